@@ -1,0 +1,19 @@
+package dev.heddle.annotations;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Says what a read outside an array parameter gives, at any distance. A direct call of the method ignores it. */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.PARAMETER)
+public @interface Boundary {
+    /** One rule for all axes, or one per axis. */
+    Edge[] value() default Edge.THROW;
+
+    /** What {@link Edge#CONSTANT} gives. It must lie within the element type of the array. */
+    double fill() default 0;
+}

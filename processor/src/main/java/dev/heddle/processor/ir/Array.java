@@ -1,0 +1,88 @@
+package dev.heddle.processor.ir;
+
+import dev.heddle.annotations.Edge;
+import java.util.List;
+
+/** Something rectangular that a body can subscript. */
+public sealed interface Array {
+    String name();
+
+    Type type();
+
+    int rank();
+
+    /**
+     * A grid that the launcher passes. Kernels only read it.
+     *
+     * @param position its place among the kernel's array parameters
+     * @param edges one per axis. A {@code CONSTANT} axis that is out of range gives {@code fill} whatever the others
+     *     say. Otherwise an empty axis fails under any rule.
+     */
+    record Parameter(int position, String name, Type type, List<Edge> edges, Const fill) implements Array {
+        public Parameter {
+            edges = List.copyOf(edges);
+        }
+
+        @Override
+        public int rank() {
+            return edges.size();
+        }
+    }
+
+    /** An array whose shape is known at compile time. */
+    abstract sealed class Fixed implements Array {
+        private final String name;
+        private final Type type;
+        private final List<Integer> shape;
+
+        Fixed(String name, Type type, List<Integer> shape) {
+            this.name = name;
+            this.type = type;
+            this.shape = List.copyOf(shape);
+        }
+
+        @Override
+        public String name() {
+            return name;
+        }
+
+        @Override
+        public Type type() {
+            return type;
+        }
+
+        @Override
+        public int rank() {
+            return shape.size();
+        }
+
+        public List<Integer> shape() {
+            return shape;
+        }
+
+        public int size() {
+            return shape.stream().reduce(1, Math::multiplyExact);
+        }
+    }
+
+    /** The contents of a {@code static final} array, in row-major order. It is equal only to itself. */
+    final class Table extends Fixed {
+        private final List<Const> values;
+
+        public Table(String name, Type type, List<Integer> shape, List<Const> values) {
+            super(name, type, shape);
+            this.values = List.copyOf(values);
+        }
+
+        public List<Const> values() {
+            return values;
+        }
+    }
+
+    /** An array private to one element, declared by {@link Stmt.Declare}. It is equal only to itself. */
+    final class Local extends Fixed {
+        public Local(String name, Type type, List<Integer> shape) {
+            super(name, type, shape);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.heddle.processor.ir;
+
+/**
+ * A place where Java would throw. A kernel's failures are numbered, and a device reports only the number.
+ *
+ * @param subject the array that was subscripted or the operation that failed, for the message
+ */
+public record Failure(Kind kind, String subject, String file, int line) {
+    public enum Kind {
+        OUT_OF_BOUNDS,
+        DIVISION_BY_ZERO,
+        OVERFLOW,
+        ILLEGAL_ARGUMENT
+    }
+}

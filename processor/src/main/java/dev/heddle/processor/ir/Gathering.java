@@ -1,0 +1,50 @@
+package dev.heddle.processor.ir;
+
+import java.util.List;
+
+/** What becomes of a kernel's elements. Indices are named by their position. */
+public sealed interface Gathering {
+    /** Each element is a cell of the output. */
+    record Stencil() implements Gathering {}
+
+    /** A gathering that merges elements with an operator. */
+    sealed interface Combining extends Gathering {
+        Operator operator();
+
+        Combining withOperator(Operator operator);
+    }
+
+    /**
+     * Folds the given indices, last first. Along each, n > 1 values split at the largest power of two below n.
+     *
+     * @param along in ascending order
+     */
+    record Reduce(Operator operator, List<Integer> along) implements Combining {
+        @Override
+        public Reduce withOperator(Operator operator) {
+            return new Reduce(operator, along);
+        }
+    }
+
+    /**
+     * Running totals. The total of the first n values cuts them into aligned power-of-two blocks, largest first, folds
+     * each as a reduction does, and combines the blocks left to right.
+     */
+    record Scan(Operator operator, int along, boolean exclusive) implements Combining {
+        @Override
+        public Scan withOperator(Operator operator) {
+            return new Scan(operator, along, exclusive);
+        }
+    }
+
+    /** The body's first result is an {@code int} bin, and the rest are merged into it. A count merges {@code 1L}. */
+    record Histogram(Operator operator) implements Combining {
+        @Override
+        public Histogram withOperator(Operator operator) {
+            return new Histogram(operator);
+        }
+    }
+
+    /** The body's first result is an {@code int} position, and the rest are stored there together. */
+    record Scatter() implements Gathering {}
+}

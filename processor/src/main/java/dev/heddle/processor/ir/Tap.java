@@ -1,0 +1,32 @@
+package dev.heddle.processor.ir;
+
+import java.util.List;
+
+/**
+ * A cell of an array parameter at a constant offset from the element, after the array's boundary rules. The schedule
+ * fetches it, so to the body it is a plain value. Beyond a {@code THROW} edge that value is unspecified, and a
+ * {@link Stmt.CheckTap} fails before it matters.
+ *
+ * <p>The last subscript, and no other, follows the kernel's last index: along a row of elements a tap walks along a row
+ * of its array.
+ */
+public record Tap(Array.Parameter array, List<Subscript> subscripts) implements Expr {
+    /** The largest offset from an index. Reads further away stay {@link Stmt.Read}s. */
+    public static final int MAX_REACH = 64;
+
+    public Tap {
+        subscripts = List.copyOf(subscripts);
+    }
+
+    @Override
+    public Type type() {
+        return array.type();
+    }
+
+    /**
+     * An index plus a constant.
+     *
+     * @param index the position of the index among the kernel's indices
+     */
+    public record Subscript(int index, int offset) {}
+}

@@ -1,0 +1,50 @@
+package dev.heddle.processor.ir;
+
+/**
+ * A scalar variable. It is equal only to itself: its name is a hint, which printers make unique. It is declared by
+ * exactly one statement, or is a parameter, and is in scope until the end of that statement's list.
+ */
+public final class Var implements Expr {
+    private final String name;
+    private final Type type;
+    private final boolean mutable;
+
+    private Var(String name, Type type, boolean mutable) {
+        this.name = name;
+        this.type = type;
+        this.mutable = mutable;
+    }
+
+    /** A variable that keeps the value it is declared with. An empty name marks a compiler temporary. */
+    public static Var value(String name, Type type) {
+        return new Var(name, type, false);
+    }
+
+    /** A variable that {@link Stmt.Assign} may change. */
+    public static Var mutable(String name, Type type) {
+        return new Var(name, type, true);
+    }
+
+    /** Another variable like this one. */
+    public Var twin() {
+        return new Var(name, type, mutable);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Type type() {
+        return type;
+    }
+
+    public boolean isMutable() {
+        return mutable;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

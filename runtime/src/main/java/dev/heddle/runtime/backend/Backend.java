@@ -1,0 +1,54 @@
+package dev.heddle.runtime.backend;
+
+import dev.heddle.runtime.format.ElementType;
+
+/**
+ * One open device. Its caller holds a lock around every call, though not always on the same thread, and has checked all
+ * arguments: views are live, of this device and never empty, and so is a launch's index space. (An array that a kernel
+ * reads may be empty.)
+ *
+ * <p>Calls take effect in order. Only {@link #download}, {@link #reduce}, {@link #synchronize} and {@link #close} need
+ * wait, and the first three throw the failure of any kernel before them, once.
+ */
+public interface Backend extends AutoCloseable {
+    /** Starts with what {@code Device.open} takes. */
+    String name();
+
+    /**
+     * Makes room for a dense grid, which may be empty.
+     *
+     * @param zeroed whether the cells must be zero, or else may hold anything
+     */
+    Storage allocate(ElementType type, int[] shape, boolean zeroed);
+
+    /** Gives storage back once the work already queued is done with it. */
+    void free(Storage storage);
+
+    void fill(View target, long bits);
+
+    /** Copies between views of one shape and type that share no cell. */
+    void copy(View source, View target);
+
+    /** Copies from the host, which may change its data as soon as this returns. */
+    void upload(HostCells source, View target);
+
+    void download(View source, HostCells target);
+
+    /** Runs a kernel of any kind into its outputs. A histogram's bins already hold the identity. */
+    void run(Launch launch);
+
+    /** Runs a reduction over all indices, which has no outputs, and returns the bits of each component. */
+    long[] reduce(Launch launch);
+
+    /**
+     * Advances a stencil's states in place by one or more steps. The launch's outputs are the states, which share no
+     * cell with each other or with any other array.
+     */
+    void steps(Launch launch, int steps);
+
+    void synchronize();
+
+    /** Waits for queued work and frees all storage; then throws a kernel's failure if one is still unreported. */
+    @Override
+    void close();
+}

@@ -1,0 +1,24 @@
+package dev.heddle.runtime.backend;
+
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.KernelDescriptor;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a kernel.
+ *
+ * <p>Outputs share no cell with each other. They share none with an array either, except that a stencil's output may be
+ * the very view of an array that is read only at the element's own cell.
+ *
+ * @param scalars the bits of each, as {@link ElementType} defines them
+ * @param outputs one per result, null where it is discarded. They are subscripted with the absolute indices that the
+ *     kernel keeps, and contain the space. Those of a whole reduction have one cell; a histogram's or scatter's are 1-D.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Built for every launch, and never compared.
+public record Launch(
+        CompiledKernel kernel, List<View> arrays, long[] scalars, List<@Nullable View> outputs, Box space) {
+    public KernelDescriptor descriptor() {
+        return kernel.descriptor();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.heddle.runtime.format;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+
+/** A kernel's descriptor and files. There is one per kernel and launcher class, so devices use it as a cache key. */
+public final class CompiledKernel {
+    private final Class<?> launcher;
+    private final String stem;
+    private final KernelDescriptor descriptor;
+
+    private CompiledKernel(Class<?> launcher, String stem, KernelDescriptor descriptor) {
+        this.launcher = launcher;
+        this.stem = stem;
+        this.descriptor = descriptor;
+    }
+
+    /**
+     * Reads the kernel that belongs to a launcher.
+     *
+     * @throws IllegalStateException if it is missing or older than its sources
+     */
+    public static CompiledKernel load(Class<?> launcher, String stem, String signature) {
+        String path = Format.resource(stem, Format.DESCRIPTOR_SUFFIX);
+        KernelDescriptor descriptor = DescriptorReader.read(readText(launcher, path)
+                .orElseThrow(() -> new IllegalStateException(launcher.getName() + " has no compiled kernel: " + path
+                        + " is missing. Compile with javac and heddle-processor on the processor path, without"
+                        + " -proc:none or -proc:only, and keep " + Format.ROOT + " when packaging.")));
+        if (!descriptor.signature().equals(signature)) {
+            throw stale(descriptor, "its launcher " + launcher.getName());
+        }
+        for (KernelDescriptor.Source source : descriptor.sources()) {
+            if (!readText(launcher, Format.stamp(source.name())).equals(Optional.of(source.hash()))) {
+                throw stale(descriptor, source.name());
+            }
+        }
+        return new CompiledKernel(launcher, stem, descriptor);
+    }
+
+    public KernelDescriptor descriptor() {
+        return descriptor;
+    }
+
+    public String stem() {
+        return stem;
+    }
+
+    /** The contents of the kernel's file with this suffix, if it has one. */
+    public Optional<byte[]> file(String suffix) {
+        return read(launcher, Format.resource(stem, suffix));
+    }
+
+    /** What Java would have thrown at the site with this number. */
+    public RuntimeException failure(int site) {
+        return descriptor.sites().get(site).toException(descriptor.name());
+    }
+
+    private static IllegalStateException stale(KernelDescriptor descriptor, String changed) {
+        return new IllegalStateException("Kernel " + descriptor.name() + " is stale: " + changed
+                + " was compiled again without it. Rebuild them together, as with 'mvn clean compile'.");
+    }
+
+    private static Optional<String> readText(Class<?> launcher, String path) {
+        return read(launcher, path).map(bytes -> new String(bytes, StandardCharsets.UTF_8));
+    }
+
+    private static Optional<byte[]> read(Class<?> launcher, String path) {
+        try (InputStream in = launcher.getResourceAsStream("/" + path)) {
+            return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read " + path, e);
+        }
+    }
+}

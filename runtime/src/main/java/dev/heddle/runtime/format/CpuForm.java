@@ -1,0 +1,23 @@
+package dev.heddle.runtime.format;
+
+import java.util.Locale;
+
+/** The classes that a kernel may have for the CPU. Each is an opaque resource, which the runtime defines. */
+public enum CpuForm {
+    /** The body as written, with every read checked. */
+    REFERENCE_ROWS,
+    /** Taps with their checks, for elements near an edge that throws. */
+    GUARDED_ROWS,
+    /** Taps without checks, in loops that the JIT compiler can vectorise. */
+    PLAIN_ROWS,
+    VECTOR_ROWS,
+    /** The operator as written, one value at a time. */
+    REFERENCE_FOLDS,
+    PLAIN_FOLDS,
+    VECTOR_FOLDS;
+
+    /** The suffix of the class's resource. */
+    public String suffix() {
+        return "." + name().toLowerCase(Locale.ROOT).replace('_', '-') + ".bin";
+    }
+}

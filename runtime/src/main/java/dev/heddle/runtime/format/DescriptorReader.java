@@ -1,0 +1,146 @@
+package dev.heddle.runtime.format;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.format.KernelDescriptor.Access;
+import dev.heddle.runtime.format.KernelDescriptor.Array;
+import dev.heddle.runtime.format.KernelDescriptor.Dimension;
+import dev.heddle.runtime.format.KernelDescriptor.Index;
+import dev.heddle.runtime.format.KernelDescriptor.Kind;
+import dev.heddle.runtime.format.KernelDescriptor.Order;
+import dev.heddle.runtime.format.KernelDescriptor.Result;
+import dev.heddle.runtime.format.KernelDescriptor.Scalar;
+import dev.heddle.runtime.format.KernelDescriptor.Source;
+import dev.heddle.runtime.format.KernelDescriptor.Subscript;
+import dev.heddle.runtime.format.KernelDescriptor.Tap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads the text of a descriptor. */
+public final class DescriptorReader {
+    private final List<Line> lines;
+
+    private DescriptorReader(List<Line> lines) {
+        this.lines = lines;
+    }
+
+    /**
+     * Parses a descriptor.
+     *
+     * @throws IllegalStateException if the text is damaged or in a format newer than this runtime's
+     */
+    public static KernelDescriptor read(String text) {
+        try {
+            // The version comes first and alone: the other lines of a newer format may not parse.
+            int version = Line.parse(text.lines().findFirst().orElse("")).integer("format");
+            if (version > Format.VERSION) {
+                throw new IllegalStateException(
+                        "A kernel was compiled in format " + version + ", but this Heddle runtime reads formats up to "
+                                + Format.VERSION + ". Upgrade heddle-runtime.");
+            }
+            return new DescriptorReader(text.lines().map(Line::parse).toList()).kernel();
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new IllegalStateException("A kernel descriptor is damaged: " + e.getMessage() + ". Rebuild it.", e);
+        }
+    }
+
+    private KernelDescriptor kernel() {
+        Line kernel = only("kernel");
+        return new KernelDescriptor(
+                kernel.text("name"),
+                kernel.text("signature"),
+                Kind.valueOf(kernel.text("kind")),
+                Order.valueOf(kernel.text("order")),
+                all("index").map(DescriptorReader::index).toList(),
+                all("array").map(DescriptorReader::array).toList(),
+                all("scalar")
+                        .map(line -> new Scalar(line.text("name"), type(line), line.flag("step")))
+                        .toList(),
+                all("result").map(DescriptorReader::result).toList(),
+                all("tap").map(DescriptorReader::tap).toList(),
+                all("site").map(DescriptorReader::site).toList(),
+                all("source")
+                        .map(line -> new Source(line.text("name"), line.text("hash")))
+                        .toList(),
+                only("cpu").texts("forms").stream().map(CpuForm::valueOf).toList(),
+                new GpuModule(
+                        only("gpu").text("hash"),
+                        all("entry").map(DescriptorReader::entry).toList()));
+    }
+
+    private Stream<Line> all(String keyword) {
+        return lines.stream().filter(line -> line.keyword().equals(keyword));
+    }
+
+    private Line only(String keyword) {
+        return all(keyword)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("it has no '" + keyword + "' line"));
+    }
+
+    private static Index index(Line line) {
+        return new Index(
+                line.text("name"),
+                line.integer("margin"),
+                line.flag("folded"),
+                line.texts("bare").stream().map(DescriptorReader::dimension).toList(),
+                line.texts("offset").stream().map(DescriptorReader::dimension).findFirst());
+    }
+
+    private static Dimension dimension(String text) {
+        int dot = text.indexOf('.');
+        return new Dimension(Integer.parseInt(text.substring(0, dot)), Integer.parseInt(text.substring(dot + 1)));
+    }
+
+    private static Array array(Line line) {
+        return new Array(
+                line.text("name"),
+                type(line),
+                line.texts("edges").stream().map(Edge::valueOf).toList(),
+                line.bits("fill"),
+                Access.valueOf(line.text("access")));
+    }
+
+    private static Result result(Line line) {
+        return new Result(
+                line.text("name"),
+                type(line),
+                line.optionalInteger("state"),
+                line.bits("identity"),
+                line.optionalInteger("tap"));
+    }
+
+    private static Tap tap(Line line) {
+        List<String> indices = line.texts("indices");
+        List<String> offsets = line.texts("offsets");
+        List<Subscript> subscripts = new ArrayList<>();
+        for (int axis = 0; axis < indices.size(); axis++) {
+            subscripts.add(new Subscript(Integer.parseInt(indices.get(axis)), Integer.parseInt(offsets.get(axis))));
+        }
+        return new Tap(line.integer("array"), List.copyOf(subscripts));
+    }
+
+    private static FailureSite site(Line line) {
+        return new FailureSite(
+                FailureSite.Kind.valueOf(line.text("kind")),
+                line.text("subject"),
+                line.text("file"),
+                line.integer("line"));
+    }
+
+    private static GpuModule.Entry entry(Line line) {
+        List<String> names = line.texts("sizes");
+        List<String> values = line.texts("values");
+        Map<String, Integer> sizes = new HashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            sizes.put(names.get(i), Integer.valueOf(values.get(i)));
+        }
+        return new GpuModule.Entry(line.text("function"), line.text("schedule"), Map.copyOf(sizes));
+    }
+
+    private static ElementType type(Line line) {
+        return ElementType.valueOf(line.text("type"));
+    }
+}

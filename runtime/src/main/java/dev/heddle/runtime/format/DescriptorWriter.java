@@ -1,0 +1,89 @@
+package dev.heddle.runtime.format;
+
+import dev.heddle.runtime.format.KernelDescriptor.Dimension;
+import dev.heddle.runtime.format.KernelDescriptor.Subscript;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns a descriptor into the text that {@link DescriptorReader} reads. */
+public final class DescriptorWriter {
+    private DescriptorWriter() {}
+
+    public static String write(KernelDescriptor kernel) {
+        List<Line> lines = new ArrayList<>();
+        lines.add(new Line("heddle").with("format", Format.VERSION));
+        lines.add(new Line("kernel")
+                .with("name", kernel.name())
+                .with("signature", kernel.signature())
+                .with("kind", kernel.kind())
+                .with("order", kernel.order()));
+        kernel.indices()
+                .forEach(index -> lines.add(new Line("index")
+                        .with("name", index.name())
+                        .with("margin", index.margin())
+                        .with("folded", index.folded())
+                        .withAll("bare", dimensions(index.bare().stream()))
+                        .withAll("offset", dimensions(index.offset().stream()))));
+        kernel.arrays()
+                .forEach(array -> lines.add(new Line("array")
+                        .with("name", array.name())
+                        .with("type", array.type())
+                        .withAll("edges", array.edges())
+                        .with("fill", array.fill())
+                        .with("access", array.access())));
+        kernel.scalars()
+                .forEach(scalar -> lines.add(new Line("scalar")
+                        .with("name", scalar.name())
+                        .with("type", scalar.type())
+                        .with("step", scalar.step())));
+        kernel.results()
+                .forEach(result -> lines.add(new Line("result")
+                        .with("name", result.name())
+                        .with("type", result.type())
+                        .withAll("state", result.state().stream().boxed().toList())
+                        .with("identity", result.identity())
+                        .withAll("tap", result.tap().stream().boxed().toList())));
+        kernel.taps()
+                .forEach(tap -> lines.add(new Line("tap")
+                        .with("array", tap.array())
+                        .withAll(
+                                "indices",
+                                tap.subscripts().stream().map(Subscript::index).toList())
+                        .withAll(
+                                "offsets",
+                                tap.subscripts().stream().map(Subscript::offset).toList())));
+        kernel.sites()
+                .forEach(site -> lines.add(new Line("site")
+                        .with("kind", site.kind())
+                        .with("subject", site.subject())
+                        .with("file", site.file())
+                        .with("line", site.line())));
+        kernel.sources()
+                .forEach(source ->
+                        lines.add(new Line("source").with("name", source.name()).with("hash", source.hash())));
+        lines.add(new Line("cpu").withAll("forms", kernel.cpuForms()));
+        kernel.gpu().entries().forEach(entry -> lines.add(line(entry)));
+        // Required and last, so that a file cut short never reads as a smaller kernel.
+        lines.add(new Line("gpu").with("hash", kernel.gpu().hash()));
+        return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
+    }
+
+    private static Line line(GpuModule.Entry entry) {
+        Map<String, Integer> sizes = new TreeMap<>(entry.sizes());
+        return new Line("entry")
+                .with("function", entry.function())
+                .with("schedule", entry.schedule())
+                .withAll("sizes", List.copyOf(sizes.keySet()))
+                .withAll("values", List.copyOf(sizes.values()));
+    }
+
+    private static List<String> dimensions(Stream<Dimension> dimensions) {
+        return dimensions
+                .map(dimension -> dimension.array() + "." + dimension.axis())
+                .toList();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.heddle.runtime.format;
+
+/** The version and the file names that compiled kernels share with the runtime. */
+public final class Format {
+    /** Covers the descriptor, the interfaces of generated code and the layout of GPU arguments. */
+    public static final int VERSION = 1;
+
+    public static final String ROOT = "META-INF/heddle/";
+    public static final String DESCRIPTOR_SUFFIX = ".kernel";
+
+    private Format() {}
+
+    /**
+     * The resource with one of a kernel's files.
+     *
+     * @param stem ASCII and unique to the kernel, such as {@code demo.Heat/diffuse-0}
+     */
+    public static String resource(String stem, String suffix) {
+        return ROOT + stem + suffix;
+    }
+
+    /** The resource with the hash of a source file as it was last compiled. */
+    public static String stamp(String source) {
+        return ROOT + "sources/" + source + ".sha256";
+    }
+}

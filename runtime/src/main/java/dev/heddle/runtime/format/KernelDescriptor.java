@@ -1,0 +1,105 @@
+package dev.heddle.runtime.format;
+
+import dev.heddle.annotations.Edge;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * All that the runtime knows of a kernel besides its code. Parameters, results and taps are named by position.
+ *
+ * @param name as users know it, such as {@code Heat.diffuse}
+ * @param signature a fingerprint that the launcher also holds, so that the two cannot drift apart
+ * @param results the components of the output; a histogram's bin and a scatter's position are not among them
+ * @param sites the places that can fail, by the number that a device reports
+ */
+public record KernelDescriptor(
+        String name,
+        String signature,
+        Kind kind,
+        Order order,
+        List<Index> indices,
+        List<Array> arrays,
+        List<Scalar> scalars,
+        List<Result> results,
+        List<Tap> taps,
+        List<FailureSite> sites,
+        List<Source> sources,
+        List<CpuForm> cpuForms,
+        GpuModule gpu) {
+
+    public enum Kind {
+        STENCIL,
+        REDUCE,
+        INCLUSIVE_SCAN,
+        EXCLUSIVE_SCAN,
+        HISTOGRAM,
+        SCATTER
+    }
+
+    /** How freely the elements may be combined. */
+    public enum Order {
+        /** By the promised tree only. */
+        FIXED,
+        /** In any order: the operator is exact, or built in and under {@code @FastMath}. */
+        ANY
+    }
+
+    /** One axis of one array parameter. */
+    public record Dimension(int array, int axis) {}
+
+    /**
+     * An index, and where its extent comes from.
+     *
+     * @param margin the cells that {@code @Interior} leaves out at each end
+     * @param folded whether a reduction or scan runs along it
+     * @param bare the dimensions whose every subscript is this index alone
+     * @param offset the first dimension with a subscript of this index, alone or plus or minus something
+     */
+    public record Index(String name, int margin, boolean folded, List<Dimension> bare, Optional<Dimension> offset) {}
+
+    /** How a body reads an array. */
+    public enum Access {
+        /** Not at all, or only for its shape. */
+        NONE,
+        /** Only at the element's own cell: every subscript is the index of its axis. */
+        OWN_CELL,
+        /** Only through taps. */
+        TAPS,
+        ANYWHERE
+    }
+
+    public record Array(String name, ElementType type, List<Edge> edges, long fill, Access access) {
+        public int rank() {
+            return edges.size();
+        }
+    }
+
+    /**
+     * A primitive argument.
+     *
+     * @param step whether {@code Steps} adds one to it with each step
+     */
+    public record Scalar(String name, ElementType type, boolean step) {}
+
+    /**
+     * One component of the output.
+     *
+     * @param state the array that it replaces in the next step
+     * @param identity of the operator, or zero where there is none
+     * @param tap the tap that the body does nothing but return for it, so that a schedule can use that in its place
+     */
+    public record Result(String name, ElementType type, OptionalInt state, long identity, OptionalInt tap) {}
+
+    /** A read at constant offsets from the element. Its last subscript, and no other, follows the last index. */
+    public record Tap(int array, List<Subscript> subscripts) {}
+
+    public record Subscript(int index, int offset) {}
+
+    /**
+     * A source file that went into the kernel.
+     *
+     * @param name as {@link Format#stamp} takes it
+     */
+    public record Source(String name, String hash) {}
+}
