@@ -1,0 +1,7 @@
+package dev.heddle.runtime.driver;
+
+/** A kernel's GPU module, loaded into a context. */
+public interface Program {
+    /** Looks up a function by the name that its entry has. Keep the result. */
+    EntryPoint entryPoint(String function);
+}
