@@ -15,6 +15,9 @@
   <properties>
     <module.name>dev.heddle.it</module.name>
     <maven.install.skip>true</maven.install.skip>
+    <!-- The package under dev.heddle.it whose tests are compiled. Naming one saves compiling every kernel. -->
+    <topic>**</topic>
+    <heddle.test.jvm></heddle.test.jvm>
   </properties>
 
   <dependencies>
@@ -27,5 +30,52 @@
       <artifactId>heddle-processor</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Without a binding, ArchUnit's logger complains on every run. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.heddle</groupId>
+              <artifactId>heddle-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+          <testIncludes>
+            <include>dev/heddle/it/support/**/*.java</include>
+            <include>dev/heddle/it/${topic}/**/*.java</include>
+          </testIncludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>--enable-native-access=ALL-UNNAMED ${heddle.test.jvm}</argLine>
+          <systemPropertyVariables>
+            <heddle.test.root>${project.basedir}/..</heddle.test.root>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
