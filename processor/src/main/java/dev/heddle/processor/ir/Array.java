@@ -2,6 +2,7 @@ package dev.heddle.processor.ir;
 
 import dev.heddle.annotations.Edge;
 import java.util.List;
+import java.util.OptionalInt;
 
 /** Something rectangular that a body can subscript. */
 public sealed interface Array {
@@ -62,6 +63,19 @@ public sealed interface Array {
 
         public int size() {
             return shape.stream().reduce(1, Math::multiplyExact);
+        }
+
+        /** The place of a cell in row-major order, or nothing if a subscript is out of range. */
+        public OptionalInt position(List<Const> subscripts) {
+            int position = 0;
+            for (int axis = 0; axis < rank(); axis++) {
+                int subscript = subscripts.get(axis).asInt();
+                if (subscript < 0 || subscript >= shape.get(axis)) {
+                    return OptionalInt.empty();
+                }
+                position = position * shape.get(axis) + subscript;
+            }
+            return OptionalInt.of(position);
         }
     }
 

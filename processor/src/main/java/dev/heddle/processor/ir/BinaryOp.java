@@ -44,6 +44,13 @@ public enum BinaryOp {
         return compareTo(EQUAL) >= 0;
     }
 
+    public boolean isCommutative() {
+        return switch (this) {
+            case ADD, MULTIPLY, AND, OR, XOR, EQUAL, NOT_EQUAL -> true;
+            default -> false;
+        };
+    }
+
     boolean accepts(Type left, Type right) {
         return switch (this) {
             case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> left.isIntOrLong() && right == Type.INT;

@@ -7,7 +7,7 @@ import java.util.List;
  * every stage recurses over them: long computations are chains of {@link Stmt.Let}.
  */
 public sealed interface Expr
-        permits Const, Var, Tap, Expr.Unary, Expr.Binary, Expr.Select, Expr.Cast, Expr.Call, Expr.Length {
+        permits Const, Var, Tap, Expr.Unary, Expr.Binary, Expr.Select, Expr.Cast, Expr.Call, Expr.Length, ThreadExpr {
     Type type();
 
     default List<Expr> operands() {

@@ -1,0 +1,73 @@
+package dev.heddle.processor.ir;
+
+import java.util.List;
+
+/** The identities that need only one node's operands. Each holds for every value: NaN, -0 and overflow included. */
+public final class Folding {
+    private Folding() {}
+
+    /** An expression of the same value and type, simpler if this node allows. Its operands are not visited. */
+    public static Expr fold(Expr expression) {
+        if (expression instanceof Expr.Select select) {
+            return select(select);
+        }
+        List<Expr> operands = expression.operands();
+        if (!operands.isEmpty()
+                && !(expression instanceof ThreadExpr)
+                && operands.stream().allMatch(Const.class::isInstance)) {
+            return Arithmetic.apply(
+                    expression, operands.stream().map(Const.class::cast).toList());
+        }
+        if (expression instanceof Expr.Cast cast
+                && cast.type() == cast.operand().type()) {
+            return cast.operand();
+        }
+        return expression instanceof Expr.Binary binary ? binary(binary) : expression;
+    }
+
+    private static Expr select(Expr.Select select) {
+        if (select.condition() instanceof Const condition) {
+            return condition.asBoolean() ? select.ifTrue() : select.ifFalse();
+        }
+        if (select.ifTrue().equals(select.ifFalse())) {
+            return select.ifTrue();
+        }
+        if (select.ifFalse().equals(Const.FALSE)) {
+            return Exprs.and(select.condition(), select.ifTrue());
+        }
+        if (select.ifTrue().equals(Const.TRUE)) {
+            return Exprs.or(select.condition(), select.ifFalse());
+        }
+        return select;
+    }
+
+    private static Expr binary(Expr.Binary binary) {
+        if (binary.right() instanceof Const constant) {
+            return withConstant(binary, binary.left(), constant);
+        }
+        if (binary.left() instanceof Const constant && binary.op().isCommutative()) {
+            return withConstant(binary, binary.right(), constant);
+        }
+        return binary;
+    }
+
+    private static Expr withConstant(Expr.Binary binary, Expr value, Const constant) {
+        Type type = value.type();
+        if (type.isFloating()) {
+            boolean scales = binary.op() == BinaryOp.MULTIPLY || binary.op() == BinaryOp.DIVIDE;
+            return scales && constant.equals(Exprs.like(value, 1)) ? value : binary;
+        }
+        long bits = constant.bits();
+        long allOnes = type == Type.BOOLEAN ? 1 : -1;
+        return switch (binary.op()) {
+            case ADD, SUBTRACT, XOR -> bits == 0 ? value : binary;
+            case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> bits % (8L * type.bytes()) == 0 ? value : binary;
+            case MULTIPLY -> bits == 1 ? value : bits == 0 ? constant : binary;
+            case DIVIDE -> bits == 1 ? value : bits == -1 ? Exprs.negate(value) : binary;
+            case REMAINDER -> bits == 1 || bits == -1 ? Const.zero(type) : binary;
+            case AND -> bits == allOnes ? value : bits == 0 ? constant : binary;
+            case OR -> bits == 0 ? value : bits == allOnes ? constant : binary;
+            default -> binary;
+        };
+    }
+}
