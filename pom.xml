@@ -22,6 +22,7 @@
     <module>annotations</module>
     <module>runtime</module>
     <module>processor</module>
+    <module>maven-plugin</module>
     <module>integration-tests</module>
   </modules>
 
@@ -123,6 +124,11 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <groupId>dev.heddle</groupId>
+          <artifactId>heddle-maven-plugin</artifactId>
+          <version>${project.version}</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

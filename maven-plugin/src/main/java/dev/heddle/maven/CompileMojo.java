@@ -1,0 +1,22 @@
+package dev.heddle.maven;
+
+import javax.inject.Inject;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.eclipse.aether.RepositorySystem;
+
+/** Compiles the kernels among the main classes to NVIDIA and AMD machine code. */
+@Mojo(name = "compile", defaultPhase = LifecyclePhase.PROCESS_CLASSES, threadSafe = true)
+public final class CompileMojo extends GpuMojo {
+    @Inject
+    public CompileMojo(RepositorySystem repositories) {
+        super(repositories);
+    }
+
+    @Override
+    public void execute() throws MojoExecutionException, MojoFailureException {
+        build(project().getBuild().getOutputDirectory(), project().getCompileSourceRoots(), "usage.tsv");
+    }
+}

@@ -1,0 +1,138 @@
+package dev.heddle.maven;
+
+import dev.heddle.maven.build.GpuBuild;
+import dev.heddle.maven.build.Host;
+import dev.heddle.maven.build.Request;
+import dev.heddle.maven.build.Settings;
+import dev.heddle.maven.toolchain.Dialect;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.RepositorySystemSession;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.resolution.ArtifactRequest;
+import org.eclipse.aether.resolution.ArtifactResolutionException;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters that the goals for main and test classes share. */
+@SuppressWarnings("NullAway.Init") // Maven sets the fields.
+abstract class GpuMojo extends AbstractMojo {
+    /** When to build for NVIDIA GPUs: {@code on}, {@code off}, or {@code driver} for only where one is installed. */
+    @Parameter(property = "heddle.cuda", defaultValue = "on")
+    private String cuda;
+
+    /**
+     * Cubins such as {@code sm_90} and PTX such as {@code compute_75}. The build fails if one cannot be made. Unless
+     * given: sm_75, sm_80, sm_90, sm_100, sm_120 and compute_75, each skipped if it cannot be made.
+     */
+    @Parameter(property = "heddle.cudaArchitectures")
+    private List<String> cudaArchitectures = List.of();
+
+    /** The nvcc to use in place of NVRTC, as a command or a path. */
+    @Parameter(property = "heddle.nvcc")
+    private @Nullable String nvcc;
+
+    /** Whether to put the CUDA runtime library among the classes, so that the application needs only the driver. */
+    @Parameter(property = "heddle.bundleCudaRuntime", defaultValue = "true")
+    private boolean bundleCudaRuntime;
+
+    /** When to build for AMD GPUs: {@code on}, {@code off}, or {@code driver} for only where one is installed. */
+    @Parameter(property = "heddle.amd", defaultValue = "on")
+    private String amd;
+
+    /**
+     * Code objects such as {@code gfx942}. The build fails if one cannot be made. Unless given: gfx90a, gfx942 and
+     * gfx1100, each skipped if it cannot be made.
+     */
+    @Parameter(property = "heddle.amdArchitectures")
+    private List<String> amdArchitectures = List.of();
+
+    /** The hipcc or clang to use, as a command or a path. Unless given, the first installed one that works. */
+    @Parameter(property = "heddle.amdCompiler")
+    private @Nullable String amdCompiler;
+
+    /** The directory with ROCm's {@code ocml.bc}, where the compiler does not find it by itself. */
+    @Parameter(property = "heddle.amdDeviceLibraries", defaultValue = "${env.HIP_DEVICE_LIB_PATH}")
+    private @Nullable File amdDeviceLibraries;
+
+    /** Where binaries are kept by content. Projects may share it. */
+    @Parameter(property = "heddle.cacheDirectory", defaultValue = "${project.build.directory}/heddle/cache")
+    private File cacheDirectory;
+
+    /** How many compilers run at once; 0 is one per processor. */
+    @Parameter(property = "heddle.threads", defaultValue = "0")
+    private int threads;
+
+    /** Does nothing, and leaves the binaries of earlier builds as they are. */
+    @Parameter(property = "heddle.skip", defaultValue = "false")
+    private boolean skip;
+
+    @Parameter(defaultValue = "${project}", readonly = true, required = true)
+    private MavenProject project;
+
+    @Parameter(defaultValue = "${repositorySystemSession}", readonly = true, required = true)
+    private RepositorySystemSession repositorySession;
+
+    private final RepositorySystem repositories;
+
+    GpuMojo(RepositorySystem repositories) {
+        this.repositories = repositories;
+    }
+
+    final MavenProject project() {
+        return project;
+    }
+
+    final void build(String classes, List<String> sourceRoots, String usageTable)
+            throws MojoExecutionException, MojoFailureException {
+        if (skip) {
+            getLog().info("Skipping GPU binaries");
+            return;
+        }
+        if (threads < 0) {
+            throw new MojoFailureException("<threads> is " + threads + "; write a count, or 0 for one per processor");
+        }
+        Settings settings = new Settings(
+                Path.of(classes),
+                sourceRoots.stream().map(Path::of).toList(),
+                cacheDirectory.toPath(),
+                Path.of(project.getBuild().getDirectory(), "heddle", usageTable),
+                Request.parse(Dialect.CUDA, cuda, cudaArchitectures, nvcc),
+                Request.parse(Dialect.HIP, amd, amdArchitectures, amdCompiler),
+                Optional.ofNullable(amdDeviceLibraries).map(File::toPath),
+                bundleCudaRuntime,
+                threads == 0 ? Runtime.getRuntime().availableProcessors() : threads);
+        Host host =
+                new Host(System.getProperty("os.name"), System.getProperty("os.arch"), System.getenv(), this::resolve);
+        try {
+            new GpuBuild(settings, host, getLog()).run();
+        } catch (IOException e) {
+            throw new MojoExecutionException("Cannot build the GPU binaries: " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new MojoExecutionException("Interrupted while building the GPU binaries", e);
+        }
+    }
+
+    private Path resolve(String coordinates) throws IOException {
+        ArtifactRequest request =
+                new ArtifactRequest(new DefaultArtifact(coordinates), project.getRemotePluginRepositories(), null);
+        try {
+            return repositories
+                    .resolveArtifact(repositorySession, request)
+                    .getArtifact()
+                    .getFile()
+                    .toPath();
+        } catch (ArtifactResolutionException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.heddle.maven;
+
+import javax.inject.Inject;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.eclipse.aether.RepositorySystem;
+
+/** Compiles the kernels among the test classes to NVIDIA and AMD machine code. */
+@Mojo(name = "test-compile", defaultPhase = LifecyclePhase.PROCESS_TEST_CLASSES, threadSafe = true)
+public final class TestCompileMojo extends GpuMojo {
+    /** Follows the Java compiler when it is told to leave the tests out. */
+    @Parameter(property = "maven.test.skip", defaultValue = "false")
+    private boolean skipTests;
+
+    @Inject
+    public TestCompileMojo(RepositorySystem repositories) {
+        super(repositories);
+    }
+
+    @Override
+    public void execute() throws MojoExecutionException, MojoFailureException {
+        if (!skipTests) {
+            build(
+                    project().getBuild().getTestOutputDirectory(),
+                    project().getTestCompileSourceRoots(),
+                    "test-usage.tsv");
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.heddle.maven.build;
+
+import dev.heddle.maven.toolchain.Dialect;
+import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.format.DescriptorReader;
+import dev.heddle.runtime.format.Format;
+import dev.heddle.runtime.format.KernelDescriptor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.maven.plugin.MojoFailureException;
+
+/** A kernel as the annotation processor left it in a directory of classes. */
+record KernelSource(Path descriptorFile, KernelDescriptor descriptor) {
+    static List<KernelSource> in(Path classes) throws IOException, MojoFailureException {
+        List<KernelSource> kernels = new ArrayList<>();
+        for (Path file : resources(classes)) {
+            if (file.toString().endsWith(Format.DESCRIPTOR_SUFFIX)) {
+                try {
+                    kernels.add(new KernelSource(file, DescriptorReader.read(Files.readString(file))));
+                } catch (IllegalStateException e) {
+                    throw new MojoFailureException("Cannot read " + file
+                            + " (heddle-maven-plugin must be as new as heddle-processor). " + e.getMessage());
+                }
+            }
+        }
+        return kernels;
+    }
+
+    /** All of Heddle's files among the classes, in a fixed order. */
+    static List<Path> resources(Path classes) throws IOException {
+        Path root = classes.resolve(Format.ROOT);
+        if (!Files.isDirectory(root)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.walk(root)) {
+            return files.filter(Files::isRegularFile).sorted().toList();
+        }
+    }
+
+    String text(Dialect dialect) throws IOException {
+        return Files.readString(file(dialect.suffix()));
+    }
+
+    Path binaryFile(Binary target) {
+        return file(target.suffix(descriptor.gpu().hash()));
+    }
+
+    Path indexFile() {
+        return file(Binary.indexSuffix(descriptor.gpu().hash()));
+    }
+
+    Path file(String suffix) {
+        String name = descriptorFile.getFileName().toString();
+        String stem = name.substring(0, name.length() - Format.DESCRIPTOR_SUFFIX.length());
+        return descriptorFile.resolveSibling(stem + suffix);
+    }
+}

@@ -1,0 +1,2 @@
+/** The plugin's goals. */
+package dev.heddle.maven;

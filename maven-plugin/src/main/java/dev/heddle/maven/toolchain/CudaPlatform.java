@@ -1,0 +1,88 @@
+package dev.heddle.maven.toolchain;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ResourceBundle;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** A platform for which the runtime has a CUDA binding, with the names of NVIDIA's redistributable files on it. */
+public enum CudaPlatform {
+    LINUX("linux-x86_64", "libcudart.so.12", "libnvrtc-builtins.so.12.9", "libnvrtc.so.12"),
+    WINDOWS("windows-x86_64", "cudart64_12.dll", "nvrtc-builtins64_129.dll", "nvrtc64_120_0.dll");
+
+    private static final ResourceBundle VERSIONS = ResourceBundle.getBundle("dev.heddle.maven.toolchain.versions");
+
+    private final String classifier;
+    private final String runtime;
+    private final String builtins;
+    private final String compiler;
+
+    CudaPlatform(String classifier, String runtime, String builtins, String compiler) {
+        this.classifier = classifier;
+        this.runtime = runtime;
+        this.builtins = builtins;
+        this.compiler = compiler;
+    }
+
+    /** The platform with these values of {@code os.name} and {@code os.arch}. */
+    public static Optional<CudaPlatform> of(String system, String processor) {
+        if (!processor.equals("amd64") && !processor.equals("x86_64")) {
+            return Optional.empty();
+        }
+        return Stream.of(values())
+                .filter(platform -> system.toUpperCase(Locale.ROOT).startsWith(platform.name()))
+                .findFirst();
+    }
+
+    /** Where JavaCPP looks for the CUDA runtime library, which its binding needs and a driver does not bring. */
+    public String runtimeResource() {
+        return resource("cuda", runtime);
+    }
+
+    public byte[] runtimeLibrary(Artifacts artifacts) throws IOException {
+        Path redistributables = artifacts.resolve(nativeJar("cuda-redist", "cuda"));
+        try (ZipFile jar = new ZipFile(redistributables.toFile())) {
+            ZipEntry entry = jar.getEntry(runtimeResource());
+            if (entry == null) {
+                throw new IOException(redistributables + " lacks " + runtimeResource());
+            }
+            return jar.getInputStream(entry).readAllBytes();
+        }
+    }
+
+    static String cudaVersion() {
+        return VERSIONS.getString("cuda");
+    }
+
+    /** The jars that NVRTC is called through and found in. */
+    List<String> nvrtcJars() {
+        return List.of(
+                "org.bytedeco:javacpp:" + VERSIONS.getString("javacpp"),
+                "org.bytedeco:cuda:" + cudaVersion(),
+                nativeJar("javacpp", "javacpp"),
+                nativeJar("cuda", "cuda"),
+                nativeJar("cuda-redist", "cuda"));
+    }
+
+    /** The native libraries in those jars, each after the ones it needs. */
+    List<String> nvrtcLibraries() {
+        return List.of(
+                resource("javacpp", System.mapLibraryName("jnijavacpp")),
+                resource("cuda", builtins),
+                resource("cuda", compiler),
+                resource("cuda", System.mapLibraryName("jninvrtc")));
+    }
+
+    private String nativeJar(String artifact, String version) {
+        return "org.bytedeco:" + artifact + ":jar:" + classifier + ":" + VERSIONS.getString(version);
+    }
+
+    private String resource(String binding, String file) {
+        return "org/bytedeco/" + binding + "/" + classifier + "/" + file;
+    }
+}

@@ -1,0 +1,4 @@
+package dev.heddle.maven.toolchain;
+
+/** How a compiler ended, and all that it printed. */
+public record Outcome(boolean succeeded, String log) {}

@@ -1,0 +1,28 @@
+package dev.heddle.maven.toolchain;
+
+import dev.heddle.runtime.driver.Binary;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A compiler of one GPU dialect. Several threads may compile at once. */
+public interface Toolchain extends AutoCloseable {
+    /** What a compilation leaves in its directory. */
+    String OUTPUT = "module.bin";
+
+    /** How the build log calls it. */
+    String name();
+
+    Dialect dialect();
+
+    /** All that decides the output, but for the source. */
+    String fingerprint(Binary target, boolean fastMath);
+
+    /**
+     * Compiles the dialect's {@linkplain Dialect#fileName file} to {@link #OUTPUT}. Working on fixed names in a
+     * directory keeps the user's paths out of command lines and binaries.
+     */
+    Outcome compile(Path directory, Binary target, boolean fastMath) throws IOException, InterruptedException;
+
+    @Override
+    default void close() {}
+}
