@@ -76,6 +76,19 @@
           </systemPropertyVariables>
         </configuration>
       </plugin>
+      <!-- After the quick tests, so that `mvn test` compiles no machine code. -->
+      <plugin>
+        <groupId>dev.heddle</groupId>
+        <artifactId>heddle-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>test-compile</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -73,7 +73,7 @@ public final class GpuBuild {
             List<Future<Compilation>> pending = new ArrayList<>();
             for (KernelSource kernel : kernels) {
                 targets.forEach((target, toolchain) -> pending.add(threads.submit(() -> new Compilation(
-                        kernel, target, cache.compile(toolchain, kernel.text(toolchain.dialect()), target, false)))));
+                        kernel, target, cache.compile(toolchain, kernel.text(toolchain.dialect()), target)))));
             }
             List<Compilation> compilations = new ArrayList<>();
             for (Future<Compilation> compilation : pending) {

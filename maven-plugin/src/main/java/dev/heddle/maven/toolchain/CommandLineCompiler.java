@@ -49,20 +49,20 @@ public final class CommandLineCompiler implements Toolchain {
     }
 
     @Override
-    public String fingerprint(Binary target, boolean fastMath) {
-        return version + command.environment() + arguments(target, fastMath);
+    public String fingerprint(Binary target) {
+        return version + command.environment() + arguments(target);
     }
 
     @Override
-    public Outcome compile(Path directory, Binary target, boolean fastMath) throws IOException, InterruptedException {
-        return command.run(directory, arguments(target, fastMath));
+    public Outcome compile(Path directory, Binary target) throws IOException, InterruptedException {
+        return command.run(directory, arguments(target));
     }
 
-    private List<String> arguments(Binary target, boolean fastMath) {
+    private List<String> arguments(Binary target) {
         List<String> arguments = new ArrayList<>();
         if (dialect == Dialect.CUDA) {
             arguments.add(target.kind() == Binary.Kind.PTX ? "--ptx" : "--cubin");
-            arguments.addAll(Nvrtc.options(target, fastMath));
+            arguments.addAll(Nvrtc.options(target));
         } else {
             arguments.addAll(List.of(
                     "-xhip",
@@ -77,7 +77,7 @@ public final class CommandLineCompiler implements Toolchain {
                     "-fuse-cuid=none",
                     "-Rpass-analysis=kernel-resource-usage",
                     "-fno-caret-diagnostics"));
-            arguments.addAll(CompilerOptions.hip(fastMath));
+            arguments.addAll(CompilerOptions.hip(false));
         }
         arguments.addAll(List.of("-o", OUTPUT, dialect.fileName()));
         return arguments;

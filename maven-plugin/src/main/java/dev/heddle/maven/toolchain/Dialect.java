@@ -4,20 +4,13 @@ import dev.heddle.runtime.driver.Binary;
 
 /** A GPU language that is compiled at build time. */
 public enum Dialect {
-    CUDA(".cu", """
-            extern "C" __global__ void probe(float* x) { *x = expf(*x); }
-            """),
-    HIP(".hip", """
-            extern "C" __attribute__((device)) float __ocml_exp_f32(float);
-            extern "C" __attribute__((global)) void probe(float* x) { *x = __ocml_exp_f32(*x); }
-            """);
+    CUDA(".cu"),
+    HIP(".hip");
 
     private final String suffix;
-    private final String probe;
 
-    Dialect(String suffix, String probe) {
+    Dialect(String suffix) {
         this.suffix = suffix;
-        this.probe = probe;
     }
 
     public static Dialect of(Binary target) {
@@ -35,6 +28,12 @@ public enum Dialect {
 
     /** A source that compiles only if the compiler knows the target and has its math library. */
     public String probe() {
-        return probe;
+        return switch (this) {
+            case CUDA -> "extern \"C\" __global__ void probe(float* x) { *x = expf(*x); }\n";
+            case HIP -> """
+            extern "C" __attribute__((device)) float __ocml_exp_f32(float);
+            extern "C" __attribute__((global)) void probe(float* x) { *x = __ocml_exp_f32(*x); }
+            """;
+        };
     }
 }
