@@ -32,10 +32,12 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- So that -Dtest=Name works across the reactor. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+    <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
 
     <auto-service.version>1.1.1</auto-service.version>
     <javacpp.version>1.5.12</javacpp.version>
     <cuda.version>12.9-9.10-1.5.12</cuda.version>
+    <maven-api.version>3.8.7</maven-api.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -108,6 +110,10 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.5.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
         </plugin>
         <plugin>

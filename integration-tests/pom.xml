@@ -18,6 +18,10 @@
     <!-- The package under dev.heddle.it whose tests are compiled. Naming one saves compiling every kernel. -->
     <topic>**</topic>
     <heddle.test.jvm></heddle.test.jvm>
+    <argLine>--enable-native-access=ALL-UNNAMED ${heddle.test.jvm}</argLine>
+    <!-- One architecture shows that a kernel compiles; the consumer project builds all the default ones. -->
+    <heddle.cudaArchitectures>sm_90</heddle.cudaArchitectures>
+    <consumer.repository>${project.build.directory}/consumer-repository</consumer.repository>
   </properties>
 
   <dependencies>
@@ -28,6 +32,30 @@
     <dependency>
       <groupId>dev.heddle</groupId>
       <artifactId>heddle-processor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.heddle</groupId>
+      <artifactId>heddle-maven-plugin</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-plugin-api</artifactId>
+      <version>${maven-api.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Runs the device suite in JVMs with other flags and drivers. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -70,7 +98,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED ${heddle.test.jvm}</argLine>
           <systemPropertyVariables>
             <heddle.test.root>${project.basedir}/..</heddle.test.root>
           </systemPropertyVariables>
@@ -88,6 +115,48 @@
             </goals>
           </execution>
         </executions>
+      </plugin>
+      <!-- Stages this build's jars for the consumer project, away from the user's own repository. -->
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.9.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>install</goal>
+            </goals>
+            <configuration>
+              <localRepositoryPath>${consumer.repository}</localRepositoryPath>
+              <scope>test</scope>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <systemPropertyVariables>
+            <heddle.test.root>${project.basedir}/..</heddle.test.root>
+            <heddle.test.version>${project.version}</heddle.test.version>
+            <heddle.test.maven>${maven.home}</heddle.test.maven>
+            <heddle.test.repository>${settings.localRepository}</heddle.test.repository>
+            <heddle.test.consumerRepository>${consumer.repository}</heddle.test.consumerRepository>
+          </systemPropertyVariables>
+          <!-- Only tests marked @Execution(CONCURRENT) run side by side: those that wait for a child process. -->
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+            </configurationParameters>
+          </properties>
+        </configuration>
       </plugin>
     </plugins>
   </build>

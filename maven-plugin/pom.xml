@@ -20,7 +20,6 @@
 
   <properties>
     <module.name>dev.heddle.maven</module.name>
-    <maven-api.version>3.8.7</maven-api.version>
     <plugin-tools.version>3.15.1</plugin-tools.version>
   </properties>
 
