@@ -1,0 +1,89 @@
+package dev.heddle.runtime.cuda;
+
+import static dev.heddle.runtime.cuda.CudaErrors.check;
+import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
+import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+import static org.bytedeco.cuda.global.cudart.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+import static org.bytedeco.cuda.global.cudart.cuFuncGetAttribute;
+import static org.bytedeco.cuda.global.cudart.cuLaunchKernel;
+import static org.bytedeco.cuda.global.cudart.cuModuleGetFunction;
+import static org.bytedeco.cuda.global.cudart.cuModuleLoadData;
+import static org.bytedeco.cuda.global.cudart.cuModuleUnload;
+import static org.bytedeco.cuda.global.cudart.cuOccupancyMaxActiveBlocksPerMultiprocessor;
+
+import dev.heddle.runtime.driver.Arguments;
+import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.Dim3;
+import dev.heddle.runtime.driver.DriverException;
+import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.Program;
+import dev.heddle.runtime.driver.support.DriverFailures;
+import dev.heddle.runtime.driver.support.NativeBytes;
+import dev.heddle.runtime.format.CompiledKernel;
+import java.util.List;
+import java.util.Optional;
+import org.bytedeco.cuda.cudart.CUfunc_st;
+import org.bytedeco.cuda.cudart.CUmod_st;
+
+/** A module: the best binary that the build made, or else the source compiled now. */
+record CudaProgram(CudaContext context, CUmod_st module) implements Program {
+    static CudaProgram load(CudaContext context, CudaDevice device, CompiledKernel kernel) {
+        List<Binary> built = Binary.of(kernel).stream().filter(binary -> binary.kind() != Binary.Kind.HSACO).toList();
+        Optional<Binary> best = CudaBinaries.best(built, device.capability());
+        DriverException refusal = null;
+        if (best.isPresent()) {
+            try {
+                return load(context, best.get().read(kernel));
+            } catch (DriverException e) {
+                // A driver runs the cubins of a later toolkit, but cannot read its PTX.
+                if (e.code() != CUDA_ERROR_UNSUPPORTED_PTX_VERSION && e.code() != CUDA_ERROR_JIT_COMPILER_NOT_FOUND) {
+                    throw e;
+                }
+                refusal = e;
+            }
+        }
+        if (!NvrtcLibrary.load()) {
+            throw DriverFailures.noBinary(kernel, device.properties(), built, "NVRTC 12", refusal);
+        }
+        return load(context, Nvrtc.compile(kernel, device.properties().architecture()));
+    }
+
+    private static CudaProgram load(CudaContext context, byte[] image) {
+        CUmod_st module = new CUmod_st();
+        context.enter();
+        check("cuModuleLoadData", NativeBytes.terminated(image).lend(bytes -> cuModuleLoadData(module, bytes)));
+        context.onClose(() -> check("cuModuleUnload", cuModuleUnload(module)));
+        return new CudaProgram(context, module);
+    }
+
+    @Override
+    public EntryPoint entryPoint(String function) {
+        CUfunc_st handle = new CUfunc_st();
+        int[] threads = new int[1];
+        context.enter();
+        check("cuModuleGetFunction of " + function, cuModuleGetFunction(handle, module, function));
+        check("cuFuncGetAttribute", cuFuncGetAttribute(threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle));
+        return new Function(context, handle, threads[0]);
+    }
+
+    private record Function(CudaContext context, CUfunc_st handle, int maxThreadsPerBlock) implements EntryPoint {
+        @Override
+        public int residentBlocks(int threadsPerBlock) {
+            int[] blocks = new int[1];
+            context.enter();
+            check(
+                    "cuOccupancyMaxActiveBlocksPerMultiprocessor",
+                    cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, handle, threadsPerBlock, 0));
+            return blocks[0];
+        }
+
+        @Override
+        public void launch(Dim3 blocks, Dim3 threads, Arguments arguments) {
+            context.enter();
+            check(
+                    "cuLaunchKernel",
+                    cuLaunchKernel(handle, blocks.x(), blocks.y(), blocks.z(), threads.x(), threads.y(), threads.z(), 0,
+                            context.stream(), null, context.packed().of(arguments)));
+        }
+    }
+}

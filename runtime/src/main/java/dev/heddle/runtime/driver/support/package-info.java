@@ -1,0 +1,2 @@
+/** What the CUDA, HIP and OpenCL drivers have in common. */
+package dev.heddle.runtime.driver.support;

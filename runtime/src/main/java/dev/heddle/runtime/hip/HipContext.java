@@ -1,0 +1,199 @@
+package dev.heddle.runtime.hip;
+
+import static dev.heddle.runtime.hip.HipConstants.HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
+import static dev.heddle.runtime.hip.HipConstants.HIP_LAUNCH_PARAM_BUFFER_POINTER;
+import static dev.heddle.runtime.hip.HipConstants.HIP_LAUNCH_PARAM_BUFFER_SIZE;
+import static dev.heddle.runtime.hip.HipConstants.HIP_LAUNCH_PARAM_END;
+import static dev.heddle.runtime.hip.HipConstants.hipEventDisableTiming;
+import static dev.heddle.runtime.hip.HipConstants.hipHostMallocDefault;
+import static dev.heddle.runtime.hip.HipConstants.hipMemcpyDeviceToDevice;
+import static dev.heddle.runtime.hip.HipConstants.hipMemcpyDeviceToHost;
+import static dev.heddle.runtime.hip.HipConstants.hipMemcpyHostToDevice;
+import static dev.heddle.runtime.hip.HipConstants.hipStreamNonBlocking;
+import static dev.heddle.runtime.hip.HipFunction.hipEventCreateWithFlags;
+import static dev.heddle.runtime.hip.HipFunction.hipEventDestroy;
+import static dev.heddle.runtime.hip.HipFunction.hipEventRecord;
+import static dev.heddle.runtime.hip.HipFunction.hipEventSynchronize;
+import static dev.heddle.runtime.hip.HipFunction.hipFree;
+import static dev.heddle.runtime.hip.HipFunction.hipFuncGetAttribute;
+import static dev.heddle.runtime.hip.HipFunction.hipHostFree;
+import static dev.heddle.runtime.hip.HipFunction.hipHostMalloc;
+import static dev.heddle.runtime.hip.HipFunction.hipMalloc;
+import static dev.heddle.runtime.hip.HipFunction.hipMemcpy2DAsync;
+import static dev.heddle.runtime.hip.HipFunction.hipMemcpyAsync;
+import static dev.heddle.runtime.hip.HipFunction.hipMemsetD16Async;
+import static dev.heddle.runtime.hip.HipFunction.hipMemsetD32Async;
+import static dev.heddle.runtime.hip.HipFunction.hipMemsetD8Async;
+import static dev.heddle.runtime.hip.HipFunction.hipModuleGetFunction;
+import static dev.heddle.runtime.hip.HipFunction.hipModuleLaunchKernel;
+import static dev.heddle.runtime.hip.HipFunction.hipModuleLoadData;
+import static dev.heddle.runtime.hip.HipFunction.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor;
+import static dev.heddle.runtime.hip.HipFunction.hipModuleUnload;
+import static dev.heddle.runtime.hip.HipFunction.hipSetDevice;
+import static dev.heddle.runtime.hip.HipFunction.hipStreamCreateWithFlags;
+import static dev.heddle.runtime.hip.HipFunction.hipStreamDestroy;
+import static dev.heddle.runtime.hip.HipFunction.hipStreamSynchronize;
+
+import dev.heddle.runtime.driver.Arguments;
+import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.driver.Dim3;
+import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.Program;
+import dev.heddle.runtime.driver.support.DriverFailures;
+import dev.heddle.runtime.driver.support.NativeBytes;
+import dev.heddle.runtime.driver.support.PackedArguments;
+import dev.heddle.runtime.driver.support.StreamContext;
+import dev.heddle.runtime.format.CompiledKernel;
+import java.lang.ref.Reference;
+import java.util.List;
+
+/** A stream of its own on one AMD GPU. */
+final class HipContext extends StreamContext {
+    private final int ordinal;
+    private final HipCaller hip = new HipCaller();
+    private final PackedArguments packed =
+            new PackedArguments(HIP_LAUNCH_PARAM_BUFFER_POINTER, HIP_LAUNCH_PARAM_BUFFER_SIZE, HIP_LAUNCH_PARAM_END);
+    private long stream;
+
+    HipContext(int ordinal, DeviceProperties properties) {
+        super(properties);
+        this.ordinal = ordinal;
+        setUp(() -> {
+            makeCurrent();
+            stream = own(hip.get(hipStreamCreateWithFlags, hipStreamNonBlocking), hipStreamDestroy);
+        });
+    }
+
+    @Override
+    public Program load(CompiledKernel kernel) {
+        NativeBytes image = NativeBytes.terminated(codeObject(kernel));
+        enter();
+        // The runtime may go on reading the image while the module is loaded.
+        onClose(() -> Reference.reachabilityFence(image));
+        long module = own(hip.get(hipModuleLoadData, image.address()), hipModuleUnload);
+        return function -> {
+            enter();
+            long handle = NativeBytes.of(function).lend(name -> hip.get(hipModuleGetFunction, module, name.address()));
+            return new Function(handle, (int) hip.get(hipFuncGetAttribute, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle));
+        };
+    }
+
+    /** A code object runs only on the architecture that it was built for. */
+    private byte[] codeObject(CompiledKernel kernel) {
+        String architecture = properties().architecture();
+        List<Binary> built = Binary.of(kernel).stream().filter(binary -> binary.kind() == Binary.Kind.HSACO).toList();
+        return built.stream()
+                .filter(binary -> binary.architecture().equals(architecture))
+                .findFirst()
+                .map(binary -> binary.read(kernel))
+                .or(() -> Hiprtc.find(hip).map(compiler -> compiler.compile(kernel, architecture)))
+                .orElseThrow(() -> DriverFailures.noBinary(kernel, properties(), built, "hiprtc", null));
+    }
+
+    @Override
+    protected void makeCurrent() {
+        hip.check(hipSetDevice, ordinal);
+    }
+
+    @Override
+    protected long allocateHandle(long bytes) {
+        return hip.get(hipMalloc, bytes);
+    }
+
+    @Override
+    protected void freeHandle(long handle) {
+        hip.check(hipFree, handle);
+    }
+
+    @Override
+    protected void memset(long address, long count, int width, int bits) {
+        HipFunction memset =
+                switch (width) {
+                    case Byte.BYTES -> hipMemsetD8Async;
+                    case Short.BYTES -> hipMemsetD16Async;
+                    default -> hipMemsetD32Async;
+                };
+        hip.check(memset, address, bits, count, stream);
+    }
+
+    @Override
+    protected void queueCopy(long source, long sourceOffset, long target, long targetOffset, long bytes) {
+        hip.check(hipMemcpyAsync, target + targetOffset, source + sourceOffset, bytes, hipMemcpyDeviceToDevice, stream);
+    }
+
+    @Override
+    protected void queueRows(Rows source, Rows target, long rowBytes, long rows) {
+        long from = source.buffer().handle() + source.offset();
+        long to = target.buffer().handle() + target.offset();
+        hip.check(hipMemcpy2DAsync, to, target.pitch(), from, source.pitch(), rowBytes, rows, hipMemcpyDeviceToDevice, stream);
+    }
+
+    @Override
+    protected void drain() {
+        hip.check(hipStreamSynchronize, stream);
+    }
+
+    @Override
+    protected long allocatePinned(int bytes) {
+        return own(hip.get(hipHostMalloc, bytes, hipHostMallocDefault), hipHostFree);
+    }
+
+    @Override
+    protected void copyToDevice(long host, long device, int bytes) {
+        hip.check(hipMemcpyAsync, device, host, bytes, hipMemcpyHostToDevice, stream);
+    }
+
+    @Override
+    protected void copyToHost(long device, long host, int bytes) {
+        hip.check(hipMemcpyAsync, host, device, bytes, hipMemcpyDeviceToHost, stream);
+    }
+
+    @Override
+    protected long createEvent() {
+        return own(hip.get(hipEventCreateWithFlags, hipEventDisableTiming), hipEventDestroy);
+    }
+
+    @Override
+    protected void recordEvent(long event) {
+        hip.check(hipEventRecord, event, stream);
+    }
+
+    @Override
+    protected void awaitEvent(long event) {
+        hip.check(hipEventSynchronize, event);
+    }
+
+    private long own(long handle, HipFunction release) {
+        onClose(() -> hip.check(release, handle));
+        return handle;
+    }
+
+    private final class Function implements EntryPoint {
+        private final long handle;
+        private final int maxThreads;
+
+        Function(long handle, int maxThreads) {
+            this.handle = handle;
+            this.maxThreads = maxThreads;
+        }
+
+        @Override
+        public int maxThreadsPerBlock() {
+            return maxThreads;
+        }
+
+        @Override
+        public int residentBlocks(int threadsPerBlock) {
+            enter();
+            return (int) hip.get(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, handle, threadsPerBlock, 0);
+        }
+
+        @Override
+        public void launch(Dim3 blocks, Dim3 threads, Arguments arguments) {
+            enter();
+            long extra = packed.of(arguments).address();
+            hip.check(hipModuleLaunchKernel, handle, blocks.x(), blocks.y(), blocks.z(), threads.x(), threads.y(), threads.z(), 0, stream, 0, extra);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.heddle.runtime.hip;
+
+import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.driver.support.NativeLibraries;
+import java.io.File;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.bytedeco.javacpp.Loader;
+import org.bytedeco.libffi.global.ffi;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the HIP runtime and its compiler, or says what is missing. */
+final class HipLibrary {
+    private static final List<String> RUNTIMES = NativeLibraries.WINDOWS
+            ? List.of("amdhip64_7.dll", "amdhip64_6.dll")
+            : List.of("libamdhip64.so.7", "libamdhip64.so.6");
+
+    private static boolean loaded;
+
+    /** Kept, because a class that failed to initialise never gives its reason again. */
+    private static @Nullable LinkageError failure;
+
+    private HipLibrary() {}
+
+    static synchronized void load() {
+        if (!loaded && failure == null) {
+            String runtime = find(RUNTIMES)
+                    .orElseThrow(() -> new DeviceUnavailableException(
+                            "No HIP runtime of ROCm 6 or 7 is installed: " + String.join(" and ", RUNTIMES) + " were not found",
+                            false,
+                            null));
+            try {
+                Loader.loadGlobal(runtime);
+                loadFfiQuietly();
+                loaded = true;
+            } catch (LinkageError e) {
+                failure = e;
+            }
+        }
+        if (failure != null) {
+            throw new DeviceUnavailableException(
+                    "The HIP runtime or its Java binding cannot be loaded on " + Loader.getPlatform() + ": "
+                            + NativeLibraries.reason(failure),
+                    true,
+                    failure);
+        }
+    }
+
+    /** Loads the hiprtc of a runtime's release and returns whether it is there. */
+    static boolean loadCompiler(int major, int minor) {
+        String file = NativeLibraries.WINDOWS
+                ? String.format(Locale.ROOT, "hiprtc%02d%02d.dll", major, minor)
+                : "libhiprtc.so." + major;
+        Optional<String> compiler = find(List.of(file));
+        try {
+            compiler.ifPresent(Loader::loadGlobal);
+            return compiler.isPresent();
+        } catch (LinkageError e) {
+            throw new IllegalStateException(file + " cannot be loaded: " + e.getMessage(), e);
+        }
+    }
+
+    private static Optional<String> find(List<String> files) {
+        String root = NativeLibraries.WINDOWS ? System.getenv("HIP_PATH") : System.getenv().getOrDefault("ROCM_PATH", "/opt/rocm");
+        String libraries = NativeLibraries.WINDOWS ? "bin" : "lib";
+        return NativeLibraries.find(files, root == null ? List.of() : List.of(root + File.separator + libraries));
+    }
+
+    /**
+     * The libffi binding was published for an earlier JavaCPP. They work together, but JavaCPP prints a warning that no
+     * setting turns off, so that one line is dropped and all else passes.
+     */
+    private static void loadFfiQuietly() {
+        PrintStream original = System.err;
+        System.setErr(new PrintStream(original, true) {
+            @Override
+            public void println(@Nullable String line) {
+                if (line == null || !line.matches("Warning: Versions? of .*org\\.bytedeco:libffi.*")) {
+                    original.println(line);
+                }
+            }
+        });
+        try {
+            Loader.load(ffi.class);
+        } finally {
+            System.setErr(original);
+        }
+    }
+}
