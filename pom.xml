@@ -20,6 +20,7 @@
 
   <modules>
     <module>annotations</module>
+    <module>bindings</module>
     <module>runtime</module>
     <module>processor</module>
     <module>maven-plugin</module>
@@ -38,6 +39,8 @@
     <javacpp.version>1.5.12</javacpp.version>
     <cuda.version>12.9-9.10-1.5.12</cuda.version>
     <maven-api.version>3.8.7</maven-api.version>
+    <opencl.version>3.0-1.5.12</opencl.version>
+    <libffi.version>3.4.2-1.5.7</libffi.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -177,7 +180,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all,-processing</arg>
+                <arg>-Xlint:all,-processing,-path</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

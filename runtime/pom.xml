@@ -21,5 +21,41 @@
       <groupId>dev.heddle</groupId>
       <artifactId>heddle-annotations</artifactId>
     </dependency>
+
+    <!--
+      The bindings reach an application at run time only. Their manifests name jars that do not exist, which on its
+      compile class path would fail -Xlint:all -Werror.
+    -->
+    <dependency>
+      <groupId>dev.heddle</groupId>
+      <artifactId>heddle-bindings</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${cuda.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>opencl</artifactId>
+      <version>${opencl.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>libffi</artifactId>
+      <version>${libffi.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>
