@@ -18,11 +18,17 @@ public interface Backend extends AutoCloseable {
      * Makes room for a dense grid, which may be empty.
      *
      * @param zeroed whether the cells must be zero, or else may hold anything
+     * @throws DeviceMemoryException if there is no room
      */
     Storage allocate(ElementType type, int[] shape, boolean zeroed);
 
     /** Gives storage back once the work already queued is done with it. */
     void free(Storage storage);
+
+    /** Whether unreachable storage frees itself, as heap arrays do. */
+    default boolean isGarbageCollected() {
+        return false;
+    }
 
     void fill(View target, long bits);
 

@@ -28,6 +28,24 @@ public record KernelDescriptor(
         List<CpuForm> cpuForms,
         GpuModule gpu) {
 
+    /** The indices that the axes of the output follow: none for bins, positions or one total. */
+    public int[] keptIndices() {
+        int[] kept = new int[indices.size()];
+        int count = 0;
+        for (int index = 0; index < kept.length; index++) {
+            boolean keeps =
+                    switch (kind) {
+                        case STENCIL, INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> true;
+                        case REDUCE -> !indices.get(index).folded();
+                        case HISTOGRAM, SCATTER -> false;
+                    };
+            if (keeps) {
+                kept[count++] = index;
+            }
+        }
+        return Arrays.copyOf(kept, count);
+    }
+
     public enum Kind {
         STENCIL,
         REDUCE,

@@ -1,0 +1,20 @@
+package dev.heddle.it.support;
+
+import dev.heddle.runtime.Device;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The devices under test. */
+public final class Devices {
+    private Devices() {}
+
+    public static List<String> names() {
+        return List.of(
+                System.getProperty("heddle.test.devices", "cpu,reference").split(",", -1));
+    }
+
+    /** Opens each in turn; JUnit closes it after its test. */
+    public static Stream<Device> open() {
+        return names().stream().map(Device::open);
+    }
+}

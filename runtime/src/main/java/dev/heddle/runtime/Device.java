@@ -1,0 +1,104 @@
+package dev.heddle.runtime;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.host.ArrayType;
+import dev.heddle.runtime.host.NestedArray;
+import dev.heddle.runtime.spi.Cells;
+import dev.heddle.runtime.spi.DeviceHandle;
+import dev.heddle.runtime.spi.GridHandle;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * A GPU, or the CPU's cores, that holds grids and runs kernels. It runs calls in order, and may be used from any thread.
+ * Only a call that returns data, {@link #synchronize} and {@link #close} need wait; a kernel's failure is thrown no
+ * later than the next of those.
+ */
+public final class Device extends DeviceHandle implements AutoCloseable {
+    private Device(Backend backend) {
+        super(backend);
+    }
+
+    /**
+     * Opens the device that the system property {@code heddle.device} names, or else the environment variable
+     * {@code HEDDLE_DEVICE}, or else the first usable of CUDA, HIP, an OpenCL GPU and the CPU.
+     */
+    public static Device open() {
+        return new Device(DeviceFinder.standard().openPreferred());
+    }
+
+    /**
+     * Opens a device by name, such as {@code cpu}, {@code reference}, {@code cuda} or {@code cuda:1}. Each call gives an
+     * independent device.
+     *
+     * @throws IllegalArgumentException if that is not the name of a kind of device
+     * @throws IllegalStateException if the device is not there or cannot be used
+     */
+    public static Device open(String name) {
+        return new Device(DeviceFinder.standard().open(Objects.requireNonNull(name, "name is null")));
+    }
+
+    /** The names of the devices on this machine, as {@link #open(String)} takes them. */
+    public static List<String> available() {
+        return DeviceFinder.standard().available();
+    }
+
+    /** What {@link #open(String)} takes, followed by a description, as in {@code cuda:0 (NVIDIA H100)}. */
+    public String name() {
+        return deviceName();
+    }
+
+    /** A new grid with the contents of a rectangular array of primitives with 1 to 4 dimensions. */
+    public <A> Grid<A> copyOf(A array) {
+        NestedArray source = NestedArray.of(array);
+        return filled(new ArrayType(source.type(), source.shape().length), source.shape(), grid -> grid.upload(source));
+    }
+
+    /** A new grid with the contents of a grid or view from any device. */
+    public <A> Grid<A> copyOf(Grid<A> grid) {
+        View source = Objects.requireNonNull(grid, "grid is null").view();
+        return filled(ArrayType.of(source), source.shape(), copy -> copy.copyFrom(grid));
+    }
+
+    /** A new grid of zeros, as in {@code zeros(float[][].class, rows, columns)}. */
+    public <A> Grid<A> zeros(Class<A> type, int... shape) {
+        ArrayType arrayType = ArrayType.of(Objects.requireNonNull(type, "type is null"), "type");
+        int[] extents = Objects.requireNonNull(shape, "shape is null").clone();
+        arrayType.sizeOf(extents);
+        return new Grid<>(allocate(arrayType, extents, true));
+    }
+
+    /** Waits until every call so far has finished. */
+    public void synchronize() {
+        awaitQueuedWork();
+    }
+
+    /** Waits for the device, and frees it and its grids. A second close does nothing. */
+    @Override
+    public void close() {
+        closeBackend();
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+
+    @Override
+    protected GridHandle wrap(Cells cells) {
+        return new Grid<>(cells);
+    }
+
+    private <A> Grid<A> filled(ArrayType type, int[] shape, Consumer<Grid<A>> filler) {
+        Grid<A> grid = new Grid<>(allocate(type, shape, false));
+        try {
+            filler.accept(grid);
+            return grid;
+        } catch (RuntimeException e) {
+            grid.close();
+            throw e;
+        }
+    }
+}

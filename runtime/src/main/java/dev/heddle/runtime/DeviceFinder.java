@@ -1,0 +1,102 @@
+package dev.heddle.runtime;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.DeviceProvider;
+import dev.heddle.runtime.backend.DeviceProvider.Candidate;
+import dev.heddle.runtime.backend.DeviceUnavailableException;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Turns a device's name, or the lack of one, into an open backend. */
+final class DeviceFinder {
+    private static final DeviceFinder STANDARD = new DeviceFinder(List.of());
+
+    /** In order of preference. */
+    private final List<DeviceProvider> providers;
+
+    private final Set<String> reported = ConcurrentHashMap.newKeySet();
+
+    DeviceFinder(List<DeviceProvider> providers) {
+        this.providers = providers;
+    }
+
+    static DeviceFinder standard() {
+        return STANDARD;
+    }
+
+    Backend openPreferred() {
+        String name = System.getProperty("heddle.device", "");
+        if (name.isBlank()) {
+            name = Objects.requireNonNullElse(System.getenv("HEDDLE_DEVICE"), "");
+        }
+        return name.isBlank() ? openFirstUsable() : open(name);
+    }
+
+    Backend open(String name) {
+        String[] parts = name.strip().toLowerCase(Locale.ROOT).split(":", 2);
+        for (DeviceProvider provider : providers) {
+            if (provider.kind().equals(parts[0]) && (parts.length == 1 || parts[1].matches("[0-9]{1,6}"))) {
+                return provider.open(parts.length == 1 ? preferredOrdinal(provider) : Integer.parseInt(parts[1]));
+            }
+        }
+        throw new IllegalArgumentException("There is no device named '" + name + "'. A name is one of "
+                + providers.stream().map(DeviceProvider::kind).toList() + ", with an optional number as in cuda:1");
+    }
+
+    List<String> available() {
+        List<String> names = new ArrayList<>();
+        for (DeviceProvider provider : providers) {
+            for (Candidate candidate : candidates(provider)) {
+                names.add(candidate.name());
+            }
+        }
+        return List.copyOf(names);
+    }
+
+    Backend openFirstUsable() {
+        for (DeviceProvider provider : providers) {
+            for (Candidate candidate : candidates(provider)) {
+                try {
+                    if (candidate.automatic()) {
+                        return provider.open(candidate.ordinal());
+                    }
+                } catch (DeviceUnavailableException e) {
+                    reportOnce(candidate.name(), e);
+                }
+            }
+        }
+        throw new IllegalStateException("No device is usable");
+    }
+
+    /** A bare {@code opencl} means a GPU where there is one, though a CPU may be listed before it. */
+    private static int preferredOrdinal(DeviceProvider provider) {
+        for (Candidate candidate : provider.candidates()) {
+            if (candidate.automatic()) {
+                return candidate.ordinal();
+            }
+        }
+        return 0;
+    }
+
+    private List<Candidate> candidates(DeviceProvider provider) {
+        try {
+            return provider.candidates();
+        } catch (DeviceUnavailableException e) {
+            if (e.isPresent()) {
+                reportOnce(provider.kind(), e);
+            }
+            return List.of();
+        }
+    }
+
+    private void reportOnce(String device, DeviceUnavailableException cause) {
+        if (reported.add(device)) {
+            System.getLogger("dev.heddle").log(Level.WARNING, "Not using " + device + ": " + cause.getMessage());
+        }
+    }
+}

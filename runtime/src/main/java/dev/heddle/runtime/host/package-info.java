@@ -1,0 +1,2 @@
+/** Users' arrays, buffers and values, checked and presented to backends. */
+package dev.heddle.runtime.host;

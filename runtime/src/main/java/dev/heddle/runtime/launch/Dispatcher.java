@@ -1,0 +1,233 @@
+package dev.heddle.runtime.launch;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.KernelDescriptor.Access;
+import dev.heddle.runtime.format.KernelDescriptor.Kind;
+import dev.heddle.runtime.format.KernelDescriptor.Result;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the four ways of calling a kernel into launches that meet a backend's preconditions. */
+public final class Dispatcher {
+    private final Backend backend;
+    private final Allocator allocator;
+
+    public Dispatcher(Backend backend, Allocator allocator) {
+        this.backend = backend;
+        this.allocator = allocator;
+    }
+
+    public long[] reduce(Request request) {
+        Box space = new IndexSpace(request, Outputs.NONE).box();
+        if (space.isEmpty()) {
+            backend.synchronize();
+            return request.descriptor().results().stream()
+                    .mapToLong(Result::identity)
+                    .toArray();
+        }
+        return backend.reduce(new Launch(request.kernel(), request.arrays(), request.scalars(), List.of(), space));
+    }
+
+    public void into(Request request, List<@Nullable View> views) {
+        Outputs outputs = new Outputs(views, false);
+        IndexSpace space = new IndexSpace(request, outputs);
+        if (!space.isIndexed()) {
+            requireLengths(request, outputs);
+        }
+        requireApart(request, outputs);
+        withInputsApart(request, outputs, arrays -> run(request, arrays, views, space));
+    }
+
+    public void steps(Request request, int steps) {
+        if (steps < 0) {
+            throw request.refusal("the number of steps is " + steps + ", and cannot be negative");
+        }
+        List<@Nullable View> states = new ArrayList<>();
+        for (Result result : request.descriptor().results()) {
+            states.add(
+                    result.state().isPresent()
+                            ? request.arrays().get(result.state().getAsInt())
+                            : null);
+        }
+        Outputs outputs = new Outputs(states, true);
+        Box space = new IndexSpace(request, outputs).box();
+        requireApart(request, outputs);
+        if (steps > 0 && !space.isEmpty()) {
+            withInputsApart(
+                    request,
+                    outputs,
+                    arrays -> backend.steps(
+                            new Launch(request.kernel(), arrays, request.scalars(), states, space), steps));
+        }
+    }
+
+    /**
+     * Runs a kernel into new grids, which the caller then owns.
+     *
+     * @param length of the output, if it is a histogram's or a scatter's
+     */
+    public List<View> create(Request request, int length) {
+        if (length < 0) {
+            throw request.refusal("the length is " + length + ", and cannot be negative");
+        }
+        IndexSpace space = new IndexSpace(request, Outputs.NONE);
+        int[] shape = space.isIndexed() ? space.newShape() : new int[] {length};
+        boolean covered = space.isIndexed()
+                ? space.outputBox().size() == new Box(new int[shape.length], shape).size()
+                : request.descriptor().kind() == Kind.HISTOGRAM;
+        List<View> created = new ArrayList<>();
+        try {
+            for (Result result : request.descriptor().results()) {
+                View output = allocator.allocate(result.type(), shape, !covered);
+                created.add(output);
+                if (!covered && result.state().isPresent()) {
+                    copyCommonCells(request.arrays().get(result.state().getAsInt()), output);
+                }
+            }
+            run(request, request.arrays(), created, space);
+            return created;
+        } catch (RuntimeException e) {
+            created.forEach(view -> backend.free(view.storage()));
+            throw e;
+        }
+    }
+
+    /** Copies between views of one shape, as if they shared no cell. */
+    public void copy(View source, View target) {
+        if (source.isEmpty() || source.sameCells(target)) {
+            return;
+        }
+        if (!Overlap.between(source, target)) {
+            backend.copy(source, target);
+            return;
+        }
+        View snapshot = snapshot(source);
+        try {
+            backend.copy(snapshot, target);
+        } finally {
+            backend.free(snapshot.storage());
+        }
+    }
+
+    private void run(Request request, List<View> arrays, List<@Nullable View> outputs, IndexSpace space) {
+        KernelDescriptor kernel = request.descriptor();
+        boolean empty = space.box().isEmpty();
+        if (kernel.kind() == Kind.HISTOGRAM || (empty && kernel.kind() == Kind.REDUCE)) {
+            fillWithIdentity(kernel, outputs, space);
+        }
+        if (empty) {
+            return;
+        }
+        // With no bins there is nothing to write, but an element can still fail.
+        List<@Nullable View> written = new ArrayList<>(outputs);
+        written.replaceAll(output -> output == null || output.isEmpty() ? null : output);
+        backend.run(new Launch(request.kernel(), arrays, request.scalars(), written, space.box()));
+    }
+
+    private void fillWithIdentity(KernelDescriptor kernel, List<@Nullable View> outputs, IndexSpace space) {
+        if (space.isIndexed() && space.outputBox().isEmpty()) {
+            return;
+        }
+        for (int result = 0; result < outputs.size(); result++) {
+            View output = outputs.get(result);
+            if (output != null && !output.isEmpty()) {
+                backend.fill(
+                        space.isIndexed() ? output.slice(space.outputBox()) : output,
+                        kernel.results().get(result).identity());
+            }
+        }
+    }
+
+    private void copyCommonCells(View state, View output) {
+        int[] common = output.shape();
+        Arrays.setAll(common, axis -> Math.min(output.extent(axis), state.extent(axis)));
+        Box box = new Box(new int[common.length], common);
+        copy(state.slice(box), output.slice(box));
+    }
+
+    private View snapshot(View source) {
+        View copy = allocator.allocate(source.type(), source.shape(), false);
+        try {
+            backend.copy(source, copy);
+            return copy;
+        } catch (RuntimeException e) {
+            backend.free(copy.storage());
+            throw e;
+        }
+    }
+
+    /** Hands over the arrays with a snapshot in place of each that an output would change under the kernel. */
+    private void withInputsApart(Request request, Outputs outputs, Consumer<List<View>> action) {
+        List<View> arrays = new ArrayList<>(request.arrays());
+        List<View> snapshots = new ArrayList<>();
+        try {
+            for (int array = 0; array < arrays.size(); array++) {
+                if (isEndangered(request, array, outputs)) {
+                    View snapshot = snapshot(arrays.get(array));
+                    snapshots.add(snapshot);
+                    arrays.set(array, snapshot);
+                }
+            }
+            action.accept(arrays);
+        } finally {
+            for (View snapshot : snapshots) {
+                backend.free(snapshot.storage());
+            }
+        }
+    }
+
+    private static boolean isEndangered(Request request, int array, Outputs outputs) {
+        KernelDescriptor kernel = request.descriptor();
+        View input = request.arrays().get(array);
+        Access access = kernel.arrays().get(array).access();
+        boolean mayBeInPlace = access == Access.OWN_CELL && kernel.kind() == Kind.STENCIL && !outputs.states();
+        for (int result = 0; access != Access.NONE && result < outputs.views().size(); result++) {
+            View output = outputs.views().get(result);
+            boolean isOwnState =
+                    outputs.states() && kernel.results().get(result).state().orElse(-1) == array;
+            if (output != null
+                    && !isOwnState
+                    && !(mayBeInPlace && input.sameCells(output))
+                    && Overlap.between(input, output)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void requireApart(Request request, Outputs outputs) {
+        for (int second = 1; second < outputs.views().size(); second++) {
+            for (int first = 0; first < second; first++) {
+                View a = outputs.views().get(first);
+                View b = outputs.views().get(second);
+                if (a != null && b != null && Overlap.between(a, b)) {
+                    throw request.refusal(outputs.name(request.descriptor(), first) + " and "
+                            + outputs.name(request.descriptor(), second) + " overlap; give each its own cells");
+                }
+            }
+        }
+    }
+
+    private static void requireLengths(Request request, Outputs outputs) {
+        KernelDescriptor kernel = request.descriptor();
+        int expected = kernel.kind() == Kind.REDUCE ? 1 : -1;
+        String reason = "a reduction over all indices writes length 1";
+        for (int result = 0; result < outputs.views().size(); result++) {
+            View output = outputs.views().get(result);
+            if (output != null && expected < 0) {
+                expected = output.extent(0);
+                reason = outputs.name(kernel, result) + " has length " + expected;
+            } else if (output != null && output.extent(0) != expected) {
+                throw request.refusal(
+                        outputs.name(kernel, result) + " has length " + output.extent(0) + ", but " + reason);
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.heddle.runtime.launch;
+
+import dev.heddle.runtime.backend.View;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * Decides exactly whether two views share a cell, so that interleaved ones, such as the red and black columns of a
+ * grid, count as apart. They do when the first's subscripts and the second's, counted from its end, can be chosen to
+ * cover the distance from the first's start to the second's end.
+ */
+public final class Overlap {
+    /** Largest stride first. */
+    private final List<Term> terms;
+
+    /** The most that the terms from each position on can add up to, and the divisor that they share. */
+    private final long[] reach;
+
+    private final long[] divisor;
+
+    private record Term(long stride, long most) {}
+
+    private Overlap(List<Term> terms) {
+        this.terms = terms;
+        reach = new long[terms.size() + 1];
+        divisor = new long[terms.size() + 1];
+        for (int i = terms.size() - 1; i >= 0; i--) {
+            reach[i] = reach[i + 1] + terms.get(i).stride * terms.get(i).most;
+            divisor[i] = gcd(divisor[i + 1], terms.get(i).stride);
+        }
+    }
+
+    public static boolean between(View first, View second) {
+        if (first.storage() != second.storage() || first.isEmpty() || second.isEmpty()) {
+            return false;
+        }
+        long distance = second.offset() - first.offset();
+        TreeMap<Long, Long> mostByStride = new TreeMap<>(Comparator.reverseOrder());
+        for (int axis = 0; axis < second.rank(); axis++) {
+            distance += second.stride(axis) * (second.extent(axis) - 1);
+        }
+        for (View view : List.of(first, second)) {
+            for (int axis = 0; axis < view.rank(); axis++) {
+                if (view.extent(axis) > 1) {
+                    mostByStride.merge(view.stride(axis), view.extent(axis) - 1L, Long::sum);
+                }
+            }
+        }
+        List<Term> terms = new ArrayList<>();
+        mostByStride.forEach((stride, most) -> terms.add(new Term(stride, most)));
+        return new Overlap(terms).covers(0, distance);
+    }
+
+    private boolean covers(int first, long distance) {
+        if (distance <= 0 || distance > reach[first]) {
+            return distance == 0;
+        }
+        if (distance % divisor[first] != 0) {
+            return false;
+        }
+        Term term = terms.get(first);
+        for (long count = Math.min(term.most, distance / term.stride); count >= 0; count--) {
+            long rest = distance - count * term.stride;
+            if (rest > reach[first + 1]) {
+                return false;
+            }
+            if (covers(first + 1, rest)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static long gcd(long a, long b) {
+        return b == 0 ? a : gcd(b, a % b);
+    }
+}

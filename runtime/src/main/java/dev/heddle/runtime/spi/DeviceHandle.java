@@ -1,0 +1,47 @@
+package dev.heddle.runtime.spi;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.host.ArrayType;
+
+/** The part of a device that launchers use. */
+public abstract class DeviceHandle {
+    final DeviceOwner owner;
+
+    protected DeviceHandle(Backend backend) {
+        owner = new DeviceOwner(backend);
+    }
+
+    /** Gives cells the public type of a grid. */
+    protected abstract GridHandle wrap(Cells cells);
+
+    protected final String deviceName() {
+        return owner.name();
+    }
+
+    protected final Cells allocate(ArrayType type, int[] shape, boolean zeroed) {
+        owner.enter();
+        try {
+            return Cells.owning(this, owner.allocate(type.element(), shape, zeroed));
+        } finally {
+            owner.exit();
+        }
+    }
+
+    protected final void awaitQueuedWork() {
+        owner.enter();
+        try {
+            owner.backend().synchronize();
+        } finally {
+            owner.exit();
+        }
+    }
+
+    protected final void closeBackend() {
+        owner.close();
+    }
+
+    final GridHandle adopt(View view) {
+        return wrap(Cells.owning(this, view));
+    }
+}
