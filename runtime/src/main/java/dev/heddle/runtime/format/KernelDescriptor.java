@@ -1,6 +1,7 @@
 package dev.heddle.runtime.format;
 
 import dev.heddle.annotations.Edge;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
