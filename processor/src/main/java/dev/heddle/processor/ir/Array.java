@@ -65,11 +65,11 @@ public sealed interface Array {
             return shape.stream().reduce(1, Math::multiplyExact);
         }
 
-        /** The place of a cell in row-major order, or nothing if a subscript is out of range. */
-        public OptionalInt position(List<Const> subscripts) {
+        /** The place of a cell in row-major order, or nothing unless every subscript is a constant in range. */
+        public OptionalInt position(List<? extends Expr> subscripts) {
             int position = 0;
             for (int axis = 0; axis < rank(); axis++) {
-                int subscript = subscripts.get(axis).asInt();
+                int subscript = subscripts.get(axis) instanceof Const constant ? constant.asInt() : -1;
                 if (subscript < 0 || subscript >= shape.get(axis)) {
                     return OptionalInt.empty();
                 }
@@ -97,6 +97,11 @@ public sealed interface Array {
     final class Local extends Fixed {
         public Local(String name, Type type, List<Integer> shape) {
             super(name, type, shape);
+        }
+
+        /** Another array like this one. */
+        public Local twin() {
+            return new Local(name(), type(), shape());
         }
     }
 }

@@ -4,8 +4,8 @@ package dev.heddle.processor.ir;
  * Java's binary operators: integers wrap, shift counts are masked, floats round once per operation. Both operands have
  * one type, except that a shift's count is an {@code int}.
  *
- * <p>An integer {@code DIVIDE} or {@code REMAINDER} is an expression only where its divisor cannot be zero wherever it
- * might be moved to, as with a constant. Any other is a {@link Stmt.Divide}.
+ * <p>An integer {@code DIVIDE} or {@code REMAINDER} is an expression only where its divisor cannot be zero at that
+ * place; any other is a {@link Stmt.Divide}. Unless the divisor is a constant, it must not be moved out of its branch.
  */
 public enum BinaryOp {
     ADD("+"),
@@ -48,6 +48,19 @@ public enum BinaryOp {
         return switch (this) {
             case ADD, MULTIPLY, AND, OR, XOR, EQUAL, NOT_EQUAL -> true;
             default -> false;
+        };
+    }
+
+    /** The comparison that holds where this one does not, unless an operand is NaN. */
+    public BinaryOp opposite() {
+        return switch (this) {
+            case EQUAL -> NOT_EQUAL;
+            case NOT_EQUAL -> EQUAL;
+            case LESS -> GREATER_OR_EQUAL;
+            case LESS_OR_EQUAL -> GREATER;
+            case GREATER -> LESS_OR_EQUAL;
+            case GREATER_OR_EQUAL -> LESS;
+            default -> throw new IllegalStateException(this + " is no comparison");
         };
     }
 

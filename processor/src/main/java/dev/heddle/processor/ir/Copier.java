@@ -56,9 +56,8 @@ public class Copier extends Rewriter {
         } else if (statement instanceof Stmt.Break leave) {
             return new Stmt.Break(labels.getOrDefault(leave.label(), leave.label()));
         } else if (statement instanceof Stmt.Declare declare) {
-            Array.Local array = declare.array();
-            Array.Local twin = new Array.Local(array.name(), array.type(), array.shape());
-            arrays.put(array, twin);
+            Array.Local twin = declare.array().twin();
+            arrays.put(declare.array(), twin);
             return new Stmt.Declare(twin);
         } else if (statement instanceof Stmt.Read read && read.array() instanceof Array.Local array) {
             return new Stmt.Read(read.target(), arrays.getOrDefault(array, array), read.subscripts(), read.failure());

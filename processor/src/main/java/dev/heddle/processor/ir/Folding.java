@@ -11,6 +11,10 @@ public final class Folding {
         if (expression instanceof Expr.Select select) {
             return select(select);
         }
+        if (expression instanceof Expr.Binary binary && dividesByZero(binary)) {
+            // A division is an expression only where that cannot happen, so this one never runs.
+            return binary.right();
+        }
         List<Expr> operands = expression.operands();
         if (!operands.isEmpty()
                 && !(expression instanceof ThreadExpr)
@@ -23,6 +27,12 @@ public final class Folding {
             return cast.operand();
         }
         return expression instanceof Expr.Binary binary ? binary(binary) : expression;
+    }
+
+    private static boolean dividesByZero(Expr.Binary binary) {
+        return (binary.op() == BinaryOp.DIVIDE || binary.op() == BinaryOp.REMAINDER)
+                && binary.type().isIntOrLong()
+                && binary.right().equals(Const.zero(binary.type()));
     }
 
     private static Expr select(Expr.Select select) {

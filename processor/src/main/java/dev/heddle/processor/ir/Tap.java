@@ -18,6 +18,19 @@ public record Tap(Array.Parameter array, List<Subscript> subscripts) implements 
         subscripts = List.copyOf(subscripts);
     }
 
+    /** Whether a read with these subscripts is a tap in a kernel with this many indices. */
+    public static boolean isValid(Array.Parameter array, List<Subscript> subscripts, int indexCount) {
+        boolean valid = subscripts.size() == array.rank();
+        for (int axis = 0; axis < subscripts.size(); axis++) {
+            int index = subscripts.get(axis).index();
+            valid &= Math.abs((long) subscripts.get(axis).offset()) <= MAX_REACH
+                    && index >= 0
+                    && index < indexCount
+                    && (index == indexCount - 1) == (axis == array.rank() - 1);
+        }
+        return valid;
+    }
+
     @Override
     public Type type() {
         return array.type();

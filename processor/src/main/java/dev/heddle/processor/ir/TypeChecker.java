@@ -1,0 +1,158 @@
+package dev.heddle.processor.ir;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Checks what nodes cannot check for themselves: that every name is declared once and used in its scope, and that
+ * statements get operands of the right types. A violation is a bug in the stage that made the IR, and throws {@link
+ * IllegalStateException}.
+ */
+public final class TypeChecker {
+    private final Set<Object> declared = new HashSet<>();
+    private final Set<Object> inScope = new HashSet<>();
+    private final int indexCount;
+
+    private TypeChecker(List<?> parameters, int indexCount) {
+        this.indexCount = indexCount;
+        parameters.forEach(this::declare);
+    }
+
+    public static void check(Kernel kernel) {
+        List<Object> parameters = new ArrayList<>(kernel.indices());
+        parameters.addAll(kernel.scalars());
+        parameters.addAll(kernel.arrays());
+        new TypeChecker(parameters, kernel.indices().size()).body(kernel.body());
+        if (kernel.gathering() instanceof Gathering.Combining combining) {
+            check(combining.operator());
+        }
+    }
+
+    /** Checks a body that has no taps and no array parameters. */
+    public static void check(Body body, List<Var> parameters) {
+        new TypeChecker(parameters, 0).body(body);
+    }
+
+    private static void check(Operator operator) {
+        check(
+                operator.body(),
+                Stream.concat(operator.left().stream(), operator.right().stream())
+                        .toList());
+        for (List<? extends Expr> values :
+                List.of(operator.right(), operator.identity(), operator.body().results())) {
+            require(
+                    values.stream().map(Expr::type).toList().equals(operator.types()),
+                    "the operator's types differ",
+                    operator.types());
+        }
+    }
+
+    private void body(Body body) {
+        body.statements().forEach(this::statement);
+        body.results().forEach(this::expression);
+    }
+
+    private void scope(List<Stmt> statements) {
+        statements.forEach(this::statement);
+        for (Stmt statement : statements) {
+            statement.declared().forEach(inScope::remove);
+            if (statement instanceof Stmt.Declare declare) {
+                inScope.remove(declare.array());
+            }
+        }
+    }
+
+    private void statement(Stmt statement) {
+        statement.operands().forEach(this::expression);
+        types(statement);
+        statement.declared().forEach(this::declare);
+        if (statement instanceof Stmt.Block block) {
+            labelled(block.label(), block.body());
+        } else if (statement instanceof Stmt.Loop loop) {
+            labelled(loop.label(), loop.body());
+        } else {
+            statement.nested().forEach(this::scope);
+        }
+    }
+
+    private void labelled(Label label, List<Stmt> body) {
+        declare(label);
+        scope(body);
+        inScope.remove(label);
+    }
+
+    private void types(Stmt statement) {
+        if (statement instanceof Stmt.Let let) {
+            expect(let.target().type(), let.value());
+        } else if (statement instanceof Stmt.Assign assign) {
+            use(assign.target());
+            require(assign.target().isMutable(), "assigned but not mutable", assign.target());
+            expect(assign.target().type(), assign.value());
+        } else if (statement instanceof Stmt.Read read) {
+            cell(read.array(), read.subscripts(), read.target());
+        } else if (statement instanceof Stmt.Write write) {
+            cell(write.array(), write.subscripts(), write.value());
+        } else if (statement instanceof Stmt.Declare declare) {
+            declare(declare.array());
+        } else if (statement instanceof Stmt.Divide divide) {
+            boolean divides = divide.op() == BinaryOp.DIVIDE || divide.op() == BinaryOp.REMAINDER;
+            require(divides && divide.target().type().isIntOrLong(), "not an integer division", divide);
+            divide.operands().forEach(operand -> expect(divide.target().type(), operand));
+        } else if (statement instanceof Stmt.Check || statement instanceof Stmt.If) {
+            expect(Type.BOOLEAN, statement.operands().get(0));
+        } else if (statement instanceof Stmt.CheckTap check) {
+            tap(check.tap());
+        } else if (statement instanceof Stmt.Break leave) {
+            use(leave.label());
+        }
+    }
+
+    private void cell(Array array, List<Expr> subscripts, Expr value) {
+        if (!(array instanceof Array.Table)) {
+            use(array);
+        }
+        require(subscripts.size() == array.rank(), "wrong number of subscripts", array.name());
+        subscripts.forEach(subscript -> expect(Type.INT, subscript));
+        expect(array.type(), value);
+    }
+
+    private void expression(Expr expression) {
+        Walk.expressions(expression, node -> {
+            if (node instanceof Var) {
+                use(node);
+            } else if (node instanceof Tap tap) {
+                tap(tap);
+            } else if (node instanceof Expr.Length length) {
+                use(length.array());
+                require(length.axis() >= 0 && length.axis() < length.array().rank(), "no such axis", length);
+            }
+        });
+    }
+
+    private void tap(Tap tap) {
+        use(tap.array());
+        require(Tap.isValid(tap.array(), tap.subscripts(), indexCount), "not a tap", tap);
+    }
+
+    private void declare(Object name) {
+        require(declared.add(name), "declared twice", name);
+        inScope.add(name);
+    }
+
+    private void use(Object name) {
+        require(inScope.contains(name), "used outside its scope", name);
+    }
+
+    private static void expect(Type type, Expr value) {
+        require(value.type() == type, "wrong type", value);
+    }
+
+    private static void require(boolean holds, String problem, Object subject) {
+        if (!holds) {
+            throw new IllegalStateException("Ill-formed IR, " + problem + ": " + subject);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.heddle.processor.passes;
+
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The operation that made each immutable variable, for looking through one operand at those behind it. */
+final class Definitions {
+    private final Map<Expr, Expr> operations = new HashMap<>();
+
+    static Definitions in(Body body) {
+        Definitions definitions = new Definitions();
+        Walk.all(Stmt.Let.class, body.statements()).forEach(definitions::add);
+        return definitions;
+    }
+
+    /** Takes a statement in normal form. A copy of a mutable variable says nothing that stays true. */
+    void add(Stmt.Let let) {
+        if (!let.target().isMutable() && !(let.value() instanceof Var source && source.isMutable())) {
+            operations.put(let.target(), let.value());
+        }
+    }
+
+    /** The operation that made the operand, or the operand itself if none is known. */
+    Expr of(Expr operand) {
+        return operand instanceof Var ? operations.getOrDefault(operand, operand) : operand;
+    }
+
+    /** The integer operand as something plus a constant, which may be zero. */
+    Offset offset(Expr operand) {
+        return Offset.of(of(operand)).orElse(new Offset(operand, 0));
+    }
+}

@@ -1,0 +1,147 @@
+package dev.heddle.processor.passes;
+
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Failure;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.IrPrinter;
+import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.ir.Operator;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.TypeChecker;
+import dev.heddle.processor.ir.Walk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * The optimiser. Every body it gives is in normal form: a statement does at most one operation, on constants, taps and
+ * immutable variables, and a mutable variable is read only by a {@link Stmt.Let} that copies it.
+ */
+public final class Passes {
+    private final Kernel kernel;
+    private final BiConsumer<String, Kernel> observer;
+
+    private Passes(Kernel kernel, BiConsumer<String, Kernel> observer) {
+        this.kernel = kernel;
+        this.observer = observer;
+    }
+
+    public static KernelForms run(Kernel written) {
+        return new Passes(written, (pass, result) -> {}).forms();
+    }
+
+    /** Also gives {@code dump} the name of each pass and the text of its result. A name may come more than once. */
+    public static KernelForms run(Kernel written, BiConsumer<String, String> dump) {
+        return new Passes(written, (pass, result) -> dump.accept(pass, IrPrinter.print(result))).forms();
+    }
+
+    private KernelForms forms() {
+        Kernel general = general(new Stage("general", kernel.body(), kernel::withBody));
+        if (kernel.gathering() instanceof Gathering.Combining combining) {
+            Kernel rest = general;
+            Operator operator = combining.operator();
+            general = general(new Stage(
+                    "operator",
+                    operator.body(),
+                    body -> rest.withGathering(combining.withOperator(operator.withBody(body)))));
+        }
+        Body guarded = guarded(new Stage("guarded", general.body(), general::withBody));
+        List<Tap> taps = Taps.of(guarded);
+
+        List<Tap> hoped = ClampedReads.hopedTaps(guarded, kernel.indices());
+        Body interior = interior(new Stage("interior", guarded, general::withBody), union(taps, hoped));
+        if (!Taps.of(interior).containsAll(hoped)) {
+            interior = interior(new Stage("interior", guarded, general::withBody), taps);
+        }
+        return new KernelForms(kernel, general, guarded, interior, union(taps, Taps.of(interior)), failures());
+    }
+
+    private Kernel general(Stage stage) {
+        return stage.then("written", body -> body)
+                .then("unroll", this::unroll)
+                .then("scalarise", Scalarise::run)
+                .then("unroll", this::unroll)
+                .then("flatten", Flatten::run)
+                .then("selects", Selects::forTinyBranches)
+                .then("simplify", this::simplify)
+                .then("proofs", body -> Proofs.run(body, new Facts()))
+                .then("simplify", this::simplify)
+                .then("dead-code", DeadCode::run)
+                .then("contract", body -> kernel.fastMath() ? DeadCode.run(simplify(Contract.run(body))) : body)
+                .result();
+    }
+
+    private Body guarded(Stage stage) {
+        return stage.then("taps", body -> Taps.introduce(body, kernel.indices()))
+                .then("simplify", this::simplify)
+                .then("dead-code", DeadCode::run)
+                .body;
+    }
+
+    private Body interior(Stage stage, List<Tap> inside) {
+        return stage.then("proofs", body -> Proofs.run(body, Taps.factsInside(inside, kernel.indices())))
+                .then("simplify", this::simplify)
+                .then("taps", body -> Taps.unchecked(Taps.introduce(body, kernel.indices())))
+                .then("dead-code", DeadCode::run)
+                .then("flatten", Flatten::run)
+                .then("selects", Selects::forLanes)
+                .then("simplify", this::simplify)
+                .then("dead-code", DeadCode::run)
+                .body;
+    }
+
+    private Body unroll(Body body) {
+        return Simplify.run(body, kernel.fastMath(), UnrollBudget.standard());
+    }
+
+    private Body simplify(Body body) {
+        return Simplify.run(body, kernel.fastMath(), UnrollBudget.none());
+    }
+
+    /** No pass invents a failure, so the written form has them all. */
+    private List<Failure> failures() {
+        List<Stmt> statements = new ArrayList<>(kernel.body().statements());
+        if (kernel.gathering() instanceof Gathering.Combining combining) {
+            statements.addAll(combining.operator().body().statements());
+        }
+        return Walk.all(Stmt.class, statements).stream()
+                .map(Stmt::failure)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    private static List<Tap> union(List<Tap> first, List<Tap> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
+    }
+
+    /** A body on its way through the passes, checked and shown after each as part of its kernel. */
+    private final class Stage {
+        private final String form;
+        private final Body body;
+        private final Function<Body, Kernel> context;
+
+        Stage(String form, Body body, Function<Body, Kernel> context) {
+            this.form = form;
+            this.body = body;
+            this.context = context;
+        }
+
+        Stage then(String name, UnaryOperator<Body> pass) {
+            Stage next = new Stage(form, pass.apply(body), context);
+            observer.accept(form + "-" + name, next.result());
+            TypeChecker.check(next.result());
+            return next;
+        }
+
+        Kernel result() {
+            return context.apply(body);
+        }
+    }
+}
