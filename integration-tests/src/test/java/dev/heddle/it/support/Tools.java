@@ -1,0 +1,47 @@
+package dev.heddle.it.support;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Skips a test whose native tool is missing, or fails it under {@code -Dheddle.test.strict=true}. */
+public final class Tools {
+    public static final String STRICT = "heddle.test.strict";
+
+    private Tools() {}
+
+    /**
+     * Ends the test unless something is there.
+     *
+     * @param what names it so that the reader can install it
+     */
+    public static void require(boolean present, String what) {
+        String reason = "Not installed: " + what;
+        if (Boolean.getBoolean(STRICT)) {
+            assertTrue(present, reason);
+        } else if (!present) {
+            // Maven shows only how many tests were skipped.
+            System.err.println("Skipping a test. " + reason);
+        }
+        assumeTrue(present, reason);
+    }
+
+    /** A program on the path, which the test cannot do without. */
+    public static Path program(String name) {
+        Optional<Path> program = find(name);
+        require(program.isPresent(), name);
+        return program.orElseThrow();
+    }
+
+    public static Optional<Path> find(String name) {
+        return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
+                .map(directory -> new File(directory, name))
+                .filter(file -> file.isFile() && file.canExecute())
+                .map(file -> file.toPath().toAbsolutePath())
+                .findFirst();
+    }
+}
