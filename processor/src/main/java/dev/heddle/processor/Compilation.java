@@ -1,0 +1,157 @@
+package dev.heddle.processor;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
+import dev.heddle.processor.diagnostics.Message;
+import dev.heddle.processor.diagnostics.Problem;
+import dev.heddle.processor.diagnostics.Reporter;
+import dev.heddle.processor.frontend.FrontEnd;
+import dev.heddle.processor.frontend.SourceFile;
+import dev.heddle.processor.launcher.Launcher;
+import dev.heddle.processor.signature.Signatures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.annotation.processing.RoundEnvironment;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
+import javax.tools.JavaFileObject;
+
+/**
+ * Follows one run of javac. Launchers are written in the processing rounds, from signatures. Bodies wait until javac
+ * starts to analyse its first class: typing one during a round breaks valid programs, and any later a helper's tree may
+ * already have been desugared.
+ */
+final class Compilation implements TaskListener {
+    private final ProcessingEnvironment environment;
+    private final Trees trees;
+    private final Reporter reporter;
+    private final Output output;
+    private final Set<CompilationUnitTree> units = new LinkedHashSet<>();
+    /** Classes with kernels. They are kept as trees, since each round makes new elements. */
+    private final List<TreePath> awaitingLauncher = new ArrayList<>();
+
+    private final List<TreePath> owners = new ArrayList<>();
+    private final Map<TreePath, Problem> faults = new LinkedHashMap<>();
+    private boolean roundFailed;
+    private boolean analysing;
+    private boolean generatedLastClass;
+
+    private Compilation(ProcessingEnvironment environment, Trees trees) {
+        this.environment = environment;
+        this.trees = trees;
+        reporter = new Reporter(trees);
+        output = new Output(environment);
+    }
+
+    /** Files are written through {@code given}, so that a build tool that wrapped javac's environment sees them. */
+    static Compilation join(ProcessingEnvironment javac, ProcessingEnvironment given) {
+        Compilation compilation = new Compilation(given, Trees.instance(javac));
+        JavacTask.instance(javac).addTaskListener(compilation);
+        return compilation;
+    }
+
+    /** {@code annotated} are the elements that have any of Heddle's annotations. */
+    void round(Set<? extends Element> annotated, RoundEnvironment round) {
+        roundFailed |= round.errorRaised();
+        List<ExecutableElement> methods = annotated.stream()
+                .map(element -> element instanceof ExecutableElement ? element : element.getEnclosingElement())
+                .filter(ExecutableElement.class::isInstance)
+                .map(ExecutableElement.class::cast)
+                .distinct()
+                .toList();
+        methods.forEach(method -> Signatures.checkModifiers(method, reporter));
+        methods.stream()
+                .map(method -> (TypeElement) method.getEnclosingElement())
+                .distinct()
+                .filter(owner -> !Signatures.kernels(owner).isEmpty())
+                .forEach(owner -> awaitingLauncher.add(trees.getPath(owner)));
+        for (TreePath owner : List.copyOf(awaitingLauncher)) {
+            if (round.processingOver() || !Signatures.awaitsTypes(type(owner))) {
+                awaitingLauncher.remove(owner);
+                owners.add(owner);
+                writeLauncher(type(owner));
+            }
+        }
+    }
+
+    private TypeElement type(TreePath path) {
+        return (TypeElement) trees.getElement(path);
+    }
+
+    private void writeLauncher(TypeElement owner) {
+        Launcher launcher =
+                new Launcher(owner, Signatures.of(owner, reporter), environment.getElementUtils(), reporter);
+        try {
+            output.source(launcher.qualifiedName(), launcher.source(), owner);
+        } catch (IOException e) {
+            reporter.error(owner, Message.CANNOT_WRITE.with(launcher.qualifiedName(), e.getMessage()));
+        }
+    }
+
+    @Override
+    public void started(TaskEvent event) {
+        if (event.getKind() == TaskEvent.Kind.ENTER) {
+            units.add(event.getCompilationUnit());
+        } else if (event.getKind() == TaskEvent.Kind.ANALYZE) {
+            generatedLastClass &= event.getSourceFile().isNameCompatible("package-info", JavaFileObject.Kind.SOURCE);
+            if (!analysing) {
+                analysing = true;
+                compileKernels();
+            }
+        } else if (event.getKind() == TaskEvent.Kind.GENERATE) {
+            generatedLastClass = true;
+            restamp(new SourceFile(event.getCompilationUnit()));
+        }
+    }
+
+    private void compileKernels() {
+        reporter.flush();
+        if (!owners.isEmpty()) {
+            Pipeline pipeline = new Pipeline(new FrontEnd(trees, units, reporter), reporter, output);
+            DeepStack.call(() ->
+                            pipeline.compile(owners.stream().map(this::type).toList()))
+                    .forEach(fault -> faults.put(trees.getPath(fault.kernel()), fault.problem()));
+            reporter.flush();
+        }
+    }
+
+    private void restamp(SourceFile file) {
+        try {
+            output.restamp(file);
+        } catch (UncheckedIOException e) {
+            print(Diagnostic.Kind.ERROR, Message.CANNOT_WRITE.with("the hash of " + file.name(), e.getCause()));
+        }
+    }
+
+    @Override
+    public void finished(TaskEvent event) {
+        if (event.getKind() != TaskEvent.Kind.COMPILATION) {
+            return;
+        }
+        // javac generates nothing after an error. So these kernels were valid Java, and still could not be compiled.
+        if (generatedLastClass) {
+            faults.forEach(reporter::error);
+        }
+        reporter.flush();
+        if (!analysing && !owners.isEmpty() && !roundFailed && !reporter.hasErrors()) {
+            print(Diagnostic.Kind.MANDATORY_WARNING, Message.BODIES_NOT_COMPILED.with());
+        }
+    }
+
+    private void print(Diagnostic.Kind kind, Problem problem) {
+        environment.getMessager().printMessage(kind, problem.tagged());
+    }
+}

@@ -1,0 +1,124 @@
+package dev.heddle.processor;
+
+import dev.heddle.processor.ir.Failure;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.ir.Operator;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.passes.Accesses;
+import dev.heddle.processor.passes.Extents;
+import dev.heddle.processor.signature.Parameter;
+import dev.heddle.processor.signature.Signature;
+import dev.heddle.processor.signature.ValueType;
+import dev.heddle.runtime.format.CpuForm;
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.FailureSite;
+import dev.heddle.runtime.format.GpuModule;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.KernelDescriptor.Order;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/** Says in the runtime's terms what the signature and the passes know of a kernel. */
+final class Descriptors {
+    private final Signature signature;
+    private final KernelForms forms;
+    private final Optional<Operator> operator;
+
+    Descriptors(Signature signature, KernelForms forms) {
+        this.signature = signature;
+        this.forms = forms;
+        operator = forms.written().gathering() instanceof Gathering.Combining combining
+                ? Optional.of(combining.operator())
+                : Optional.empty();
+    }
+
+    KernelDescriptor describe(List<KernelDescriptor.Source> sources, List<CpuForm> cpuForms, GpuModule gpu) {
+        return new KernelDescriptor(
+                signature.name(),
+                signature.fingerprint(),
+                signature.kind(),
+                order(),
+                indices(),
+                arrays(),
+                scalars(),
+                results(),
+                forms.taps().stream().map(Descriptors::tap).toList(),
+                forms.failures().stream().map(Descriptors::site).toList(),
+                sources,
+                cpuForms,
+                gpu);
+    }
+
+    private Order order() {
+        boolean free = operator.filter(found -> found.isExact() || (found.builtIn() != null && signature.fastMath()))
+                .isPresent();
+        return free ? Order.ANY : Order.FIXED;
+    }
+
+    private List<KernelDescriptor.Index> indices() {
+        List<Extents> extents = Extents.of(forms.written());
+        return IntStream.range(0, extents.size())
+                .mapToObj(i -> new KernelDescriptor.Index(
+                        forms.written().indices().get(i).name(),
+                        signature.margins().get(i),
+                        signature.along().contains(i),
+                        extents.get(i).bare(),
+                        extents.get(i).offset()))
+                .toList();
+    }
+
+    private List<KernelDescriptor.Array> arrays() {
+        List<KernelDescriptor.Access> accesses = Accesses.of(forms);
+        return forms.written().arrays().stream()
+                .map(array -> new KernelDescriptor.Array(
+                        array.name(),
+                        type(array.type()),
+                        array.edges(),
+                        array.fill().bits(),
+                        accesses.get(array.position())))
+                .toList();
+    }
+
+    private List<KernelDescriptor.Scalar> scalars() {
+        return signature.parameters(Parameter.Uniform.class).stream()
+                .flatMap(uniform -> uniform.type().leaves().stream()
+                        .map(leaf -> new KernelDescriptor.Scalar(
+                                leaf.name(uniform.name()), type(leaf.type()), uniform.step())))
+                .toList();
+    }
+
+    private List<KernelDescriptor.Result> results() {
+        List<ValueType.Leaf> leaves = signature.output().leaves();
+        return IntStream.range(0, leaves.size())
+                .mapToObj(i -> new KernelDescriptor.Result(
+                        leaves.get(i).path().isEmpty()
+                                ? "out"
+                                : String.join(".", leaves.get(i).path()),
+                        type(leaves.get(i).type()),
+                        signature.stateOf(leaves.get(i)),
+                        operator.map(found -> found.identity().get(i).bits()).orElse(0L),
+                        OptionalInt.empty()))
+                .toList();
+    }
+
+    private static KernelDescriptor.Tap tap(Tap tap) {
+        return new KernelDescriptor.Tap(
+                tap.array().position(),
+                tap.subscripts().stream()
+                        .map(subscript -> new KernelDescriptor.Subscript(subscript.index(), subscript.offset()))
+                        .toList());
+    }
+
+    private static FailureSite site(Failure failure) {
+        return new FailureSite(
+                FailureSite.Kind.valueOf(failure.kind().name()), failure.subject(), failure.file(), failure.line());
+    }
+
+    private static ElementType type(Type type) {
+        return ElementType.valueOf(type.name());
+    }
+}

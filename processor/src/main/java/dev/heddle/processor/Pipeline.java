@@ -1,0 +1,108 @@
+package dev.heddle.processor;
+
+import dev.heddle.processor.diagnostics.Message;
+import dev.heddle.processor.diagnostics.Problem;
+import dev.heddle.processor.diagnostics.Reporter;
+import dev.heddle.processor.frontend.FrontEnd;
+import dev.heddle.processor.frontend.SourceFile;
+import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.passes.Passes;
+import dev.heddle.processor.signature.Signature;
+import dev.heddle.processor.signature.Signatures;
+import dev.heddle.runtime.format.CpuForm;
+import dev.heddle.runtime.format.DescriptorWriter;
+import dev.heddle.runtime.format.Format;
+import dev.heddle.runtime.format.GpuModule;
+import dev.heddle.runtime.format.KernelDescriptor;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+
+/** Takes the kernels of one compilation from typed trees to resources. */
+final class Pipeline {
+    /** A kernel that was neither compiled nor refused. That is Heddle's fault only if javac finds no error itself. */
+    record Fault(ExecutableElement kernel, Problem problem) {}
+
+    /** A kernel with what the stages so far have made of it. */
+    private record Job<T>(Signature signature, List<SourceFile> files, T product) {
+        <U> Job<U> with(U next) {
+            return new Job<>(signature, files, next);
+        }
+    }
+
+    private final FrontEnd frontEnd;
+    private final Reporter reporter;
+    private final Output output;
+    private final List<Fault> faults = new ArrayList<>();
+
+    Pipeline(FrontEnd frontEnd, Reporter reporter, Output output) {
+        this.frontEnd = frontEnd;
+        this.reporter = reporter;
+        this.output = output;
+    }
+
+    List<Fault> compile(List<TypeElement> owners) {
+        List<Job<Kernel>> lowered = owners.stream()
+                .flatMap(owner -> Signatures.of(owner, reporter).stream())
+                .flatMap(signature -> guarded(signature, () -> lower(signature)))
+                .toList();
+        if (reporter.hasErrors()) {
+            return List.of();
+        }
+        List<Job<KernelForms>> optimised = lowered.stream()
+                .flatMap(job -> guarded(job.signature(), () -> job.with(optimise(job))))
+                .toList();
+        for (Job<KernelForms> job : optimised) {
+            guarded(job.signature(), () -> write(job, Map.of())).toList();
+        }
+        return faults;
+    }
+
+    private Job<Kernel> lower(Signature signature) {
+        FrontEnd.Lowered lowered = frontEnd.lower(signature)
+                .orElseThrow(() -> new IllegalStateException("the front end met code that it does not understand"));
+        return new Job<>(signature, lowered.files(), lowered.kernel());
+    }
+
+    private KernelForms optimise(Job<Kernel> job) {
+        return output.dump(job.signature().stem())
+                .map(dump -> Passes.run(job.product(), dump))
+                .orElseGet(() -> Passes.run(job.product()));
+    }
+
+    /** The descriptor goes last: without it the other files are never read. */
+    private KernelDescriptor write(Job<KernelForms> job, Map<CpuForm, byte[]> classes) {
+        String stem = job.signature().stem();
+        classes.forEach((form, bytes) -> output.kernelFile(stem, form.suffix(), bytes));
+        List<KernelDescriptor.Source> sources = job.files().stream()
+                .map(file -> new KernelDescriptor.Source(file.name(), output.stamp(file)))
+                .toList();
+        KernelDescriptor descriptor = new Descriptors(job.signature(), job.product())
+                .describe(sources, classes.keySet().stream().sorted().toList(), new GpuModule("", List.of()));
+        output.kernelFile(stem, Format.DESCRIPTOR_SUFFIX, Output.utf8(DescriptorWriter.write(descriptor)));
+        return descriptor;
+    }
+
+    /** Runs a stage on one kernel. If it throws, that kernel drops out and the others go on. */
+    private <T> Stream<T> guarded(Signature signature, Supplier<T> stage) {
+        try {
+            return Stream.of(stage.get());
+        } catch (UncheckedIOException e) {
+            reporter.error(signature.method(), Message.CANNOT_WRITE.with(signature.name(), e.getCause()));
+        } catch (RuntimeException | StackOverflowError | AssertionError e) {
+            String origin = Stream.of(e.getStackTrace())
+                    .limit(4)
+                    .map(frame -> " at " + frame)
+                    .collect(Collectors.joining());
+            faults.add(new Fault(signature.method(), Message.INTERNAL.with(e + origin)));
+        }
+        return Stream.empty();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.heddle.processor.frontend;
+
+/** What the front end refuses to go beyond. docs/language.md states them. */
+final class Limits {
+    /** Syntax nodes visited plus statements written, for one kernel or one constant. */
+    static final int OPERATIONS = 100_000;
+
+    /** Branches, loops and blocks within each other. GPU compilers stop at 256. */
+    static final int NESTING = 200;
+
+    static final int LOCAL_ARRAY_CELLS = 4096;
+    static final int TABLE_CELLS = 65_536;
+
+    /** Statements executed to evaluate one constant. */
+    static final int EVALUATION_STEPS = 20_000_000;
+
+    private Limits() {}
+}

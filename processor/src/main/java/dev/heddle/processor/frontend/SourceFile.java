@@ -1,0 +1,40 @@
+package dev.heddle.processor.frontend;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.Tree;
+import dev.heddle.processor.signature.Names;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** A source file as the checks for stale kernels see it. */
+public record SourceFile(CompilationUnitTree unit) {
+    /** Its package and file name, such as {@code demo.Heat.java}, whatever directory it was compiled from. */
+    public String name() {
+        ExpressionTree packageName = unit.getPackageName();
+        return Names.portable((packageName == null ? "" : dotted(packageName) + ".") + fileName(unit));
+    }
+
+    /** The same for either kind of line ending. */
+    public String hash() {
+        try {
+            return Names.hash(
+                    unit.getSourceFile().getCharContent(true).toString().replace("\r\n", "\n"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String dotted(Tree name) {
+        return name instanceof MemberSelectTree select
+                ? dotted(select.getExpression()) + "." + select.getIdentifier()
+                : ((IdentifierTree) name).getName().toString();
+    }
+
+    static String fileName(CompilationUnitTree unit) {
+        String path = unit.getSourceFile().getName();
+        return path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+    }
+}

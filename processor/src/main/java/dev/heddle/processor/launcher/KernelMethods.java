@@ -1,0 +1,153 @@
+package dev.heddle.processor.launcher;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.NameAllocator;
+import com.palantir.javapoet.ParameterSpec;
+import dev.heddle.processor.signature.Parameter;
+import dev.heddle.processor.signature.Signature;
+import dev.heddle.processor.signature.ValueType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
+
+/** What one kernel adds to its launcher. */
+final class KernelMethods {
+    private final Signature signature;
+    private final String name;
+    private final KernelDoc doc;
+    private final @Nullable ResultRecord resultRecord;
+    private final List<ParameterSpec> arguments = new ArrayList<>();
+    private final CodeBlock call;
+    /** Holds the user's parameter names, which the generated ones give way to. */
+    private final NameAllocator names = new NameAllocator();
+
+    /** {@code field} is the launcher's constant for this kernel. */
+    KernelMethods(ClassName launcher, Signature signature, String field, KernelDoc doc) {
+        this.signature = signature;
+        this.doc = doc;
+        name = signature.method().getSimpleName().toString();
+        resultRecord = signature.output() instanceof ValueType.Composite record && signature.outputRank() > 0
+                ? new ResultRecord(resultName(launcher), record, signature.outputRank())
+                : null;
+        CodeBlock.Builder chain = CodeBlock.builder().add("this.target.call($N)", field);
+        for (Parameter parameter : signature.parameters()) {
+            names.newName(parameter.name());
+            if (parameter instanceof Parameter.Cells cells) {
+                arguments.add(ParameterSpec.builder(
+                                RuntimeTypes.grid(
+                                        cells.array().type(), cells.array().rank()),
+                                cells.name())
+                        .build());
+                chain.add("$Z.array($N)", cells.name());
+            } else if (parameter instanceof Parameter.Uniform uniform) {
+                arguments.add(ParameterSpec.builder(RuntimeTypes.of(uniform.type()), uniform.name())
+                        .build());
+                for (ValueType.Leaf leaf : uniform.type().leaves()) {
+                    chain.add("$Z.scalar($N", uniform.name());
+                    leaf.path().forEach(component -> chain.add(".$N()", component));
+                    chain.add(")");
+                }
+            }
+        }
+        call = chain.build();
+    }
+
+    private ClassName resultName(ClassName launcher) {
+        return launcher.nestedClass(RuntimeTypes.capitalised(name) + "Result");
+    }
+
+    Optional<ResultRecord> resultRecord() {
+        return Optional.ofNullable(resultRecord);
+    }
+
+    List<MethodSpec> methods() {
+        MethodSpec direct = signature.outputRank() == 0 ? reduce() : create();
+        return signature.hasState() ? List.of(direct, into(), steps()) : List.of(direct, into());
+    }
+
+    private MethodSpec reduce() {
+        String results = names.clone().newName("results");
+        List<ValueType.Leaf> leaves = signature.output().leaves();
+        List<CodeBlock> values = IntStream.range(0, leaves.size())
+                .mapToObj(i -> CodeBlock.of(
+                        "$N.as$L($L)",
+                        results,
+                        RuntimeTypes.capitalised(leaves.get(i).type().javaName()),
+                        i))
+                .toList();
+        return finish(
+                MethodSpec.methodBuilder(name)
+                        .returns(RuntimeTypes.of(signature.output()))
+                        .addStatement("$T $N = $L$Z.reduce()", RuntimeTypes.RESULTS, results, call)
+                        .addStatement("return $L", construct(signature.output(), values)),
+                "Runs {@code %s} and waits for the result.");
+    }
+
+    private static CodeBlock construct(ValueType type, List<CodeBlock> leaves) {
+        if (!(type instanceof ValueType.Composite record)) {
+            return leaves.get(0);
+        }
+        CodeBlock components = record.components().stream()
+                .map(component -> construct(component.type(), component.slice(leaves)))
+                .collect(CodeBlock.joining(",$W"));
+        return CodeBlock.of("new $T($L)", RuntimeTypes.of(record), components);
+    }
+
+    private MethodSpec create() {
+        NameAllocator locals = names.clone();
+        MethodSpec.Builder method = MethodSpec.methodBuilder(name);
+        String length = signature.isBinned() ? locals.newName("length") : "";
+        if (signature.isBinned()) {
+            method.addParameter(int.class, length);
+        }
+        String results = locals.newName("results");
+        List<ValueType.Leaf> leaves = signature.output().leaves();
+        List<CodeBlock> grids = IntStream.range(0, leaves.size())
+                .mapToObj(i -> CodeBlock.of("$N.grid($L)", results, i))
+                .toList();
+        method.addStatement("$T $N = $L$Z.create($L)", RuntimeTypes.RESULTS, results, call, length);
+        if (resultRecord == null) {
+            method.returns(RuntimeTypes.grid(leaves.get(0).type(), signature.outputRank()))
+                    .addStatement("return $L", grids.get(0));
+        } else {
+            method.returns(resultRecord.name()).addStatement("return $L", resultRecord.construct(grids));
+        }
+        return finish(method, "Runs {@code %s} into new storage, which the caller may close.");
+    }
+
+    private MethodSpec into() {
+        NameAllocator locals = names.clone();
+        MethodSpec.Builder method = MethodSpec.methodBuilder(name + "Into");
+        CodeBlock.Builder chain = call.toBuilder();
+        for (ValueType.Leaf leaf : signature.output().leaves()) {
+            String output = locals.newName(
+                    "out" + leaf.path().stream().map(RuntimeTypes::capitalised).collect(Collectors.joining()));
+            method.addParameter(RuntimeTypes.grid(leaf.type(), Math.max(1, signature.outputRank())), output);
+            chain.add("$Z.output($N)", output);
+        }
+        return finish(
+                method.addStatement("$L$Z.into()", chain.build()),
+                "Runs {@code %s} into existing grids, one for each component; null discards a component.");
+    }
+
+    private MethodSpec steps() {
+        String steps = names.clone().newName("steps");
+        return finish(
+                MethodSpec.methodBuilder(name + "Steps")
+                        .addParameter(int.class, steps)
+                        .addStatement("$L$Z.steps($N)", call, steps),
+                "Advances the state of {@code %s} in place by the given number of steps.");
+    }
+
+    private MethodSpec finish(MethodSpec.Builder method, String role) {
+        return doc.document(
+                method.addModifiers(Modifier.PUBLIC).addParameters(arguments).build(),
+                role.replace("%s", signature.name()));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.heddle.processor.signature;
+
+import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.Edge;
+import dev.heddle.annotations.Index;
+import dev.heddle.annotations.State;
+import dev.heddle.annotations.Step;
+import dev.heddle.processor.diagnostics.Message;
+import dev.heddle.processor.ir.Arithmetic;
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Type;
+import java.lang.annotation.Annotation;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+
+/** Reads the parameters of one kernel, in order. */
+final class ParameterReader {
+    static final int MAX_RANK = 4;
+
+    private final Complaints complaints;
+    private final boolean stencil;
+    private int arrays;
+
+    ParameterReader(Complaints complaints, boolean stencil) {
+        this.complaints = complaints;
+        this.stencil = stencil;
+    }
+
+    Optional<Parameter> read(VariableElement element) {
+        TypeMirror type = element.asType();
+        boolean array = type.getKind() == TypeKind.ARRAY;
+        boolean integer = type.getKind() == TypeKind.INT;
+        boolean index = has(element, Index.class, integer, "an int parameter");
+        boolean step = has(element, Step.class, integer && !index, "an int parameter that is not an @Index");
+        boolean state = has(element, State.class, array && stencil, "an array parameter of a @Stencil");
+        has(element, Boundary.class, array, "an array parameter");
+        if (index) {
+            return Optional.of(new Parameter.Coordinate(element));
+        }
+        Optional<Parameter> parameter = array
+                ? array(element).map(cells -> new Parameter.Cells(element, cells, state))
+                : ValueType.of(type).map(value -> new Parameter.Uniform(element, value, step));
+        if (parameter.isEmpty()) {
+            complaints.addType(element, Message.PARAMETER_TYPE, type);
+        }
+        return parameter;
+    }
+
+    private boolean has(VariableElement element, Class<? extends Annotation> annotation, boolean fits, String place) {
+        boolean present = element.getAnnotation(annotation) != null;
+        if (present && !fits) {
+            complaints.add(element, Message.MISPLACED_ANNOTATION, annotation.getSimpleName(), place);
+        }
+        return present && fits;
+    }
+
+    private Optional<Array.Parameter> array(VariableElement element) {
+        int rank = 0;
+        TypeMirror cell = element.asType();
+        for (; cell.getKind() == TypeKind.ARRAY; rank++) {
+            cell = ((ArrayType) cell).getComponentType();
+        }
+        if (rank > MAX_RANK || !(ValueType.of(cell).orElse(null) instanceof ValueType.Primitive primitive)) {
+            return Optional.empty();
+        }
+        Boundary boundary = element.getAnnotation(Boundary.class);
+        List<Edge> given = boundary == null ? List.of(Edge.THROW) : List.of(boundary.value());
+        List<Edge> edges = complaints.perAxis(element, "Boundary", given, rank, Edge.THROW);
+        double fill = boundary == null ? 0 : boundary.fill();
+        if (fill != 0 && !given.contains(Edge.CONSTANT)) {
+            complaints.add(element, Message.UNUSED_FILL, fill);
+        }
+        return Optional.of(new Array.Parameter(
+                arrays++,
+                element.getSimpleName().toString(),
+                primitive.type(),
+                edges,
+                fill(element, fill, primitive.type())));
+    }
+
+    private Const fill(VariableElement element, double given, Type type) {
+        Const fill = type == Type.BOOLEAN ? Const.of(given != 0) : Arithmetic.cast(type, Const.of(given));
+        boolean fits = type.isFloating()
+                ? Double.isInfinite(Arithmetic.number(fill)) == Double.isInfinite(given)
+                : (double) fill.bits() == given;
+        if (!fits) {
+            complaints.add(element, Message.FILL_RANGE, given, type.javaName());
+        }
+        return fill;
+    }
+}

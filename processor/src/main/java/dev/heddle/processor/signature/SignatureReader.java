@@ -1,0 +1,241 @@
+package dev.heddle.processor.signature;
+
+import dev.heddle.annotations.FastMath;
+import dev.heddle.annotations.Histogram;
+import dev.heddle.annotations.Index;
+import dev.heddle.annotations.Interior;
+import dev.heddle.annotations.Op;
+import dev.heddle.annotations.Reduce;
+import dev.heddle.annotations.Scan;
+import dev.heddle.annotations.Scatter;
+import dev.heddle.processor.diagnostics.Message;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.runtime.format.KernelDescriptor.Kind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.PackageElement;
+import javax.lang.model.element.TypeElement;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and checks the declaration of one kernel. */
+final class SignatureReader {
+    private static final ValueType INT = new ValueType.Primitive(Type.INT);
+
+    private final ExecutableElement method;
+    private final Complaints complaints;
+    private final @Nullable Reduce reduce;
+    private final @Nullable Scan scan;
+    private final @Nullable Histogram histogram;
+    private final List<String> indices;
+
+    SignatureReader(ExecutableElement method, Complaints complaints) {
+        this.method = method;
+        this.complaints = complaints;
+        reduce = method.getAnnotation(Reduce.class);
+        scan = method.getAnnotation(Scan.class);
+        histogram = method.getAnnotation(Histogram.class);
+        indices = method.getParameters().stream()
+                .filter(parameter -> parameter.getAnnotation(Index.class) != null)
+                .map(parameter -> parameter.getSimpleName().toString())
+                .toList();
+    }
+
+    Optional<Signature> read(String stem) {
+        checkMethod();
+        Kind kind = kind();
+        ParameterReader reader = new ParameterReader(complaints, kind == Kind.STENCIL);
+        List<Parameter> parameters = method.getParameters().stream()
+                .flatMap(parameter -> reader.read(parameter).stream())
+                .toList();
+        List<Integer> along = along();
+        List<Integer> margins = margins();
+        Optional<ValueType> returned = ValueType.of(method.getReturnType());
+        if (returned.isEmpty()) {
+            complaints.addType(method, Message.RESULT_TYPE, method.getReturnType());
+        }
+        Optional<ValueType> output = returned.flatMap(type -> output(kind, type));
+        if (output.isEmpty()) {
+            return Optional.empty();
+        }
+        Signature signature = new Signature(
+                method,
+                Names.qualified(method),
+                stem,
+                kind,
+                parameters,
+                returned.orElseThrow(),
+                output.get(),
+                combiner(returned.orElseThrow(), output.get()),
+                along,
+                margins,
+                method.getAnnotation(FastMath.class) != null);
+        checkState(signature);
+        signature
+                .parameters(Parameter.Uniform.class)
+                .forEach(uniform -> checkVisible(uniform.element(), uniform.type()));
+        if (signature.outputRank() == 0) {
+            checkVisible(method, output.get());
+        }
+        return complaints.any() ? Optional.empty() : Optional.of(signature);
+    }
+
+    private void checkMethod() {
+        if (!method.getModifiers().contains(Modifier.STATIC)
+                || method.getModifiers().contains(Modifier.NATIVE)
+                || !method.getTypeParameters().isEmpty()) {
+            complaints.add(method, Message.KERNEL_METHOD);
+        }
+        if (indices.isEmpty() || indices.size() > ParameterReader.MAX_RANK) {
+            complaints.add(method, Message.INDEX_COUNT, indices.size());
+        }
+    }
+
+    private Kind kind() {
+        if (reduce != null) {
+            return Kind.REDUCE;
+        } else if (scan != null) {
+            return scan.exclusive() ? Kind.EXCLUSIVE_SCAN : Kind.INCLUSIVE_SCAN;
+        } else if (histogram != null) {
+            return Kind.HISTOGRAM;
+        }
+        return method.getAnnotation(Scatter.class) != null ? Kind.SCATTER : Kind.STENCIL;
+    }
+
+    private List<Integer> along() {
+        List<String> names = List.of();
+        if (reduce != null) {
+            names = reduce.along().length == 0 ? indices : List.of(reduce.along());
+        } else if (scan != null && !indices.isEmpty()) {
+            names = List.of(scan.along().isEmpty() ? indices.get(indices.size() - 1) : scan.along());
+        }
+        Set<Integer> positions = new HashSet<>();
+        for (String name : names) {
+            if (!indices.contains(name) || !positions.add(indices.indexOf(name))) {
+                complaints.add(method, Message.ALONG, name, String.join(", ", indices));
+            }
+        }
+        return positions.stream().sorted().toList();
+    }
+
+    private List<Integer> margins() {
+        Interior interior = method.getAnnotation(Interior.class);
+        List<Integer> given = interior == null
+                ? List.of(0)
+                : IntStream.of(interior.value()).boxed().toList();
+        given.stream()
+                .filter(cells -> cells < 0)
+                .forEach(cells -> complaints.add(method, Message.NEGATIVE_INTERIOR, cells));
+        return complaints.perAxis(method, "Interior", given, indices.size(), 0);
+    }
+
+    private Optional<ValueType> output(Kind kind, ValueType returned) {
+        if (kind != Kind.HISTOGRAM && kind != Kind.SCATTER) {
+            return Optional.of(returned);
+        } else if (kind == Kind.HISTOGRAM && returned.equals(INT)) {
+            return Optional.of(new ValueType.Primitive(Type.LONG));
+        } else if (returned instanceof ValueType.Composite pair
+                && pair.components().size() == 2
+                && pair.components().get(0).type().equals(INT)) {
+            return Optional.of(pair.components().get(1).type());
+        }
+        boolean scatter = kind == Kind.SCATTER;
+        complaints.add(
+                method,
+                Message.BINNED_RESULT,
+                scatter ? "Scatter" : "Histogram",
+                returned.displayName(),
+                scatter ? "position" : "bin");
+        return Optional.empty();
+    }
+
+    private Optional<Combiner> combiner(ValueType returned, ValueType output) {
+        CombinerReader reader;
+        if (reduce != null) {
+            reader = new CombinerReader("Reduce", List.of(reduce.value()), reduce.combine(), reduce.identity());
+        } else if (scan != null) {
+            reader = new CombinerReader("Scan", List.of(scan.value()), scan.combine(), scan.identity());
+        } else if (histogram != null) {
+            CombinerReader sum = new CombinerReader("Histogram", List.of(Op.SUM), "", "");
+            reader = new CombinerReader(
+                    "Histogram", List.of(histogram.value()), histogram.combine(), histogram.identity());
+            if (reader.namesNothing()) {
+                reader = sum;
+            } else if (returned.equals(INT) && !reader.equals(sum)) {
+                complaints.add(method, Message.COUNT_OPERATOR);
+                return Optional.empty();
+            }
+        } else {
+            return Optional.empty();
+        }
+        return reader.read(method, output, complaints);
+    }
+
+    private void checkState(Signature signature) {
+        if (!signature.hasState()) {
+            return;
+        }
+        List<ValueType.Leaf> unmatched = new ArrayList<>(signature.output().leaves());
+        for (Parameter.Cells cells : signature.parameters(Parameter.Cells.class)) {
+            if (cells.state()) {
+                unmatched.stream()
+                        .filter(leaf -> Signature.replaces(leaf, cells))
+                        .findFirst()
+                        .ifPresentOrElse(
+                                leaf -> {
+                                    unmatched.remove(leaf);
+                                    checkStateType(cells, leaf);
+                                },
+                                () -> complaints.add(
+                                        cells.element(),
+                                        Message.STATE_UNMATCHED,
+                                        "No part of the result replaces " + cells.name()));
+            }
+        }
+        for (ValueType.Leaf leaf : unmatched) {
+            complaints.add(
+                    method,
+                    Message.STATE_UNMATCHED,
+                    "The component " + String.join(".", leaf.path()) + " has no state");
+        }
+    }
+
+    private void checkStateType(Parameter.Cells state, ValueType.Leaf leaf) {
+        if (state.array().type() != leaf.type() || state.array().rank() != indices.size()) {
+            String needed = leaf.type().javaName() + "[]".repeat(indices.size());
+            complaints.add(state.element(), Message.STATE_TYPE, state.name(), needed);
+        }
+    }
+
+    /** The launcher takes records apart and builds them from outside the kernel's class. */
+    private void checkVisible(Element place, ValueType type) {
+        if (type instanceof ValueType.Composite composite) {
+            composite
+                    .records()
+                    .filter(record -> !isVisible(record.element()))
+                    .forEach(record -> complaints.add(place, Message.PRIVATE_RECORD, record.displayName()));
+        }
+    }
+
+    private boolean isVisible(Element type) {
+        boolean samePackage = packageOf(type).equals(packageOf(method));
+        return Stream.iterate(type, TypeElement.class::isInstance, Element::getEnclosingElement)
+                .map(Element::getModifiers)
+                .allMatch(modifiers ->
+                        samePackage ? !modifiers.contains(Modifier.PRIVATE) : modifiers.contains(Modifier.PUBLIC));
+    }
+
+    private static Element packageOf(Element element) {
+        return element instanceof PackageElement
+                ? element
+                : packageOf(Objects.requireNonNull(element.getEnclosingElement()));
+    }
+}
