@@ -40,6 +40,7 @@ enum HipFunction {
     hipFuncGetAttribute(INT, POINTER, INT, POINTER),
     hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(INT, POINTER, POINTER, INT, SIZE),
     hipModuleLaunchKernel(INT, POINTER, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, POINTER, POINTER, POINTER),
+    hiprtcVersion(INT, POINTER, POINTER),
     hiprtcGetErrorString(POINTER, INT),
     hiprtcCreateProgram(INT, POINTER, POINTER, POINTER, INT, POINTER, POINTER),
     hiprtcCompileProgram(INT, POINTER, INT, POINTER),

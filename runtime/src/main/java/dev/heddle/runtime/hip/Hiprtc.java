@@ -9,6 +9,7 @@ import static dev.heddle.runtime.hip.HipFunction.hiprtcGetCodeSize;
 import static dev.heddle.runtime.hip.HipFunction.hiprtcGetErrorString;
 import static dev.heddle.runtime.hip.HipFunction.hiprtcGetProgramLog;
 import static dev.heddle.runtime.hip.HipFunction.hiprtcGetProgramLogSize;
+import static dev.heddle.runtime.hip.HipFunction.hiprtcVersion;
 
 import dev.heddle.runtime.driver.CompilerOptions;
 import dev.heddle.runtime.driver.DriverException;
@@ -47,7 +48,7 @@ final class Hiprtc {
         byte[] source = KernelFiles.require(kernel, ".hip");
         List<String> options = new ArrayList<>(CompilerOptions.hip(false));
         options.add("--offload-arch=" + architecture);
-        String key = ProgramCache.key(List.of("hiprtc " + version, options.toString()), source);
+        String key = ProgramCache.key(List.of(identity(), options.toString()), source);
         return ProgramCache.standard().computeIfAbsent(key, () -> {
             NativeBytes handle = new NativeBytes(Long.BYTES);
             NativeBytes text = NativeBytes.terminated(source);
@@ -65,6 +66,12 @@ final class Hiprtc {
                 Stream.of(handle, text, name).forEach(Reference::reachabilityFence);
             }
         });
+    }
+
+    private String identity() {
+        NativeBytes own = new NativeBytes(2 * Integer.BYTES);
+        check(hiprtcVersion, own.address(), own.address() + Integer.BYTES);
+        return "hiprtc " + own.buffer().getInt(0) + "." + own.buffer().getInt(Integer.BYTES) + " of HIP " + version;
     }
 
     private boolean build(long program, List<String> options) {

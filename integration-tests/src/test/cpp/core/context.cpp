@@ -1,0 +1,82 @@
+#include "context.h"
+
+#include <set>
+
+#include "settings.h"
+
+namespace heddle {
+
+static auto& all_contexts = *new std::set<const Context*>;
+
+uintptr_t fresh_handle() {
+  static uintptr_t last = 0x1000;
+  return last += 16;
+}
+
+Context::Context() { all_contexts.insert(this); }
+Context::~Context() { all_contexts.erase(this); }
+
+int Context::device_count() { return number_setting("DEVICES", 1); }
+size_t Context::memory_bytes() { return number_setting("MEMORY", 8LL << 30); }
+
+void Context::check_device(int ordinal) {
+  require(ordinal >= 0 && ordinal < device_count(), Problem::invalid_device, "no such device");
+}
+
+size_t Context::live_objects() {
+  size_t total = 0;
+  for (const Context* each : all_contexts) {
+    total += each->device.count() + each->pinned.count() + each->streams.count() + each->events.count() + each->modules.count();
+  }
+  return total;
+}
+
+Context& Context::healthy() {
+  if (fault_) throw *fault_;
+  return *this;
+}
+
+uintptr_t Context::allocate(size_t size) {
+  require(size <= memory_bytes() && device.bytes() + size <= memory_bytes(), Problem::out_of_memory, "the device is full");
+  return device.allocate(size);
+}
+
+void Context::queue(const void* stream, std::function<void()> work) {
+  streams.at(stream)->queued.push_back(std::move(work));
+}
+
+void Context::synchronize(const void* stream) { run(*streams.at(stream), UINT64_MAX); }
+
+void Context::destroy_stream(const void* stream) {
+  synchronize(stream);
+  streams.remove(stream);
+}
+
+void Context::record(const void* event, const void* stream) {
+  const auto& queue = streams.at(stream);
+  *events.at(event) = {queue, queue->completed + queue->queued.size()};
+}
+
+void Context::await(const void* event) {
+  const Event& awaited = *events.at(event);
+  if (awaited.stream) run(*awaited.stream, awaited.position);
+}
+
+void Context::unload(const void* module) {
+  modules.at(module)->unload();
+  modules.remove(module);
+}
+
+void Context::run(Stream& stream, uint64_t until) {
+  try {
+    for (; stream.completed < until && !stream.queued.empty(); stream.completed++) {
+      stream.queued.front()();
+      stream.queued.pop_front();
+    }
+  } catch (const Error& error) {
+    fault_ = error;
+    throw;
+  }
+}
+
+}  // namespace heddle

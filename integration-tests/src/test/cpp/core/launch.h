@@ -1,0 +1,23 @@
+// Checks a launch and queues it.
+#pragma once
+#include "context.h"
+
+namespace heddle {
+
+struct LaunchRequest {
+  const void* function;
+  uint3 blocks, threads;
+  unsigned dynamic_shared_bytes;
+  const void* stream;
+  void** parameters;
+  void** extra;
+};
+
+// The vendor's markers in a launch's `extra` list.
+struct ExtraMarkers {
+  const void *buffer, *size, *end;
+};
+
+void queue_launch(Context& context, const LaunchRequest& request, const ExtraMarkers& markers);
+
+}  // namespace heddle
