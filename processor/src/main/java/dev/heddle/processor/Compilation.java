@@ -11,6 +11,8 @@ import dev.heddle.processor.diagnostics.Problem;
 import dev.heddle.processor.diagnostics.Reporter;
 import dev.heddle.processor.frontend.FrontEnd;
 import dev.heddle.processor.frontend.SourceFile;
+import dev.heddle.processor.frontend.SyntaxDepth;
+import dev.heddle.processor.frontend.UnresolvedNames;
 import dev.heddle.processor.launcher.Launcher;
 import dev.heddle.processor.signature.Signatures;
 import java.io.IOException;
@@ -71,19 +73,30 @@ final class Compilation implements TaskListener {
                 .filter(ExecutableElement.class::isInstance)
                 .map(ExecutableElement.class::cast)
                 .distinct()
+                // javac also offers classes that are named on its command line, and those have no source.
+                .filter(method -> trees.getTree(method.getEnclosingElement()) != null)
                 .toList();
         methods.forEach(method -> Signatures.checkModifiers(method, reporter));
         methods.stream()
                 .map(method -> (TypeElement) method.getEnclosingElement())
                 .distinct()
                 .filter(owner -> !Signatures.kernels(owner).isEmpty())
-                .forEach(owner -> awaitingLauncher.add(trees.getPath(owner)));
+                .map(trees::getPath)
+                .forEach(this::add);
         for (TreePath owner : List.copyOf(awaitingLauncher)) {
             if (round.processingOver() || !Signatures.awaitsTypes(type(owner))) {
                 awaitingLauncher.remove(owner);
                 owners.add(owner);
                 writeLauncher(type(owner));
             }
+        }
+    }
+
+    private void add(TreePath owner) {
+        awaitingLauncher.add(owner);
+        if (SyntaxDepth.refuse(
+                owner, member -> Signatures.kernels(type(owner)).contains(trees.getElement(member)), reporter)) {
+            reporter.flush();
         }
     }
 
@@ -109,7 +122,7 @@ final class Compilation implements TaskListener {
             generatedLastClass &= event.getSourceFile().isNameCompatible("package-info", JavaFileObject.Kind.SOURCE);
             if (!analysing) {
                 analysing = true;
-                compileKernels();
+                DeepStack.run(this::compileKernels);
             }
         } else if (event.getKind() == TaskEvent.Kind.GENERATE) {
             generatedLastClass = true;
@@ -121,8 +134,7 @@ final class Compilation implements TaskListener {
         reporter.flush();
         if (!owners.isEmpty()) {
             Pipeline pipeline = new Pipeline(new FrontEnd(trees, units, reporter), reporter, output);
-            DeepStack.call(() ->
-                            pipeline.compile(owners.stream().map(this::type).toList()))
+            pipeline.compile(owners.stream().map(this::type).toList())
                     .forEach(fault -> faults.put(trees.getPath(fault.kernel()), fault.problem()));
             reporter.flush();
         }
@@ -138,15 +150,19 @@ final class Compilation implements TaskListener {
 
     @Override
     public void finished(TaskEvent event) {
-        if (event.getKind() != TaskEvent.Kind.COMPILATION) {
-            return;
+        if (event.getKind() == TaskEvent.Kind.COMPILATION) {
+            finish();
         }
+    }
+
+    private void finish() {
         // javac generates nothing after an error. So these kernels were valid Java, and still could not be compiled.
         if (generatedLastClass) {
             faults.forEach(reporter::error);
         }
         reporter.flush();
-        if (!analysing && !owners.isEmpty() && !roundFailed && !reporter.hasErrors()) {
+        boolean stoppedEarly = !analysing && !owners.isEmpty() && !roundFailed && !reporter.hasErrors();
+        if (stoppedEarly && units.stream().noneMatch(unit -> UnresolvedNames.existIn(unit, trees))) {
             print(Diagnostic.Kind.MANDATORY_WARNING, Message.BODIES_NOT_COMPILED.with());
         }
     }

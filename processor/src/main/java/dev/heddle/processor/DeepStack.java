@@ -2,19 +2,18 @@ package dev.heddle.processor;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Supplier;
 
 /** Runs work on a stack that holds any tree within the front end's limits, whatever stack javac was given. */
 final class DeepStack {
     /** Reserved, and only touched as far as it is used. */
-    private static final long BYTES = 512L << 20;
+    private static final long BYTES = 256L << 20;
 
     private static final Executor NEW_THREAD = work -> new Thread(null, work, "heddle-compiler", BYTES).start();
 
     private DeepStack() {}
 
     /** The caller waits, so javac's objects are still used by one thread at a time. */
-    static <T> T call(Supplier<T> work) {
-        return CompletableFuture.supplyAsync(work, NEW_THREAD).join();
+    static void run(Runnable work) {
+        CompletableFuture.runAsync(work, NEW_THREAD).join();
     }
 }

@@ -42,8 +42,11 @@ public final class HeddleProcessor extends AbstractProcessor {
 
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-        if (compilation != null) {
-            compilation.round(round.getElementsAnnotatedWithAny(annotations.toArray(TypeElement[]::new)), round);
+        Compilation current = compilation;
+        if (current != null) {
+            Set<? extends Element> annotated =
+                    round.getElementsAnnotatedWithAny(annotations.toArray(TypeElement[]::new));
+            DeepStack.run(() -> current.round(annotated, round));
         } else if (!annotations.isEmpty()) {
             Problem problem = Message.NOT_JAVAC.with(processingEnv.getClass().getName());
             Element first = round.getElementsAnnotatedWith(

@@ -60,6 +60,12 @@ final class Calls {
                 frame.setSelf(construct(path, method, tree.getArguments()));
             }
             return Value.Missing.VALUE;
+        } else if (select.getLeaf() instanceof MemberSelectTree member
+                && member.getIdentifier().contentEquals("clone")
+                && sources.type(path).getKind() == TypeKind.ARRAY
+                && !inRecord
+                && !method.getModifiers().contains(Modifier.STATIC)) {
+            return new NewArrays(frame, "copy").copy(child(select, member.getExpression()), path);
         } else if (owner.getQualifiedName().toString().startsWith("java.")) {
             return library(path, method, tree);
         } else if (method.getModifiers().contains(Modifier.STATIC)) {

@@ -4,7 +4,6 @@ import static dev.heddle.processor.frontend.Sources.child;
 
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.ConditionalExpressionTree;
-import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
@@ -140,8 +139,6 @@ final class Expressions {
             qualifier(path);
             lowering.cellType(variable.asType(), path);
             return lowering.constants.read(variable, lowering, path);
-        } else if (frame.hasSlot(variable) && (owner == null || isThis(owner))) {
-            return frame.read(variable);
         }
         return Records.field(owner == null ? frame.self() : lower(owner), variable.getSimpleName());
     }
@@ -159,11 +156,6 @@ final class Expressions {
             case PRIMITIVE_TYPE, ARRAY_TYPE -> false;
             default -> true;
         };
-    }
-
-    private static boolean isThis(TreePath path) {
-        return Sources.bare(path).getLeaf() instanceof IdentifierTree name
-                && name.getName().contentEquals("this");
     }
 
     private Expr unary(TreePath path, UnaryTree tree) {
@@ -232,7 +224,7 @@ final class Expressions {
                                     choice, a.leaves().get(i), b.leaves().get(i))))
                             .toList());
         }
-        Slot result = new Slot(out, "");
+        Slot result = new Slot(out, "", type);
         out.add(new Stmt.If(
                 condition,
                 out.writeIn(ifTrue, () -> result.store(first, path)),

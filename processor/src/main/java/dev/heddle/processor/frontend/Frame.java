@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.util.ElementFilter;
 
 /** One call of a method, or one initialiser, with its variables and the parts that lower its syntax. */
 final class Frame {
@@ -34,7 +34,7 @@ final class Frame {
     private final Reassignments reassignments;
     private final Map<Element, Value> values = new HashMap<>();
     private final Map<Element, Slot> slots = new HashMap<>();
-    private Value self = Value.Missing.VALUE;
+    private Supplier<Value> self = () -> Value.Missing.VALUE;
 
     Frame(Lowering lowering, TreePath declaration) {
         this.lowering = lowering;
@@ -49,7 +49,7 @@ final class Frame {
     /** Lowers the method's body for these arguments, and gives its result. */
     Value run(ExecutableElement method, Value receiver, List<Value> arguments) {
         MethodTree tree = (MethodTree) declaration.getLeaf();
-        self = receiver.map(out::share);
+        setSelf(receiver);
         List<Element> parameters = new ArrayList<>();
         for (VariableTree parameter : tree.getParameters()) {
             TreePath path = Sources.child(declaration, parameter);
@@ -72,7 +72,7 @@ final class Frame {
             return expressions.converted(Sources.child(exit, last.getExpression()), method.getReturnType());
         }
         Jumps.Exit exit =
-                new Jumps.Exit(new Label(method.getSimpleName().toString()), new Slot(out, ""), method.getReturnType());
+                new Jumps.Exit(new Label(method.getSimpleName().toString()), new Slot(out, "", method.getReturnType()));
         out.block(exit.label(), () -> jumps.inMethod(exit, () -> statements.lower(body)));
         return exit.result().load();
     }
@@ -80,28 +80,32 @@ final class Frame {
     /** A constructor hands over to another, or assigns every field, or is compact and leaves them in its parameters. */
     private Value construct(ExecutableElement constructor, List<Element> parameters, TreePath body) {
         Element owner = Objects.requireNonNull(constructor.getEnclosingElement());
-        List<Element> fields = ElementFilter.fieldsIn(owner.getEnclosedElements()).stream()
-                .filter(reassignments::isAssigned)
-                .filter(field -> !field.getModifiers().contains(Modifier.STATIC))
+        ValueType type = lowering.valueType(owner.asType(), body);
+        List<Element> fields = owner.getEnclosedElements().stream()
+                .filter(member ->
+                        member.getKind().isField() && !member.getModifiers().contains(Modifier.STATIC))
                 .map(Element.class::cast)
                 .toList();
         fields.forEach(this::reserve);
+        Supplier<Value> underConstruction = () -> assemble(type, fields).map(out::share);
+        self = underConstruction;
         call(constructor, body);
-        if (self != Value.Missing.VALUE) {
-            return self;
-        }
-        List<Value> components = (fields.isEmpty() ? parameters : fields)
-                .stream().map(this::read).toList();
-        return Records.assemble(lowering.valueType(owner.asType(), body), components);
+        boolean compact = self.equals(underConstruction) && fields.stream().noneMatch(this::isAssigned);
+        return compact ? assemble(type, parameters) : self();
+    }
+
+    private Value assemble(ValueType type, List<Element> variables) {
+        return Records.assemble(type, variables.stream().map(this::read).toList());
     }
 
     Value self() {
-        return self;
+        return self.get();
     }
 
-    /** After {@code this(...)}. */
+    /** The receiver of a method, or what {@code this(...)} has built. */
     void setSelf(Value value) {
-        self = value.map(out::share);
+        Value shared = value.map(out::share);
+        self = () -> shared;
     }
 
     boolean isAssigned(Element variable) {
@@ -111,7 +115,7 @@ final class Frame {
     /** Makes room for a variable that is assigned later. */
     void reserve(Element variable) {
         slots.computeIfAbsent(
-                variable, unused -> new Slot(out, variable.getSimpleName().toString()));
+                variable, unused -> new Slot(out, variable.getSimpleName().toString(), variable.asType()));
     }
 
     void define(Element variable, Value value, TreePath place) {

@@ -8,13 +8,12 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
 /** Where {@code break}, {@code continue}, {@code yield} and {@code return} lead, at one point of a method. */
 final class Jumps {
     /** The end of a method or a switch expression, and where its value goes. */
-    record Exit(Label label, Slot result, TypeMirror type) {}
+    record Exit(Label label, Slot result) {}
 
     /** The key of the innermost statement, for a jump that names none. */
     private static final String INNERMOST = "";

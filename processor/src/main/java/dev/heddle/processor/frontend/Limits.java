@@ -8,6 +8,9 @@ final class Limits {
     /** Branches, loops and blocks within each other. GPU compilers stop at 256. */
     static final int NESTING = 200;
 
+    /** Levels of a kernel's syntax tree. On its default stack javac overflows at about 2,000. */
+    static final int SYNTAX_DEPTH = 1500;
+
     static final int LOCAL_ARRAY_CELLS = 4096;
     static final int TABLE_CELLS = 65_536;
 

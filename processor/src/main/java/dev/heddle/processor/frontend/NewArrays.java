@@ -8,14 +8,15 @@ import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Exprs;
+import dev.heddle.processor.ir.Label;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.signature.ValueType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import javax.lang.model.type.ArrayType;
-import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /** Lowers the creation of a local array. An array of records becomes one array per primitive. */
@@ -32,12 +33,7 @@ final class NewArrays {
         NewArrayTree tree = (NewArrayTree) path.getLeaf();
         TypeMirror type = frame.sources.type(path);
         ValueType cell = frame.lowering.cellType(type, path);
-        int rank = 0;
-        for (TypeMirror level = type;
-                level.getKind() == TypeKind.ARRAY;
-                level = ((ArrayType) level).getComponentType()) {
-            rank++;
-        }
+        int rank = Calls.rank(type);
         if (tree.getInitializers() != null) {
             List<Integer> shape = new ArrayList<>();
             List<Value> cells = new ArrayList<>();
@@ -55,6 +51,28 @@ final class NewArrays {
                         .map(size -> extent(child(path, size)))
                         .toList(),
                 path);
+    }
+
+    /** {@code clone()}. With more axes the copy would share its rows. */
+    Value.View copy(TreePath original, TreePath call) {
+        if (!(frame.expressions.lower(original).map(frame.out::share) instanceof Value.View view)) {
+            throw Refusal.silent();
+        } else if (view.rank() > 1) {
+            throw Refusal.at(call, Message.ARRAY_SHAPE);
+        }
+        if (!(view.length() instanceof Const length)) {
+            throw Refusal.at(call, Message.ARRAY_SIZE);
+        }
+        Value.View copy = declare(view.cell(), List.of(length.asInt()), call);
+        Subscripts cells = new Subscripts(frame);
+        Var position = frame.out.mutable("", Const.of(0));
+        Label end = new Label("copy");
+        frame.out.loop(end, () -> {
+            frame.out.leaveUnless(Exprs.less(position, length), end);
+            cells.write(copy.at(position), cells.read(view.at(position), call), call);
+            frame.out.assign(position, Exprs.add(position, Const.of(1)));
+        });
+        return copy;
     }
 
     private int extent(TreePath path) {

@@ -7,6 +7,7 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Var;
 import java.util.ArrayList;
 import java.util.List;
+import javax.lang.model.type.TypeMirror;
 
 /**
  * Storage for a value that is assigned after it is declared: a Java variable, or the result of a call or a branch. The
@@ -15,11 +16,13 @@ import java.util.List;
 final class Slot {
     private final Emitter out;
     private final String name;
+    private final TypeMirror type;
     private final Emitter.Sequence home;
     private final List<Var> variables = new ArrayList<>();
     private Value contents = Value.Missing.VALUE;
 
-    Slot(Emitter out, String name) {
+    Slot(Emitter out, String name, TypeMirror type) {
+        this.type = type;
         this.out = out;
         this.name = name;
         home = out.current();
@@ -27,7 +30,11 @@ final class Slot {
 
     /** Made of mutable variables, so it follows later stores. */
     Value load() {
-        return contents;
+        return contents == Value.Missing.VALUE ? Value.zero(type) : contents;
+    }
+
+    TypeMirror type() {
+        return type;
     }
 
     void store(Value value, TreePath place) {

@@ -81,7 +81,7 @@ final class Statements {
 
     private void declare(TreePath path, VariableTree tree) {
         Element variable = frame.sources.element(path);
-        Value value = Value.Missing.VALUE;
+        Value value = Value.zero(variable.asType());
         if (tree.getInitializer() == null) {
             frame.lowering.cellType(variable.asType(), path);
         } else {
@@ -108,7 +108,7 @@ final class Statements {
         Jumps.Exit exit = frame.jumps.exit(path.getLeaf().getKind());
         if (result != null) {
             TreePath value = child(path, result);
-            exit.result().store(frame.expressions.converted(value, exit.type()), value);
+            exit.result().store(frame.expressions.converted(value, exit.result().type()), value);
         }
         out.leave(exit.label());
     }

@@ -44,11 +44,12 @@ final class Switches {
 
     Value expression(TreePath path, SwitchExpressionTree tree) {
         Optional<Expr> selector = selector(path, tree.getExpression());
-        Jumps.Exit exit = new Jumps.Exit(new Label("switch"), new Slot(out, ""), frame.sources.type(path));
+        Jumps.Exit exit = new Jumps.Exit(new Label("switch"), new Slot(out, "", frame.sources.type(path)));
         Consumer<TreePath> arm = body -> {
             if (body.getLeaf() instanceof ExpressionTree) {
                 out.setLine(frame.sources.line(body));
-                exit.result().store(frame.expressions.converted(body, exit.type()), body);
+                exit.result()
+                        .store(frame.expressions.converted(body, exit.result().type()), body);
             } else {
                 frame.statements.lower(body);
             }

@@ -3,7 +3,6 @@ package dev.heddle.processor.frontend;
 import static dev.heddle.processor.frontend.Sources.child;
 
 import com.sun.source.tree.AssignmentTree;
-import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.IdentifierTree;
@@ -13,6 +12,7 @@ import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -132,6 +133,7 @@ final class TableChanges {
             return switch (tree.getKind()) {
                 case EXPRESSION_STATEMENT, EQUAL_TO, NOT_EQUAL_TO, PLUS -> Optional.empty();
                 case PARENTHESIZED, CONDITIONAL_EXPRESSION, TYPE_CAST -> check(user);
+                case CASE, YIELD -> check(enclosing(user, SwitchExpressionTree.class::isInstance));
                 case ARRAY_ACCESS ->
                     isAssigned(user) ? Optional.of(user) : hasRows(value) ? check(user) : Optional.empty();
                 case MEMBER_SELECT ->
@@ -185,12 +187,8 @@ final class TableChanges {
         }
 
         private Optional<TreePath> returned(TreePath exit) {
-            TreePath owner = exit;
-            while (!(owner.getLeaf() instanceof MethodTree
-                    || owner.getLeaf() instanceof LambdaExpressionTree
-                    || owner.getLeaf() instanceof ClassTree)) {
-                owner = owner.getParentPath();
-            }
+            TreePath owner =
+                    enclosing(exit, tree -> tree instanceof MethodTree || tree instanceof LambdaExpressionTree);
             return sources.findElement(owner).orElse(null) instanceof ExecutableElement method
                             && isOnlyImplementation(method)
                     ? follow(method, owner)
@@ -200,6 +198,10 @@ final class TableChanges {
         private boolean hasRows(TreePath value) {
             return sources.findType(value).filter(type -> Calls.rank(type) != 1).isPresent();
         }
+    }
+
+    private static TreePath enclosing(TreePath path, Predicate<Tree> test) {
+        return test.test(path.getLeaf()) ? path : enclosing(path.getParentPath(), test);
     }
 
     private static boolean isOnlyImplementation(ExecutableElement method) {

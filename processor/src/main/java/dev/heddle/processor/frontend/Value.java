@@ -7,6 +7,7 @@ import dev.heddle.processor.signature.ValueType;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import javax.lang.model.type.TypeMirror;
 
 /** What a Java expression stands for while it is lowered. */
 sealed interface Value {
@@ -15,6 +16,17 @@ sealed interface Value {
 
     static Plain of(Expr scalar) {
         return new Plain(new ValueType.Primitive(scalar.type()), List.of(scalar));
+    }
+
+    /** What a field holds before it is assigned. It also serves for a variable that only unreachable code reads. */
+    static Value zero(TypeMirror mirror) {
+        return ValueType.of(mirror)
+                .<Value>map(type -> new Plain(
+                        type,
+                        type.leaves().stream()
+                                .<Expr>map(leaf -> Const.zero(leaf.type()))
+                                .toList()))
+                .orElse(Missing.VALUE);
     }
 
     /** A primitive or a record, as one expression per leaf of its type. */

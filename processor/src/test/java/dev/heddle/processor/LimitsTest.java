@@ -1,0 +1,103 @@
+package dev.heddle.processor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.processor.support.Oracle;
+import dev.heddle.processor.support.Project;
+import dev.heddle.processor.support.Report;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LimitsTest {
+    @TempDir
+    Path directory;
+
+    private Project project(String members, String body) {
+        return new Project(directory)
+                .source(
+                        "K",
+                        "class K { " + members + "\n@Stencil static int k(int[] a, @Index int i) { " + body + " } }");
+    }
+
+    private static void assertRefused(Project project, String code, String limit) {
+        assertThat(project.compile()).singleElement().satisfies(report -> {
+            assertThat(report.code()).isEqualTo(code);
+            assertThat(report.line()).isEqualTo(2);
+            assertThat(report.text()).contains(limit);
+        });
+    }
+
+    private static String lines(int count, IntFunction<String> line) {
+        return IntStream.range(0, count).mapToObj(line).collect(Collectors.joining(" "));
+    }
+
+    @Test
+    void refusesHelpersThatDoubleThirtyTimes() {
+        String helpers = lines(
+                30, n -> "static int h" + n + "(int x) { return h" + (n + 1) + "(x) ^ h" + (n + 1) + "(x + 1); }");
+
+        assertRefused(
+                project(helpers + " static int h30(int x) { return x; }", "return h0(i);"), "too-large", "100000");
+    }
+
+    @Test
+    void compilesALongChainOfHelpers() throws Exception {
+        String helpers = lines(1000, n -> "static int h" + n + "(int x) { return h" + (n + 1) + "(x) * 3; }");
+
+        Oracle.check(
+                project(helpers + " static int h1000(int x) { return x; }", "return h0(a[i]);")
+                        .build(),
+                "K");
+    }
+
+    @Test
+    void refusesASumThatIsTooLongForJavacItself() {
+        assertRefused(project("", "return i" + " + i".repeat(2000) + ";"), "too-deep", "1500");
+    }
+
+    @Test
+    void compilesTenThousandTermsOrNamesTheLimit() throws Exception {
+        String sum = "return 0" + (" + (x" + " + x * x".repeat(99) + ")").repeat(100) + ";";
+        Project project = project("", "int x = a[i]; " + sum);
+
+        List<Report> reports = project.compile();
+        if (reports.isEmpty()) {
+            Oracle.check(project, "K");
+        } else {
+            assertThat(reports)
+                    .singleElement()
+                    .satisfies(report -> assertThat(report.text()).contains("limit of 65535"));
+        }
+    }
+
+    @Test
+    void refusesBranchesNestedTooDeepForGpuCompilers() {
+        assertRefused(
+                project("", lines(210, n -> "if (a[i] == " + n + ") return " + n + "; else") + " return -1;"),
+                "too-deep",
+                "200");
+    }
+
+    @Test
+    void compilesASwitchOfManyCases() throws Exception {
+        String cases = lines(300, n -> "case " + n + " -> " + (n * n) + ";");
+
+        Oracle.check(
+                project("", "return switch (a[i]) { " + cases + " default -> -1; };")
+                        .build(),
+                "K");
+    }
+
+    @Test
+    void compilesTheLargestTable() throws Exception {
+        String table = "static final int[] T = squares(); static int[] squares() { int[] t = new int[65536];"
+                + " for (int n = 0; n < t.length; n++) t[n] = n * n; return t; }";
+
+        Oracle.check(project(table, "return T[a[i]];").build(), "K");
+    }
+}
