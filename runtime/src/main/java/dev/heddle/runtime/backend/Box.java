@@ -37,6 +37,14 @@ public final class Box {
         return size;
     }
 
+    /** The same box with another range on one axis. */
+    public Box with(int axis, int from, int to) {
+        Box box = new Box(lower.clone(), upper.clone());
+        box.lower[axis] = from;
+        box.upper[axis] = to;
+        return box;
+    }
+
     public boolean isEmpty() {
         return size() == 0;
     }

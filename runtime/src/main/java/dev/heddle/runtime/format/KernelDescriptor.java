@@ -47,6 +47,23 @@ public record KernelDescriptor(
         return Arrays.copyOf(kept, count);
     }
 
+    /** The result that replaces an array in the next step, or -1 if the array is no state. */
+    public int resultFor(int array) {
+        for (int result = 0; result < results.size(); result++) {
+            if (results.get(result).state().orElse(-1) == array) {
+                return result;
+            }
+        }
+        return -1;
+    }
+
+    /** Writes the bits that the scalar arguments have after so many steps. */
+    public void advance(long[] initial, int steps, long[] advanced) {
+        for (int scalar = 0; scalar < initial.length; scalar++) {
+            advanced[scalar] = scalars.get(scalar).step() ? (int) (initial[scalar] + steps) : initial[scalar];
+        }
+    }
+
     public enum Kind {
         STENCIL,
         REDUCE,

@@ -1,0 +1,147 @@
+package dev.heddle.runtime.cpu;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.HostCells;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Storage;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.spi.cpu.KernelFault;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Runs each call to its end before it returns, so there is never anything to wait for. */
+final class CpuBackend implements Backend {
+    private final CpuSettings settings;
+    private final Workers workers;
+    private final Stepper stepper;
+    private final Map<CompiledKernel, CpuKernel> kernels = new IdentityHashMap<>();
+    private final Set<HeapStorage> live = Collections.newSetFromMap(new WeakHashMap<>());
+
+    CpuBackend(CpuSettings settings) {
+        this.settings = settings;
+        this.workers = new Workers(settings.threads());
+        this.stepper = new Stepper(settings, workers);
+    }
+
+    @Override
+    public String name() {
+        if (!settings.optimised()) {
+            return "reference (unoptimised, 1 thread)";
+        }
+        return new StringBuilder("cpu (")
+                .append(settings.threads())
+                .append(settings.threads() == 1 ? " thread" : " threads")
+                .append(settings.vectors() ? ", Vector API)" : ")")
+                .toString();
+    }
+
+    @Override
+    public Storage allocate(ElementType type, int[] shape, boolean zeroed) {
+        HeapStorage storage = new HeapStorage(type, shape, settings.chunkCells());
+        live.add(storage);
+        return storage;
+    }
+
+    @Override
+    public void free(Storage storage) {
+        live.remove((HeapStorage) storage);
+        ((HeapStorage) storage).release();
+    }
+
+    @Override
+    public boolean isGarbageCollected() {
+        return true;
+    }
+
+    @Override
+    public void fill(View target, long bits) {
+        Copies.fill(workers, target, bits);
+    }
+
+    @Override
+    public void copy(View source, View target) {
+        Copies.copy(workers, source, target);
+    }
+
+    @Override
+    public void upload(HostCells source, View target) {
+        Copies.upload(workers, source, target);
+    }
+
+    @Override
+    public void download(View source, HostCells target) {
+        Copies.download(workers, source, target);
+    }
+
+    @Override
+    public void run(Launch launch) {
+        Job job = job(launch);
+        try {
+            switch (launch.descriptor().kind()) {
+                case STENCIL -> StencilPass.run(workers, job);
+                case REDUCE -> new Reduction(workers, job).run();
+                case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Scans.run(workers, job);
+                case HISTOGRAM -> Placements.histogram(workers, job);
+                case SCATTER -> Placements.scatter(workers, job);
+            }
+        } catch (KernelFault fault) {
+            throw launch.kernel().failure(fault.site());
+        }
+    }
+
+    @Override
+    public long[] reduce(Launch launch) {
+        List<HeapStorage> totals = new ArrayList<>();
+        List<@Nullable View> outputs = new ArrayList<>();
+        for (KernelDescriptor.Result result : launch.descriptor().results()) {
+            HeapStorage total = new HeapStorage(result.type(), new int[] {1}, 1);
+            totals.add(total);
+            outputs.add(View.dense(total, 1));
+        }
+        run(new Launch(launch.kernel(), launch.arrays(), launch.scalars(), outputs, launch.space()));
+        long[] bits = new long[totals.size()];
+        for (int i = 0; i < bits.length; i++) {
+            bits[i] = totals.get(i).firstCell();
+        }
+        return bits;
+    }
+
+    @Override
+    public void steps(Launch launch, int steps) {
+        try {
+            stepper.run(job(launch), steps);
+        } catch (KernelFault fault) {
+            throw launch.kernel().failure(fault.site());
+        }
+    }
+
+    @Override
+    public void synchronize() {}
+
+    @Override
+    public void close() {
+        live.forEach(HeapStorage::release);
+        live.clear();
+        kernels.clear();
+        stepper.release();
+        workers.close();
+    }
+
+    private Job job(Launch launch) {
+        CpuKernel kernel = kernels.get(launch.kernel());
+        if (kernel == null) {
+            kernel = new CpuKernel(launch.kernel(), settings);
+            kernels.put(launch.kernel(), kernel);
+        }
+        return new Job(kernel, launch);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.heddle.runtime.cpu;
+
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.CpuForm;
+import dev.heddle.runtime.spi.cpu.Folds;
+import dev.heddle.runtime.spi.cpu.RowKernel;
+import dev.heddle.runtime.spi.cpu.TapLine;
+import dev.heddle.runtime.spi.cpu.VectorFolds;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The forms of a kernel that one device uses. */
+final class CpuKernel {
+    private final CompiledKernel compiled;
+    private final boolean optimised;
+    private final List<TapLine> lines;
+    private final RowKernel plain;
+    private final RowKernel fastest;
+    private final int lanes;
+    private final @Nullable VectorFolds vectorFolds;
+    private @Nullable RowKernel guarded;
+    private @Nullable Folds folds;
+
+    CpuKernel(CompiledKernel compiled, CpuSettings settings) {
+        this.compiled = compiled;
+        this.optimised = settings.optimised();
+        this.lines = optimised ? TapLine.of(compiled.descriptor().taps()) : List.of();
+        this.plain = rows(optimised ? CpuForm.PLAIN_ROWS : CpuForm.REFERENCE_ROWS);
+        RowKernel vector = settings.vectors() && has(CpuForm.VECTOR_ROWS) ? rows(CpuForm.VECTOR_ROWS) : plain;
+        this.fastest = vector.lanes() > 0 ? vector : plain;
+        this.lanes = fastest.lanes();
+        VectorFolds wide = settings.vectors() && has(CpuForm.VECTOR_FOLDS)
+                ? KernelClasses.instance(compiled, CpuForm.VECTOR_FOLDS, VectorFolds.class)
+                : null;
+        this.vectorFolds = wide != null && wide.lanes() > 0 ? wide : null;
+    }
+
+    boolean isOptimised() {
+        return optimised;
+    }
+
+    boolean isVectorised() {
+        return lanes > 1;
+    }
+
+    List<TapLine> lines() {
+        return lines;
+    }
+
+    /** For elements whose taps cross no edge that throws. */
+    RowKernel interior(int count) {
+        return count >= lanes ? fastest : plain;
+    }
+
+    /** Threads may race to load it, and all get the same stateless object. */
+    RowKernel guarded() {
+        RowKernel known = guarded;
+        if (known == null) {
+            known = rows(CpuForm.GUARDED_ROWS);
+            guarded = known;
+        }
+        return known;
+    }
+
+    /** Needs no lines. */
+    RowKernel reference() {
+        return rows(CpuForm.REFERENCE_ROWS);
+    }
+
+    Folds folds() {
+        Folds known = folds;
+        if (known == null) {
+            known = KernelClasses.instance(compiled, optimised ? CpuForm.PLAIN_FOLDS : CpuForm.REFERENCE_FOLDS, Folds.class);
+            folds = known;
+        }
+        return known;
+    }
+
+    @Nullable VectorFolds vectorFolds() {
+        return vectorFolds;
+    }
+
+    private boolean has(CpuForm form) {
+        return compiled.descriptor().cpuForms().contains(form);
+    }
+
+    private RowKernel rows(CpuForm form) {
+        return KernelClasses.instance(compiled, form, RowKernel.class);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.heddle.runtime.cpu;
+
+import dev.heddle.runtime.spi.cpu.Scratch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a CPU device runs kernels.
+ *
+ * @param optimised false for the reference device
+ * @param timeTiles whether {@code Steps} may fuse steps
+ * @param tile a time tile to use in place of the one that would be chosen
+ * @param chunkCells the cells of one heap array, beyond which a grid is split between its rows
+ */
+record CpuSettings(boolean optimised, int threads, boolean vectors, boolean timeTiles, @Nullable TileShape tile, int chunkCells) {
+    private static final int MAX_THREADS = 1024;
+
+    static CpuSettings reference() {
+        return new CpuSettings(false, 1, false, false, null, chunkCellsProperty());
+    }
+
+    static CpuSettings tuned() {
+        String tile = System.getProperty("heddle.cpu.tile");
+        return new CpuSettings(
+                true,
+                property("heddle.cpu.threads", Runtime.getRuntime().availableProcessors(), MAX_THREADS),
+                ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent(),
+                !"direct".equals(System.getProperty("heddle.schedule")),
+                tile == null ? null : tile(tile),
+                chunkCellsProperty());
+    }
+
+    private static int chunkCellsProperty() {
+        return property("heddle.cpu.chunk", 1 << 30, 1 << 30);
+    }
+
+    private static TileShape tile(String text) {
+        String[] sizes = text.split(",", -1);
+        if (sizes.length != 4) {
+            throw new IllegalArgumentException("heddle.cpu.tile is '" + text + "', not steps,planes,rows,columns");
+        }
+        return new TileShape(
+                number("heddle.cpu.tile's steps", sizes[0], TileShape.MAX_DEPTH),
+                number("heddle.cpu.tile's planes", sizes[1], Integer.MAX_VALUE),
+                number("heddle.cpu.tile's rows", sizes[2], 4096),
+                number("heddle.cpu.tile's columns", sizes[3], Scratch.MAX_RUN));
+    }
+
+    private static int property(String name, int otherwise, int most) {
+        String text = System.getProperty(name);
+        return text == null ? otherwise : number(name, text, most);
+    }
+
+    private static int number(String name, String text, int most) {
+        long value = text.strip().matches("[0-9]{1,10}") ? Long.parseLong(text.strip()) : 0;
+        if (value < 1 || value > most) {
+            throw new IllegalArgumentException(name + " is '" + text + "', not a whole number from 1 to " + most);
+        }
+        return (int) value;
+    }
+}

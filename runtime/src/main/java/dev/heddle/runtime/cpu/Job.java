@@ -1,0 +1,140 @@
+package dev.heddle.runtime.cpu;
+
+import dev.heddle.runtime.spi.cpu.Strip;
+import java.util.OptionalInt;
+import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.KernelDescriptor.Subscript;
+import dev.heddle.runtime.spi.cpu.Gather;
+import dev.heddle.runtime.spi.cpu.TapLine;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A launch, with what all of its threads need worked out once. */
+final class Job {
+    final CpuKernel kernel;
+    final Launch launch;
+    final KernelDescriptor descriptor;
+    final Box space;
+    final HeapView[] arrays;
+    final Gather[] gathers;
+
+    /** Null where a result is discarded. */
+    final @Nullable HeapView[] outputs;
+
+    final List<ElementType> resultTypes = new ArrayList<>();
+
+    /** The elements none of whose taps crosses an edge that throws. */
+    final Box safe;
+
+    /** Whether a tap's array is empty. No line can stand for that, so the body as written has to run. */
+    final boolean tapsNothing;
+
+    /** Whether an output is also an array, which the kernel must then finish reading first. */
+    final boolean inPlace;
+
+    /** The tap that each result is, if the body does nothing but return taps; otherwise empty. */
+    final PassedTap[] passedTaps;
+
+    record PassedTap(int line, int offset) {}
+
+    Job(CpuKernel kernel, Launch launch) {
+        this.kernel = kernel;
+        this.launch = launch;
+        descriptor = launch.descriptor();
+        space = launch.space();
+        arrays = new HeapView[launch.arrays().size()];
+        gathers = new Gather[arrays.length];
+        boolean shared = false;
+        outputs = new HeapView[launch.outputs().size()];
+        for (int result = 0; result < outputs.length; result++) {
+            View output = launch.outputs().get(result);
+            outputs[result] = output == null ? null : new HeapView(output);
+            resultTypes.add(descriptor.results().get(result).type());
+        }
+        for (int array = 0; array < arrays.length; array++) {
+            arrays[array] = new HeapView(launch.arrays().get(array));
+            gathers[array] = arrays[array].gather();
+            for (View output : launch.outputs()) {
+                shared |= output != null && output.sameCells(arrays[array].view());
+            }
+        }
+        inPlace = shared;
+        boolean anyEmpty = false;
+        for (TapLine line : kernel.lines()) {
+            anyEmpty |= arrays[line.array()].view().isEmpty();
+        }
+        tapsNothing = anyEmpty;
+        safe = safeElements();
+passedTaps = passedTaps();
+    }
+
+    int rank() {
+        return space.rank();
+    }
+
+    /**
+     * Points a strip at a run of each output, or at the relay for one that is discarded.
+     *
+     * @return false if the run has to be put into the relay and then {@link #write written}
+     */
+    boolean bindOutputs(Strip target, Strip relay, int[] index, int count) {
+        for (int result = 0; result < outputs.length; result++) {
+            HeapView output = outputs[result];
+            if (output == null) {
+                target.set(result, relay.arrays[result], 0);
+            } else if (!inPlace && output.isDirect(output.cell(index), count)) {
+                output.bind(target, result, output.cell(index));
+            } else {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void write(Strip values, int[] index, int count) {
+        for (int result = 0; result < outputs.length; result++) {
+            HeapView output = outputs[result];
+            if (output != null) {
+                output.write(output.cell(index), values.arrays[result], values.at[result], count);
+            }
+        }
+    }
+
+    private PassedTap[] passedTaps() {
+        PassedTap[] passed = new PassedTap[outputs.length];
+        for (int result = 0; result < passed.length; result++) {
+            OptionalInt number = descriptor.results().get(result).tap();
+            if (number.isEmpty() || !kernel.isOptimised()) {
+                return new PassedTap[0];
+            }
+            KernelDescriptor.Tap tap = descriptor.taps().get(number.getAsInt());
+            passed[result] = new PassedTap(TapLine.find(kernel.lines(), tap), TapLine.offset(tap));
+        }
+        return passed;
+    }
+
+    private Box safeElements() {
+        int[] lower = new int[rank()];
+        int[] upper = new int[rank()];
+        Arrays.fill(lower, Integer.MIN_VALUE);
+        Arrays.fill(upper, Integer.MAX_VALUE);
+        for (KernelDescriptor.Tap tap : kernel.isOptimised() ? descriptor.taps() : List.<KernelDescriptor.Tap>of()) {
+            for (int axis = 0; axis < tap.subscripts().size(); axis++) {
+                if (descriptor.arrays().get(tap.array()).edges().get(axis) == Edge.THROW) {
+                    Subscript subscript = tap.subscripts().get(axis);
+                    long end = (long) arrays[tap.array()].view().extent(axis) - subscript.offset();
+                    lower[subscript.index()] = Math.max(lower[subscript.index()], -subscript.offset());
+                    upper[subscript.index()] = (int) Math.min(upper[subscript.index()], end);
+                }
+            }
+        }
+        return new Box(lower, upper);
+    }
+}

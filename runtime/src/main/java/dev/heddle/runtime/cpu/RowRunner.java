@@ -1,0 +1,160 @@
+package dev.heddle.runtime.cpu;
+
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.spi.cpu.Row;
+import dev.heddle.runtime.spi.cpu.RowKernel;
+import dev.heddle.runtime.spi.cpu.Strip;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Computes runs of elements on one thread: the interior of each with no checks, and its rim apart. */
+final class RowRunner {
+    /** A run this short is cheaper to patch whole than to split. */
+    private static final int SHORT_RUN = 96;
+
+    private final Job job;
+    private final Row row;
+    private final int last;
+    private final GridLine[] gridLines;
+    private final int[] callersLines;
+    private final boolean advancesResults;
+    private final @Nullable RowKernel asWritten;
+    private final int interiorFrom;
+    private final int interiorTo;
+    private final Strip relay;
+
+    /** Takes every line from its grid. */
+    RowRunner(Job job, Workspace workspace) {
+        this(job, workspace, new int[0]);
+    }
+
+    /**
+     * Leaves some lines to the caller.
+     *
+     * @param callersLines in ascending order; the caller binds them before each run
+     */
+    RowRunner(Job job, Workspace workspace, int[] callersLines) {
+        this.job = job;
+        relay = workspace.take(job.resultTypes);
+        this.callersLines = callersLines;
+        int lines = job.kernel.lines().size();
+        row = new Row(job.rank(), job.launch.scalars().clone(), job.gathers, lines, job.outputs.length, workspace.forKernels());
+        last = job.rank() - 1;
+        asWritten = job.tapsNothing ? job.kernel.reference() : null;
+        KernelDescriptor.Kind kind = job.descriptor.kind();
+        advancesResults = kind != KernelDescriptor.Kind.HISTOGRAM && kind != KernelDescriptor.Kind.SCATTER;
+        gridLines = new GridLine[lines - callersLines.length];
+        int from = job.safe.lower(last);
+        int to = job.safe.upper(last);
+        for (int line = 0, count = 0; line < lines; line++) {
+            if (Arrays.binarySearch(callersLines, line) < 0) {
+                GridLine gridLine = new GridLine(job, line, workspace);
+                gridLines[count++] = gridLine;
+                from = Math.max(from, gridLine.firstInside());
+                to = Math.min(to, gridLine.endInside());
+            }
+        }
+        interiorFrom = from;
+        interiorTo = to;
+    }
+
+    Row row() {
+        return row;
+    }
+
+    /** Computes the run that starts at {@code index} into the row's results, which the caller has bound. */
+    void compute(int[] index, int count) {
+        int from = index[last];
+        int to = from + count;
+        row.index[last] = from;
+        boolean safeRow = true;
+        for (int axis = 0; axis < last; axis++) {
+            row.index[axis] = index[axis];
+            safeRow &= index[axis] >= job.safe.lower(axis) && index[axis] < job.safe.upper(axis);
+        }
+        if (asWritten != null) {
+            row.count = count;
+            asWritten.run(row);
+            return;
+        }
+        for (GridLine line : gridLines) {
+            line.selectRow(index);
+        }
+        if ((from >= interiorFrom && to <= interiorTo) || (count <= SHORT_RUN && isSafe(from, to))) {
+            segment(from, to, safeRow);
+            return;
+        }
+        int rimEnd = Math.max(from, Math.min(to, interiorFrom));
+        int rimStart = Math.max(rimEnd, Math.min(to, interiorTo));
+        advance(segment(from, rimEnd, safeRow));
+        advance(segment(rimEnd, rimStart, safeRow));
+        segment(rimStart, to, safeRow);
+    }
+
+    /** Computes a run into a strip. */
+    void computeInto(Strip target, int[] index, int count) {
+        for (int result = 0; result < target.at.length; result++) {
+            row.results.set(result, target.arrays[result], target.at[result]);
+        }
+        compute(index, count);
+    }
+
+    /** Computes a run into the job's outputs, at its own indices. */
+    void store(int[] index, int count) {
+        if (job.bindOutputs(row.results, relay, index, count)) {
+            compute(index, count);
+        } else {
+            computeInto(relay, index, count);
+            job.write(relay, index, count);
+        }
+    }
+
+    /**
+     * Points a strip at a run's elements where they already lie in the arrays, as when a kernel sums a grid.
+     *
+     * @return false if they have to be computed
+     */
+    boolean locate(Strip target, int[] index, int count) {
+        if (job.passedTaps.length == 0 || job.tapsNothing) {
+            return false;
+        }
+        for (GridLine line : gridLines) {
+            line.selectRow(index);
+            if (!line.isDirect(index[last], count)) {
+                return false;
+            }
+            line.bind(row.lines, index[last], count);
+        }
+        for (int result = 0; result < job.passedTaps.length; result++) {
+            Job.PassedTap tap = job.passedTaps[result];
+            target.set(result, row.lines.arrays[tap.line()], row.lines.at[tap.line()] + tap.offset());
+        }
+        return true;
+    }
+
+    private boolean isSafe(int from, int to) {
+        return from >= job.safe.lower(last) && to <= job.safe.upper(last);
+    }
+
+    private int segment(int from, int to, boolean safeRow) {
+        int count = to - from;
+        if (count > 0) {
+            for (GridLine line : gridLines) {
+                line.bind(row.lines, from, count);
+            }
+            row.index[last] = from;
+            row.count = count;
+            (safeRow && isSafe(from, to) ? job.kernel.interior(count) : job.kernel.guarded()).run(row);
+        }
+        return count;
+    }
+
+    private void advance(int columns) {
+        for (int line : callersLines) {
+            row.lines.at[line] += columns;
+        }
+        for (int result = 0; advancesResults && result < row.results.at.length; result++) {
+            row.results.at[result] += columns;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.heddle.runtime.cpu;
+
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.format.KernelDescriptor;
+
+/** Running totals. Along any index but the last, whole strips are scanned cell by cell, so memory is read along rows. */
+final class Scans {
+    private static final int STRIP_CELLS = 2048;
+
+    private Scans() {}
+
+    static void run(Workers workers, Job job) {
+        int along = 0;
+        while (!job.descriptor.indices().get(along).folded()) {
+            along++;
+        }
+        if (along == job.rank() - 1) {
+            new RowScan(job).run(workers);
+        } else {
+            acrossRows(workers, job, along);
+        }
+    }
+
+    private static void acrossRows(Workers workers, Job job, int along) {
+        int last = job.rank() - 1;
+        Box starts = job.space.with(along, job.space.lower(along), job.space.lower(along) + 1);
+        int threads = workers.threadsFor(job.space.size());
+        int columns = job.space.extent(last);
+        int width = (int) Math.max(64, Math.min(STRIP_CELLS, Runs.divideUp(starts.size(), threads)));
+        long perRow = Runs.divideUp(columns, width);
+        workers.run(threads, starts.size() / columns * perRow, workspace -> {
+            RowRunner runner = new RowRunner(job, workspace);
+            PrefixStack totals = new PrefixStack(job.kernel.folds(), () -> workspace.take(job.resultTypes));
+            int[] index = new int[job.rank()];
+            return task -> {
+                Runs.seek(starts, task / perRow, index);
+                index[last] = job.space.lower(last) + (int) (task % perRow) * width;
+                scanStrip(job, runner, totals, index, along, Math.min(width, job.space.upper(last) - index[last]));
+            };
+        });
+    }
+
+    private static void scanStrip(Job job, RowRunner runner, PrefixStack totals, int[] index, int along, int count) {
+        boolean exclusive = job.descriptor.kind() == KernelDescriptor.Kind.EXCLUSIVE_SCAN;
+        totals.start(count);
+        if (exclusive) {
+            Strips.fillWithIdentity(job.descriptor, totals.next(), count);
+            job.write(totals.next(), index, count);
+        }
+        while (index[along] < job.space.upper(along)) {
+            runner.computeInto(totals.next(), index, count);
+            totals.push();
+            if (!exclusive) {
+                job.write(totals.total(), index, count);
+            }
+            if (++index[along] < job.space.upper(along) && exclusive) {
+                job.write(totals.total(), index, count);
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.heddle.runtime.cpu;
+
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.KernelDescriptor;
+import java.lang.ref.SoftReference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Advances a stencil's states, going back and forth between each and one spare copy of it. */
+final class Stepper {
+    private final CpuSettings settings;
+    private final Workers workers;
+    private final RingMemory rings = new RingMemory();
+
+    /** Kept for the next call, since fresh memory takes as long to get as a dozen steps do to run. */
+    private SoftReference<List<View>> idleSpares = new SoftReference<>(new ArrayList<>());
+
+    Stepper(CpuSettings settings, Workers workers) {
+        this.settings = settings;
+        this.workers = workers;
+    }
+
+    void run(Job job, int steps) {
+        Launch launch = job.launch;
+        List<@Nullable View> current = launch.outputs();
+        List<@Nullable View> next = spares(current, launch.space());
+        TilePlan plan = settings.timeTiles() ? TilePlan.of(job, steps, workers, settings.tile()) : null;
+        int passes = plan == null ? steps : (int) Runs.divideUp(steps, plan.shape().depth());
+        for (int pass = 0, done = 0; pass < passes; pass++) {
+            int depth = (steps - done) / (passes - pass);
+            Job step = new Job(job.kernel, between(launch, current, next, done));
+            if (plan == null) {
+                StencilPass.run(workers, step);
+            } else {
+                rings.reset();
+                workers.run(plan.threads(), plan.tiles(), workspace -> new TimeTile(step, plan, depth, workspace, rings)::run);
+            }
+            done += depth;
+            List<@Nullable View> written = next;
+            next = current;
+            current = written;
+        }
+        for (int result = 0; passes % 2 == 1 && result < current.size(); result++) {
+            View state = launch.outputs().get(result);
+            if (state != null) {
+                bringBack(Objects.requireNonNull(current.get(result)), state, launch.space());
+            }
+        }
+    }
+
+    void release() {
+        idleSpares.clear();
+        rings.release();
+    }
+
+    private static Launch between(Launch launch, List<@Nullable View> from, List<@Nullable View> to, int done) {
+        KernelDescriptor kernel = launch.descriptor();
+        List<View> arrays = new ArrayList<>(launch.arrays());
+        for (int result = 0; result < from.size(); result++) {
+            View state = from.get(result);
+            if (state != null) {
+                arrays.set(kernel.results().get(result).state().orElseThrow(), state);
+            }
+        }
+        long[] scalars = new long[launch.scalars().length];
+        kernel.advance(launch.scalars(), done, scalars);
+        return new Launch(launch.kernel(), arrays, scalars, to, launch.space());
+    }
+
+    private List<@Nullable View> spares(List<@Nullable View> states, Box space) {
+        List<View> idle = Objects.requireNonNullElseGet(idleSpares.get(), ArrayList::new);
+        List<@Nullable View> spares = new ArrayList<>();
+        for (View state : states) {
+            spares.add(state == null ? null : takeLike(state, idle));
+        }
+        // Those that did not fit go before new ones are made.
+        idle.clear();
+        for (int result = 0; result < states.size(); result++) {
+            View state = states.get(result);
+            View spare = spares.get(result);
+            if (state != null) {
+                if (spare == null) {
+                    spare = View.dense(new HeapStorage(state.type(), state.shape(), settings.chunkCells()), state.shape());
+                    spares.set(result, spare);
+                }
+                idle.add(spare);
+                copyOutside(state, spare, space);
+            }
+        }
+        idleSpares = new SoftReference<>(idle);
+        return spares;
+    }
+
+    private static @Nullable View takeLike(View state, List<View> idle) {
+        for (int i = 0; i < idle.size(); i++) {
+            if (idle.get(i).type() == state.type() && Arrays.equals(idle.get(i).shape(), state.shape())) {
+                return idle.remove(i);
+            }
+        }
+        return null;
+    }
+
+    /** No step writes these cells, but every step may read them. */
+    private void copyOutside(View state, View spare, Box space) {
+        View from = state;
+        View to = spare;
+        for (int axis = 0; axis < state.rank(); axis++) {
+            copySlice(from, to, axis, 0, space.lower(axis));
+            copySlice(from, to, axis, space.upper(axis), state.extent(axis));
+            from = from.slice(axis, space.lower(axis), space.upper(axis), 1);
+            to = to.slice(axis, space.lower(axis), space.upper(axis), 1);
+        }
+    }
+
+    private void copySlice(View source, View target, int axis, int from, int to) {
+        if (from < to) {
+            Copies.copy(workers, source.slice(axis, from, to, 1), target.slice(axis, from, to, 1));
+        }
+    }
+
+    private void bringBack(View spare, View state, Box space) {
+        if (state.isContiguous() && state.size() == state.storage().size()) {
+            ((HeapStorage) state.storage()).swap((HeapStorage) spare.storage());
+        } else {
+            Copies.copy(workers, spare.slice(space), state.slice(space));
+        }
+    }
+}

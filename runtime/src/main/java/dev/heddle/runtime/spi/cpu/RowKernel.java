@@ -1,0 +1,16 @@
+package dev.heddle.runtime.spi.cpu;
+
+/** Computes consecutive elements along a kernel's last index. */
+public interface RowKernel {
+    /**
+     * Computes the elements that the row describes. Their results share no cell with their lines.
+     *
+     * @throws KernelFault where Java would throw
+     */
+    void run(Row row);
+
+    /** The fewest elements that {@link #run} can take: 1, a vector's lanes, or 0 if this machine cannot run it well. */
+    default int lanes() {
+        return 1;
+    }
+}
