@@ -1,5 +1,6 @@
 package dev.heddle.processor;
 
+import dev.heddle.processor.c.GpuSources;
 import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.diagnostics.Problem;
 import dev.heddle.processor.diagnostics.Reporter;
@@ -13,7 +14,6 @@ import dev.heddle.processor.signature.Signatures;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.DescriptorWriter;
 import dev.heddle.runtime.format.Format;
-import dev.heddle.runtime.format.GpuModule;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -81,11 +81,13 @@ final class Pipeline {
     private KernelDescriptor write(Job<KernelForms> job, Map<CpuForm, byte[]> classes) {
         String stem = job.signature().stem();
         classes.forEach((form, bytes) -> output.kernelFile(stem, form.suffix(), bytes));
+        GpuSources gpu = GpuSources.of(job.product());
+        gpu.files().forEach((suffix, source) -> output.kernelFile(stem, suffix, Output.utf8(source)));
         List<KernelDescriptor.Source> sources = job.files().stream()
                 .map(file -> new KernelDescriptor.Source(file.name(), output.stamp(file)))
                 .toList();
         KernelDescriptor descriptor = new Descriptors(job.signature(), job.product())
-                .describe(sources, classes.keySet().stream().sorted().toList(), new GpuModule("", List.of()));
+                .describe(sources, classes.keySet().stream().sorted().toList(), gpu.module());
         output.kernelFile(stem, Format.DESCRIPTOR_SUFFIX, Output.utf8(DescriptorWriter.write(descriptor)));
         return descriptor;
     }

@@ -4,6 +4,10 @@ import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceProvider;
 import dev.heddle.runtime.backend.DeviceProvider.Candidate;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.cuda.CudaDriver;
+import dev.heddle.runtime.gpu.GpuProvider;
+import dev.heddle.runtime.hip.HipDriver;
+import dev.heddle.runtime.opencl.OpenClDriver;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +18,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Turns a device's name, or the lack of one, into an open backend. */
 final class DeviceFinder {
-    private static final DeviceFinder STANDARD = new DeviceFinder(List.of());
+    private static final DeviceFinder STANDARD = new DeviceFinder(List.of(
+            new GpuProvider(new CudaDriver()), new GpuProvider(new HipDriver()), new GpuProvider(new OpenClDriver())));
 
     /** In order of preference. */
     private final List<DeviceProvider> providers;

@@ -67,6 +67,9 @@ public final class DescriptorReader {
                 only("cpu").texts("forms").stream().map(CpuForm::valueOf).toList(),
                 new GpuModule(
                         only("gpu").text("hash"),
+                        only("gpu").texts("needs").stream()
+                                .map(GpuModule.Need::valueOf)
+                                .toList(),
                         all("entry").map(DescriptorReader::entry).toList()));
     }
 
@@ -133,11 +136,22 @@ public final class DescriptorReader {
     private static GpuModule.Entry entry(Line line) {
         List<String> names = line.texts("sizes");
         List<String> values = line.texts("values");
-        Map<String, Integer> sizes = new HashMap<>();
+        Map<GpuModule.Size, Integer> sizes = new HashMap<>();
         for (int i = 0; i < names.size(); i++) {
-            sizes.put(names.get(i), Integer.valueOf(values.get(i)));
+            sizes.put(GpuModule.Size.valueOf(names.get(i)), Integer.valueOf(values.get(i)));
         }
-        return new GpuModule.Entry(line.text("function"), line.text("schedule"), Map.copyOf(sizes));
+        return new GpuModule.Entry(
+                line.text("function"),
+                GpuModule.Schedule.valueOf(line.text("schedule")),
+                Map.copyOf(sizes),
+                line.texts("slot").stream().map(Integer::valueOf).toList(),
+                line.texts("arguments").stream().map(DescriptorReader::argument).toList());
+    }
+
+    private static GpuArgument argument(String text) {
+        String[] parts = text.split("\\.", -1);
+        return new GpuArgument(
+                GpuArgument.Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
     }
 
     private static ElementType type(Line line) {

@@ -68,17 +68,25 @@ public final class DescriptorWriter {
         lines.add(new Line("cpu").withAll("forms", kernel.cpuForms()));
         kernel.gpu().entries().forEach(entry -> lines.add(line(entry)));
         // Required and last, so that a file cut short never reads as a smaller kernel.
-        lines.add(new Line("gpu").with("hash", kernel.gpu().hash()));
+        lines.add(new Line("gpu")
+                .withAll("needs", kernel.gpu().needs())
+                .with("hash", kernel.gpu().hash()));
         return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
     }
 
     private static Line line(GpuModule.Entry entry) {
-        Map<String, Integer> sizes = new TreeMap<>(entry.sizes());
+        Map<GpuModule.Size, Integer> sizes = new TreeMap<>(entry.sizes());
         return new Line("entry")
                 .with("function", entry.function())
                 .with("schedule", entry.schedule())
                 .withAll("sizes", List.copyOf(sizes.keySet()))
-                .withAll("values", List.copyOf(sizes.values()));
+                .withAll("values", List.copyOf(sizes.values()))
+                .withAll("slot", entry.slot())
+                .withAll(
+                        "arguments",
+                        entry.arguments().stream()
+                                .map(argument -> argument.kind() + "." + argument.of() + "." + argument.axis())
+                                .toList());
     }
 
     private static List<String> dimensions(Stream<Dimension> dimensions) {

@@ -1,0 +1,119 @@
+package dev.heddle.processor.c;
+
+import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.ThreadExpr;
+import dev.heddle.processor.ir.ThreadStmt;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.runtime.format.GpuModule;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** CUDA C++ that needs no header, so that NVRTC takes it as nvcc does. */
+final class Cuda extends CppDialect {
+    @Override
+    public String suffix() {
+        return ".cu";
+    }
+
+    @Override
+    public List<String> prelude(List<GpuModule.Need> needs, boolean fastMath) {
+        return TYPES;
+    }
+
+    @Override
+    public String entry(int threads) {
+        return "extern \"C\" __global__ void __launch_bounds__(" + threads + ") ";
+    }
+
+    @Override
+    public String function() {
+        return "static __device__ __forceinline__ ";
+    }
+
+    @Override
+    public String place(ThreadExpr.Place place) {
+        return switch (place) {
+            case THREAD -> "(int)threadIdx.x";
+            case BLOCK -> "(int)blockIdx.x";
+            case BLOCKS_MAY_WAIT -> "true";
+        };
+    }
+
+    /** CUDA has no pragma against contraction. A division counts because it may be turned into a multiplication. */
+    @Override
+    public Optional<String> unfused(BinaryOp op, Type type) {
+        String prefix = type == Type.FLOAT ? "__f" : "__d";
+        return switch (op) {
+            case MULTIPLY -> Optional.of(prefix + "mul_rn");
+            case DIVIDE -> Optional.of(prefix + "div_rn");
+            default -> Optional.empty();
+        };
+    }
+
+    @Override
+    public String math(String name, Type type, List<String> arguments, Definitions definitions) {
+        return name + (type == Type.FLOAT ? "f(" : "(") + String.join(", ", arguments) + ")";
+    }
+
+    @Override
+    public String bitCount(Type type, String value) {
+        return (type == Type.LONG ? "__popcll(" : "__popc(") + value + ")";
+    }
+
+    @Override
+    public String leadingZeros(Type type, String value) {
+        return (type == Type.LONG ? "__clzll(" : "__clz(") + value + ")";
+    }
+
+    @Override
+    public String reinterpret(Type target, String value) {
+        String function =
+                switch (target) {
+                    case INT -> "__float_as_int";
+                    case LONG -> "__double_as_longlong";
+                    case FLOAT -> "__int_as_float";
+                    default -> "__longlong_as_double";
+                };
+        return function + "(" + value + ")";
+    }
+
+    @Override
+    public String barrier() {
+        return "__syncthreads();";
+    }
+
+    @Override
+    public String fence(boolean blockOnly) {
+        return blockOnly ? "__threadfence_block();" : "__threadfence();";
+    }
+
+    @Override
+    public String shuffle(String value, String mask) {
+        return "__shfl_xor_sync(0xffffffffu, " + value + ", " + mask + ")";
+    }
+
+    @Override
+    public String atomic(ThreadStmt.Atomic atomic, String address, List<String> values, Definitions definitions) {
+        String signed = Types.name(atomic.type());
+        String unsigned = Types.unsigned(atomic.type());
+        return switch (atomic.operation()) {
+            case LOAD -> "*(volatile " + signed + " *)" + address;
+            case STORE -> "*(volatile " + signed + " *)" + address + " = " + values.get(0);
+            case EXCHANGE -> call("atomicExch", unsigned, address, values);
+            case COMPARE_AND_SWAP -> call("atomicCAS", unsigned, address, values);
+            case ADD -> call("atomicAdd", unsigned, address, values);
+            case AND -> call("atomicAnd", unsigned, address, values);
+            case OR -> call("atomicOr", unsigned, address, values);
+            case XOR -> call("atomicXor", unsigned, address, values);
+            case MIN -> call("atomicMin", signed, address, values);
+            case MAX -> call("atomicMax", signed, address, values);
+        };
+    }
+
+    private static String call(String function, String type, String address, List<String> values) {
+        return values.stream()
+                .map(value -> ", (" + type + ")" + value)
+                .collect(Collectors.joining("", function + "((" + type + " *)" + address, ")"));
+    }
+}

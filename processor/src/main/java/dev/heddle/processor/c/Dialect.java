@@ -1,0 +1,72 @@
+package dev.heddle.processor.c;
+
+import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.Memory;
+import dev.heddle.processor.ir.ThreadEntry;
+import dev.heddle.processor.ir.ThreadExpr;
+import dev.heddle.processor.ir.ThreadStmt;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.runtime.format.GpuModule;
+import java.util.List;
+import java.util.Optional;
+
+/** How one target spells what the targets do not share. Operands arrive as text that needs no parentheses. */
+interface Dialect {
+    String suffix();
+
+    /** What a file starts with. */
+    List<String> prelude(List<GpuModule.Need> needs, boolean fastMath);
+
+    /** The entry in terms of what the target has. */
+    default ThreadEntry lower(ThreadEntry entry) {
+        return entry;
+    }
+
+    /** What precedes an entry's name. */
+    String entry(int threads);
+
+    /** What precedes another function's result type. */
+    String function();
+
+    /** What precedes a constant table's type. */
+    String table();
+
+    /** What precedes a shared array's type where it is declared. */
+    String sharedArray();
+
+    /** What precedes the type in a pointer to this memory. */
+    String pointerTo(Memory memory);
+
+    String longSuffix();
+
+    /** The type of a vector with the members {@code x}, {@code y} and perhaps {@code z}, {@code w}. */
+    String vectorType(Type type, int length, Definitions definitions);
+
+    String vector(String vectorType, String members);
+
+    String place(ThreadExpr.Place place);
+
+    /** The function that multiplies or divides floats and is never fused with an addition, if the operator can be. */
+    default Optional<String> unfused(BinaryOp op, Type type) {
+        return Optional.empty();
+    }
+
+    /** A call of the C library's function with this name for doubles. */
+    String math(String name, Type type, List<String> arguments, Definitions definitions);
+
+    String bitCount(Type type, String value);
+
+    /** May be undefined for 0. */
+    String leadingZeros(Type type, String value);
+
+    String reinterpret(Type target, String value);
+
+    String barrier();
+
+    String fence(boolean blockOnly);
+
+    String shuffle(String value, String mask);
+
+    /** An expression that gives the old value, unless the operation is a store. */
+    String atomic(ThreadStmt.Atomic atomic, String address, List<String> values, Definitions definitions);
+}

@@ -1,0 +1,303 @@
+package dev.heddle.processor.c;
+
+import dev.heddle.processor.ir.Ambient;
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Exprs;
+import dev.heddle.processor.ir.Label;
+import dev.heddle.processor.ir.Memory;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.ThreadEntry;
+import dev.heddle.processor.ir.ThreadFunction;
+import dev.heddle.processor.ir.ThreadStmt;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Prints one function or entry. What a function uses of its entry's parameters and memory is passed along to it. */
+final class FunctionPrinter {
+    private static final String INDENT = "    ";
+    private static final List<String> MEMBERS = List.of("x", "y", "z", "w");
+
+    private final SourceFile file;
+    private final Dialect dialect;
+    private final Definitions definitions;
+    private final Names names = Names.ofFunction();
+    private final ExpressionPrinter expressions;
+    private final List<String> lines = new ArrayList<>();
+    private final Set<Label> jumpedTo = new HashSet<>();
+    private @Nullable Label innermostLoop;
+    private Stmt.@Nullable Line javaLine;
+    private @Nullable String namedFile;
+    private int depth;
+
+    FunctionPrinter(SourceFile file, Dialect dialect, Definitions definitions, boolean fastMath) {
+        this.file = file;
+        this.dialect = dialect;
+        this.definitions = definitions;
+        this.expressions = new ExpressionPrinter(dialect, definitions, names, fastMath);
+    }
+
+    List<String> entry(ThreadEntry entry) {
+        String parameters = entry.parameters().stream().map(this::parameter).collect(Collectors.joining(", "));
+        open(dialect.entry(entry.threads()) + entry.name() + "(" + parameters + ")");
+        for (Ambient used : Ambient.usedBy(new Body(entry.statements(), List.of()))) {
+            if (used instanceof Memory memory && memory.isShared()) {
+                line(dialect.sharedArray() + Types.name(memory.type()) + " " + name(memory) + "[" + memory.size()
+                        + "];");
+            }
+        }
+        entry.statements().forEach(this::statement);
+        close();
+        return lines;
+    }
+
+    /** A single result is returned; several are written through pointers. */
+    List<String> function(String name, ThreadFunction function) {
+        List<Expr> results = function.body().results();
+        boolean returns = results.size() == 1;
+        List<String> parameters = new ArrayList<>();
+        function.ambients().forEach(ambient -> parameters.add(parameter(ambient)));
+        function.parameters().forEach(parameter -> parameters.add(declaration(parameter)));
+        for (int i = 0; !returns && i < results.size(); i++) {
+            parameters.add(Types.name(results.get(i).type()) + " *result" + i);
+        }
+        open(dialect.function() + (returns ? Types.name(results.get(0).type()) : "void") + " " + name + "("
+                + String.join(", ", parameters) + ")");
+        function.body().statements().forEach(this::statement);
+        for (int i = 0; i < results.size(); i++) {
+            line((returns ? "return " : "*result" + i + " = ") + expressions.print(results.get(i)) + ";");
+        }
+        close();
+        if (namedFile != null) {
+            lines.add(SourceFile.END_OF_JAVA);
+        }
+        return lines;
+    }
+
+    private void statement(Stmt statement) {
+        if (statement instanceof Stmt.Let let) {
+            declare(let.target(), expressions.print(let.value()));
+        } else if (statement instanceof Stmt.Assign assign) {
+            line(expressions.print(assign.target()) + " = " + expressions.print(assign.value()) + ";");
+        } else if (statement instanceof Stmt.Read read && read.array() instanceof Array.Fixed array) {
+            declare(read.target(), cell(array, read.subscripts()));
+        } else if (statement instanceof Stmt.Declare declare) {
+            Array.Local array = declare.array();
+            line(Types.name(array.type()) + " " + names.of(array, array.name()) + "[" + Math.max(1, array.size())
+                    + "] = {0};");
+        } else if (statement instanceof Stmt.Write write) {
+            line(cell(write.array(), write.subscripts()) + " = " + expressions.print(write.value()) + ";");
+        } else if (statement instanceof Stmt.If branch) {
+            branch(branch);
+        } else if (statement instanceof Stmt.Block block) {
+            open("");
+            block.body().forEach(this::statement);
+            close();
+            land(block.label());
+        } else if (statement instanceof Stmt.Loop loop) {
+            loop("for (;;)", loop.label(), loop.body());
+            land(loop.label());
+        } else if (statement instanceof Stmt.Break leave) {
+            leave(leave.label());
+        } else if (statement instanceof Stmt.Line line) {
+            javaLine = line;
+        } else if (statement instanceof ThreadStmt own) {
+            threadStatement(own);
+        } else {
+            throw new IllegalArgumentException(statement + " was not lowered for threads");
+        }
+    }
+
+    private void threadStatement(ThreadStmt statement) {
+        if (statement instanceof ThreadStmt.Load load) {
+            load(load);
+        } else if (statement instanceof ThreadStmt.Store store) {
+            store(store);
+        } else if (statement instanceof ThreadStmt.Atomic atomic) {
+            List<String> values =
+                    atomic.values().stream().map(expressions::operand).toList();
+            String operation = dialect.atomic(atomic, "&" + cell(atomic), values, definitions);
+            if (atomic.declared().isEmpty()) {
+                line(operation + ";");
+            } else {
+                declare(atomic.declared().get(0), operation);
+            }
+        } else if (statement instanceof ThreadStmt.Barrier) {
+            line(dialect.barrier());
+        } else if (statement instanceof ThreadStmt.Fence fence) {
+            line(dialect.fence(fence.blockOnly()));
+        } else if (statement instanceof ThreadStmt.Shuffle shuffle) {
+            for (int i = 0; i < shuffle.values().size(); i++) {
+                declare(
+                        shuffle.declared().get(i),
+                        dialect.shuffle(
+                                expressions.print(shuffle.values().get(i)), expressions.operand(shuffle.mask())));
+            }
+        } else if (statement instanceof ThreadStmt.Call call) {
+            call(call);
+        } else if (statement instanceof ThreadStmt.For loop) {
+            String counter = expressions.print(loop.counter());
+            lines.add("#pragma unroll 1");
+            loop(
+                    "for (" + declaration(loop.counter()) + " = " + expressions.print(loop.from()) + "; " + counter
+                            + " < " + expressions.operand(loop.to()) + "; " + counter + " += "
+                            + expressions.print(loop.step()) + ")",
+                    null,
+                    loop.body());
+        }
+    }
+
+    private void branch(Stmt.If branch) {
+        open("if (" + expressions.print(branch.condition()) + ")");
+        branch.ifTrue().forEach(this::statement);
+        if (!branch.ifFalse().isEmpty()) {
+            lines.add(INDENT.repeat(depth - 1) + "} else {");
+            branch.ifFalse().forEach(this::statement);
+        }
+        close();
+    }
+
+    private void loop(String head, @Nullable Label label, List<Stmt> body) {
+        Label outer = innermostLoop;
+        innermostLoop = label;
+        open(head);
+        body.forEach(this::statement);
+        close();
+        innermostLoop = outer;
+    }
+
+    private void leave(Label label) {
+        if (label.equals(innermostLoop)) {
+            line("break;");
+        } else {
+            jumpedTo.add(label);
+            line("goto " + end(label) + ";");
+        }
+    }
+
+    private void land(Label label) {
+        if (jumpedTo.contains(label)) {
+            lines.add(INDENT.repeat(depth) + end(label) + ":;");
+        }
+    }
+
+    private String end(Label label) {
+        return names.of(label, "after " + label.name());
+    }
+
+    private void load(ThreadStmt.Load load) {
+        List<Var> targets = load.declared();
+        Type type = targets.get(0).type();
+        if (targets.size() == 1) {
+            declare(
+                    targets.get(0),
+                    type == load.memory().type() ? cell(load) : punned(load, "const " + Types.name(type)));
+            return;
+        }
+        String vectorType = "const " + dialect.vectorType(type, targets.size(), definitions);
+        String vector = names.fresh(load.memory().name() + " vector");
+        line(vectorType + " " + vector + " = " + punned(load, vectorType) + ";");
+        line(IntStream.range(0, targets.size())
+                .mapToObj(i -> expressions.print(targets.get(i)) + " = " + vector + "." + MEMBERS.get(i))
+                .collect(Collectors.joining(", ", "const " + Types.name(type) + " ", ";")));
+    }
+
+    private void store(ThreadStmt.Store store) {
+        Type type = store.values().get(0).type();
+        String values = String.join(", ", expressions.print(store.values()));
+        if (store.values().size() == 1) {
+            line((type == store.memory().type() ? cell(store) : punned(store, Types.name(type))) + " = " + values
+                    + ";");
+        } else {
+            String vectorType = dialect.vectorType(type, store.values().size(), definitions);
+            line(punned(store, vectorType) + " = " + dialect.vector(vectorType, values) + ";");
+        }
+    }
+
+    private void call(ThreadStmt.Call call) {
+        String function = file.function(call.function());
+        List<String> arguments = new ArrayList<>();
+        call.function().ambients().forEach(ambient -> arguments.add(name(ambient)));
+        arguments.addAll(expressions.print(call.operands()));
+        if (call.declared().size() == 1) {
+            declare(call.declared().get(0), function + "(" + String.join(", ", arguments) + ")");
+            return;
+        }
+        if (!call.declared().isEmpty()) {
+            line(call.declared().stream()
+                    .map(result -> declaration(result) + ";")
+                    .collect(Collectors.joining(" ")));
+        }
+        call.declared().forEach(result -> arguments.add("&" + expressions.print(result)));
+        line(function + "(" + String.join(", ", arguments) + ");");
+    }
+
+    private String cell(Array.Fixed array, List<Expr> subscripts) {
+        Expr flat = subscripts.get(0);
+        for (int axis = 1; axis < subscripts.size(); axis++) {
+            flat = Exprs.add(Exprs.multiply(flat, Const.of(array.shape().get(axis))), subscripts.get(axis));
+        }
+        String index = expressions.print(flat);
+        return array instanceof Array.Table table
+                ? file.cell(table, index)
+                : names.of(array, array.name()) + "[" + index + "]";
+    }
+
+    private String cell(ThreadStmt.Access access) {
+        return name(access.memory()) + "[" + expressions.print(access.index()) + "]";
+    }
+
+    /** The memory at an access's cell, seen as another type. */
+    private String punned(ThreadStmt.Access access, String type) {
+        return "*(" + dialect.pointerTo(access.memory()) + type + " *)&" + cell(access);
+    }
+
+    private String parameter(Ambient ambient) {
+        String type = Types.name(ambient.type());
+        if (ambient instanceof Memory memory) {
+            return dialect.pointerTo(memory) + (memory.space() == Memory.Space.INPUT ? "const " : "") + type + " *"
+                    + name(memory);
+        }
+        return type + " " + name(ambient);
+    }
+
+    private String name(Ambient ambient) {
+        return names.of(ambient, ambient.name());
+    }
+
+    private String declaration(Var variable) {
+        return Types.name(variable.type()) + " " + expressions.print(variable);
+    }
+
+    private void declare(Var variable, String value) {
+        line((variable.isMutable() ? "" : "const ") + declaration(variable) + " = " + value + ";");
+    }
+
+    private void open(String head) {
+        line(head.isEmpty() ? "{" : head + " {");
+        depth++;
+    }
+
+    private void close() {
+        lines.add(INDENT.repeat(--depth) + "}");
+    }
+
+    /** A directive numbers only the next line as asked, so each line from Java gets its own. */
+    private void line(String text) {
+        if (javaLine != null && javaLine.line() > 0) {
+            boolean named = javaLine.file().equals(namedFile);
+            namedFile = javaLine.file();
+            lines.add("#line " + javaLine.line() + (named ? "" : " " + Literals.quoted(namedFile)));
+        }
+        lines.add(INDENT.repeat(depth) + text);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.heddle.processor.c;
+
+import dev.heddle.processor.gpu.GpuProgram;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.runtime.format.GpuModule;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A kernel's GPU code in every dialect.
+ *
+ * @param files the sources by suffix: {@code .cu}, {@code .hip} and {@code .cl}
+ */
+public record GpuSources(Map<String, String> files, GpuModule module) {
+    private static final List<Dialect> DIALECTS = List.of(new Cuda(), new Hip(), new OpenCl());
+    private static final int HASH_BYTES = 8;
+
+    public static GpuSources of(KernelForms forms) {
+        GpuProgram program =
+                GpuProgram.of(forms, Names.identifier(forms.general().name()));
+        Map<String, String> files = new LinkedHashMap<>();
+        for (Dialect dialect : DIALECTS) {
+            files.put(dialect.suffix(), new SourceFile(dialect, program).print());
+        }
+        return new GpuSources(
+                Collections.unmodifiableMap(files),
+                new GpuModule(hash(files.values()), program.needs(), program.descriptions()));
+    }
+
+    private static String hash(Collection<String> sources) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            sources.forEach(source -> digest.update(source.getBytes(StandardCharsets.UTF_8)));
+            return HexFormat.of().formatHex(digest.digest(), 0, HASH_BYTES);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256", e);
+        }
+    }
+}

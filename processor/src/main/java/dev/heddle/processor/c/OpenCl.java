@@ -1,0 +1,140 @@
+package dev.heddle.processor.c;
+
+import dev.heddle.processor.gpu.WithoutWarps;
+import dev.heddle.processor.ir.Memory;
+import dev.heddle.processor.ir.ThreadEntry;
+import dev.heddle.processor.ir.ThreadExpr;
+import dev.heddle.processor.ir.ThreadStmt;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.runtime.format.GpuModule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** OpenCL C 1.2. */
+final class OpenCl implements Dialect {
+    @Override
+    public String suffix() {
+        return ".cl";
+    }
+
+    @Override
+    public List<String> prelude(List<GpuModule.Need> needs, boolean fastMath) {
+        List<String> lines = new ArrayList<>();
+        lines.add("#pragma OPENCL FP_CONTRACT " + (fastMath ? "ON" : "OFF"));
+        if (needs.contains(GpuModule.Need.DOUBLE)) {
+            lines.add("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
+        }
+        if (needs.contains(GpuModule.Need.LONG_ATOMICS)) {
+            lines.add("#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable");
+        }
+        lines.addAll(List.of("typedef long i64;", "typedef uint u32;", "typedef ulong u64;"));
+        return lines;
+    }
+
+    @Override
+    public ThreadEntry lower(ThreadEntry entry) {
+        return WithoutWarps.lower(entry);
+    }
+
+    @Override
+    public String entry(int threads) {
+        return "__kernel __attribute__((reqd_work_group_size(" + threads + ", 1, 1))) void ";
+    }
+
+    /** PoCL loses what a function that is not inlined writes to its kernel's local arrays. */
+    @Override
+    public String function() {
+        return "static inline __attribute__((always_inline)) ";
+    }
+
+    @Override
+    public String table() {
+        return "__constant ";
+    }
+
+    @Override
+    public String sharedArray() {
+        return "__local ";
+    }
+
+    @Override
+    public String pointerTo(Memory memory) {
+        return memory.isShared() ? "__local " : "__global ";
+    }
+
+    @Override
+    public String longSuffix() {
+        return "L";
+    }
+
+    @Override
+    public String vectorType(Type type, int length, Definitions definitions) {
+        return type.javaName() + length;
+    }
+
+    @Override
+    public String vector(String vectorType, String members) {
+        return "(" + vectorType + ")(" + members + ")";
+    }
+
+    @Override
+    public String place(ThreadExpr.Place place) {
+        return switch (place) {
+            case THREAD -> "(int)get_local_id(0)";
+            case BLOCK -> "(int)get_group_id(0)";
+            case BLOCKS_MAY_WAIT -> "false";
+        };
+    }
+
+    @Override
+    public String math(String name, Type type, List<String> arguments, Definitions definitions) {
+        return name + "(" + String.join(", ", arguments) + ")";
+    }
+
+    @Override
+    public String bitCount(Type type, String value) {
+        return "(int)popcount(" + value + ")";
+    }
+
+    @Override
+    public String leadingZeros(Type type, String value) {
+        return "(int)clz(" + value + ")";
+    }
+
+    @Override
+    public String reinterpret(Type target, String value) {
+        return "as_" + target.javaName() + "(" + value + ")";
+    }
+
+    @Override
+    public String barrier() {
+        return "barrier(CLK_LOCAL_MEM_FENCE);";
+    }
+
+    @Override
+    public String fence(boolean blockOnly) {
+        return blockOnly ? "mem_fence(CLK_LOCAL_MEM_FENCE);" : "mem_fence(CLK_GLOBAL_MEM_FENCE);";
+    }
+
+    @Override
+    public String shuffle(String value, String mask) {
+        throw new IllegalStateException("A shuffle was not lowered to shared memory");
+    }
+
+    /** OpenCL 1.2 has no atomic load or store, but can add zero and exchange. */
+    @Override
+    public String atomic(ThreadStmt.Atomic atomic, String address, List<String> values, Definitions definitions) {
+        String type = Types.name(atomic.type());
+        String operation =
+                switch (atomic.operation()) {
+                    case LOAD -> "add";
+                    case STORE, EXCHANGE -> "xchg";
+                    case COMPARE_AND_SWAP -> "cmpxchg";
+                    default -> atomic.operation().name().toLowerCase(Locale.ROOT);
+                };
+        String operands = values.isEmpty() ? "(" + type + ")0" : String.join(", ", values);
+        return (atomic.type() == Type.LONG ? "atom_" : "atomic_") + operation + "((volatile "
+                + pointerTo(atomic.memory()) + type + " *)" + address + ", " + operands + ")";
+    }
+}

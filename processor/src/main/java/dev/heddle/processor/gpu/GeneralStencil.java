@@ -1,0 +1,27 @@
+package dev.heddle.processor.gpu;
+
+import static dev.heddle.processor.gpu.Threads.THREAD;
+
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.format.GpuModule.Size;
+import java.util.List;
+import java.util.Map;
+
+/** One element a thread, with every read checked: right for any body, view and region. */
+final class GeneralStencil {
+    private GeneralStencil() {}
+
+    static Scheduled build(KernelCode kernel) {
+        Builder code = new Builder();
+        Parameters parameters = kernel.parameters();
+        List<Expr> offsets = new Tile(code, parameters, parameters.block(), List.of()).offsets(code, THREAD);
+        code.when(parameters.allBelow(offsets, Kind.EXTENT), () -> {
+            List<Expr> indices = parameters.indices(offsets);
+            parameters.storeOutputs(code, indices, kernel.general(code, indices));
+        });
+        return new Scheduled(Schedule.GENERAL, Map.of(Size.THREADS, Tile.THREADS), List.of(), code.statements());
+    }
+}

@@ -1,0 +1,111 @@
+package dev.heddle.processor.gpu;
+
+import static dev.heddle.processor.gpu.Threads.assignAll;
+import static dev.heddle.processor.gpu.Threads.invoke;
+import static dev.heddle.processor.gpu.Threads.joined;
+import static dev.heddle.processor.gpu.Threads.mutables;
+
+import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.ThreadFunction;
+import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What every schedule of one kernel shares: its parameters, and its bodies and operator as functions. */
+final class KernelCode {
+    private final KernelForms forms;
+    private final Parameters parameters;
+    private final Boundaries boundaries = new Boundaries();
+    private final List<Expr> nothing;
+    private final ThreadFunction general;
+    private @Nullable ThreadFunction interior;
+
+    KernelCode(KernelForms forms) {
+        this.forms = forms;
+        this.parameters = new Parameters(forms.general());
+        Kernel kernel = forms.general();
+        List<? extends Expr> values = kernel.gathering() instanceof Gathering.Combining combining
+                ? combining.operator().identity()
+                : parameters.outputTypes().stream().map(Const::zero).toList();
+        this.nothing =
+                joined(values.size() < kernel.body().results().size() ? List.of(Const.of(-1)) : List.of(), values);
+        this.general =
+                new ThreadFunction("element", kernel.indices(), lowering().lower(kernel.body(), nothing));
+    }
+
+    KernelForms forms() {
+        return forms;
+    }
+
+    Parameters parameters() {
+        return parameters;
+    }
+
+    int rank() {
+        return parameters.rank();
+    }
+
+    /** Harmless results for an element that failed or does not exist: the identity, and a bin that is in no grid. */
+    List<Expr> nothing() {
+        return nothing;
+    }
+
+    BodyLowering lowering() {
+        return new BodyLowering(forms, parameters, boundaries);
+    }
+
+    /** Computes any element of the index space. */
+    List<Expr> general(Builder code, List<Expr> indices) {
+        return invoke(code, "value", general, indices);
+    }
+
+    /** Computes an element from its taps. The results are unspecified unless it is {@code present}. */
+    List<Expr> interior(Builder code, List<Expr> indices, List<Expr> taps, Expr present) {
+        if (interior == null) {
+            BodyLowering lowering = lowering();
+            List<Var> inputs = Stream.concat(forms.general().indices().stream(), lowering.bindTaps().stream())
+                    .toList();
+            interior = new ThreadFunction("interior element", inputs, lowering.lower(forms.interior(), nothing));
+        }
+        ThreadFunction function = interior;
+        if (isPure(forms.interior())) {
+            return invoke(code, "value", function, joined(indices, taps));
+        }
+        List<Var> results = mutables(code, "value", nothing);
+        code.when(present, () -> assignAll(code, results, invoke(code, "value", function, joined(indices, taps))));
+        return List.copyOf(results);
+    }
+
+    /** Whether nothing but its results can show that it has run. */
+    private static boolean isPure(Body body) {
+        return !Walk.any(
+                        body.statements(),
+                        statement -> statement.failure() != null
+                                || statement instanceof Stmt.Read
+                                || statement instanceof Stmt.Write
+                                || statement instanceof Stmt.Loop)
+                && !dividesByVariable(body);
+    }
+
+    /** Such a divisor is known not to be zero only inside the index space. */
+    private static boolean dividesByVariable(Body body) {
+        boolean[] found = {false};
+        Walk.expressions(
+                body,
+                expression -> found[0] |= expression instanceof Expr.Binary binary
+                        && (binary.op() == BinaryOp.DIVIDE || binary.op() == BinaryOp.REMAINDER)
+                        && binary.type().isIntOrLong()
+                        && !(binary.right() instanceof Const));
+        return found[0];
+    }
+}

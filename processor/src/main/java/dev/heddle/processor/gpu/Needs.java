@@ -1,0 +1,68 @@
+package dev.heddle.processor.gpu;
+
+import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Intrinsic;
+import dev.heddle.processor.ir.ThreadEntry;
+import dev.heddle.processor.ir.ThreadFunction;
+import dev.heddle.processor.ir.ThreadStmt;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Walk;
+import dev.heddle.runtime.format.GpuModule.Need;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds what a device without warps must have to run entries with Java's results. */
+final class Needs {
+    private final boolean fastMath;
+    private final Set<Need> needs = EnumSet.noneOf(Need.class);
+    private final Set<ThreadFunction> visited = new HashSet<>();
+
+    private Needs(boolean fastMath) {
+        this.fastMath = fastMath;
+    }
+
+    static List<Need> of(List<ThreadEntry> entries, boolean fastMath) {
+        Needs finder = new Needs(fastMath);
+        for (ThreadEntry entry : entries) {
+            entry.parameters().forEach(parameter -> finder.visit(parameter.type()));
+            finder.visit(new Body(WithoutWarps.lower(entry).statements(), List.of()));
+        }
+        return List.copyOf(finder.needs);
+    }
+
+    private void visit(Body body) {
+        Walk.expressions(body, this::visit);
+        Walk.statements(body.statements(), statement -> {
+            statement.declared().forEach(variable -> visit(variable.type()));
+            if (statement instanceof ThreadStmt.Atomic atomic && atomic.type() == Type.LONG) {
+                needs.add(Need.LONG_ATOMICS);
+            } else if (statement instanceof ThreadStmt.Call call && visited.add(call.function())) {
+                visit(call.function().body());
+            }
+        });
+    }
+
+    private void visit(Expr expression) {
+        visit(expression.type());
+        if (fastMath || expression.operands().isEmpty() || expression instanceof Expr.Select) {
+            return;
+        }
+        if (expression.type() == Type.FLOAT || expression.operands().get(0).type() == Type.FLOAT) {
+            needs.add(Need.FLOAT_DENORMALS);
+            if ((expression instanceof Expr.Binary binary && binary.op() == BinaryOp.DIVIDE)
+                    || (expression instanceof Expr.Call call && call.function() == Intrinsic.SQRT)) {
+                needs.add(Need.EXACT_FLOAT_DIVIDE_AND_SQRT);
+            }
+        }
+    }
+
+    private void visit(Type type) {
+        if (type == Type.DOUBLE) {
+            needs.add(Need.DOUBLE);
+        }
+    }
+}

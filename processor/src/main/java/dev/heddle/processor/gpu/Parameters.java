@@ -1,0 +1,189 @@
+package dev.heddle.processor.gpu;
+
+import static dev.heddle.processor.gpu.Threads.ZERO;
+import static dev.heddle.processor.gpu.Threads.all;
+import static dev.heddle.processor.gpu.Threads.plus;
+import static dev.heddle.processor.gpu.Threads.storeCell;
+import static dev.heddle.processor.gpu.Threads.times;
+import static dev.heddle.processor.gpu.Threads.wide;
+import static dev.heddle.processor.ir.Exprs.equal;
+import static dev.heddle.processor.ir.Exprs.less;
+import static dev.heddle.processor.ir.Exprs.notEqual;
+
+import dev.heddle.processor.ir.Ambient;
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.Memory;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.ThreadExpr;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
+import dev.heddle.runtime.format.GpuArgument;
+import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.GpuArgument.Mode;
+import dev.heddle.runtime.format.GpuArgument.Source;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** What the host passes to a kernel's entries. A parameter comes into being when a schedule first asks for it. */
+final class Parameters {
+    private final Kernel kernel;
+    private final List<Type> outputs;
+    private final Map<GpuArgument, Ambient> declared = new TreeMap<>(Comparator.comparing(GpuArgument::kind)
+            .thenComparingInt(GpuArgument::of)
+            .thenComparingInt(GpuArgument::axis));
+
+    Parameters(Kernel kernel) {
+        this.kernel = kernel;
+        boolean placesItself =
+                kernel.gathering() instanceof Gathering.Histogram || kernel.gathering() instanceof Gathering.Scatter;
+        this.outputs = kernel.body().results().stream()
+                .skip(placesItself ? 1 : 0)
+                .map(Expr::type)
+                .toList();
+    }
+
+    int rank() {
+        return kernel.indices().size();
+    }
+
+    List<Type> outputTypes() {
+        return outputs;
+    }
+
+    /** The parameters that the statements use, in the order in which an entry takes them. */
+    Map<GpuArgument, Ambient> usedBy(List<Stmt> statements) {
+        Map<GpuArgument, Ambient> used = new LinkedHashMap<>(declared);
+        used.values().retainAll(Ambient.usedBy(new Body(statements, List.of())));
+        return used;
+    }
+
+    Expr get(Kind kind) {
+        return uniform(kind, 0, 0, name(kind));
+    }
+
+    Expr get(Kind kind, int axis) {
+        return uniform(kind, 0, axis, name(kind) + " " + indexName(axis));
+    }
+
+    String indexName(int axis) {
+        return kernel.indices().get(axis).name();
+    }
+
+    Expr is(Source source) {
+        return equal(get(Kind.SOURCE), Const.of(source.ordinal()));
+    }
+
+    Expr is(Mode mode) {
+        return equal(get(Kind.MODE), Const.of(mode.ordinal()));
+    }
+
+    /** The number of this block among all that a pass launches. */
+    Expr block() {
+        return plus(get(Kind.FIRST_BLOCK), ThreadExpr.Place.BLOCK);
+    }
+
+    /** One of the runtime's own buffers of {@code int}s. */
+    Memory buffer(Kind kind) {
+        return (Memory) declare(kind, 0, 0, () -> Memory.global(name(kind), Type.INT));
+    }
+
+    Expr scalar(int position) {
+        Var scalar = kernel.scalars().get(position);
+        Type type = scalar.type();
+        Kind kind = type.bytes() == Long.BYTES ? Kind.WIDE_SCALAR : Kind.SCALAR;
+        Expr passed = (Expr) declare(
+                kind, position, 0, () -> new ThreadExpr.Uniform(scalar.name(), type.hasArithmetic() ? type : Type.INT));
+        return type.hasArithmetic() ? passed : Words.fromWord(type, passed);
+    }
+
+    Memory cells(Array.Parameter array) {
+        return (Memory) declare(Kind.ARRAY, array.position(), 0, () -> Memory.input(array.name(), array.type()));
+    }
+
+    Expr offset(Array.Parameter array) {
+        return uniform(Kind.ARRAY_OFFSET, array.position(), 0, array.name() + " offset");
+    }
+
+    Expr stride(Array.Parameter array, int axis) {
+        return uniform(Kind.ARRAY_STRIDE, array.position(), axis, array.name() + " stride" + axis);
+    }
+
+    Expr extent(Array.Parameter array, int axis) {
+        return uniform(Kind.ARRAY_EXTENT, array.position(), axis, array.name() + " length" + axis);
+    }
+
+    Memory output(int output) {
+        return (Memory) declare(Kind.OUTPUT, output, 0, () -> Memory.global("out" + output, outputs.get(output)));
+    }
+
+    Expr isKept(int output) {
+        return notEqual(uniform(Kind.OUTPUT_KEPT, output, 0, "out" + output + " kept"), ZERO);
+    }
+
+    Expr outputStride(int output, int axis) {
+        return uniform(Kind.OUTPUT_STRIDE, output, axis, "out" + output + " stride" + axis);
+    }
+
+    /** The cell of an output with these subscripts, and 0 for any further ones. */
+    Expr outputCell(int output, List<? extends Expr> subscripts) {
+        Expr cell = uniform(Kind.OUTPUT_OFFSET, output, 0, "out" + output + " offset");
+        for (int axis = 0; axis < subscripts.size(); axis++) {
+            cell = plus(cell, times(wide(subscripts.get(axis)), outputStride(output, axis)));
+        }
+        return cell;
+    }
+
+    /** Writes one cell of each output that is kept. */
+    void storeOutputs(Builder code, List<Expr> subscripts, List<? extends Expr> values) {
+        for (int i = 0; i < outputs.size(); i++) {
+            int output = i;
+            code.when(
+                    isKept(output),
+                    () -> storeCell(
+                            code, output(output), outputCell(output, subscripts), Words.toCell(values.get(output))));
+        }
+    }
+
+    /** The index at an offset from the lower corner of what is launched. */
+    Expr index(int axis, Expr offset) {
+        return plus(get(Kind.LOWER, axis), offset);
+    }
+
+    List<Expr> indices(List<Expr> offsets) {
+        return IntStream.range(0, rank())
+                .mapToObj(axis -> index(axis, offsets.get(axis)))
+                .toList();
+    }
+
+    /** Whether each offset is below the argument of this kind for its axis. */
+    Expr allBelow(List<Expr> offsets, Kind limits) {
+        return all(IntStream.range(0, rank())
+                .mapToObj(axis -> less(offsets.get(axis), get(limits, axis)))
+                .toList());
+    }
+
+    private Expr uniform(Kind kind, int of, int axis, String name) {
+        return (Expr) declare(
+                kind, of, axis, () -> new ThreadExpr.Uniform(name, kind.bytes() == Long.BYTES ? Type.LONG : Type.INT));
+    }
+
+    private Ambient declare(Kind kind, int of, int axis, Supplier<Ambient> parameter) {
+        return declared.computeIfAbsent(new GpuArgument(kind, of, axis), unused -> parameter.get());
+    }
+
+    private static String name(Kind kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+}

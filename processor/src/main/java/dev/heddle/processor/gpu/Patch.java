@@ -1,0 +1,102 @@
+package dev.heddle.processor.gpu;
+
+import static dev.heddle.processor.gpu.Threads.ZERO;
+import static dev.heddle.processor.gpu.Threads.all;
+import static dev.heddle.processor.gpu.Threads.plus;
+import static dev.heddle.processor.ir.Exprs.and;
+import static dev.heddle.processor.ir.Exprs.atLeast;
+import static dev.heddle.processor.ir.Exprs.less;
+import static dev.heddle.processor.ir.Exprs.select;
+
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.runtime.format.GpuArgument.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The small box of elements that one thread computes together. It may reach out of the index space, but its origin is
+ * always a place where its taps can be loaded.
+ *
+ * @param inside per axis, whether each of its steps along that axis is in the index space
+ */
+record Patch(List<Expr> origin, List<Integer> size, List<List<Expr>> inside) {
+    /**
+     * Places a patch.
+     *
+     * @param offsets of its first element from the lower corner
+     * @param fallback the offsets to use on an axis where those are out of range; the same list if they never are
+     * @param skipped the first elements of each row, which are not in the index space either
+     */
+    static Patch at(
+            Builder code,
+            Parameters parameters,
+            List<Expr> offsets,
+            List<Expr> fallback,
+            List<Integer> size,
+            Expr skipped) {
+        List<Expr> origin = new ArrayList<>();
+        List<List<Expr>> inside = new ArrayList<>();
+        for (int axis = 0; axis < size.size(); axis++) {
+            String name = parameters.indexName(axis);
+            Expr offset = offsets.get(axis);
+            Expr extent = parameters.get(Kind.EXTENT, axis);
+            origin.add(code.let(
+                    name, parameters.index(axis, select(less(offset, extent), offset, fallback.get(axis)))));
+            List<Expr> flags = new ArrayList<>();
+            for (int step = 0; step < size.get(axis); step++) {
+                Expr flag = step == 0 && offsets.equals(fallback) ? Const.TRUE : less(plus(offset, step), extent);
+                if (axis == size.size() - 1 && !skipped.equals(ZERO)) {
+                    flag = and(flag, atLeast(plus(offset, step), skipped));
+                }
+                flags.add(code.share(name + " inside", flag));
+            }
+            inside.add(flags);
+        }
+        return new Patch(origin, size, inside);
+    }
+
+    /** The steps from the origin to each element of a patch of this size, in row-major order. */
+    static List<List<Integer>> cells(List<Integer> size) {
+        List<List<Integer>> cells = List.of(List.of());
+        for (int extent : size) {
+            cells = cells.stream()
+                    .flatMap(outer -> IntStream.range(0, extent)
+                            .mapToObj(step -> Stream.concat(outer.stream(), Stream.of(step))
+                                    .toList()))
+                    .toList();
+        }
+        return cells;
+    }
+
+    List<List<Integer>> cells() {
+        return cells(size);
+    }
+
+    /** The length of its rows. */
+    int width() {
+        return size.get(size.size() - 1);
+    }
+
+    List<Expr> indices(List<Integer> cell) {
+        return IntStream.range(0, size.size())
+                .mapToObj(axis -> plus(origin.get(axis), cell.get(axis)))
+                .toList();
+    }
+
+    Expr contains(List<Integer> cell) {
+        return all(IntStream.range(0, size.size())
+                .mapToObj(axis -> inside.get(axis).get(cell.get(axis)))
+                .toList());
+    }
+
+    Expr isWhole() {
+        return all(inside.stream()
+                .flatMap(flags ->
+                        Stream.of(flags.get(0), flags.get(flags.size() - 1)).distinct())
+                .toList());
+    }
+}

@@ -1,0 +1,157 @@
+package dev.heddle.processor.gpu;
+
+import static dev.heddle.processor.ir.Exprs.and;
+import static dev.heddle.processor.ir.Exprs.binary;
+import static dev.heddle.processor.ir.Exprs.cast;
+import static dev.heddle.processor.ir.Exprs.like;
+import static dev.heddle.processor.ir.Exprs.select;
+
+import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Exprs;
+import dev.heddle.processor.ir.Memory;
+import dev.heddle.processor.ir.ThreadExpr;
+import dev.heddle.processor.ir.ThreadFunction;
+import dev.heddle.processor.ir.ThreadStmt;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Short ways to write thread-level IR, for static import. Its arithmetic is for values that cannot overflow. */
+final class Threads {
+    static final Expr THREAD = ThreadExpr.Place.THREAD;
+    static final Const ZERO = Const.of(0);
+    static final Const ONE = Const.of(1);
+
+    private Threads() {}
+
+    static Expr plus(Expr left, Expr right) {
+        return bounded(BinaryOp.ADD, left, right);
+    }
+
+    static Expr plus(Expr left, int right) {
+        return right < 0 ? minus(left, like(left, -right)) : plus(left, like(left, right));
+    }
+
+    static Expr minus(Expr left, Expr right) {
+        return bounded(BinaryOp.SUBTRACT, left, right);
+    }
+
+    static Expr times(Expr left, Expr right) {
+        return bounded(BinaryOp.MULTIPLY, left, right);
+    }
+
+    static Expr times(Expr left, int right) {
+        return times(left, like(left, right));
+    }
+
+    static Expr shiftedUp(Expr value, Expr bits) {
+        return bounded(BinaryOp.SHIFT_LEFT, value, bits);
+    }
+
+    static Expr shiftedDown(Expr value, Expr bits) {
+        return bounded(BinaryOp.SHIFT_RIGHT, value, bits);
+    }
+
+    static Expr lowBits(Expr value, Expr bits) {
+        return and(value, plus(shiftedUp(ONE, bits), -1));
+    }
+
+    static Expr quotient(Expr dividend, Expr divisor) {
+        return new ThreadExpr.Unsigned(BinaryOp.DIVIDE, dividend, divisor);
+    }
+
+    static Expr modulo(Expr dividend, Expr divisor) {
+        return new ThreadExpr.Unsigned(BinaryOp.REMAINDER, dividend, divisor);
+    }
+
+    /** Whether {@code 0 <= index < extent}. */
+    static Expr within(Expr index, Expr extent) {
+        return new ThreadExpr.Unsigned(BinaryOp.LESS, index, extent);
+    }
+
+    static Expr wide(Expr value) {
+        return cast(Type.LONG, value);
+    }
+
+    static Expr all(List<Expr> conditions) {
+        return conditions.stream().reduce(Const.TRUE, Exprs::and);
+    }
+
+    static int log2(int powerOfTwo) {
+        return Integer.numberOfTrailingZeros(powerOfTwo);
+    }
+
+    /** Reads a cell of the memory's own type. */
+    static Var loadCell(Builder code, Memory memory, Expr index) {
+        return loadAs(code, memory.type(), memory, index);
+    }
+
+    static Var loadAs(Builder code, Type type, Memory memory, Expr index) {
+        Var value = Var.value(memory.name(), type);
+        code.add(new ThreadStmt.Load(List.of(value), memory, index));
+        return value;
+    }
+
+    static void storeCell(Builder code, Memory memory, Expr index, Expr value) {
+        code.add(new ThreadStmt.Store(memory, index, List.of(value)));
+    }
+
+    static void barrier(Builder code) {
+        code.add(new ThreadStmt.Barrier());
+    }
+
+    static void forRange(Builder code, String name, Expr from, Expr to, Expr step, Consumer<Expr> body) {
+        Var counter = Var.mutable(name, Type.INT);
+        code.add(new ThreadStmt.For(counter, from, to, step, code.capture(() -> body.accept(counter))));
+    }
+
+    /** Shares the numbers below {@code count} out among the threads of a block. */
+    static void forBlock(Builder code, String name, Expr count, int threads, Consumer<Expr> body) {
+        forRange(code, name, THREAD, count, Const.of(threads), body);
+    }
+
+    static List<Expr> invoke(Builder code, String name, ThreadFunction function, List<? extends Expr> arguments) {
+        List<Var> results = function.body().results().stream()
+                .map(result -> Var.value(name, result.type()))
+                .toList();
+        code.add(new ThreadStmt.Call(results, function, List.copyOf(arguments)));
+        return List.copyOf(results);
+    }
+
+    static List<Var> mutables(Builder code, String name, List<? extends Expr> initial) {
+        return initial.stream().map(value -> code.mutable(name, value)).toList();
+    }
+
+    /** No value may depend on another component's target. */
+    static void assignAll(Builder code, List<Var> targets, List<? extends Expr> values) {
+        for (int i = 0; i < targets.size(); i++) {
+            code.assign(targets.get(i), values.get(i));
+        }
+    }
+
+    static List<Expr> selectAll(
+            Builder code, Expr condition, List<? extends Expr> ifTrue, List<? extends Expr> ifFalse) {
+        return IntStream.range(0, ifTrue.size())
+                .mapToObj(i -> code.share("value", select(condition, ifTrue.get(i), ifFalse.get(i))))
+                .toList();
+    }
+
+    static List<Expr> joined(List<? extends Expr> first, List<? extends Expr> second) {
+        return Stream.<Expr>concat(first.stream(), second.stream()).toList();
+    }
+
+    private static Expr bounded(BinaryOp op, Expr left, Expr right) {
+        Expr folded = binary(op, left, right);
+        return folded instanceof Expr.Binary kept
+                        && kept.left().equals(left)
+                        && kept.right().equals(right)
+                ? new ThreadExpr.Bounded(op, left, right)
+                : folded;
+    }
+}

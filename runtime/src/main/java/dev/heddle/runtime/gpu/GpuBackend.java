@@ -1,0 +1,124 @@
+package dev.heddle.runtime.gpu;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.HostCells;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Storage;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.KernelDescriptor;
+import java.util.Arrays;
+import java.util.List;
+
+/** A GPU behind any driver. All work goes to the context's one queue, so nothing waits unless it returns data. */
+final class GpuBackend implements Backend {
+    private final String name;
+    private final Context context;
+    private final DeviceMemory memory;
+    private final ViewCopies copies;
+    private final Transfers transfers;
+    private final Status status;
+    private final Launcher launcher;
+
+    GpuBackend(String name, Context context) {
+        this.name = name;
+        this.context = context;
+        this.memory = new DeviceMemory(name, context);
+        this.copies = new ViewCopies(context, memory);
+        this.transfers = new Transfers(context, memory, copies);
+        this.status = new Status(context, memory);
+        this.launcher = new Launcher(name, context, memory, status);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Storage allocate(ElementType type, int[] shape, boolean zeroed) {
+        long size = Arrays.stream(shape).asLongStream().reduce(1, Math::multiplyExact);
+        GpuStorage storage = memory.allocate(type, size);
+        if (zeroed) {
+            context.fill(storage.buffer(), 0, storage.buffer().bytes(), Integer.BYTES, 0);
+        }
+        return storage;
+    }
+
+    @Override
+    public void free(Storage storage) {
+        memory.release(((GpuStorage) storage).buffer());
+    }
+
+    @Override
+    public void fill(View target, long bits) {
+        copies.fill(target, bits);
+    }
+
+    @Override
+    public void copy(View source, View target) {
+        copies.copy(source, target);
+    }
+
+    @Override
+    public void upload(HostCells source, View target) {
+        transfers.upload(source, target);
+    }
+
+    @Override
+    public void download(View source, HostCells target) {
+        status.throwFailure();
+        transfers.download(source, target);
+    }
+
+    @Override
+    public void run(Launch launch) {
+        LoadedKernel kernel = launcher.load(launch.kernel());
+        switch (launch.descriptor().kind()) {
+            case STENCIL -> launcher.run(StencilPlan.of(kernel, launch));
+            case REDUCE -> launcher.run(ReducePlan.of(kernel, launch));
+            case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> launcher.run(ScanPlan.of(kernel, launch, context.properties()));
+            case HISTOGRAM, SCATTER -> {
+                try (Temporaries temporaries = new Temporaries(memory)) {
+                    launcher.run(new PlacementPlan(kernel, temporaries, copies).of(launch, context.properties()));
+                }
+            }
+        }
+    }
+
+    @Override
+    public long[] reduce(Launch launch) {
+        List<ElementType> types = launch.descriptor().results().stream()
+                .map(KernelDescriptor.Result::type)
+                .toList();
+        LoadedKernel kernel = launcher.load(launch.kernel());
+        launcher.run(ReducePlan.of(
+                kernel,
+                new Launch(
+                        launch.kernel(),
+                        launch.arrays(),
+                        launch.scalars(),
+                        status.resultCells(types),
+                        launch.space())));
+        return status.awaitResults(types);
+    }
+
+    @Override
+    public void steps(Launch launch, int steps) {
+        new Steps(launcher, memory, copies).run(launch, steps);
+    }
+
+    @Override
+    public void synchronize() {
+        context.synchronize();
+        status.throwFailure();
+    }
+
+    @Override
+    public void close() {
+        try (context) {
+            status.throwFailure();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.heddle.runtime.gpu;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.DeviceProvider;
+import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.driver.Driver;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The devices of one vendor's driver. */
+public final class GpuProvider implements DeviceProvider {
+    private final Driver driver;
+
+    public GpuProvider(Driver driver) {
+        this.driver = driver;
+    }
+
+    @Override
+    public String kind() {
+        return driver.kind();
+    }
+
+    @Override
+    public List<Candidate> candidates() {
+        List<DeviceProperties> devices = driver.devices();
+        return IntStream.range(0, devices.size())
+                .mapToObj(ordinal -> new Candidate(
+                        kind() + ":" + ordinal, ordinal, devices.get(ordinal).gpu()))
+                .toList();
+    }
+
+    @Override
+    public Backend open(int ordinal) {
+        Context context = driver.open(ordinal);
+        return new GpuBackend(
+                kind() + ":" + ordinal + " (" + context.properties().name() + ")", context);
+    }
+}

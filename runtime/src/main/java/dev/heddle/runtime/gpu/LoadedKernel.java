@@ -1,0 +1,94 @@
+package dev.heddle.runtime.gpu;
+
+import dev.heddle.runtime.driver.Arguments;
+import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.driver.Dim3;
+import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.Program;
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.GpuModule.Entry;
+import dev.heddle.runtime.format.GpuModule.Need;
+import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.format.GpuModule.Size;
+import dev.heddle.runtime.format.KernelDescriptor;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel's module on one device. */
+final class LoadedKernel {
+    /**
+     * An entry that the device can launch.
+     *
+     * @param residentBlocks how many of its blocks the whole device runs at once
+     */
+    record Callable(Entry entry, EntryPoint point, Dim3 threads, int residentBlocks, int firstSite) {}
+
+    private final Map<Schedule, Callable> entries = new EnumMap<>(Schedule.class);
+    private final Footprint footprint;
+
+    /**
+     * Loads the module.
+     *
+     * @throws IllegalStateException if the device cannot run the kernel, or not with Java's results
+     */
+    LoadedKernel(String device, Context context, CompiledKernel kernel, int firstSite) {
+        KernelDescriptor descriptor = kernel.descriptor();
+        DeviceProperties properties = context.properties();
+        String refusal = device + " cannot run kernel " + descriptor.name() + ": ";
+        for (Need need : descriptor.gpu().needs()) {
+            if (!properties.capabilities().contains(DeviceProperties.Capability.valueOf(need.name()))) {
+                throw new IllegalStateException(refusal + lack(need));
+            }
+        }
+        for (Entry entry : descriptor.gpu().entries()) {
+            int bytes = entry.arguments().stream()
+                    .mapToInt(argument -> argument.kind().bytes())
+                    .sum();
+            int limit = Math.min(Arguments.MAX_BYTES, properties.limits().argumentBytes());
+            if (bytes > limit) {
+                throw new IllegalStateException(refusal + "its arrays, scalars and outputs take " + bytes
+                        + " bytes of arguments, and the device allows " + limit);
+            }
+        }
+        Program program = context.load(kernel);
+        for (Entry entry : descriptor.gpu().entries()) {
+            EntryPoint point = program.entryPoint(entry.function());
+            int threads = entry.size(Size.THREADS);
+            if (threads > point.maxThreadsPerBlock()) {
+                throw new IllegalStateException(refusal + "it needs blocks of " + threads
+                        + " threads, and the device allows " + point.maxThreadsPerBlock());
+            }
+            int resident = Math.max(1, point.residentBlocks(threads) * properties.multiprocessors());
+            entries.put(entry.schedule(), new Callable(entry, point, Dim3.of(threads), resident, firstSite));
+        }
+        footprint = new Footprint(descriptor);
+    }
+
+    /** An entry that only some kernels of this kind have. */
+    @Nullable
+    Callable find(Schedule schedule) {
+        return entries.get(schedule);
+    }
+
+    Callable get(Schedule schedule) {
+        return Objects.requireNonNull(entries.get(schedule));
+    }
+
+    Footprint footprint() {
+        return footprint;
+    }
+
+    private static String lack(Need need) {
+        return switch (need) {
+            case DOUBLE -> "it has no doubles. Compute in float, or use another device.";
+            case FLOAT_DENORMALS ->
+                "it flushes tiny floats to zero, which Java does not. Add @FastMath, or use another device.";
+            case EXACT_FLOAT_DIVIDE_AND_SQRT ->
+                "it rounds float division and square roots otherwise than Java. Add @FastMath, or use another device.";
+            case LONG_ATOMICS -> "it has no 64-bit atomics. Use a 32-bit result, or another device.";
+        };
+    }
+}

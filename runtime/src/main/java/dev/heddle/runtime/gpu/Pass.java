@@ -1,0 +1,62 @@
+package dev.heddle.runtime.gpu;
+
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.format.GpuArgument;
+import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.GpuArgument.Mode;
+import dev.heddle.runtime.format.GpuArgument.Source;
+
+/** One run of an entry over a number of blocks, with the arguments that do not come from the call itself. */
+final class Pass {
+    private static final int MAX_RANK = 4;
+    private static final int KINDS = Kind.values().length;
+
+    private final LoadedKernel.Callable callable;
+    private final Launch launch;
+    private final long[] values = new long[KINDS * MAX_RANK];
+    private int blocks;
+
+    Pass(LoadedKernel.Callable callable, Launch launch) {
+        this.callable = callable;
+        this.launch = launch;
+    }
+
+    LoadedKernel.Callable callable() {
+        return callable;
+    }
+
+    Launch launch() {
+        return launch;
+    }
+
+    int blocks() {
+        return blocks;
+    }
+
+    /** Shares the first {@code tiles} tiles out among this many blocks. */
+    Pass spread(int tiles, int blocks) {
+        this.blocks = blocks;
+        return set(Kind.TILE_COUNT, tiles).set(Kind.TILE_STEP, blocks);
+    }
+
+    Pass set(Source source) {
+        return set(Kind.SOURCE, source.ordinal());
+    }
+
+    Pass set(Mode mode) {
+        return set(Kind.MODE, mode.ordinal());
+    }
+
+    Pass set(Kind kind, long value) {
+        return set(kind, 0, value);
+    }
+
+    Pass set(Kind kind, int axis, long value) {
+        values[kind.ordinal() * MAX_RANK + axis] = value;
+        return this;
+    }
+
+    long get(GpuArgument argument) {
+        return values[argument.kind().ordinal() * MAX_RANK + argument.axis()];
+    }
+}

@@ -1,0 +1,68 @@
+package dev.heddle.runtime.gpu;
+
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.GpuArgument.Mode;
+import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.format.GpuModule.Size;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Scans in one pass where a tile covers the axis or blocks may wait for each other, and else reads the input twice. */
+final class ScanPlan {
+    private final Launch launch;
+    private final int axis;
+    private final List<Pass> passes = new ArrayList<>();
+    private long cells;
+
+    private ScanPlan(Stage stage) {
+        this.launch = stage.launch();
+        this.axis = IntStream.range(0, launch.space().rank())
+                .filter(stage::isFolded)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    static Plan of(LoadedKernel kernel, Launch launch, DeviceProperties device) {
+        Stage stage = Stage.first(kernel, Schedule.SCAN, launch);
+        return new ScanPlan(stage).plan(stage, device.warpWidth() > 0 && !Strategy.TWO_PASS.isForced());
+    }
+
+    private Plan plan(Stage stage, boolean blocksMayWait) {
+        Tiling tiling = stage.tiling(false, false);
+        if (tiling.tiles(axis) > 1) {
+            (blocksMayWait ? Strategy.LOOK_BACK : Strategy.TWO_PASS).report(launch);
+            if (blocksMayWait) {
+                // A ticket counter, then each 32 bits of each total beside their mark.
+                long bytes = Long.BYTES
+                        + 2L
+                                * Plan.Partials.resultBytes(launch)
+                                * tiling.segments().size();
+                return new Plan(List.of(pass(stage, tiling, Mode.LOOK_BACK)), new Plan.Partials(0, bytes, true, null));
+            }
+        }
+        scan(stage, tiling);
+        return new Plan(passes, Plan.Partials.of(launch, cells));
+    }
+
+    private void scan(Stage stage, Tiling tiling) {
+        cells = stage.end();
+        if (tiling.tiles(axis) == 1) {
+            passes.add(pass(stage, tiling, Mode.FINAL));
+            return;
+        }
+        passes.add(pass(stage, tiling, Mode.TOTALS));
+        Stage totals = stage.next(tiling.segments(), stage.end());
+        scan(totals, totals.tiling(false, false));
+        passes.add(pass(stage, tiling, Mode.CARRIED));
+    }
+
+    private Pass pass(Stage stage, Tiling tiling, Mode mode) {
+        int column = launch.space().lower(launch.space().rank() - 1);
+        boolean aligned = Footprint.outputsAreAligned(
+                launch, column, stage.callable().entry().size(Size.VECTOR));
+        return stage.pass(tiling, mode).set(Kind.VECTOR_STORES, aligned ? 1 : 0);
+    }
+}
