@@ -18,13 +18,13 @@ class ScanStrategiesTest {
     @OnEveryGpu
     void runningSumsKeepTheirOrderAroundEveryVectorWarpBlockAndTileSize(Device device) {
         Forcing.each(strategies(device, "general", "small-segments", "large-segments"), () -> {
-            for (int size : new int[] {2, 4, 8, 16, 128, 512, 1024, 4096}) {
+            for (int size : new int[] {2, 4, 8, 16, 32, 128, 1024, 2048, 8192}) {
                 for (int length = size - 1; length <= size + 1; length++) {
                     checkRunning(device, size > 16 ? 1 : 5, length);
                 }
             }
             checkRunning(device, 3, 300);
-            checkRunning(device, 2, 12_292);
+            checkRunning(device, 2, 24_580);
         });
     }
 

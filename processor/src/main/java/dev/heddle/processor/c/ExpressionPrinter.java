@@ -68,6 +68,8 @@ final class ExpressionPrinter {
         } else if (expression instanceof ThreadExpr.Unsigned operation) {
             Text result = infix(unsigned(operation.left()), operation.op(), unsigned(operation.right()));
             return operation.op().isComparison() ? result : cast("int", result);
+        } else if (expression instanceof ThreadExpr.Widened widened) {
+            return cast(Types.name(Type.LONG), unsigned(widened.operand()));
         } else if (expression instanceof Expr.Unary unary) {
             return unary(unary);
         } else if (expression instanceof Expr.Binary binary) {

@@ -99,7 +99,7 @@ final class HistogramSchedule {
                         Atomics.nativeOperation(operator.builtIn(), type).isPresent());
         int cost = operator.types().size() * (allNative ? NATIVE_COST : RETRY_COST)
                 + 2 * PatchBudget.cost(operator.body());
-        TileShape shape = TileShape.of(kernel, kernel.rank() - 1, new TileShape.Demands(List.of(), List.of(), cost));
+        TileShape shape = TileShape.of(kernel, kernel.rank() - 1, new TileShape.Demands(List.of(), cost));
         Expr bins = parameters.get(Kind.BINS);
         Expr inShared = parameters.is(Mode.SHARED_BINS);
         code.when(inShared, () -> forBlock(code, "cell", shiftedUp(bins, copyBits), shape.threads(), this::clear));

@@ -46,7 +46,7 @@ final class ReduceSchedule {
         this.shape = TileShape.of(
                 kernel,
                 along.get(along.size() - 1),
-                new TileShape.Demands(accumulator.types(), List.of(), PatchBudget.cost(operator.body())));
+                new TileShape.Demands(accumulator.types(), PatchBudget.cost(operator.body())));
         this.reader = new TileReader(code, kernel, shape);
         this.tree = new TileTree(code, parameters, accumulator, shape);
         this.partials = new Partials(code, parameters);

@@ -44,6 +44,9 @@ import java.util.function.Function;
  * {@link LookBack} in the same launch, or from an earlier pass over the input whose tile totals this entry has scanned.
  */
 final class ScanSchedule {
+    /** A block loads nothing while it looks back, so it needs a larger tile than a reduction to keep the bus as busy. */
+    private static final int SLOTS = 8;
+
     private final Builder code = new Builder();
     private final Parameters parameters;
     private final Gathering.Scan scan;
@@ -67,7 +70,7 @@ final class ScanSchedule {
         this.shape = TileShape.of(
                 kernel,
                 scan.along(),
-                new TileShape.Demands(accumulator.types(), scan.operator().types(), cost));
+                new TileShape.Demands(accumulator.types(), scan.operator().types(), cost, SLOTS));
         this.reader = new TileReader(code, kernel, shape);
         this.tree = new TileTree(code, parameters, accumulator, shape);
         this.slots = tree.slots();

@@ -33,9 +33,7 @@ final class ScatterSchedule {
                     }
                 }));
         TileShape shape = TileShape.of(
-                kernel,
-                kernel.rank() - 1,
-                new TileShape.Demands(List.of(), List.of(), single ? STORE_COST : LOCK_COST));
+                kernel, kernel.rank() - 1, new TileShape.Demands(List.of(), single ? STORE_COST : LOCK_COST));
         Placements.visit(code, kernel, shape, place, null);
         return shape.scheduled(Schedule.SCATTER, Map.of(), code.statements());
     }

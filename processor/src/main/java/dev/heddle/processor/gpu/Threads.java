@@ -2,7 +2,6 @@ package dev.heddle.processor.gpu;
 
 import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.binary;
-import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.select;
 
@@ -75,8 +74,9 @@ final class Threads {
         return new ThreadExpr.Unsigned(BinaryOp.LESS, index, extent);
     }
 
+    /** The bits of an {@code int} with zeros above them: for a subscript, its value. */
     static Expr wide(Expr value) {
-        return cast(Type.LONG, value);
+        return new ThreadExpr.Widened(value);
     }
 
     static Expr all(List<Expr> conditions) {

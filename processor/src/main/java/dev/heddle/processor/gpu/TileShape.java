@@ -25,7 +25,7 @@ record TileShape(int rank, int threads, int slots, int axis, int run, int vector
     /** What OpenCL promises. */
     static final int SHARED_BYTES = 32 * 1024;
 
-    private static final int MAX_SLOTS = 4;
+    private static final int MAX_COLUMNS = 4;
     private static final int ELEMENTS = 16;
     private static final int MAX_ELEMENTS = 32;
 
@@ -35,13 +35,19 @@ record TileShape(int rank, int threads, int slots, int axis, int run, int vector
      * @param shared the types of which it keeps one per slot and two per thread in shared memory
      * @param stored the types of which it holds one per element in registers, and stores as vectors
      * @param cost the operations that it spends on each element
+     * @param slots the most that it wants a thread to have
      */
-    record Demands(List<Type> shared, List<Type> stored, int cost) {}
+    record Demands(List<Type> shared, List<Type> stored, int cost, int slots) {
+        /** With four slots a thread, whose loads in flight fill the memory bus. */
+        Demands(List<Type> shared, int cost) {
+            this(shared, List.of(), cost, 4);
+        }
+    }
 
     /** The largest shape within the budgets. */
     static TileShape of(KernelCode kernel, int axis, Demands demands) {
         int threads = Tile.THREADS;
-        int slots = MAX_SLOTS;
+        int slots = demands.slots();
         int bytes = Words.count(demands.shared()) * Integer.BYTES;
         while (threads > 2 && (SharedValues.padded(threads * slots) + 2 * threads + 1) * bytes > SHARED_BYTES) {
             if (slots > 1) {
@@ -53,7 +59,7 @@ record TileShape(int rank, int threads, int slots, int axis, int run, int vector
         KernelForms forms = kernel.forms();
         int rank = kernel.rank();
         int vector = Vectors.length(Stream.concat(forms.taps().stream().map(Tap::type), demands.stored().stream()));
-        int columns = Math.min(slots, vector);
+        int columns = Math.min(Math.min(slots, vector), MAX_COLUMNS);
         for (int count = axis == rank - 1 ? Math.min(slots, MAX_ELEMENTS / vector) : ELEMENTS / columns;
                 count >= 1;
                 count /= 2) {

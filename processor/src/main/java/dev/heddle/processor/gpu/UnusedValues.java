@@ -2,6 +2,7 @@ package dev.heddle.processor.gpu;
 
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import java.util.ArrayDeque;
@@ -24,8 +25,10 @@ final class UnusedValues {
         Deque<Stmt> kept = new ArrayDeque<>();
         for (int i = statements.size() - 1; i >= 0; i--) {
             Stmt statement = statements.get(i);
-            if (statement instanceof Stmt.Let let && !let.target().isMutable() && !used.contains(let.target())) {
-                continue;
+            if (statement.declared().stream().noneMatch(variable -> variable.isMutable() || used.contains(variable))) {
+                if (statement instanceof Stmt.Let || statement instanceof ThreadStmt.Load) {
+                    continue;
+                }
             }
             kept.addFirst(statement.withNested(
                     statement.nested().stream().map(this::sweep).toList()));

@@ -95,6 +95,6 @@ final class Words {
     }
 
     static Expr pair(Expr low, Expr high) {
-        return or(and(wide(low), Const.of(0xFFFF_FFFFL)), shiftLeft(wide(high), Const.of(Integer.SIZE)));
+        return or(wide(low), shiftLeft(wide(high), Const.of(Integer.SIZE)));
     }
 }

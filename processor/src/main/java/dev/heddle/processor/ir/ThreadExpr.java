@@ -67,6 +67,24 @@ public sealed interface ThreadExpr extends Expr {
         }
     }
 
+    /** An {@code int} that is not negative, as a {@code long}. It multiplies in fewer instructions than a cast. */
+    record Widened(Expr operand) implements ThreadExpr {
+        @Override
+        public Type type() {
+            return Type.LONG;
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(operand);
+        }
+
+        @Override
+        public Expr withOperands(List<Expr> operands) {
+            return new Widened(operands.get(0));
+        }
+    }
+
     /** A quotient, remainder or comparison of two {@code int}s taken as unsigned. */
     record Unsigned(BinaryOp op, Expr left, Expr right) implements ThreadExpr {
         public Unsigned {
