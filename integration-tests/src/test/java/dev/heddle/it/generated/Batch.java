@@ -1,0 +1,50 @@
+package dev.heddle.it.generated;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.runtime.Device;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import javax.tools.ToolProvider;
+
+/** Generated kernels that share one run of javac. */
+record Batch(List<Long> seeds) {
+    /** Compiles them into an empty directory with the real processor. */
+    void compile(Path directory) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of(
+                "-cp", System.getProperty("java.class.path"), "-d", directory.toString(), "-proc:full", "-nowarn"));
+        for (long seed : seeds) {
+            Program program = Program.of(seed);
+            arguments.add(Files.writeString(directory.resolve(program.name() + ".java"), program.source()).toString());
+            if (program.needsTwin()) {
+                arguments.add(Files.writeString(directory.resolve(program.oracleName() + ".java"), program.twinSource()).toString());
+            }
+        }
+        ByteArrayOutputStream messages = new ByteArrayOutputStream();
+        int status = ToolProvider.getSystemJavaCompiler().run(null, messages, messages, arguments.toArray(String[]::new));
+        assertThat(status).withFailMessage(() -> messages.toString(StandardCharsets.UTF_8)).isZero();
+    }
+
+    /** How the compiled kernels differ from their methods on these devices, shortest report first. */
+    List<String> differences(Path directory, List<String> deviceNames) throws IOException, ClassNotFoundException {
+        List<Device> devices = deviceNames.stream().map(Device::open).toList();
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {directory.toUri().toURL()}, Batch.class.getClassLoader())) {
+            List<String> differences = new ArrayList<>();
+            for (long seed : seeds) {
+                new Trial(Program.of(seed), loader).difference(devices).ifPresent(differences::add);
+            }
+            differences.sort(Comparator.comparingInt(String::length));
+            return differences;
+        } finally {
+            devices.forEach(Device::close);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.heddle.it.generated;
+
+import dev.heddle.it.support.Primitive;
+import dev.heddle.runtime.Region;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * The arguments of one call of a generated kernel.
+ *
+ * @param scalars the step included
+ * @param steps how many to take, or 0 for a plain call
+ */
+record Input(int[] shape, Optional<Region> region, List<Object> arrays, List<Object> scalars, int steps) {
+    private static final int[] ROW_LENGTHS = {1, 2, 3, 7, 19, 32, 41, 64, 75, 132};
+    private static final int[] OTHER_LENGTHS = {1, 2, 3, 5, 6, 8, 9};
+    private static final int MAX_CELLS = 2500;
+
+    /** @param edgePercent the share of values that are extreme */
+    static Input random(Plan plan, Random random, int edgePercent) {
+        int[] shape = shape(plan, random);
+        Function<Primitive, Object> value = type ->
+                random.nextInt(100) >= edgePercent ? type.ordinary(random) : random.nextInt(5) == 0 ? type.any(random) : type.edge(random);
+        List<Object> arrays = plan.arrays().stream()
+                .map(array -> Cells.filled(
+                        array.type(), array.axes().stream().mapToInt(index -> shape[index]).toArray(), at -> value.apply(array.type())))
+                .toList();
+        List<Object> scalars = new ArrayList<>(plan.scalars().stream().map(value).toList());
+        if (plan.stepped()) {
+            scalars.add(random.nextInt(7) - 3);
+        }
+        Optional<Region> region = random.nextInt(4) > 0
+                ? Optional.empty()
+                : Optional.of(Region.between(
+                        Arrays.stream(shape).map(extent -> random.nextInt(extent / 3 + 1)).toArray(),
+                        Arrays.stream(shape).map(extent -> extent - random.nextInt(extent / 3 + 1)).toArray()));
+        return new Input(shape, region, arrays, scalars, plan.states() == 0 ? 0 : random.nextInt(6));
+    }
+
+    /** Small enough for the oracle, with something left inside the margin. */
+    private static int[] shape(Plan plan, Random random) {
+        while (true) {
+            int[] shape = IntStream.range(0, plan.rank())
+                    .mapToObj(axis -> axis == plan.rank() - 1 ? ROW_LENGTHS : OTHER_LENGTHS)
+                    .mapToInt(lengths -> Math.max(lengths[random.nextInt(lengths.length)], 2 * plan.margin() + 1))
+                    .toArray();
+            if (Arrays.stream(shape).reduce(1, Math::multiplyExact) <= MAX_CELLS) {
+                return shape;
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "shape " + Arrays.toString(shape) + region.map(box -> ", " + box).orElse("") + ", scalars " + scalars + ", steps " + steps;
+    }
+}

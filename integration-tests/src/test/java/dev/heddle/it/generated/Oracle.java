@@ -1,0 +1,104 @@
+package dev.heddle.it.generated;
+
+import dev.heddle.annotations.Op;
+import dev.heddle.it.support.Primitive;
+import dev.heddle.runtime.Region;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What a call must give, found by calling the method itself for every element. */
+final class Oracle {
+    /** An exception's kind and the line that it names. */
+    record Thrown(Class<?> kind, int line) {}
+
+    /**
+     * @param results one array per component, or one value for a reduction; empty if elements fail
+     * @param failures of which a device may report any
+     */
+    record Expected(List<Object> results, Set<Thrown> failures) {}
+
+    private final Plan plan;
+    private final Method method;
+    private final Input input;
+    private final int[] lower;
+    private final int[] upper;
+    private final Set<Thrown> failures = new LinkedHashSet<>();
+
+    private Oracle(Plan plan, Method method, Input input) {
+        this.plan = plan;
+        this.method = method;
+        this.input = input;
+        Region region = input.region().orElse(Region.of(input.shape()));
+        lower = Arrays.stream(region.lower()).map(bound -> Math.max(bound, plan.margin())).toArray();
+        upper = IntStream.range(0, plan.rank())
+                .map(axis -> Math.min(region.upper()[axis], input.shape()[axis] - plan.margin()))
+                .toArray();
+    }
+
+    static Expected of(Plan plan, Method method, Input input) {
+        Oracle oracle = new Oracle(plan, method, input);
+        List<Object> results = oracle.results();
+        return new Expected(oracle.failures.isEmpty() ? results : List.of(), oracle.failures);
+    }
+
+    private List<Object> results() {
+        List<Object> arrays = new ArrayList<>(input.arrays());
+        List<Object> scalars = new ArrayList<>(input.scalars());
+        List<Object> results = step(arrays, scalars);
+        for (int step = 1; step < input.steps() && failures.isEmpty(); step++) {
+            for (int state = 0; state < plan.states(); state++) {
+                arrays.set(state, results.get(state));
+            }
+            if (plan.stepped()) {
+                scalars.add((Integer) scalars.remove(scalars.size() - 1) + 1);
+            }
+            results = step(arrays, scalars);
+        }
+        Op operator = plan.operator();
+        return operator == null
+                ? results
+                : results.stream().map(elements -> Tree.fold(operator, elements, lower, upper)).toList();
+    }
+
+    private List<Object> step(List<Object> arrays, List<Object> scalars) {
+        List<Object> outputs = new ArrayList<>();
+        for (Primitive type : plan.results()) {
+            int position = outputs.size();
+            outputs.add(position < plan.states() ? Cells.copy(arrays.get(position)) : Cells.filled(type, input.shape(), at -> type.cast(0)));
+        }
+        Cells.forEach(lower, upper, at -> {
+            List<Object> arguments = new ArrayList<>(arrays);
+            arguments.addAll(scalars);
+            Arrays.stream(at).forEach(arguments::add);
+            try {
+                List<Object> values = Reflection.components(Reflection.invoke(method, null, arguments));
+                for (int i = 0; i < values.size(); i++) {
+                    Cells.set(outputs.get(i), at, values.get(i));
+                }
+            } catch (ArithmeticException | IndexOutOfBoundsException e) {
+                failures.add(new Thrown(kind(e), line(e)));
+            }
+        });
+        return outputs;
+    }
+
+    static Class<?> kind(RuntimeException e) {
+        return e instanceof IndexOutOfBoundsException ? IndexOutOfBoundsException.class : e.getClass();
+    }
+
+    /** Hot code may throw without a stack trace; those failures have line -1, which stands for any. */
+    private int line(RuntimeException e) {
+        return Stream.of(e.getStackTrace())
+                .filter(frame -> frame.getClassName().startsWith(method.getDeclaringClass().getName()))
+                .mapToInt(StackTraceElement::getLineNumber)
+                .findFirst()
+                .orElse(-1);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.heddle.it.generated;
+
+import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Grid;
+import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.regex.Matcher;
+
+/** Compares one generated kernel on devices with its method. */
+final class Trial {
+    private static final Pattern PLACE = Pattern.compile(" in kernel (\\w+)\\.k \\(\\1\\.java:(\\d+)\\)");
+    private static final int[] EDGE_PERCENTS = {0, 5, 60};
+
+    private final Program program;
+    private final Class<?> launcher;
+    private final Class<?> oracle;
+
+    Trial(Program program, ClassLoader loader) throws ClassNotFoundException {
+        this.program = program;
+        launcher = loader.loadClass(program.name() + "Kernels");
+        oracle = loader.loadClass(program.oracleName());
+    }
+
+    /** Describes the first difference, with the kernel's source. */
+    Optional<String> difference(List<Device> devices) {
+        Random random = new Random(program.seed());
+        for (int edgePercent : EDGE_PERCENTS) {
+            Input input = Input.random(program.plan(), random, edgePercent);
+            Oracle.Expected expected = Oracle.of(program.plan(), Reflection.method(oracle, "k"), input);
+            for (Device device : devices) {
+                Optional<String> difference = difference(device, input, expected);
+                if (difference.isPresent()) {
+                    return Optional.of("Kernel " + program.seed() + " on " + device + " with " + input + ": " + difference.get() + "\n" + program.source());
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> difference(Device device, Input input, Oracle.Expected expected) {
+        List<Object> actual;
+        try {
+            actual = launch(device, input);
+        } catch (RuntimeException e) {
+            return isAmong(e, expected.failures(), input)
+                    ? Optional.empty()
+                    : Optional.of("threw " + e + " where Java's failures are " + expected.failures());
+        }
+        if (!expected.failures().isEmpty()) {
+            return Optional.of("succeeded where Java's failures are " + expected.failures());
+        }
+        List<String> differences = new ArrayList<>();
+        for (int i = 0; i < actual.size(); i++) {
+            compare("result " + i, expected.results().get(i), actual.get(i), differences);
+        }
+        return differences.stream().findFirst().map(first -> first + " (" + differences.size() + " differ)");
+    }
+
+    private static boolean isAmong(RuntimeException thrown, Set<Oracle.Thrown> failures, Input input) {
+        Matcher place = PLACE.matcher(String.valueOf(thrown.getMessage()));
+        if (failures.isEmpty() || !place.find()) {
+            return false;
+        }
+        // Where steps are fused, one part of the grid may fail in a later step than the first that fails.
+        return input.steps() > 1
+                || failures.contains(new Oracle.Thrown(Oracle.kind(thrown), Integer.parseInt(place.group(2))))
+                || failures.contains(new Oracle.Thrown(Oracle.kind(thrown), -1));
+    }
+
+    /** Boxed floats are equal if their bits are, except that all NaNs are alike. */
+    private static void compare(String place, Object expected, Object actual, List<String> differences) {
+        if (Objects.deepEquals(expected, actual)) {
+            return;
+        }
+        if (!expected.getClass().isArray()) {
+            differences.add(place + " is " + actual + " but should be " + expected);
+        } else if (!Arrays.equals(Cells.shape(expected), Cells.shape(actual))) {
+            differences.add(place + " has shape " + Arrays.toString(Cells.shape(actual)));
+        } else {
+            int[] shape = Cells.shape(expected);
+            Cells.forEach(new int[shape.length], shape, at ->
+                    compare(place + " at " + Arrays.toString(at), Cells.get(expected, at), Cells.get(actual, at), differences));
+        }
+    }
+
+    private List<Object> launch(Device device, Input input) {
+        Object kernels = Reflection.invoke(Reflection.method(launcher, "on"), null, List.of(device));
+        if (input.region().isPresent()) {
+            kernels = Reflection.invoke(Reflection.method(launcher, "within"), kernels, List.of(input.region().get()));
+        }
+        List<Object> arguments = new ArrayList<>();
+        input.arrays().forEach(array -> arguments.add(device.copyOf(array)));
+        arguments.addAll(input.scalars());
+        List<Object> results;
+        if (input.steps() > 0) {
+            results = List.copyOf(arguments.subList(0, program.plan().states()));
+            arguments.add(0, input.steps());
+            Reflection.invoke(Reflection.method(launcher, "kSteps"), kernels, arguments);
+        } else {
+            results = Reflection.components(Reflection.invoke(Reflection.method(launcher, "k"), kernels, arguments));
+        }
+        return results.stream().map(result -> result instanceof Grid<?> grid ? grid.toArray() : result).toList();
+    }
+}
