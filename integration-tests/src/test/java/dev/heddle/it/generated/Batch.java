@@ -2,6 +2,7 @@ package dev.heddle.it.generated;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.processor.HeddleProcessor;
 import dev.heddle.runtime.Device;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,30 +14,56 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Generated kernels that share one run of javac. */
 record Batch(List<Long> seeds) {
-    /** Compiles them into an empty directory with the real processor. */
-    void compile(Path directory) throws IOException {
+    /** How the kernels differ from their methods on these devices, shortest report first. */
+    List<String> differences(List<String> deviceNames) throws IOException, ClassNotFoundException {
+        Path directory = Files.createTempDirectory("heddle-generated");
+        try {
+            compile(directory);
+            return run(directory, deviceNames);
+        } finally {
+            try (Stream<Path> files = Files.walk(directory)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+    }
+
+    private void compile(Path directory) throws IOException {
         List<String> arguments = new ArrayList<>(List.of(
-                "-cp", System.getProperty("java.class.path"), "-d", directory.toString(), "-proc:full", "-nowarn"));
+                "-cp",
+                System.getProperty("java.class.path"),
+                "-d",
+                directory.toString(),
+                "-processor",
+                HeddleProcessor.class.getName(),
+                "-nowarn"));
         for (long seed : seeds) {
             Program program = Program.of(seed);
-            arguments.add(Files.writeString(directory.resolve(program.name() + ".java"), program.source()).toString());
+            arguments.add(Files.writeString(directory.resolve(program.name() + ".java"), program.source())
+                    .toString());
             if (program.needsTwin()) {
-                arguments.add(Files.writeString(directory.resolve(program.oracleName() + ".java"), program.twinSource()).toString());
+                arguments.add(Files.writeString(directory.resolve(program.oracleName() + ".java"), program.twinSource())
+                        .toString());
             }
         }
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
-        int status = ToolProvider.getSystemJavaCompiler().run(null, messages, messages, arguments.toArray(String[]::new));
-        assertThat(status).withFailMessage(() -> messages.toString(StandardCharsets.UTF_8)).isZero();
+        int status =
+                ToolProvider.getSystemJavaCompiler().run(null, messages, messages, arguments.toArray(String[]::new));
+        assertThat(status)
+                .withFailMessage(() -> messages.toString(StandardCharsets.UTF_8))
+                .isZero();
     }
 
-    /** How the compiled kernels differ from their methods on these devices, shortest report first. */
-    List<String> differences(Path directory, List<String> deviceNames) throws IOException, ClassNotFoundException {
+    private List<String> run(Path directory, List<String> deviceNames) throws IOException, ClassNotFoundException {
         List<Device> devices = deviceNames.stream().map(Device::open).toList();
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {directory.toUri().toURL()}, Batch.class.getClassLoader())) {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {directory.toUri().toURL()}, Batch.class.getClassLoader())) {
             List<String> differences = new ArrayList<>();
             for (long seed : seeds) {
                 new Trial(Program.of(seed), loader).difference(devices).ifPresent(differences::add);

@@ -1,7 +1,6 @@
 package dev.heddle.it.generated;
 
 import dev.heddle.annotations.Edge;
-import java.lang.reflect.Array;
 import java.util.List;
 import java.util.stream.Stream;
 

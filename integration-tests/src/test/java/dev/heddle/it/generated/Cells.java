@@ -22,7 +22,9 @@ final class Cells {
     }
 
     static Primitive type(Object array) {
-        return array instanceof Object[] rows ? type(rows[0]) : Primitive.of(array.getClass().getComponentType());
+        return array instanceof Object[] rows
+                ? type(rows[0])
+                : Primitive.of(array.getClass().getComponentType());
     }
 
     static int[] shape(Object array) {

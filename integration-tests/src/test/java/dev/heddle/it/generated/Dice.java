@@ -53,7 +53,8 @@ final class Dice {
 
     /** Java source for a constant of exactly this type. */
     String literal(Primitive type) {
-        Object value = percent(30) ? type.edge(random) : percent(50) ? type.cast(between(-4, 8)) : type.ordinary(random);
+        Object value =
+                percent(30) ? type.edge(random) : percent(50) ? type.cast(between(-4, 8)) : type.ordinary(random);
         return switch (type) {
             case BOOLEAN -> value.toString();
             case CHAR -> "((char) " + (int) (Character) value + ")";

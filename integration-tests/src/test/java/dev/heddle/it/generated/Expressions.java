@@ -8,11 +8,11 @@ import static dev.heddle.it.support.Primitive.LONG;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Primitive;
-import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Writes well-typed expressions. It leaves out what Heddle does not promise bit for bit: transcendental functions, and
@@ -23,22 +23,89 @@ final class Expressions {
     private static final Pattern OPERAND = Pattern.compile("\\b[TNILFD]\\b");
 
     private static final List<String> ARITHMETIC = List.of(
-            "(T + N)", "(N + T)", "(T + T)", "(T - N)", "(N - T)", "(T * N)", "(T * T)", "(-T)", "Math.abs(T)", "Math.min(T, T)", "Math.max(T, N)");
+            "(T + N)",
+            "(N + T)",
+            "(T + T)",
+            "(T - N)",
+            "(N - T)",
+            "(T * N)",
+            "(T * T)",
+            "(-T)",
+            "Math.abs(T)",
+            "Math.min(T, T)",
+            "Math.max(T, N)");
     private static final List<String> BITWISE = List.of(
-            "(T & N)", "(N | T)", "(T ^ T)", "(~T)", "(T << I)", "(T >> I)", "(T >>> I)", "(T >> 3)", "(T >>> 29)", "(T & 7)", "(T / 3)",
-            "(T % 5)", "(T / -1)", "(T / (T | 1))", "(T % ((T & 15) + 1))", "Math.floorMod(T, -6)", "Math.floorDiv(T, T | 2)");
+            "(T & N)",
+            "(N | T)",
+            "(T ^ T)",
+            "(~T)",
+            "(T << I)",
+            "(T >> I)",
+            "(T >>> I)",
+            "(T >> 3)",
+            "(T >>> 29)",
+            "(T & 7)",
+            "(T / 3)",
+            "(T % 5)",
+            "(T / -1)",
+            "(T / (T | 1))",
+            "(T % ((T & 15) + 1))",
+            "Math.floorMod(T, -6)",
+            "Math.floorDiv(T, T | 2)");
     private static final List<String> FAILING = List.of(
-            "(T / T)", "(T % N)", "(T / (T & 63))", "Math.addExact(T, T)", "Math.multiplyExact(T, T)", "Math.negateExact(T)", "Math.floorMod(T, T)");
-    private static final List<String> FLOATING = List.of("(T / N)", "(T / T)", "(T / 4)", "(T * T + T)", "(0 + T)", "(T - 0)");
+            "(T / T)",
+            "(T % N)",
+            "(T / (T & 63))",
+            "Math.addExact(T, T)",
+            "Math.multiplyExact(T, T)",
+            "Math.negateExact(T)",
+            "Math.floorMod(T, T)");
+    private static final List<String> FLOATING =
+            List.of("(T / N)", "(T / T)", "(T / 4)", "(T * T + T)", "(0 + T)", "(T - 0)");
     private static final Map<Primitive, List<String>> RARE = Map.of(
-            INT, List.of("Integer.bitCount(I)", "Long.numberOfLeadingZeros(L)", "Integer.numberOfTrailingZeros(I)", "Integer.rotateLeft(I, I)",
-                    "Integer.compareUnsigned(I, I)", "Math.round(F)", "Float.floatToIntBits(F)", "Double.compare(D, D)", "(I << L)",
-                    "((int) Math.floor(F))", "Integer.signum(I)"),
-            LONG, List.of("Math.round(D)", "Math.multiplyHigh(L, L)", "Long.reverseBytes(L)", "Double.doubleToLongBits(D)", "(L >>> L)",
-                    "Integer.toUnsignedLong(I)", "((long) I * I)"),
-            FLOAT, List.of("((float) Math.sqrt(F))", "((float) Math.floor(F))", "((float) Math.rint(F))", "((float) (0.25 * F))",
-                    "((float) (0.1 * F))", "((float) ((double) F / F))", "Math.fma(F, F, F)", "(F % F)", "Math.signum(F)", "Math.nextUp(F)"),
-            DOUBLE, List.of("Math.sqrt(D)", "Math.ceil(D)", "Math.rint(D)", "Math.floor(N)", "Math.fma(D, D, D)", "(D % D)", "Math.ulp(D)"));
+            INT,
+                    List.of(
+                            "Integer.bitCount(I)",
+                            "Long.numberOfLeadingZeros(L)",
+                            "Integer.numberOfTrailingZeros(I)",
+                            "Integer.rotateLeft(I, I)",
+                            "Integer.compareUnsigned(I, I)",
+                            "Math.round(F)",
+                            "Float.floatToIntBits(F)",
+                            "Double.compare(D, D)",
+                            "(I << L)",
+                            "((int) Math.floor(F))",
+                            "Integer.signum(I)"),
+            LONG,
+                    List.of(
+                            "Math.round(D)",
+                            "Math.multiplyHigh(L, L)",
+                            "Long.reverseBytes(L)",
+                            "Double.doubleToLongBits(D)",
+                            "(L >>> L)",
+                            "Integer.toUnsignedLong(I)",
+                            "((long) I * I)"),
+            FLOAT,
+                    List.of(
+                            "((float) Math.sqrt(F))",
+                            "((float) Math.floor(F))",
+                            "((float) Math.rint(F))",
+                            "((float) (0.25 * F))",
+                            "((float) (0.1 * F))",
+                            "((float) ((double) F / F))",
+                            "Math.fma(F, F, F)",
+                            "(F % F)",
+                            "Math.signum(F)",
+                            "Math.nextUp(F)"),
+            DOUBLE,
+                    List.of(
+                            "Math.sqrt(D)",
+                            "Math.ceil(D)",
+                            "Math.rint(D)",
+                            "Math.floor(N)",
+                            "Math.fma(D, D, D)",
+                            "(D % D)",
+                            "Math.ulp(D)"));
 
     private final Dice dice;
     private final Plan plan;
@@ -65,7 +132,8 @@ final class Expressions {
         int below = depth - 1;
         int choice = dice.below(plain ? 80 : 100);
         if (choice < 8) {
-            return "(" + of(BOOLEAN, scope, below) + " ? " + of(type, scope, below) + " : " + of(type, scope, below) + ")";
+            return "(" + of(BOOLEAN, scope, below) + " ? " + of(type, scope, below) + " : " + of(type, scope, below)
+                    + ")";
         } else if (choice < 14) {
             Primitive from = dice.type();
             return converted(of(from, scope, below), from, type);
@@ -77,8 +145,9 @@ final class Expressions {
         } else if (choice < 90) {
             return sideEffect(type, scope, below);
         } else if (choice < 94) {
-            return "(switch (" + of(INT, scope, below) + " % 4) { case 0, -2 -> " + of(type, scope, below) + "; case 1 -> { yield "
-                    + of(type, scope, below) + "; } default -> " + of(type, scope, below) + "; })";
+            return "(switch (" + of(INT, scope, below) + " % 4) { case 0, -2 -> " + of(type, scope, below)
+                    + "; case 1 -> { yield " + of(type, scope, below) + "; } default -> " + of(type, scope, below)
+                    + "; })";
         }
         int component = dice.below(2);
         return converted(pair(scope, below) + (component == 0 ? ".p()" : ".q()"), pair.get(component), type);
@@ -88,7 +157,8 @@ final class Expressions {
         if (depth > 0 && dice.percent(40)) {
             return dice.percent(50)
                     ? pair(scope, depth - 1) + ".mixed(" + pair(scope, depth - 1) + ")"
-                    : "(" + of(BOOLEAN, scope, depth - 1) + " ? " + pair(scope, depth - 1) + " : " + pair(scope, depth - 1) + ")";
+                    : "(" + of(BOOLEAN, scope, depth - 1) + " ? " + pair(scope, depth - 1) + " : "
+                            + pair(scope, depth - 1) + ")";
         }
         return !scope.pairs.isEmpty() && dice.percent(70)
                 ? dice.pick(scope.pairs)
@@ -110,19 +180,23 @@ final class Expressions {
             } else if (!type.isFloating() && dice.percent(30)) {
                 code = name + dice.oneOf(" ^= ", " |= ", " <<= ", " >>= ", " >>>= ") + of(INT, scope, depth);
             } else {
-                code = name + dice.oneOf(" += ", " += ", " -= ", " *= ") + of(dice.percent(70) ? type : dice.number(), scope, depth);
+                code = name
+                        + dice.oneOf(" += ", " += ", " -= ", " *= ")
+                        + of(dice.percent(70) ? type : dice.number(), scope, depth);
             }
             return new Scope.Variable(code, type, false);
         });
     }
 
     private Optional<Scope.Variable> target(Scope scope) {
-        List<Scope.Fixed> arrays = scope.fixed.stream().filter(Scope.Fixed::writable).toList();
+        List<Scope.Fixed> arrays =
+                scope.fixed.stream().filter(Scope.Fixed::writable).toList();
         if (!arrays.isEmpty() && dice.percent(35)) {
             Scope.Fixed array = dice.pick(arrays);
             return Optional.of(new Scope.Variable(reads.fixed(array, scope), array.type(), true));
         }
-        List<Scope.Variable> variables = scope.variables.stream().filter(Scope.Variable::assignable).toList();
+        List<Scope.Variable> variables =
+                scope.variables.stream().filter(Scope.Variable::assignable).toList();
         return variables.isEmpty() ? Optional.empty() : Optional.of(dice.pick(variables));
     }
 
@@ -135,7 +209,8 @@ final class Expressions {
     private String call(Scope.Helper helper, Scope scope, int depth) {
         List<String> arguments = new ArrayList<>();
         plan.arrays().forEach(array -> arguments.add(array.name()));
-        boolean anywhere = plan.arrays().stream().noneMatch(array -> array.edges().contains(Edge.THROW));
+        boolean anywhere =
+                plan.arrays().stream().noneMatch(array -> array.edges().contains(Edge.THROW));
         for (int index = 0; index < plan.rank(); index++) {
             arguments.add(Plan.index(index) + (anywhere ? dice.oneOf("", " + 1", " - 1") : ""));
         }
@@ -145,7 +220,8 @@ final class Expressions {
 
     private String condition(Scope scope, int depth) {
         if (depth > 0 && dice.percent(40)) {
-            return "(" + dice.oneOf("", "", "!") + of(BOOLEAN, scope, depth) + dice.oneOf(" && ", " || ", " && ", " || ", " & ", " | ", " ^ ", " == ")
+            return "(" + dice.oneOf("", "", "!") + of(BOOLEAN, scope, depth)
+                    + dice.oneOf(" && ", " || ", " && ", " || ", " & ", " | ", " ^ ", " == ")
                     + of(BOOLEAN, scope, depth) + ")";
         }
         Primitive type = dice.percent(25) ? INT : dice.number();

@@ -24,21 +24,29 @@ record Input(int[] shape, Optional<Region> region, List<Object> arrays, List<Obj
     /** @param edgePercent the share of values that are extreme */
     static Input random(Plan plan, Random random, int edgePercent) {
         int[] shape = shape(plan, random);
-        Function<Primitive, Object> value = type ->
-                random.nextInt(100) >= edgePercent ? type.ordinary(random) : random.nextInt(5) == 0 ? type.any(random) : type.edge(random);
+        Function<Primitive, Object> value = type -> random.nextInt(100) >= edgePercent
+                ? type.ordinary(random)
+                : random.nextInt(5) == 0 ? type.any(random) : type.edge(random);
         List<Object> arrays = plan.arrays().stream()
                 .map(array -> Cells.filled(
-                        array.type(), array.axes().stream().mapToInt(index -> shape[index]).toArray(), at -> value.apply(array.type())))
+                        array.type(),
+                        array.axes().stream().mapToInt(index -> shape[index]).toArray(),
+                        at -> value.apply(array.type())))
                 .toList();
-        List<Object> scalars = new ArrayList<>(plan.scalars().stream().map(value).toList());
+        List<Object> scalars =
+                new ArrayList<>(plan.scalars().stream().map(value).toList());
         if (plan.stepped()) {
             scalars.add(random.nextInt(7) - 3);
         }
         Optional<Region> region = random.nextInt(4) > 0
                 ? Optional.empty()
                 : Optional.of(Region.between(
-                        Arrays.stream(shape).map(extent -> random.nextInt(extent / 3 + 1)).toArray(),
-                        Arrays.stream(shape).map(extent -> extent - random.nextInt(extent / 3 + 1)).toArray()));
+                        Arrays.stream(shape)
+                                .map(extent -> random.nextInt(extent / 3 + 1))
+                                .toArray(),
+                        Arrays.stream(shape)
+                                .map(extent -> extent - random.nextInt(extent / 3 + 1))
+                                .toArray()));
         return new Input(shape, region, arrays, scalars, plan.states() == 0 ? 0 : random.nextInt(6));
     }
 
@@ -57,6 +65,7 @@ record Input(int[] shape, Optional<Region> region, List<Object> arrays, List<Obj
 
     @Override
     public String toString() {
-        return "shape " + Arrays.toString(shape) + region.map(box -> ", " + box).orElse("") + ", scalars " + scalars + ", steps " + steps;
+        return "shape " + Arrays.toString(shape) + region.map(box -> ", " + box).orElse("") + ", scalars " + scalars
+                + ", steps " + steps;
     }
 }

@@ -2,8 +2,8 @@ package dev.heddle.it.generated;
 
 import dev.heddle.annotations.Op;
 import dev.heddle.it.support.Primitive;
+import dev.heddle.it.support.Reflection;
 import dev.heddle.runtime.Region;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +36,9 @@ final class Oracle {
         this.method = method;
         this.input = input;
         Region region = input.region().orElse(Region.of(input.shape()));
-        lower = Arrays.stream(region.lower()).map(bound -> Math.max(bound, plan.margin())).toArray();
+        lower = Arrays.stream(region.lower())
+                .map(bound -> Math.max(bound, plan.margin()))
+                .toArray();
         upper = IntStream.range(0, plan.rank())
                 .map(axis -> Math.min(region.upper()[axis], input.shape()[axis] - plan.margin()))
                 .toArray();
@@ -64,14 +66,19 @@ final class Oracle {
         Op operator = plan.operator();
         return operator == null
                 ? results
-                : results.stream().map(elements -> Tree.fold(operator, elements, lower, upper)).toList();
+                : results.stream()
+                        .map(elements -> Tree.fold(operator, elements, lower, upper))
+                        .toList();
     }
 
     private List<Object> step(List<Object> arrays, List<Object> scalars) {
         List<Object> outputs = new ArrayList<>();
         for (Primitive type : plan.results()) {
             int position = outputs.size();
-            outputs.add(position < plan.states() ? Cells.copy(arrays.get(position)) : Cells.filled(type, input.shape(), at -> type.cast(0)));
+            outputs.add(
+                    position < plan.states()
+                            ? Cells.copy(arrays.get(position))
+                            : Cells.filled(type, input.shape(), at -> type.cast(0)));
         }
         Cells.forEach(lower, upper, at -> {
             List<Object> arguments = new ArrayList<>(arrays);
@@ -96,7 +103,8 @@ final class Oracle {
     /** Hot code may throw without a stack trace; those failures have line -1, which stands for any. */
     private int line(RuntimeException e) {
         return Stream.of(e.getStackTrace())
-                .filter(frame -> frame.getClassName().startsWith(method.getDeclaringClass().getName()))
+                .filter(frame -> frame.getClassName()
+                        .startsWith(method.getDeclaringClass().getName()))
                 .mapToInt(StackTraceElement::getLineNumber)
                 .findFirst()
                 .orElse(-1);

@@ -48,19 +48,31 @@ record Plan(
         int rank = dice.oneOf(1, 1, 2, 2, 2, 3, 3, 4);
         List<Integer> all = IntStream.range(0, rank).boxed().toList();
         int resultCount = dice.percent(30) ? dice.between(2, 3) : 1;
-        Op operator = dice.percent(20) ? dice.oneOf(Op.SUM, Op.SUM, Op.PRODUCT, Op.MIN, Op.MAX, Op.AND, Op.OR, Op.XOR) : null;
+        Op operator =
+                dice.percent(20) ? dice.oneOf(Op.SUM, Op.SUM, Op.PRODUCT, Op.MIN, Op.MAX, Op.AND, Op.OR, Op.XOR) : null;
         int states = operator == null && dice.percent(30) ? resultCount : 0;
 
         List<Parameter> arrays = new ArrayList<>();
         for (int i = 0, count = Math.max(states, 1) + dice.oneOf(0, 0, 1, 2); i < count; i++) {
-            arrays.add(parameter(dice, "a" + i, i < Math.max(states, 1) || dice.percent(60) ? all : someAxes(dice, all)));
+            arrays.add(
+                    parameter(dice, "a" + i, i < Math.max(states, 1) || dice.percent(60) ? all : someAxes(dice, all)));
         }
         List<Primitive> results = IntStream.range(0, resultCount)
                 .mapToObj(i -> i < states ? arrays.get(i).type() : result(dice, operator))
                 .toList();
-        List<Primitive> scalars = Stream.generate(dice::type).limit(dice.below(4)).toList();
+        List<Primitive> scalars =
+                Stream.generate(dice::type).limit(dice.below(4)).toList();
         int margin = dice.percent(20) ? dice.between(1, 2) : 0;
-        return new Plan(rank, arrays, scalars, results, operator, states, margin, states > 0 && dice.percent(40), dice.percent(20));
+        return new Plan(
+                rank,
+                arrays,
+                scalars,
+                results,
+                operator,
+                states,
+                margin,
+                states > 0 && dice.percent(40),
+                dice.percent(20));
     }
 
     private static List<Integer> someAxes(Dice dice, List<Integer> all) {
@@ -70,7 +82,9 @@ record Plan(
     private static Parameter parameter(Dice dice, String name, List<Integer> axes) {
         Edge common = dice.percent(35) ? Edge.THROW : dice.oneOf(Edge.values());
         boolean mixed = dice.percent(20);
-        List<Edge> edges = axes.stream().map(axis -> mixed ? dice.oneOf(Edge.values()) : common).toList();
+        List<Edge> edges = axes.stream()
+                .map(axis -> mixed ? dice.oneOf(Edge.values()) : common)
+                .toList();
         return new Parameter(name, dice.type(), axes, edges, edges.contains(Edge.CONSTANT) ? dice.below(2) : 0);
     }
 

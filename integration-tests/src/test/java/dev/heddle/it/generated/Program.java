@@ -28,7 +28,10 @@ record Program(long seed, Plan plan, String members) {
 
     String source() {
         return "import dev.heddle.annotations.*;\npublic class " + name() + " {\n"
-                + Reads.BOUNDED.matcher(members).replaceAll(read -> "a" + read.group(1) + "[" + read.group(2).replace("§", "][") + "]")
+                + Reads.BOUNDED
+                        .matcher(members)
+                        .replaceAll(read ->
+                                "a" + read.group(1) + "[" + read.group(2).replace("§", "][") + "]")
                 + "}\n";
     }
 
@@ -72,8 +75,9 @@ record Program(long seed, Plan plan, String members) {
 
         String members() {
             if (!plain) {
-                text.append("    record Pair(" + pair.get(0) + " p, " + pair.get(1) + " q) { Pair mixed(Pair o) { return new Pair(("
-                        + pair.get(0) + ") (p - o.p), p < o.p() ? q : o.q); } }\n");
+                text.append("    record Pair(" + pair.get(0) + " p, " + pair.get(1)
+                        + " q) { Pair mixed(Pair o) { return new Pair((" + pair.get(0)
+                        + ") (p - o.p), p < o.p() ? q : o.q); } }\n");
             }
             for (int count = dice.below(3); count > 0; count--) {
                 table("TABLE" + count);
@@ -88,24 +92,32 @@ record Program(long seed, Plan plan, String members) {
         private void table(String name) {
             Primitive type = dice.type();
             List<Integer> shape = dice.percent(25) ? List.of(dice.between(2, 3), 3) : List.of(dice.between(1, 8));
-            text.append("    static final " + type + "[]".repeat(shape.size()) + " " + name + " = " + values(type, shape) + ";\n");
+            text.append("    static final " + type + "[]".repeat(shape.size()) + " " + name + " = "
+                    + values(type, shape) + ";\n");
             shared.fixed.add(new Scope.Fixed(name, type, shape, false));
         }
 
         private String values(Primitive type, List<Integer> shape) {
             return shape.isEmpty()
                     ? dice.literal(type)
-                    : Stream.generate(() -> values(type, shape.subList(1, shape.size()))).limit(shape.get(0)).collect(joining(", ", "{", "}"));
+                    : Stream.generate(() -> values(type, shape.subList(1, shape.size())))
+                            .limit(shape.get(0))
+                            .collect(joining(", ", "{", "}"));
         }
 
         private void helper(String name) {
-            Scope.Helper helper = new Scope.Helper(name, dice.type(), Stream.generate(dice::type).limit(dice.between(1, 2)).toList());
+            Scope.Helper helper = new Scope.Helper(
+                    name,
+                    dice.type(),
+                    Stream.generate(dice::type).limit(dice.between(1, 2)).toList());
             Scope scope = shared.nested();
-            List<String> parameters = new ArrayList<>(plan.arrays().stream().map(Plan.Parameter::declaration).toList());
+            List<String> parameters = new ArrayList<>(
+                    plan.arrays().stream().map(Plan.Parameter::declaration).toList());
             parameters.addAll(indices("", scope));
             parameters.addAll(scalars(helper.parameters(), scope));
             text.append("    static " + helper.result() + " " + name + "(" + String.join(", ", parameters) + ") {\n");
-            text.append(new Statements(dice, expressions, plain, at -> result(helper.result(), at)).body(scope, dice.below(4)));
+            text.append(new Statements(dice, expressions, plain, at -> result(helper.result(), at))
+                    .body(scope, dice.below(4)));
             text.append("    }\n");
             shared.helpers.add(helper);
         }
@@ -114,7 +126,8 @@ record Program(long seed, Plan plan, String members) {
             Scope scope = shared.nested();
             List<String> parameters = new ArrayList<>();
             for (Plan.Parameter array : plan.arrays()) {
-                parameters.add((parameters.size() < plan.states() ? "@State " : "") + boundary(array) + array.declaration());
+                parameters.add(
+                        (parameters.size() < plan.states() ? "@State " : "") + boundary(array) + array.declaration());
             }
             List<String> indices = indices("@Index ", scope);
             parameters.addAll(scalars(plan.scalars(), scope));
@@ -132,10 +145,13 @@ record Program(long seed, Plan plan, String members) {
             }
             text.append(plan.operator() == null ? "    @Stencil " : "    @Reduce(Op." + plan.operator() + ") ");
             text.append(plan.margin() > 0 ? "@Interior(" + plan.margin() + ") " : "");
-            text.append("public static " + (results.size() > 1 ? "Out" : results.get(0)) + " k(" + String.join(", ", parameters) + ") {\n");
+            text.append("public static " + (results.size() > 1 ? "Out" : results.get(0)) + " k("
+                    + String.join(", ", parameters) + ") {\n");
             // This read gives every index its extent.
             Primitive first = plan.arrays().get(0).type();
-            text.append(IntStream.range(0, plan.rank()).mapToObj(Plan::index).collect(joining("][", "        " + first + " own = a0[", "];\n")));
+            text.append(IntStream.range(0, plan.rank())
+                    .mapToObj(Plan::index)
+                    .collect(joining("][", "        " + first + " own = a0[", "];\n")));
             scope.variables.add(new Scope.Variable("own", first, true));
             Function<Scope, String> result = at -> results.size() == 1
                     ? result(results.get(0), at)
@@ -162,11 +178,15 @@ record Program(long seed, Plan plan, String members) {
             }
             return array.edges().stream()
                     .map(edge -> "Edge." + edge)
-                    .collect(joining(", ", "@Boundary(value = {", array.fill() == 0 ? "}) " : "}, fill = " + array.fill() + ") "));
+                    .collect(joining(
+                            ", ",
+                            "@Boundary(value = {",
+                            array.fill() == 0 ? "}) " : "}, fill = " + array.fill() + ") "));
         }
 
         private List<String> indices(String annotation, Scope scope) {
-            List<String> names = IntStream.range(0, plan.rank()).mapToObj(Plan::index).toList();
+            List<String> names =
+                    IntStream.range(0, plan.rank()).mapToObj(Plan::index).toList();
             names.forEach(name -> scope.variables.add(new Scope.Variable(name, Primitive.INT, false)));
             return names.stream().map(name -> annotation + "int " + name).toList();
         }

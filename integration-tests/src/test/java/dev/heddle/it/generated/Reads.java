@@ -2,10 +2,10 @@ package dev.heddle.it.generated;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Primitive;
-import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * Writes reads of arrays in the ways people do: at offsets, behind guards, through clamps. A read of an array with a
@@ -35,13 +35,18 @@ final class Reads {
             int offset = dice.percent(3) ? dice.between(-70, 70) : dice.oneOf(0, 0, 0, 1, -1, 1, -1, 2, -2, 3);
             boolean counted = !scope.counters.isEmpty() && dice.percent(50);
             String at = counted
-                    ? index + dice.oneOf(" + ", " - ") + dice.pick(scope.counters).name()
+                    ? index
+                            + dice.oneOf(" + ", " - ")
+                            + dice.pick(scope.counters).name()
                     : index + (offset == 0 ? "" : offset > 0 ? " + " + offset : " - " + -offset);
             if (dice.percent(4)) {
                 // Where only some axes throw, Java has no say in whether a later subscript fails first.
-                String anywhere = array.hasBoundary() ? "(" + at + ") * " + dice.literal(Primitive.INT) : integers.apply(scope);
+                String anywhere =
+                        array.hasBoundary() ? "(" + at + ") * " + dice.literal(Primitive.INT) : integers.apply(scope);
                 subscripts.add(throwing ? confined(anywhere, length) : anywhere);
-            } else if (!throwing || (!counted && Math.abs(offset) <= plan.margin()) || (plan.risky() && dice.percent(5))) {
+            } else if (!throwing
+                    || (!counted && Math.abs(offset) <= plan.margin())
+                    || (plan.risky() && dice.percent(5))) {
                 subscripts.add(at);
             } else if (clamps) {
                 subscripts.add(clamped(at, length));
@@ -58,7 +63,9 @@ final class Reads {
         }
         String guard = String.join(" && ", guards);
         String otherwise = dice.literal(array.type());
-        return dice.percent(70) ? "(" + guard + " ? " + read + " : " + otherwise + ")" : "(!(" + guard + ") ? " + otherwise + " : " + read + ")";
+        return dice.percent(70)
+                ? "(" + guard + " ? " + read + " : " + otherwise + ")"
+                : "(!(" + guard + ") ? " + otherwise + " : " + read + ")";
     }
 
     String fixed(Scope.Fixed array, Scope scope) {
@@ -91,7 +98,9 @@ final class Reads {
     private String guard(String index, int offset, String length) {
         int reach = Math.abs(offset) - slip();
         if (offset < 0) {
-            return reach == 1 && dice.percent(40) ? index + " != 0" : dice.oneOf(index + " >= " + reach, (reach - 1) + " < " + index);
+            return reach == 1 && dice.percent(40)
+                    ? index + " != 0"
+                    : dice.oneOf(index + " >= " + reach, (reach - 1) + " < " + index);
         }
         return reach == 1 && dice.percent(40)
                 ? index + " != " + length + " - 1"

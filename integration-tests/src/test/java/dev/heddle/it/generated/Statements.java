@@ -42,9 +42,13 @@ final class Statements {
         if (choice < 15) {
             declaration(scope, indent);
         } else if (choice < 45) {
-            expressions.assignment(scope, 2).ifPresentOrElse(code -> line(indent, code.name() + ";"), () -> declaration(scope, indent));
+            expressions
+                    .assignment(scope, 2)
+                    .ifPresentOrElse(code -> line(indent, code.name() + ";"), () -> declaration(scope, indent));
         } else if (choice < 55) {
-            String jump = scope.jumps.isEmpty() || dice.percent(20) ? "return " + result.apply(scope) : dice.pick(scope.jumps);
+            String jump = scope.jumps.isEmpty() || dice.percent(20)
+                    ? "return " + result.apply(scope)
+                    : dice.pick(scope.jumps);
             line(indent, "if (" + condition(scope) + ") " + jump + ";");
         } else if (choice < 67) {
             branch(scope, indent);
@@ -76,7 +80,10 @@ final class Statements {
 
     private void declaration(Scope scope, int indent) {
         Scope.Variable variable = new Scope.Variable(name("v"), dice.type(), true);
-        line(indent, variable.type() + " " + variable.name() + " = " + expressions.of(variable.type(), scope, dice.between(1, 3)) + ";");
+        line(
+                indent,
+                variable.type() + " " + variable.name() + " = "
+                        + expressions.of(variable.type(), scope, dice.between(1, 3)) + ";");
         scope.variables.add(variable);
     }
 
@@ -94,8 +101,11 @@ final class Statements {
         Primitive type = dice.type();
         List<Integer> shape = dice.percent(20) ? List.of(2, dice.between(1, 3)) : List.of(dice.between(1, 5));
         String initial = shape.size() == 1 && dice.percent(60)
-                ? Stream.generate(() -> expressions.of(type, scope, 1)).limit(shape.get(0)).collect(Collectors.joining(", ", "{", "}"))
-                : "new " + type + shape.stream().map(extent -> "[" + extent + "]").collect(Collectors.joining());
+                ? Stream.generate(() -> expressions.of(type, scope, 1))
+                        .limit(shape.get(0))
+                        .collect(Collectors.joining(", ", "{", "}"))
+                : "new " + type
+                        + shape.stream().map(extent -> "[" + extent + "]").collect(Collectors.joining());
         Scope.Fixed array = new Scope.Fixed(name("w"), type, shape, true);
         line(indent, type + "[]".repeat(shape.size()) + " " + array.name() + " = " + initial + ";");
         scope.fixed.add(array);
@@ -113,7 +123,8 @@ final class Statements {
 
     private void choice(Scope scope, int indent) {
         boolean arrows = dice.percent(50);
-        List<String> cases = new ArrayList<>(List.of("case 0", "case 1, -1", "case 2").subList(0, dice.between(1, 3)));
+        List<String> cases =
+                new ArrayList<>(List.of("case 0", "case 1, -1", "case 2").subList(0, dice.between(1, 3)));
         if (dice.percent(70)) {
             cases.add(dice.below(cases.size() + 1), "default");
         }
@@ -127,7 +138,8 @@ final class Statements {
     }
 
     private void forEach(Scope outer, int indent) {
-        List<Scope.Fixed> rows = outer.fixed.stream().filter(array -> array.shape().size() == 1).toList();
+        List<Scope.Fixed> rows =
+                outer.fixed.stream().filter(array -> array.shape().size() == 1).toList();
         if (rows.isEmpty()) {
             loop(outer, indent);
             return;
@@ -146,13 +158,19 @@ final class Statements {
         String label = name("loop");
         int least = dice.oneOf(0, 0, -1, -2, 1);
         int most = least + dice.oneOf(0, 1, 2, 2, 3, 4);
-        String last = dice.percent(plain ? 5 : 40) ? "Math.min(" + most + ", " + expressions.of(INT, outer, 1) + ")" : "" + most;
+        String last = dice.percent(plain ? 5 : 40)
+                ? "Math.min(" + most + ", " + expressions.of(INT, outer, 1) + ")"
+                : "" + most;
         Scope scope = outer.nested();
         scope.variables.add(new Scope.Variable(k, INT, false));
         scope.counters.add(new Scope.Counter(k, least, most));
         String end = "}";
         switch (dice.below(6)) {
-            case 0 -> line(indent, label + ": for (int " + k + " = " + last + "; " + k + " >= " + least + "; " + k + " -= " + dice.between(1, 2) + ") {");
+            case 0 ->
+                line(
+                        indent,
+                        label + ": for (int " + k + " = " + last + "; " + k + " >= " + least + "; " + k + " -= "
+                                + dice.between(1, 2) + ") {");
             case 1 -> {
                 line(indent, "int " + k + " = " + (least - 1) + ";");
                 line(indent, label + ": while (" + k + "++ < " + last + ") {");
@@ -166,7 +184,8 @@ final class Statements {
                 line(indent, label + ": for (int " + k + " = " + least + "; ; " + k + "++) {");
                 line(indent + 1, "if (" + k + " > " + last + ") break;");
             }
-            default -> line(indent, label + ": for (int " + k + " = " + least + "; " + k + " <= " + last + "; " + k + "++) {");
+            default ->
+                line(indent, label + ": for (int " + k + " = " + least + "; " + k + " <= " + last + "; " + k + "++) {");
         }
         block(scope, indent, "break", "continue", "break " + label, "continue " + label);
         line(indent, end);

@@ -1,8 +1,8 @@
 package dev.heddle.it.generated;
 
+import dev.heddle.it.support.Reflection;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
-import java.util.regex.Pattern;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Compares one generated kernel on devices with its method. */
 final class Trial {
@@ -36,7 +37,8 @@ final class Trial {
             for (Device device : devices) {
                 Optional<String> difference = difference(device, input, expected);
                 if (difference.isPresent()) {
-                    return Optional.of("Kernel " + program.seed() + " on " + device + " with " + input + ": " + difference.get() + "\n" + program.source());
+                    return Optional.of("Kernel " + program.seed() + " on " + device + " with " + input + ": "
+                            + difference.get() + "\n" + program.source());
                 }
             }
         }
@@ -84,15 +86,24 @@ final class Trial {
             differences.add(place + " has shape " + Arrays.toString(Cells.shape(actual)));
         } else {
             int[] shape = Cells.shape(expected);
-            Cells.forEach(new int[shape.length], shape, at ->
-                    compare(place + " at " + Arrays.toString(at), Cells.get(expected, at), Cells.get(actual, at), differences));
+            Cells.forEach(
+                    new int[shape.length],
+                    shape,
+                    at -> compare(
+                            place + " at " + Arrays.toString(at),
+                            Cells.get(expected, at),
+                            Cells.get(actual, at),
+                            differences));
         }
     }
 
     private List<Object> launch(Device device, Input input) {
         Object kernels = Reflection.invoke(Reflection.method(launcher, "on"), null, List.of(device));
         if (input.region().isPresent()) {
-            kernels = Reflection.invoke(Reflection.method(launcher, "within"), kernels, List.of(input.region().get()));
+            kernels = Reflection.invoke(
+                    Reflection.method(launcher, "within"),
+                    kernels,
+                    List.of(input.region().get()));
         }
         List<Object> arguments = new ArrayList<>();
         input.arrays().forEach(array -> arguments.add(device.copyOf(array)));
@@ -105,6 +116,8 @@ final class Trial {
         } else {
             results = Reflection.components(Reflection.invoke(Reflection.method(launcher, "k"), kernels, arguments));
         }
-        return results.stream().map(result -> result instanceof Grid<?> grid ? grid.toArray() : result).toList();
+        return results.stream()
+                .map(result -> result instanceof Grid<?> grid ? grid.toArray() : result)
+                .toList();
     }
 }

@@ -1,4 +1,4 @@
-package dev.heddle.it.generated;
+package dev.heddle.it.support;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -6,17 +6,21 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Calls into classes that were compiled while the test ran. */
-final class Reflection {
+/** Calls kernels and launchers by name, for tests that treat many alike. */
+public final class Reflection {
     private Reflection() {}
 
-    static Method method(Class<?> owner, String name) {
-        return Stream.of(owner.getMethods()).filter(method -> method.getName().equals(name)).findFirst().orElseThrow();
+    public static Method method(Class<?> owner, String name) {
+        return Stream.of(owner.getDeclaredMethods())
+                .filter(method -> method.getName().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Throws what the method throws. */
-    static Object invoke(Method method, @Nullable Object target, List<?> arguments) {
+    public static Object invoke(Method method, @Nullable Object target, List<?> arguments) {
         try {
+            method.setAccessible(true);
             return method.invoke(target, arguments.toArray());
         } catch (InvocationTargetException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
@@ -26,7 +30,7 @@ final class Reflection {
     }
 
     /** A record's components, or else the value itself. */
-    static List<Object> components(Object value) {
+    public static List<Object> components(Object value) {
         if (!(value instanceof Record)) {
             return List.of(value);
         }
