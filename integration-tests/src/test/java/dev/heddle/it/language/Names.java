@@ -13,7 +13,8 @@ final class Names {
     private Names() {}
 
     @Stencil
-    static Größe __global__(int[] kernel, float[] float4, int template, float größe, float grüße, @Index int threadIdx) {
+    static Größe __global__(
+            int[] kernel, float[] float4, int template, float größe, float grüße, @Index int threadIdx) {
         int auto = kernel[threadIdx];
         int register = auto + template;
         int global = register ^ NULL[auto & 3];
@@ -29,7 +30,7 @@ final class Names {
         float INFINITY = half - grüße;
         float sqrtf = (float) Math.sqrt(INFINITY);
         float M_PI = sqrtf + half;
-        float 𝑥 = M_PI * 2;
+        float жар = M_PI * 2;
         typedef:
         for (int sizeof = 0; sizeof < (linux & 3); sizeof++) {
             for (int or = 0; or < (auto & 3); or++) {
@@ -39,7 +40,7 @@ final class Names {
                 linux += 256;
             }
         }
-        return new Größe(linux, 𝑥);
+        return new Größe(linux, жар);
     }
 
     private static int inline(int local, int constant) {

@@ -1,6 +1,7 @@
 package dev.heddle.processor.passes;
 
 import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Intrinsic;
@@ -11,6 +12,8 @@ import dev.heddle.processor.ir.Walk;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Guesses the taps behind boundaries written by hand, such as {@code u[Math.min(x + 1, u.length - 1)]}. Where such a tap
@@ -30,10 +33,17 @@ final class ClampedReads {
 
     static List<Tap> hopedTaps(Body guarded, List<Var> indices) {
         ClampedReads reads = new ClampedReads(Definitions.in(guarded), indices);
-        return Walk.all(Stmt.Read.class, guarded.statements()).stream()
+        List<Tap> taps = Walk.all(Stmt.Read.class, guarded.statements()).stream()
                 .flatMap(read -> reads.tap(read).stream())
                 .distinct()
                 .toList();
+        // An array that is clamped or wrapped at no offset is likely smaller than the index space, and would shrink the
+        // interior.
+        Set<Array> shifted = taps.stream()
+                .filter(tap -> tap.subscripts().stream().anyMatch(subscript -> subscript.offset() != 0))
+                .map(Tap::array)
+                .collect(Collectors.toSet());
+        return taps.stream().filter(tap -> shifted.contains(tap.array())).toList();
     }
 
     private Optional<Tap> tap(Stmt.Read read) {
@@ -65,6 +75,8 @@ final class ClampedReads {
         } else if (operation instanceof Expr.Call call
                 && (call.function() == Intrinsic.MIN || call.function() == Intrinsic.MAX)) {
             return call.operands();
+        } else if (operation instanceof Expr.Binary wrap && wrap.op() == BinaryOp.REMAINDER) {
+            return List.of(wrap.left());
         }
         return List.of();
     }

@@ -15,7 +15,13 @@ final class Definitions {
     static Definitions in(Body body) {
         Definitions definitions = new Definitions();
         Walk.all(Stmt.Let.class, body.statements()).forEach(definitions::add);
+        Walk.all(Stmt.Divide.class, body.statements()).forEach(divide -> definitions.add(unchecked(divide)));
         return definitions;
+    }
+
+    /** What the division does once it has not failed. */
+    static Stmt.Let unchecked(Stmt.Divide divide) {
+        return new Stmt.Let(divide.target(), new Expr.Binary(divide.op(), divide.dividend(), divide.divisor()));
     }
 
     /** Takes a statement in normal form. A copy of a mutable variable says nothing that stays true. */

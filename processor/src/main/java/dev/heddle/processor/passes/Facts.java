@@ -86,8 +86,7 @@ final class Facts {
         if (operands.isEmpty()) {
             return range(operation);
         } else if (operation instanceof Expr.Select select) {
-            return given(select.condition(), true, select.ifTrue())
-                    .union(given(select.condition(), false, select.ifFalse()));
+            return chosen(select);
         }
         Type from = operands.get(0).type();
         if (operation instanceof Expr.Cast && follows(from)) {
@@ -104,6 +103,13 @@ final class Facts {
                     call.function(), operands.stream().map(this::range).toList());
         }
         return Range.of(Interval.of(operation.type()));
+    }
+
+    private Range chosen(Expr.Select select) {
+        Range ifTrue = given(select.condition(), true, select.ifTrue());
+        Range ifFalse = given(select.condition(), false, select.ifFalse());
+        Interval outcomes = range(select.condition()).values();
+        return outcomes.min() == 1 ? ifTrue : outcomes.max() == 0 ? ifFalse : ifTrue.union(ifFalse);
     }
 
     private Range given(Expr condition, boolean outcome, Expr operand) {

@@ -2,6 +2,7 @@ package dev.heddle.processor.passes;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
@@ -108,9 +109,9 @@ final class Proofs extends Rewriter {
             }
             return let;
         }
-        facts.define(let);
-        Expr known = decided(target);
-        return new Stmt.Let(target, known instanceof Const ? known : simplified(let.value()));
+        Stmt.Let simpler = new Stmt.Let(target, simplified(let.value()));
+        facts.define(simpler);
+        return decided(target) instanceof Const known ? new Stmt.Let(target, known) : simpler;
     }
 
     private void store(Var variable, Expr operand) {
@@ -143,6 +144,8 @@ final class Proofs extends Rewriter {
             return Exprs.select(decided(select.condition()), select.ifTrue(), select.ifFalse());
         } else if (operation.type() != Type.INT) {
             return operation;
+        } else if (operation instanceof Expr.Binary binary && binary.op() == BinaryOp.REMAINDER) {
+            return facts.isInside(binary.left(), binary.right()) ? binary.left() : binary;
         } else if (operation instanceof Expr.Call call
                 && (call.function() == Intrinsic.MIN || call.function() == Intrinsic.MAX)) {
             Interval difference = facts.difference(operands.get(0), operands.get(1));
@@ -172,12 +175,13 @@ final class Proofs extends Rewriter {
     }
 
     private Stmt divide(Stmt.Divide divide) {
-        boolean safe = facts.isNonzero(divide.divisor());
-        Stmt.Let unchecked =
-                new Stmt.Let(divide.target(), new Expr.Binary(divide.op(), divide.dividend(), divide.divisor()));
+        Stmt.Let unchecked = Definitions.unchecked(divide);
+        if (facts.isNonzero(divide.divisor())) {
+            return let(unchecked);
+        }
         facts.assumeNonzero(divide.divisor());
         facts.define(unchecked);
-        return safe ? unchecked : divide;
+        return divide;
     }
 
     /** Whether an access is sure to succeed. Either way, the statements after it may assume that it did. */

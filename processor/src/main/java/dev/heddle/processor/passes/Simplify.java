@@ -23,8 +23,8 @@ import java.util.Set;
  * Runs what can be run at compile time, and writes the rest in normal form: constants and copies are propagated, decided
  * branches vanish, and each value is computed once.
  *
- * <p>Unrolling is the same walk. A loop's body is run again and again for as long as constants decide one of its exits,
- * so the form of the loop does not matter. If the budget ends first, the attempt is dropped.
+ * <p>Unrolling is the same walk. A loop's body is run turn by turn until it is left, so the form of the loop does not
+ * matter. The attempt is dropped when the budget ends, or after a turn whose exits all depend on the data.
  *
  * <p>The methods that take a statement say whether control can reach its end.
  */
@@ -234,17 +234,22 @@ final class Simplify {
                     return false;
                 }
                 ruledOut = new HashSet<>();
+                int breaksBefore = openBreaks();
                 boolean repeats = exit.run(loop.body());
                 outer.addAll(ruledOut);
                 if (!repeats) {
                     return true;
-                } else if (ruledOut.stream().noneMatch(open::containsKey)) {
+                } else if (openBreaks() > breaksBefore && ruledOut.stream().noneMatch(open::containsKey)) {
                     return false;
                 }
             }
         } finally {
             ruledOut = outer;
         }
+    }
+
+    private int openBreaks() {
+        return open.values().stream().mapToInt(exit -> exit.breaks).sum();
     }
 
     /** A block being written. It starts as late as it can, at the statement that holds its first break. */

@@ -106,6 +106,7 @@ class InteriorTest {
     @Test
     void aClampThatCannotBeProvenIdleDoesNotShrinkTheInterior() {
         assertThat(Source.row("return u[Math.min(x + 1, n)];").taps()).isEmpty();
+        assertThat(Source.row("return u[x % u.length];").taps()).isEmpty();
     }
 
     @ParameterizedTest
