@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
  * @param scalars the step included
  * @param steps how many to take, or 0 for a plain call
  */
+@SuppressWarnings("ArrayRecordComponent") // Inputs are never compared.
 record Input(int[] shape, Optional<Region> region, List<Object> arrays, List<Object> scalars, int steps) {
     private static final int[] ROW_LENGTHS = {1, 2, 3, 7, 19, 32, 41, 64, 75, 132};
     private static final int[] OTHER_LENGTHS = {1, 2, 3, 5, 6, 8, 9};

@@ -9,7 +9,10 @@ import dev.heddle.annotations.Stencil;
     "FallThrough",
     "StatementSwitchToExpressionSwitch",
     "AssignmentExpression",
-    "SelfAssignment"
+    "SelfAssignment",
+    "ShortCircuitBoolean",
+    "MultipleUnaryOperatorsInMethodCall",
+    "LabelledBreakTarget"
 })
 final class Control {
     record Results(int loopsInArms, int sideEffects, int order, int labels, int cases) {}

@@ -128,7 +128,6 @@ final class ExactMethods {
         int i0 = ints[0][row];
         int i1 = ints[1][row];
         long l0 = longs[0][row];
-        long l1 = longs[1][row];
         float f0 = floats[0][row];
         float f1 = floats[1][row];
         float f2 = floats[2][row];

@@ -44,7 +44,7 @@ final class Failing {
                 long unused = 7L % a[i];
             }
             case 8 -> {
-                return 0 * share(100, a[i]);
+                return 0L * share(100, a[i]);
             }
             case 9 -> {
                 return Math.addExact(Integer.MAX_VALUE, zero);
@@ -54,7 +54,7 @@ final class Failing {
             }
             default -> {
                 int quotient = 1 / a[i];
-                return quotient + TABLE[-zero];
+                return (long) quotient + TABLE[-zero];
             }
         }
         return local[0];

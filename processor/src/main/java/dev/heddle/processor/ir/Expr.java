@@ -66,6 +66,11 @@ public sealed interface Expr
         public Expr withOperands(List<Expr> operands) {
             return new Binary(op, operands.get(0), operands.get(1));
         }
+
+        /** The same operator with its operands exchanged. */
+        public Binary swapped() {
+            return new Binary(op, /* left= */ right, /* right= */ left);
+        }
     }
 
     /** One of two values of any one type. A target may compute both. */

@@ -11,7 +11,7 @@ import java.util.Map;
 /** Writes IR as text for people. Nothing reads it back. */
 public final class IrPrinter {
     private final StringBuilder text = new StringBuilder();
-    private final Map<Object, String> names = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, String> names = new IdentityHashMap<>();
     private final Map<String, Integer> uses = new HashMap<>();
     private final List<Var> indices;
 

@@ -42,7 +42,7 @@ final class Algebra {
     /** Gathers the constants of a sum, so that {@code x - R + d} is seen to be {@code x} plus a constant. */
     private Expr integer(Expr.Binary binary) {
         if (binary.left() instanceof Const && binary.op().isCommutative()) {
-            return new Expr.Binary(binary.op(), binary.right(), binary.left());
+            return binary.swapped();
         }
         Offset inner = definitions.offset(binary.left());
         return Offset.of(binary)
@@ -65,7 +65,7 @@ final class Algebra {
     private Expr select(Expr.Select select) {
         Expr condition = select.condition();
         if (definitions.of(condition) instanceof Expr.Unary not) {
-            return new Expr.Select(not.operand(), select.ifFalse(), select.ifTrue());
+            return new Expr.Select(not.operand(), /* ifTrue= */ select.ifFalse(), /* ifFalse= */ select.ifTrue());
         }
         Expr ifTrue = given(condition, true, select.ifTrue());
         Expr ifFalse = given(condition, false, select.ifFalse());

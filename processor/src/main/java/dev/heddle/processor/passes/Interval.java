@@ -59,9 +59,9 @@ record Interval(long min, long max) {
 
     /** Facts that contradict each other describe code that never runs, so any answer will do for those. */
     Interval intersection(Interval other) {
-        return max < other.min || other.max < min
-                ? this
-                : new Interval(Math.max(min, other.min), Math.min(max, other.max));
+        long least = Math.max(min, other.min);
+        long most = Math.min(max, other.max);
+        return least <= most ? new Interval(least, most) : this;
     }
 
     /** Gives up each bound that {@code next} oversteps, so that a loop's counter settles at once. */

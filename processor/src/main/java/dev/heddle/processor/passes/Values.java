@@ -51,7 +51,7 @@ final class Values {
         if (earlier == null
                 && operation instanceof Expr.Binary binary
                 && binary.op().isCommutative()) {
-            earlier = known.get(new Expr.Binary(binary.op(), binary.right(), binary.left()));
+            earlier = known.get(binary.swapped());
         }
         if (earlier != null) {
             return earlier;
