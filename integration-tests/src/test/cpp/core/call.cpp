@@ -59,6 +59,10 @@ std::string control(const std::string& command) {
   }
   if (verb == "traffic") return Traffic::take_log();
   if (verb == "live") return std::to_string(Context::live_objects());
+  if (verb == "recover") {
+    Context::recover_all();
+    return "";
+  }
   if (verb == "reason") return record().reason;
   return "unknown command " + verb;
 }

@@ -16,5 +16,6 @@ int call(const char* name, const std::function<void()>& body);
 //   calls            the functions called since this was last asked, one a line
 //   traffic          turns counting on, and gives a line for each launch since this was last asked
 //   live             how many streams, events, modules and allocations exist
+//   recover          forgets kernels' faults, which HIP has no other way to do
 //   reason           why the last call failed
 HEDDLE_API const char* heddle_double_control(const char* command);

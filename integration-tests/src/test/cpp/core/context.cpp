@@ -6,7 +6,7 @@
 
 namespace heddle {
 
-static auto& all_contexts = *new std::set<const Context*>;
+static auto& all_contexts = *new std::set<Context*>;
 
 uintptr_t fresh_handle() {
   static uintptr_t last = 0x1000;
@@ -29,6 +29,10 @@ size_t Context::live_objects() {
     total += each->device.count() + each->pinned.count() + each->streams.count() + each->events.count() + each->modules.count();
   }
   return total;
+}
+
+void Context::recover_all() {
+  for (Context* each : all_contexts) each->fault_.reset();
 }
 
 Context& Context::healthy() {
@@ -75,6 +79,7 @@ void Context::run(Stream& stream, uint64_t until) {
     }
   } catch (const Error& error) {
     fault_ = error;
+    stream.queued.clear();
     throw;
   }
 }

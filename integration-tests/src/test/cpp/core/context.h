@@ -60,6 +60,7 @@ class Context {
   static void check_device(int ordinal);
   static size_t memory_bytes();
   static size_t live_objects();
+  static void recover_all();
 
   Heap device{Heap::device_bias};
   Heap pinned{0};

@@ -31,20 +31,20 @@ void heddle_fence() { current_grid->spend(heddle::Grid::poll_cost); }
 
 void heddle_atomic(const volatile void* address, unsigned size) {
   // Under AddressSanitizer, the access itself is checked.
-  if (heddle::sanitizer::active() || current_grid->access(uintptr_t(address), size, size, Access::atomic, CALLER)) {
-    current_grid->spend(heddle::Grid::atomic_cost);
-  }
+  if (!heddle::sanitizer::active()) current_grid->access(uintptr_t(address), size, size, Access::atomic, CALLER);
+  current_grid->spend(heddle::Grid::atomic_cost);
+}
+
+static void volatile_access(uintptr_t at, size_t size, Access kind, const void* site) {
+  bool global = current_grid->access(at, size, size, kind, site);
+  current_grid->spend(global ? heddle::Grid::poll_cost : heddle::Grid::atomic_cost);
 }
 
 #define ACCESS_HOOKS(size)                                                                                          \
   HEDDLE_API void __tsan_read##size(uintptr_t at) { current_grid->access(at, size, size, Access::read, CALLER); }   \
   HEDDLE_API void __tsan_write##size(uintptr_t at) { current_grid->access(at, size, size, Access::write, CALLER); } \
-  HEDDLE_API void __tsan_volatile_write##size(uintptr_t at) {                                                       \
-    if (current_grid->access(at, size, size, Access::write, CALLER)) heddle_fence();                                \
-  }                                                                                                                 \
-  HEDDLE_API void __tsan_volatile_read##size(uintptr_t at) {                                                        \
-    if (current_grid->access(at, size, size, Access::read, CALLER)) heddle_fence();                                 \
-  }
+  HEDDLE_API void __tsan_volatile_read##size(uintptr_t at) { volatile_access(at, size, Access::read, CALLER); }     \
+  HEDDLE_API void __tsan_volatile_write##size(uintptr_t at) { volatile_access(at, size, Access::write, CALLER); }
 ACCESS_HOOKS(1) ACCESS_HOOKS(2) ACCESS_HOOKS(4) ACCESS_HOOKS(8) ACCESS_HOOKS(16)
 
 // A struct that is larger than its alignment, or than any one access.

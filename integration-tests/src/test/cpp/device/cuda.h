@@ -50,7 +50,7 @@ HEDDLE_INLINE int __syncthreads_count(int predicate) { return heddle_barrier(pre
 HEDDLE_INLINE int __syncthreads_or(int predicate) { return heddle_barrier(predicate) != 0; }
 HEDDLE_INLINE int __syncthreads_and(int predicate) { return heddle_barrier(!predicate) == 0; }
 HEDDLE_INLINE void __threadfence() { heddle_fence(); }
-HEDDLE_INLINE void __threadfence_block() { heddle_fence(); }
+HEDDLE_INLINE void __threadfence_block() { asm volatile("" ::: "memory"); }
 HEDDLE_INLINE void __nanosleep(unsigned) { heddle_fence(); }
 
 HEDDLE_INLINE void __syncwarp(unsigned mask = ~0U) { heddle_ballot(mask, 0); }

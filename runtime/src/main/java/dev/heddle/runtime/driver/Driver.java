@@ -7,6 +7,11 @@ public interface Driver {
     /** {@code cuda}, {@code hip} or {@code opencl}. */
     String kind();
 
+    /** False where it is plain, with nothing native loaded, that none of the devices is a GPU. */
+    default boolean mayHaveGpu() {
+        return true;
+    }
+
     /**
      * The devices in the order of their ordinals, at least one.
      *

@@ -1,0 +1,104 @@
+package dev.heddle.it.drivers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.heddle.it.support.DriverDouble;
+import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.driver.Arguments;
+import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.driver.Dim3;
+import dev.heddle.runtime.driver.DriverException;
+import dev.heddle.runtime.driver.EntryPoint;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What the runtime makes of a driver that fails. */
+class InjectedFailures {
+    private static final int UNKNOWN_ERROR = 999;
+
+    private final Vendor vendor = Vendor.underTest();
+
+    @AfterEach
+    void restore() {
+        Stream.of("FAIL", "DEVICES", "DRIVER").forEach(setting -> DriverDouble.set(setting, ""));
+    }
+
+    @Test
+    void everyCallsFailureIsThrownAndLeaksNothing() {
+        vendor.driver().devices();
+        DriverDouble.calls();
+        int before = DriverDouble.liveObjects();
+        useEverything();
+        assertThat(DriverDouble.liveObjects()).isEqualTo(before);
+        List<String> calls = DriverDouble.calls();
+        assertThat(calls).hasSizeGreaterThan(25);
+        for (String call : calls) {
+            int live = DriverDouble.liveObjects();
+            DriverDouble.set("FAIL", call + ":1:" + UNKNOWN_ERROR);
+            assertThatThrownBy(this::useEverything, call)
+                    .isInstanceOfAny(DriverException.class, DeviceUnavailableException.class)
+                    .hasMessageContainingAll(call.replace("_v2", ""), "error " + UNKNOWN_ERROR);
+            // Only what the failed call itself was to release may be left.
+            assertThat(DriverDouble.liveObjects() - live).as(call).isLessThanOrEqualTo(call.matches(".*(Free|Destroy|Unload).*") ? 1 : 0);
+            if (call.contains("PrimaryCtxRelease")) {
+                assertThat(org.bytedeco.cuda.global.cudart.cuDevicePrimaryCtxRelease(0)).isZero();
+            }
+        }
+    }
+
+    @Test
+    void noDeviceIsNoCauseForAWarning() {
+        vendor.driver().devices();
+        DriverDouble.set("DEVICES", "0");
+        assertUnavailable(false, "reports no device");
+    }
+
+    @Test
+    void aDriverThatCannotServeIs() {
+        vendor.driver().devices();
+        DriverDouble.set("FAIL", (vendor == Vendor.CUDA ? "cuInit" : "hipInit") + ":1:" + UNKNOWN_ERROR);
+        assertUnavailable(true, "does not start");
+        if (vendor == Vendor.CUDA) {
+            DriverDouble.set("DRIVER", "11080");
+            assertUnavailable(true, "supports CUDA 11.8, and Heddle needs 12.0");
+        }
+    }
+
+    @Test
+    void oneThreadAlternatesBetweenTwoGpus() {
+        vendor.driver().devices();
+        DriverDouble.set("DEVICES", "2");
+        try (Context first = vendor.driver().open(0);
+                Context second = vendor.driver().open(1)) {
+            Buffer one = Transfers.upload(first, new byte[] {1});
+            Buffer two = Transfers.upload(second, new byte[] {2});
+            assertThat(Transfers.bytes(first, one)).containsExactly(1);
+            assertThat(Transfers.bytes(second, two)).containsExactly(2);
+        }
+    }
+
+    private void assertUnavailable(boolean present, String reason) {
+        assertThatThrownBy(vendor.driver()::devices)
+                .hasMessageContaining(reason)
+                .isInstanceOfSatisfying(DeviceUnavailableException.class, e -> assertThat(e.isPresent()).isEqualTo(present));
+    }
+
+    private void useEverything() {
+        try (Context context = vendor.driver().open(0)) {
+            Buffer first = Transfers.upload(context, new byte[64]);
+            Buffer second = context.allocate(64);
+            IntStream.of(1, 2, 4).forEach(width -> context.fill(second, 0, 64, width, 1));
+            context.copy(first, 0, second, 0, 8);
+            context.copyRows(new Context.Rows(first, 0, 8), new Context.Rows(second, 0, 16), 4, 2);
+            EntryPoint write = context.load(HandWritten.kernel(vendor, "faults")).entryPoint("write_at");
+            write.launch(Dim3.of(write.residentBlocks(1)), Dim3.of(1), new Arguments().addBuffer(first).addInt(0));
+            Transfers.download(context, first);
+            context.free(first);
+        }
+    }
+}

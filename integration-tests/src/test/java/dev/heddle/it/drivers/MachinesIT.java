@@ -1,0 +1,160 @@
+package dev.heddle.it.drivers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.heddle.it.support.ChildProcess;
+import dev.heddle.it.support.Tools;
+import dev.heddle.runtime.driver.support.NativeLibraries;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bytedeco.javacpp.Loader;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Machines with more or less of a vendor's software. Every JVM here starts with an empty JavaCPP cache. */
+@Execution(ExecutionMode.CONCURRENT)
+class MachinesIT {
+    private static final String CUDA_RUNTIME = "org/bytedeco/cuda/linux-x86_64/libcudart.so.12";
+
+    @TempDir
+    private Path directory;
+
+    @ParameterizedTest
+    @CsvSource({
+        "CUDA, absent: No NVIDIA driver is installed",
+        "HIP, absent: No HIP runtime of ROCm 6 or 7 is installed",
+        "OPENCL, absent: No OpenCL platform is installed"
+    })
+    void withNothingInstalledNothingIsExtracted(Vendor vendor, String reason) {
+        assumeWithout("libcuda.so.1", "nvcuda.dll", "libamdhip64.so.6", "libamdhip64.so.7", "OpenCL.dll");
+        ChildProcess probe = probe(vendor, ChildSuite.CLASS_PATH).environment("OCL_ICD_VENDORS", directory.resolve("none"));
+        assertSaysOnly(probe.environment("ROCM_PATH", directory), reason);
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void aDriverWithoutTheCudaRuntimeSaysHowToPackageIt() throws IOException {
+        assumeWithout("libcudart.so.12");
+        ChildProcess probe = probe(Vendor.CUDA, classPathWithoutResources());
+        assertSaysOnly(
+                probe.under(ChildSuite.emulate(Vendor.CUDA, directory, "--driver-only")),
+                "present: The NVIDIA driver is installed, but its Java binding needs libcudart.so.12. Build with");
+    }
+
+    @Test
+    void aDamagedDriverIsNamed() throws IOException {
+        Tools.require(!NativeLibraries.WINDOWS, "Linux");
+        Files.writeString(directory.resolve("libcuda.so.1"), "not a library");
+        assertSaysOnly(
+                probe(Vendor.CUDA, ChildSuite.CLASS_PATH).environment("LD_LIBRARY_PATH", directory),
+                "present: The NVIDIA driver or its Java binding cannot be loaded on linux-x86_64: " + directory);
+    }
+
+    @Test
+    void aPackagedApplicationNeedsOnlyTheNvidiaDriver() throws IOException {
+        assumeWithout("libnvrtc.so.12");
+        Path classes = directory.resolve("classes");
+        try (FileSystem jar = FileSystems.newFileSystem(cudaRedist())) {
+            Files.createDirectories(classes.resolve(CUDA_RUNTIME).getParent());
+            Files.copy(jar.getPath(CUDA_RUNTIME), classes.resolve(CUDA_RUNTIME));
+        }
+        onDouble(Vendor.CUDA, List.of(classes), BinaryChoice.class).run().success();
+    }
+
+    @Test
+    void aPackagedApplicationNeedsOnlyTheHipRuntime() throws IOException {
+        assumeWithout("libhiprtc.so.6");
+        onDouble(Vendor.HIP, List.of(), BinaryChoice.class).environment("ROCM_PATH", directory).run().success();
+    }
+
+    @Test
+    void theRealNvrtcCompilesAtFirstUse() throws IOException {
+        onDouble(Vendor.CUDA, List.of(cudaRedist()), DriverContract.class, CompilerErrors.class).run().success();
+        assertThat(cachedProgram()).contains("\177ELF", ".nv.info.echo");
+    }
+
+    @Test
+    void theRealHiprtcCompilesAtFirstUse() throws IOException {
+        withRocm(onDouble(Vendor.HIP, List.of(), DriverContract.class, CompilerErrors.class)).run().success();
+        assertThat(cachedProgram()).contains("\177ELF", "amdgcn-amd-amdhsa--gfx942");
+    }
+
+    @Test
+    void theRealHipRuntimeReportsNoDevice() {
+        assumeTrue(!Files.exists(Path.of("/dev/kfd")), "This machine has an AMD GPU");
+        assertSaysOnly(withRocm(probe(Vendor.HIP, ChildSuite.CLASS_PATH)), "absent: The HIP runtime reports no device");
+    }
+
+    private ChildProcess probe(Vendor vendor, String classPath) {
+        return ChildSuite.java(classPath, "-D" + Vendor.PROPERTY + "=" + vendor)
+                .with("-Dorg.bytedeco.javacpp.cachedir=" + directory.resolve("javacpp"), Probe.class.getName());
+    }
+
+    private ChildProcess onDouble(Vendor vendor, List<Path> classPath, Class<?>... suites) throws IOException {
+        Path sources = Files.createDirectory(directory.resolve("sources"));
+        Files.writeString(sources.resolve("contract" + vendor.suffix()), HandWritten.source(vendor, "contract"));
+        return ChildSuite.of(vendor, directory, classPath, suites).under(ChildSuite.emulate(vendor, sources, "--driver-only"));
+    }
+
+    /** The second attempt must give the same reason as the first, and nothing else may be printed. */
+    private static void assertSaysOnly(ChildProcess probe, String reason) {
+        assertThat(probe.run().success().lines()).hasSize(2).allSatisfy(line -> assertThat(line).startsWith(reason));
+    }
+
+    private String cachedProgram() throws IOException {
+        File[] programs = directory.resolve("programs").toFile().listFiles();
+        assertThat(programs).hasSize(1);
+        return Files.readString(programs[0].toPath(), StandardCharsets.ISO_8859_1);
+    }
+
+    /** The plugin has packaged the CUDA runtime among the test classes, so the probe moves out. */
+    private String classPathWithoutResources() throws IOException {
+        for (Class<?> needed : List.of(Probe.class, Vendor.class)) {
+            String file = needed.getName().replace('.', '/') + ".class";
+            Files.createDirectories(directory.resolve(file).getParent());
+            try (InputStream in = needed.getResourceAsStream("/" + file)) {
+                Files.copy(in, directory.resolve(file));
+            }
+        }
+        return Stream.of(ChildSuite.CLASS_PATH.split(File.pathSeparator))
+                .filter(entry -> !Files.exists(Path.of(entry, CUDA_RUNTIME)))
+                .collect(Collectors.joining(File.pathSeparator, directory + File.pathSeparator, ""));
+    }
+
+    private static void assumeWithout(String... libraries) {
+        Optional<String> found = NativeLibraries.find(List.of(libraries), List.of("/usr/local/cuda/lib64"));
+        assumeTrue(found.isEmpty(), () -> "This machine has " + found.orElseThrow());
+    }
+
+    /** Where the plugin has left it, having compiled the test kernels. */
+    private static Path cudaRedist() throws IOException {
+        String version = Loader.getVersion("org.bytedeco", "cuda", MachinesIT.class);
+        Path jar = Path.of(System.getProperty("heddle.test.repository"), "org/bytedeco/cuda-redist", version)
+                .resolve("cuda-redist-" + version + "-linux-x86_64.jar");
+        Tools.require(Files.exists(jar), jar.toString());
+        return jar;
+    }
+
+    /** A ROCm from conda-forge needs its own C++ library, which the JVM would otherwise not load. */
+    private static ChildProcess withRocm(ChildProcess child) {
+        Path rocm = Path.of(System.getenv().getOrDefault("HEDDLE_ROCM", "/opt/rocm"));
+        Tools.require(Files.exists(rocm.resolve("lib/libamdhip64.so.6")), "the HIP runtime of ROCm 6, in HEDDLE_ROCM");
+        Path own = rocm.resolve("lib/libstdc++.so.6");
+        return child.environment("ROCM_PATH", rocm).environment("LD_PRELOAD", Files.exists(own) ? own : "");
+    }
+}

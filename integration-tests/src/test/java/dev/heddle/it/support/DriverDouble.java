@@ -1,0 +1,83 @@
+package dev.heddle.it.support;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.Loader;
+import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.javacpp.PointerPointer;
+import org.bytedeco.libffi.ffi_cif;
+import org.bytedeco.libffi.global.ffi;
+
+/** Steers and questions the double that this JVM runs on, once a device of it has been listed or opened. */
+public final class DriverDouble {
+    private static final String CONTROL = "heddle_double_control";
+
+    /**
+     * Accesses to global memory, with no cache taken into account.
+     *
+     * @param requests executions of one instruction by a warp
+     * @param sectors the distinct 32-byte pieces that each request touches, summed
+     */
+    public record Accesses(long bytes, long sectors, long requests) {}
+
+    public record Traffic(String function, long blocks, int threads, Accesses reads, Accesses writes, Accesses atomics) {}
+
+    private DriverDouble() {}
+
+    /** Whether this JVM runs under {@code scripts/emulate} without AddressSanitizer, so that traffic is counted. */
+    public static boolean countsTraffic() {
+        return System.getenv("HEDDLE_EMULATE_KERNELS") != null && System.getenv("ASAN_OPTIONS") == null;
+    }
+
+    /** The launches that have finished since this was last called. The first call turns counting on. */
+    public static List<Traffic> traffic() {
+        return control("traffic").lines().map(DriverDouble::parse).toList();
+    }
+
+    /** Overrides the variable {@code HEDDLE_EMULATE_<name>}, or with an empty value stops doing so. */
+    public static void set(String name, String value) {
+        control("set " + name + " " + value);
+    }
+
+    /** The driver's functions that were called since this last was. */
+    public static List<String> calls() {
+        return control("calls").lines().toList();
+    }
+
+    /** How many allocations, streams, events and modules exist. */
+    public static int liveObjects() {
+        return Integer.parseInt(control("live"));
+    }
+
+    /** Why the last call was refused. */
+    public static String reason() {
+        return control("reason");
+    }
+
+    /** Makes a context usable after a kernel's fault, which no real driver does. */
+    public static void recover() {
+        control("recover");
+    }
+
+    private static Traffic parse(String line) {
+        List<String> words = List.of(line.split(" "));
+        long[] n = words.stream().skip(1).mapToLong(Long::parseLong).toArray();
+        IntFunction<Accesses> from = i -> new Accesses(n[i], n[i + 1], n[i + 2]);
+        return new Traffic(words.get(0), n[0], (int) n[1], from.apply(2), from.apply(5), from.apply(8));
+    }
+
+    private static String control(String command) {
+        Pointer function = Objects.requireNonNull(Loader.addressof(CONTROL), "No driver double is loaded");
+        try (ffi_cif call = new ffi_cif();
+                PointerPointer<Pointer> types = new PointerPointer<>(new Pointer[] {ffi.ffi_type_pointer()});
+                PointerPointer<BytePointer> text = new PointerPointer<>(new String[] {command});
+                PointerPointer<Pointer> arguments = new PointerPointer<>(new Pointer[] {text});
+                PointerPointer<BytePointer> answer = new PointerPointer<>(1)) {
+            ffi.ffi_prep_cif(call, org.bytedeco.libffi.presets.ffi.FFI_DEFAULT_ABI(), 1, ffi.ffi_type_pointer(), types);
+            ffi.ffi_call(call, function, answer, arguments);
+            return answer.getString(0);
+        }
+    }
+}
