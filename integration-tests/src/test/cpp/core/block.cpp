@@ -14,7 +14,7 @@ namespace heddle {
 
 Thread* current_thread;
 
-Block::Block(uint3 index, uint3 size, uint64_t seed) : index(index), seed_(seed), alive_(size.x * size.y * size.z) {
+Block::Block(HeddleIndex index, HeddleIndex size, uint64_t seed) : index(index), seed_(seed), alive_(size.x * size.y * size.z) {
   threads_.reserve(alive_);
   warps_.resize((alive_ + vendor::warp_width - 1) / vendor::warp_width);
   for (unsigned z = 0, number = 0; z < size.z; z++) {

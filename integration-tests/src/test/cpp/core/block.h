@@ -12,7 +12,7 @@ class Block;
 struct Thread {
   Block* block;
   unsigned number;
-  uint3 index;
+  HeddleIndex index;
   Range stack;  // empty before the thread starts and after it ends
   void* state;
 
@@ -27,11 +27,11 @@ extern Thread* current_thread;
 
 class Block {
  public:
-  Block(uint3 index, uint3 size, uint64_t seed);
+  Block(HeddleIndex index, HeddleIndex size, uint64_t seed);
   Block(const Block&) = delete;
   ~Block();
 
-  const uint3 index;
+  const HeddleIndex index;
   std::vector<char> saved_shared;
 
   // Runs threads until one gives way to another block, or one faults, or all have ended. Returns true for the last.

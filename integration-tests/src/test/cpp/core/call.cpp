@@ -49,7 +49,7 @@ std::string control(const std::string& command) {
   words >> verb >> name >> value;
   if (verb == "set") {
     set_setting(name, value);
-    record().injection = Injection::read();
+    if (name == "FAIL") record().injection = Injection::read();
     return "";
   }
   if (verb == "calls") {

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t blocks_in_flight = 4;
 constexpr unsigned longest_turn = 8 * Grid::poll_cost;
 
-std::string describe(uint3 index) {
+std::string describe(HeddleIndex index) {
   return "(" + std::to_string(index.x) + ", " + std::to_string(index.y) + ", " + std::to_string(index.z) + ")";
 }
 
@@ -22,7 +22,7 @@ std::string describe(uint3 index) {
 
 Grid* current_grid;
 
-Grid::Grid(std::string name, const Code& code, uint3 blocks, uint3 threads, const unsigned char* arguments, std::vector<Range> reachable)
+Grid::Grid(std::string name, const Code& code, HeddleIndex blocks, HeddleIndex threads, const unsigned char* arguments, std::vector<Range> reachable)
     : blocks(blocks), threads(threads), name_(std::move(name)), code_(code), arguments_(arguments),
       reachable_(std::move(reachable)), shared_(code.shared()), seed_(number_setting("SEED", 1) + blocks.x) {
   if (Traffic::wanted()) traffic_.emplace();
@@ -68,7 +68,7 @@ bool Grid::take_turn(Block& block) {
   return ended;
 }
 
-uint3 Grid::block_index(uint64_t number) const {
+HeddleIndex Grid::block_index(uint64_t number) const {
   return {unsigned(number % blocks.x), unsigned(number / blocks.x % blocks.y), unsigned(number / blocks.x / blocks.y)};
 }
 

@@ -15,9 +15,9 @@ namespace heddle {
 class Grid {
  public:
   // `reachable` has a range for each parameter, empty unless it points to live device memory.
-  Grid(std::string name, const Code& code, uint3 blocks, uint3 threads, const unsigned char* arguments, std::vector<Range> reachable);
+  Grid(std::string name, const Code& code, HeddleIndex blocks, HeddleIndex threads, const unsigned char* arguments, std::vector<Range> reachable);
 
-  const uint3 blocks, threads;
+  const HeddleIndex blocks, threads;
 
   // Throws the first fault.
   void run();
@@ -45,7 +45,7 @@ class Grid {
  private:
   bool find_global(uintptr_t address, size_t size, Access kind);
   [[noreturn]] void misaligned(size_t size);
-  uint3 block_index(uint64_t number) const;
+  HeddleIndex block_index(uint64_t number) const;
   bool take_turn(Block& block);
 
   std::string name_;

@@ -11,10 +11,10 @@ using heddle::Problem;
 
 #define CALLER __builtin_return_address(0)
 
-uint3 heddle_thread_index() { return current_thread->index; }
-uint3 heddle_block_index() { return current_thread->block->index; }
-uint3 heddle_block_size() { return current_grid->threads; }
-uint3 heddle_grid_size() { return current_grid->blocks; }
+HeddleIndex heddle_thread_index() { return current_thread->index; }
+HeddleIndex heddle_block_index() { return current_thread->block->index; }
+HeddleIndex heddle_block_size() { return current_grid->threads; }
+HeddleIndex heddle_grid_size() { return current_grid->blocks; }
 unsigned heddle_lane() { return current_thread->number % heddle::vendor::warp_width; }
 
 int heddle_barrier(int predicate) { return current_thread->block->barrier(CALLER, predicate); }

@@ -6,7 +6,7 @@ namespace heddle {
 
 struct LaunchRequest {
   const void* function;
-  uint3 blocks, threads;
+  HeddleIndex blocks, threads;
   unsigned dynamic_shared_bytes;
   const void* stream;
   void** parameters;

@@ -40,6 +40,15 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
   }
 }
 
+// Marks each "struct alignas(N) name {" as a vector type.
+void mark_vectors(std::string& text) {
+  constexpr std::string_view opening = "struct alignas(";
+  for (size_t at = text.find(opening); at != std::string::npos; at = text.find(opening, at + 1)) {
+    size_t body = text.find('{', at), name = text.rfind(')', body) + 1;
+    text.insert(body + 1, " HEDDLE_WHOLE_STORES(" + text.substr(name, body - name) + ")");
+  }
+}
+
 }  // namespace
 
 Source::Source(std::string text) : text_(std::move(text)) {
@@ -57,6 +66,7 @@ std::string Source::unit(const Entry& entry) const {
   for (const Entry& each : entries_) unit.replace(each.linkage_at, c_linkage.size(), "static    ");
   // g++ would ignore clang's attribute, and give every thread an array of its own.
   replace_all(unit, "__attribute__((shared))", "HEDDLE_SHARED");
+  mark_vectors(unit);
   return unit + "\nHEDDLE_EXPORT(" + entry.name + ")\n";
 }
 

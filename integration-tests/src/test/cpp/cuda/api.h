@@ -55,6 +55,7 @@ enum {
 
 using CUdevice = int;
 using CUdeviceptr = unsigned long long;
+using CUuuid = struct CUuuid_st;
 using CUcontext = struct CUctx_st*;
 using CUstream = struct CUstream_st*;
 using CUevent = struct CUevent_st*;

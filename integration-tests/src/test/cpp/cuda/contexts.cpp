@@ -61,6 +61,11 @@ Context& current() {
 int capability() { return std::atoi(setting("ARCHITECTURE", "sm_90").c_str() + 3); }
 int driver_version() { return number_setting("DRIVER", 12090); }
 
+}  // namespace heddle::cuda
+
+using namespace heddle;
+using namespace heddle::cuda;
+
 HEDDLE_API CUresult cuInit(unsigned flags) {
   CUDA_CALL(require(flags == 0, Problem::invalid_value, "flags must be zero");
             require(Context::device_count() > 0, Problem::no_device, "no device");
@@ -103,4 +108,5 @@ HEDDLE_API CUresult cuCtxSetCurrent(CUcontext handle) {
   CUDA_CALL(require_initialized(); if (handle) context_of(handle); bound = handle);
 }
 
-}  // namespace heddle::cuda
+// A real NVRTC asks for the driver's private tables, to use its cache, and crashes where it cannot even ask.
+HEDDLE_API CUresult cuGetExportTable(const void**, const CUuuid*) { return CUDA_ERROR_NOT_FOUND; }

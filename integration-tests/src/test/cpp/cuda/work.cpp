@@ -26,6 +26,11 @@ const ExtraMarkers markers = {reinterpret_cast<void*>(CU_LAUNCH_PARAM_BUFFER_POI
 
 }  // namespace
 
+}  // namespace heddle::cuda
+
+using namespace heddle;
+using namespace heddle::cuda;
+
 HEDDLE_API CUresult cuMemAlloc_v2(CUdeviceptr* address, size_t bytes) { CUDA_CALL(*address = current().allocate(bytes)); }
 
 // The documentation says only that freeing may wait for queued work, so here it does not.
@@ -105,5 +110,3 @@ HEDDLE_API CUresult cuLaunchKernel(CUfunction function, unsigned blocks_x, unsig
   LaunchRequest request = {function, {blocks_x, blocks_y, blocks_z}, {threads_x, threads_y, threads_z}, shared_bytes, stream, parameters, extra};
   CUDA_CALL(queue_launch(current(), request, markers));
 }
-
-}  // namespace heddle::cuda

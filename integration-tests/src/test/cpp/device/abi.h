@@ -1,7 +1,7 @@
 // What a compiled kernel and the double know of each other. Kernels include no system header, so they build quickly.
 #pragma once
 
-struct uint3 {
+struct HeddleIndex {
   unsigned x, y, z;
 };
 
@@ -20,10 +20,10 @@ struct HeddleEntry {
 #pragma GCC visibility push(default)
 extern "C" {
 // Constant for as long as a thread lives.
-__attribute__((const)) uint3 heddle_thread_index();
-__attribute__((const)) uint3 heddle_block_index();
-__attribute__((const)) uint3 heddle_block_size();
-__attribute__((const)) uint3 heddle_grid_size();
+__attribute__((const)) HeddleIndex heddle_thread_index();
+__attribute__((const)) HeddleIndex heddle_block_index();
+__attribute__((const)) HeddleIndex heddle_block_size();
+__attribute__((const)) HeddleIndex heddle_grid_size();
 __attribute__((const)) unsigned heddle_lane();
 
 // Each of these must be reached from one place in the code by all who take part.

@@ -24,8 +24,8 @@ constexpr int warpSize = 32;
 using size_t = unsigned long;
 
 #define HEDDLE_VECTORS(name, T)                                               \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                          \
-  struct alignas(sizeof(T) == 8 ? 16 : 4 * sizeof(T)) name##4 { T x, y, z, w; }; \
+  struct alignas(2 * sizeof(T)) name##2 { T x, y; HEDDLE_WHOLE_STORES(name##2) }; \
+  struct alignas(sizeof(T) == 8 ? 16 : 4 * sizeof(T)) name##4 { T x, y, z, w; HEDDLE_WHOLE_STORES(name##4) }; \
   HEDDLE_INLINE name##2 make_##name##2(T x, T y) { return {x, y}; }           \
   HEDDLE_INLINE name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 HEDDLE_VECTORS(char, signed char)
@@ -61,7 +61,7 @@ HEDDLE_INLINE int __all_sync(unsigned mask, int predicate) { return heddle_ballo
 // A source beyond the lane's own group of `width` lanes gives the lane its own value.
 #define HEDDLE_SHUFFLES(T, Bits)                                                                            \
   HEDDLE_INLINE T heddle_from_lane(unsigned mask, T value, unsigned source) {                               \
-    return __builtin_bit_cast(T, Bits(heddle_shuffle(mask, __builtin_bit_cast(Bits, value), source)));      \
+    return __builtin_bit_cast(T, (Bits)heddle_shuffle(mask, __builtin_bit_cast(Bits, value), source));      \
   }                                                                                                         \
   HEDDLE_INLINE T __shfl_sync(unsigned mask, T value, int source, int width = 32) {                         \
     return heddle_from_lane(mask, value, (heddle_lane() & -width) + (source & (width - 1)));                \

@@ -57,7 +57,7 @@ HEDDLE_CONVERT(__double2float_rn, double, float)
 
 // These saturate. NaN gives zero only from float to int, and otherwise the least value.
 #define HEDDLE_TRUNCATE(name, From, To, max, nan) \
-  HEDDLE_INLINE To name(From x) { return x != x ? nan : x >= From(max) ? max : x <= From(-max - 1) ? -max - 1 : To(x); }
+  HEDDLE_INLINE To name(From x) { return x != x ? nan : x >= From(max) ? max : x <= From(-max - 1) ? -max - 1 : (To)x; }
 HEDDLE_TRUNCATE(__float2int_rz, float, int, __INT_MAX__, 0)
 HEDDLE_TRUNCATE(__double2int_rz, double, int, __INT_MAX__, -__INT_MAX__ - 1)
 HEDDLE_TRUNCATE(__float2ll_rz, float, long long, __LONG_LONG_MAX__, -__LONG_LONG_MAX__ - 1)

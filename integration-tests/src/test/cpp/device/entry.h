@@ -13,6 +13,13 @@
 #define HEDDLE_SHARED thread_local
 #endif
 
+// For the body of a vector type. g++ would store a freshly built one member by member, where a GPU stores it whole.
+#define HEDDLE_WHOLE_STORES(Vector)                                                          \
+  __attribute__((always_inline)) void operator=(const Vector& value) {                       \
+    struct alignas(Vector) Whole { char bytes[sizeof(Vector)]; };                            \
+    *reinterpret_cast<Whole*>(this) = *reinterpret_cast<const Whole*>(&value);               \
+  }
+
 namespace heddle_entry {
 
 template <class T> constexpr bool is_pointer = false;

@@ -38,6 +38,11 @@ Context& current() {
 
 std::string architecture() { return setting("ARCHITECTURE", "gfx942"); }
 
+}  // namespace heddle::hip
+
+using namespace heddle;
+using namespace heddle::hip;
+
 HEDDLE_API hipError_t hipInit(unsigned flags) {
   HIP_CALL(require(flags == 0, Problem::invalid_value, "flags must be zero"); require_device());
 }
@@ -51,5 +56,3 @@ HEDDLE_API hipError_t hipGetDeviceProperties(hipDeviceProp_t* all, int device) {
 }
 
 HEDDLE_API hipError_t hipSetDevice(int device) { HIP_CALL(Context::check_device(device); current_device = device); }
-
-}  // namespace heddle::hip

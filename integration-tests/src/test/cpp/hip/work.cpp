@@ -22,6 +22,11 @@ const ExtraMarkers markers = {reinterpret_cast<void*>(HIP_LAUNCH_PARAM_BUFFER_PO
 
 }  // namespace
 
+}  // namespace heddle::hip
+
+using namespace heddle;
+using namespace heddle::hip;
+
 HEDDLE_API hipError_t hipMalloc(void** address, size_t bytes) { HIP_CALL(*address = reinterpret_cast<void*>(current().allocate(bytes))); }
 HEDDLE_API hipError_t hipFree(void* address) { HIP_CALL(current().device.free(number(address))); }
 
@@ -98,5 +103,3 @@ HEDDLE_API hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned blo
   LaunchRequest request = {function, {blocks_x, blocks_y, blocks_z}, {threads_x, threads_y, threads_z}, shared_bytes, stream, parameters, extra};
   HIP_CALL(queue_launch(current(), request, markers));
 }
-
-}  // namespace heddle::hip

@@ -28,7 +28,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which binary is loaded on a machine with a driver and no compiler. Each here is a header with a source of its own. */
 class BinaryChoice {
-    private static final List<String> BUILT = List.of("sm_80", "sm_86", "sm_90", "compute_75", "compute_90", "gfx90a", "gfx942");
+    private static final List<String> BUILT =
+            List.of("sm_80", "sm_86", "sm_90", "compute_75", "compute_90", "gfx90a", "gfx942");
 
     private final Vendor vendor = Vendor.underTest();
 
@@ -64,7 +65,11 @@ class BinaryChoice {
     @EnabledIfSystemProperty(named = Vendor.PROPERTY, matches = "CUDA")
     void namesTheCudaArchitectureToAdd() {
         assertThatThrownBy(() -> loadedOn("sm_70", "12090"))
-                .hasMessageContainingAll("Placeholder.copy", "built for compute_75, compute_90, sm_80, sm_86, sm_90.", "sm_70 among", "NVRTC");
+                .hasMessageContainingAll(
+                        "Placeholder.copy",
+                        "built for compute_75, compute_90, sm_80, sm_86, sm_90.",
+                        "sm_70 among",
+                        "NVRTC");
         assertThat(loadedOn("sm_86", "12020")).isEqualTo("sm_86");
         assertThatThrownBy(() -> loadedOn("sm_75", "12020"))
                 .hasMessageContaining("sm_75 among")

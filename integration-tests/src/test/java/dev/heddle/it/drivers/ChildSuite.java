@@ -17,8 +17,11 @@ final class ChildSuite {
     private ChildSuite() {}
 
     static ChildProcess java(String classPath, Object... options) {
-        return ChildProcess.of(ChildProcess.jdkTool("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath)
+        return ChildProcess.of(
+                        ChildProcess.jdkTool("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath)
                 .with("--enable-native-access=ALL-UNNAMED")
+                // JUnit warns of every link that it deletes with a temporary directory.
+                .with("-Dorg.bytedeco.javacpp.cancreatesymboliclink=false")
                 .with(options);
     }
 
@@ -27,16 +30,25 @@ final class ChildSuite {
         String classPath = Stream.concat(moreClassPath.stream().map(Path::toString), Stream.of(CLASS_PATH))
                 .collect(Collectors.joining(File.pathSeparator));
         ChildProcess child = java(classPath, "-D" + Vendor.PROPERTY + "=" + vendor)
-                .with("-Dheddle.cache=" + cache.resolve("programs"), "-Dorg.bytedeco.javacpp.cachedir=" + cache.resolve("javacpp"))
+                .with(
+                        "-Dheddle.cache=" + cache.resolve("programs"),
+                        "-Dorg.bytedeco.javacpp.cachedir=" + cache.resolve("javacpp"))
                 .with(ConsoleLauncher.class.getName(), "execute", "--fail-if-no-tests", "--disable-banner")
-                .with("--disable-ansi-colors", "--details=summary", "--include-engine=junit-jupiter", "--include-classname=.*");
+                .with(
+                        "--disable-ansi-colors",
+                        "--details=summary",
+                        "--include-engine=junit-jupiter",
+                        "--include-classname=.*");
         Stream.of(suites).forEach(suite -> child.with("--select-class", suite.getName()));
         return child;
     }
 
     /** The wrapper that puts a command on a double. */
     static Object[] emulate(Vendor vendor, Path sources, String... options) {
-        Tools.require(System.getProperty("os.name").equals("Linux") && System.getProperty("os.arch").equals("amd64"), "Linux on x86-64");
+        Tools.require(
+                System.getProperty("os.name").equals("Linux")
+                        && System.getProperty("os.arch").equals("amd64"),
+                "Linux on x86-64");
         Tools.program("g++");
         List<Object> command = new ArrayList<>(List.of(ChildProcess.ROOT.resolve("scripts/emulate")));
         command.addAll(List.of(options));

@@ -58,7 +58,8 @@ class CudaApiStrictness {
 
     @Test
     void needsACurrentContextOnEachThread() {
-        assertThat(CompletableFuture.supplyAsync(() -> cuMemAlloc(memory, 64), task -> new Thread(task).start()).join())
+        assertThat(CompletableFuture.supplyAsync(() -> cuMemAlloc(memory, 64), task -> new Thread(task).start())
+                        .join())
                 .isEqualTo(CUDA_ERROR_INVALID_CONTEXT);
     }
 

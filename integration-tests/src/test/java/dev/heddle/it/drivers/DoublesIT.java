@@ -43,9 +43,13 @@ class DoublesIT {
         "add_to_max, 1, a signed overflow"
     })
     void addressSanitizerFailsPlantedFaults(String kernel, int n, String report) {
-        ChildProcess probe = ChildSuite.java(ChildSuite.CLASS_PATH, "-D" + Vendor.PROPERTY + "=HIP", "-Dheddle.cache=off")
+        ChildProcess probe = ChildSuite.java(
+                        ChildSuite.CLASS_PATH, "-D" + Vendor.PROPERTY + "=HIP", "-Dheddle.cache=off")
                 .with(Probe.class.getName(), kernel, n);
-        assertThat(probe.under(ChildSuite.emulate(Vendor.HIP, directory, "--asan")).run().failure()).contains(report);
+        assertThat(probe.under(ChildSuite.emulate(Vendor.HIP, directory, "--asan"))
+                        .run()
+                        .failure())
+                .contains(report);
     }
 
     private void run(Vendor vendor, Class<?>... suites) {

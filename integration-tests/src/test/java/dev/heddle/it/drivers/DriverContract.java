@@ -39,7 +39,9 @@ class DriverContract {
         DeviceProperties device = context.properties();
         assertThat(vendor.driver().devices()).first().isEqualTo(device);
         assertThat(device.name()).isNotBlank();
-        assertThat(device.warpWidth()).isEqualTo(Map.of(Vendor.CUDA, 32, Vendor.HIP, 64, Vendor.OPENCL, 0).get(vendor));
+        assertThat(device.warpWidth())
+                .isEqualTo(Map.of(Vendor.CUDA, 32, Vendor.HIP, 64, Vendor.OPENCL, 0)
+                        .get(vendor));
         assertThat(device.multiprocessors()).isBetween(1, 1024);
         assertThat(device.limits().threadsPerBlock()).isBetween(256, 8192);
         assertThat(device.limits().threads().z()).isBetween(64, 8192);
@@ -65,7 +67,7 @@ class DriverContract {
 
     @Test
     void copiesRangesAndRows() {
-        byte[] from = noise(301);
+        byte[] from = noise(307);
         byte[] expected = noise(257);
         Buffer source = Transfers.upload(context, from);
         Buffer target = Transfers.upload(context, expected);
@@ -122,7 +124,9 @@ class DriverContract {
             return null;
         });
         assertThat(elsewhere(() -> Transfers.ints(context, out)))
-                .isEqualTo(IntStream.range(0, 24 * 30).map(i -> i / 30 * 100 + 29 - i % 30).toArray());
+                .isEqualTo(IntStream.range(0, 24 * 30)
+                        .map(i -> i / 30 * 100 + 29 - i % 30)
+                        .toArray());
     }
 
     @Test
@@ -157,12 +161,16 @@ class DriverContract {
         context.free(freed);
         EntryPoint echo = entryPoint("echo");
         assertThatThrownBy(() -> context.allocate(1L << 50))
-                .isInstanceOfSatisfying(DriverException.class, e -> assertThat(e.isOutOfMemory()).isTrue());
+                .isInstanceOfSatisfying(
+                        DriverException.class,
+                        e -> assertThat(e.isOutOfMemory()).isTrue());
         assertThatThrownBy(() -> context.copy(freed, 0, buffer, 0, 16)).hasMessageContaining("freed");
         assertThatThrownBy(() -> context.fill(buffer, 8, 12, 4, 0)).isInstanceOf(IndexOutOfBoundsException.class);
-        assertThatThrownBy(() -> context.staging(8).download(buffer, 0, 16)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> context.staging(8).download(buffer, 0, 16))
+                .isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> entryPoint("absent")).isInstanceOf(DriverException.class);
-        assertThatThrownBy(() -> echo.launch(Dim3.of(1), Dim3.of(1), new Arguments().add(1, 1))).isInstanceOf(DriverException.class);
+        assertThatThrownBy(() -> echo.launch(Dim3.of(1), Dim3.of(1), new Arguments().add(1, 1)))
+                .isInstanceOf(DriverException.class);
         assertThat(Transfers.bytes(context, buffer)).isEqualTo(noise(16));
     }
 
@@ -172,7 +180,8 @@ class DriverContract {
         Staging staging = context.staging(8);
         context.close();
         assertThatThrownBy(staging::await).hasMessageEndingWith("is closed");
-        assertThatThrownBy(() -> mirror.launch(Dim3.of(1), Dim3.of(1), new Arguments())).hasMessageEndingWith("is closed");
+        assertThatThrownBy(() -> mirror.launch(Dim3.of(1), Dim3.of(1), new Arguments()))
+                .hasMessageEndingWith("is closed");
     }
 
     private EntryPoint entryPoint(String name) {
@@ -181,7 +190,8 @@ class DriverContract {
 
     /** Runs on a thread that has never called the driver. */
     private static <T> T elsewhere(Supplier<T> work) {
-        return CompletableFuture.supplyAsync(work, task -> new Thread(task).start()).join();
+        return CompletableFuture.supplyAsync(work, task -> new Thread(task).start())
+                .join();
     }
 
     private static byte[] noise(int size) {

@@ -25,7 +25,11 @@ final class FaultKernels implements AutoCloseable {
     }
 
     int[] run(String kernel, int blocks, int threads, int n) {
-        launch(kernel, Dim3.of(blocks), Dim3.of(threads), new Arguments().addBuffer(cells).addInt(n));
+        launch(
+                kernel,
+                Dim3.of(blocks),
+                Dim3.of(threads),
+                new Arguments().addBuffer(cells).addInt(n));
         return Transfers.ints(context, cells);
     }
 

@@ -16,13 +16,15 @@ import java.util.Map;
 /** Kernels with files of a test's choosing, so that drivers are tested apart from the compiler. */
 final class HandWritten {
     private static final String STEM = Placeholder.class.getName() + "/copy-0";
-    private static final KernelDescriptor DESCRIPTOR = DescriptorReader.read(text("/" + Format.resource(STEM, Format.DESCRIPTOR_SUFFIX)));
+    private static final KernelDescriptor DESCRIPTOR =
+            DescriptorReader.read(text("/" + Format.resource(STEM, Format.DESCRIPTOR_SUFFIX)));
 
     private HandWritten() {}
 
     /** One of the sets of kernels beside this class, in a vendor's dialect. */
     static String source(Vendor vendor, String name) {
-        String entry = vendor == Vendor.OPENCL ? "__kernel void" : "extern \"C\" __global__ void __launch_bounds__(256)";
+        String entry =
+                vendor == Vendor.OPENCL ? "__kernel void" : "extern \"C\" __global__ void __launch_bounds__(256)";
         return text(vendor.kind() + ".inc") + text(name + ".inc").replace("KERNEL", entry);
     }
 

@@ -44,9 +44,12 @@ class InjectedFailures {
                     .isInstanceOfAny(DriverException.class, DeviceUnavailableException.class)
                     .hasMessageContainingAll(call.replace("_v2", ""), "error " + UNKNOWN_ERROR);
             // Only what the failed call itself was to release may be left.
-            assertThat(DriverDouble.liveObjects() - live).as(call).isLessThanOrEqualTo(call.matches(".*(Free|Destroy|Unload).*") ? 1 : 0);
+            assertThat(DriverDouble.liveObjects() - live)
+                    .as(call)
+                    .isLessThanOrEqualTo(call.matches(".*(Free|Destroy|Unload).*") ? 1 : 0);
             if (call.contains("PrimaryCtxRelease")) {
-                assertThat(org.bytedeco.cuda.global.cudart.cuDevicePrimaryCtxRelease(0)).isZero();
+                assertThat(org.bytedeco.cuda.global.cudart.cuDevicePrimaryCtxRelease(0))
+                        .isZero();
             }
         }
     }
@@ -85,7 +88,9 @@ class InjectedFailures {
     private void assertUnavailable(boolean present, String reason) {
         assertThatThrownBy(vendor.driver()::devices)
                 .hasMessageContaining(reason)
-                .isInstanceOfSatisfying(DeviceUnavailableException.class, e -> assertThat(e.isPresent()).isEqualTo(present));
+                .isInstanceOfSatisfying(
+                        DeviceUnavailableException.class,
+                        e -> assertThat(e.isPresent()).isEqualTo(present));
     }
 
     private void useEverything() {
@@ -95,8 +100,12 @@ class InjectedFailures {
             IntStream.of(1, 2, 4).forEach(width -> context.fill(second, 0, 64, width, 1));
             context.copy(first, 0, second, 0, 8);
             context.copyRows(new Context.Rows(first, 0, 8), new Context.Rows(second, 0, 16), 4, 2);
-            EntryPoint write = context.load(HandWritten.kernel(vendor, "faults")).entryPoint("write_at");
-            write.launch(Dim3.of(write.residentBlocks(1)), Dim3.of(1), new Arguments().addBuffer(first).addInt(0));
+            EntryPoint write =
+                    context.load(HandWritten.kernel(vendor, "faults")).entryPoint("write_at");
+            write.launch(
+                    Dim3.of(write.residentBlocks(1)),
+                    Dim3.of(1),
+                    new Arguments().addBuffer(first).addInt(0));
             Transfers.download(context, first);
             context.free(first);
         }

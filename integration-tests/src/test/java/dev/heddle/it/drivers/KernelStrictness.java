@@ -32,10 +32,7 @@ class KernelStrictness {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             read_at       | 2047 | 2048    | a read of 4 bytes at offset 8192 of argument 0, which has 8192
             read_at       | 0    | -1      | a read of 4 bytes at offset -4
             read_at       | 0    | 9999999 | far from any live allocation
@@ -66,10 +63,14 @@ class KernelStrictness {
         assertRefused(() -> kernels.launch("write_at", one, Dim3.of(257), arguments), "the function's bound");
         assertRefused(() -> kernels.launch("too_much_shared", one, one, arguments), "too much shared memory");
         if (Vendor.underTest() == Vendor.HIP) {
-            assertRefused(() -> kernels.launch("write_at", Dim3.of(1 << 24), Dim3.of(256), arguments), "along the grid's axis");
+            assertRefused(
+                    () -> kernels.launch("write_at", Dim3.of(1 << 24), Dim3.of(256), arguments),
+                    "along the grid's axis");
         }
         arguments.clear().addBuffer(kernels.cells).addLong(0);
-        assertRefused(() -> kernels.launch("write_at", one, one, arguments), "16 bytes of arguments for a function that takes 12");
+        assertRefused(
+                () -> kernels.launch("write_at", one, one, arguments),
+                "16 bytes of arguments for a function that takes 12");
     }
 
     @Test
@@ -77,7 +78,11 @@ class KernelStrictness {
         Buffer freed = kernels.context.allocate(4);
         kernels.context.free(freed);
         kernels.context.allocate(4);
-        kernels.launch("write_at", Dim3.of(1), Dim3.of(1), new Arguments().addBuffer(freed).addInt(0));
+        kernels.launch(
+                "write_at",
+                Dim3.of(1),
+                Dim3.of(1),
+                new Arguments().addBuffer(freed).addInt(0));
         kernels.context.allocate(4);
         assertRefused(kernels.context::synchronize, "far from any live allocation");
     }
@@ -85,10 +90,16 @@ class KernelStrictness {
     @Test
     void faultsOnHostMemory() {
         NativeBytes host = new NativeBytes(4);
-        kernels.launch("write_at", Dim3.of(1), Dim3.of(1), new Arguments().addLong(host.address()).addInt(0));
+        kernels.launch(
+                "write_at",
+                Dim3.of(1),
+                Dim3.of(1),
+                new Arguments().addLong(host.address()).addInt(0));
         assertRefused(kernels.context::synchronize, "far from any live allocation");
         assertThat(host.toArray()).containsOnly(0);
-        assertThat(kernels.cells.handle()).as("an address that x86-64 cannot map").isGreaterThan(1L << 57);
+        assertThat(kernels.cells.handle())
+                .as("an address that x86-64 cannot map")
+                .isGreaterThan(1L << 57);
     }
 
     @Test
@@ -102,7 +113,8 @@ class KernelStrictness {
 
     @Test
     void poisonsWhatNothingWrote() {
-        assertThat(Transfers.ints(kernels.context, kernels.context.allocate(12))).containsOnly(POISON);
+        assertThat(Transfers.ints(kernels.context, kernels.context.allocate(12)))
+                .containsOnly(POISON);
         assertThat(kernels.run("shared_at", 1, 1, 3)[0]).isEqualTo(POISON);
         assertThat(Float.intBitsToFloat(POISON)).isNaN();
     }
@@ -123,14 +135,18 @@ class KernelStrictness {
     void runsEveryBlockOnceInNoConvenientOrder() {
         int[] order = Arrays.copyOfRange(kernels.run("note_order", 24, 1, 0), 1, 25);
         assertThat(order).containsExactlyInAnyOrder(IntStream.range(0, 24).toArray());
-        assertThat(IntStream.range(1, 24).filter(i -> Math.abs(order[i] - order[i - 1]) == 1).count()).isLessThan(4);
+        assertThat(IntStream.range(1, 24)
+                        .filter(i -> Math.abs(order[i] - order[i - 1]) == 1)
+                        .count())
+                .isLessThan(4);
     }
 
     @Test
     void overlapsBlocksAndKeepsTheirSharedMemoryApart() {
         int[] cells = kernels.run("chain", 100, 1, 0);
         assertThat(cells[1]).as("some block had to wait").isOne();
-        assertThat(Arrays.copyOfRange(cells, 2, 102)).isEqualTo(IntStream.rangeClosed(1, 100).toArray());
+        assertThat(Arrays.copyOfRange(cells, 2, 102))
+                .isEqualTo(IntStream.rangeClosed(1, 100).toArray());
     }
 
     @Test
@@ -147,10 +163,19 @@ class KernelStrictness {
         int requests = 128 / warp;
         assertThat(DriverDouble.traffic())
                 .containsExactly(new DriverDouble.Traffic(
-                        "gather", 2, 64,
+                        "gather",
+                        2,
+                        64,
                         new DriverDouble.Accesses(512, sectors, requests),
                         new DriverDouble.Accesses(512, 16, requests),
                         new DriverDouble.Accesses(0, 0, 0)));
+    }
+
+    @Test
+    void countsAVectorStoreAsOneRequest() {
+        DriverDouble.traffic();
+        kernels.run("store_quad_at", 1, 1, 4);
+        assertThat(DriverDouble.traffic().get(0).writes()).isEqualTo(new DriverDouble.Accesses(16, 1, 1));
     }
 
     private static void assertRefused(ThrowingCallable call, String reason) {

@@ -42,7 +42,8 @@ class MachinesIT {
     })
     void withNothingInstalledNothingIsExtracted(Vendor vendor, String reason) {
         assumeWithout("libcuda.so.1", "nvcuda.dll", "libamdhip64.so.6", "libamdhip64.so.7", "OpenCL.dll");
-        ChildProcess probe = probe(vendor, ChildSuite.CLASS_PATH).environment("OCL_ICD_VENDORS", directory.resolve("none"));
+        ChildProcess probe =
+                probe(vendor, ChildSuite.CLASS_PATH).environment("OCL_ICD_VENDORS", directory.resolve("none"));
         assertSaysOnly(probe.environment("ROCM_PATH", directory), reason);
         assertThat(directory).isEmptyDirectory();
     }
@@ -79,18 +80,25 @@ class MachinesIT {
     @Test
     void aPackagedApplicationNeedsOnlyTheHipRuntime() throws IOException {
         assumeWithout("libhiprtc.so.6");
-        onDouble(Vendor.HIP, List.of(), BinaryChoice.class).environment("ROCM_PATH", directory).run().success();
+        onDouble(Vendor.HIP, List.of(), BinaryChoice.class)
+                .environment("ROCM_PATH", directory)
+                .run()
+                .success();
     }
 
     @Test
     void theRealNvrtcCompilesAtFirstUse() throws IOException {
-        onDouble(Vendor.CUDA, List.of(cudaRedist()), DriverContract.class, CompilerErrors.class).run().success();
+        onDouble(Vendor.CUDA, List.of(cudaRedist()), DriverContract.class, CompilerErrors.class)
+                .run()
+                .success();
         assertThat(cachedProgram()).contains("\177ELF", ".nv.info.echo");
     }
 
     @Test
     void theRealHiprtcCompilesAtFirstUse() throws IOException {
-        withRocm(onDouble(Vendor.HIP, List.of(), DriverContract.class, CompilerErrors.class)).run().success();
+        withRocm(onDouble(Vendor.HIP, List.of(), DriverContract.class, CompilerErrors.class))
+                .run()
+                .success();
         assertThat(cachedProgram()).contains("\177ELF", "amdgcn-amd-amdhsa--gfx942");
     }
 
@@ -108,12 +116,15 @@ class MachinesIT {
     private ChildProcess onDouble(Vendor vendor, List<Path> classPath, Class<?>... suites) throws IOException {
         Path sources = Files.createDirectory(directory.resolve("sources"));
         Files.writeString(sources.resolve("contract" + vendor.suffix()), HandWritten.source(vendor, "contract"));
-        return ChildSuite.of(vendor, directory, classPath, suites).under(ChildSuite.emulate(vendor, sources, "--driver-only"));
+        return ChildSuite.of(vendor, directory, classPath, suites)
+                .under(ChildSuite.emulate(vendor, sources, "--driver-only"));
     }
 
     /** The second attempt must give the same reason as the first, and nothing else may be printed. */
     private static void assertSaysOnly(ChildProcess probe, String reason) {
-        assertThat(probe.run().success().lines()).hasSize(2).allSatisfy(line -> assertThat(line).startsWith(reason));
+        assertThat(probe.run().success().lines())
+                .hasSize(2)
+                .allSatisfy(line -> assertThat(line).startsWith(reason));
     }
 
     private String cachedProgram() throws IOException {

@@ -15,7 +15,13 @@ class OpenClIT {
     @Test
     void pocl(@TempDir Path directory) {
         Tools.require(new File("/etc/OpenCL/vendors/pocl.icd").exists(), "pocl-opencl-icd");
-        ChildSuite.of(Vendor.OPENCL, directory, List.of(), DriverContract.class, CompilerErrors.class, OpenClPrograms.class)
+        ChildSuite.of(
+                        Vendor.OPENCL,
+                        directory,
+                        List.of(),
+                        DriverContract.class,
+                        CompilerErrors.class,
+                        OpenClPrograms.class)
                 .run()
                 .success();
     }

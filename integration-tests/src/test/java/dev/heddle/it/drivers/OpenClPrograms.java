@@ -29,7 +29,11 @@ class OpenClPrograms {
         Path cache = Path.of(System.getProperty("heddle.cache"));
         List<File> before = entries(cache);
         assertThat(run(7)).isEqualTo(7);
-        Path entry = entries(cache).stream().filter(file -> !before.contains(file)).findFirst().orElseThrow().toPath();
+        Path entry = entries(cache).stream()
+                .filter(file -> !before.contains(file))
+                .findFirst()
+                .orElseThrow()
+                .toPath();
 
         Files.setLastModifiedTime(entry, LONG_AGO);
         assertThat(run(7)).isEqualTo(7);
@@ -38,7 +42,9 @@ class OpenClPrograms {
 
         byte[] whole = Files.readAllBytes(entry);
         byte[] foreign = new byte[1000];
-        byte[] sealed = ByteBuffer.allocate(32 + foreign.length).put(MessageDigest.getInstance("SHA-256").digest(foreign)).array();
+        byte[] sealed = ByteBuffer.allocate(32 + foreign.length)
+                .put(MessageDigest.getInstance("SHA-256").digest(foreign))
+                .array();
         for (byte[] bad : List.of(Arrays.copyOf(whole, whole.length / 2), sealed)) {
             Files.write(entry, bad);
             assertThat(run(7)).isEqualTo(7);
@@ -61,7 +67,8 @@ class OpenClPrograms {
     }
 
     private static int run(int value) {
-        CompiledKernel kernel = HandWritten.withSource(Vendor.OPENCL, "__kernel void put(__global int *out) { *out = " + value + "; }");
+        CompiledKernel kernel =
+                HandWritten.withSource(Vendor.OPENCL, "__kernel void put(__global int *out) { *out = " + value + "; }");
         try (Context context = Vendor.OPENCL.driver().open(0)) {
             Buffer out = context.allocate(Integer.BYTES);
             context.load(kernel).entryPoint("put").launch(Dim3.of(1), Dim3.of(1), new Arguments().addBuffer(out));

@@ -27,8 +27,7 @@ class VendorHeadersIT {
     private static final Path DOUBLES = ChildProcess.ROOT.resolve("integration-tests/src/test/cpp");
 
     /** A function's shape is its result and parameters, each reduced to the binding's name for such a type. */
-    private static final String HIP_PRELUDE =
-            """
+    private static final String HIP_PRELUDE = """
             #include <hip/hip_runtime_api.h>
             #include <hip/hiprtc.h>
             #include <type_traits>
@@ -40,11 +39,13 @@ class VendorHeadersIT {
             template <> constexpr CType kind<int> = INT;
             template <> constexpr CType kind<unsigned> = UNSIGNED_INT;
             template <> constexpr CType kind<size_t> = SIZE;
-            template <CType... Kinds> struct Shape {
-                // Picks the function of this shape from among C++ overloads, or fails to compile.
-                template <class R, class... P> requires std::is_same_v<Shape, Shape<kind<R>, kind<P>...>>
-                static void fits(R (*)(P...)) {}
-            };
+            template <CType... Kinds> struct Shape {};
+            template <class R, class... P> Shape<kind<R>, kind<P>...> shape(R (*)(P...));
+            // These two have templates beside them, for C++.
+            constexpr auto hipMalloc_ = static_cast<hipError_t (*)(void**, size_t)>(hipMalloc);
+            constexpr auto hipHostMalloc_ = static_cast<hipError_t (*)(void**, size_t, unsigned)>(hipHostMalloc);
+            #define hipMalloc hipMalloc_
+            #define hipHostMalloc hipHostMalloc_
             """;
 
     @TempDir
@@ -70,13 +71,14 @@ class VendorHeadersIT {
 
     @Test
     void aWrongSignatureOrConstantIsNoticed() throws IOException {
-        assertThat(runHip(List.of(signature("hipFree", "INT, INT"))).failure()).contains("no matching function");
+        assertThat(runHip(List.of(signature("hipFree", "INT, INT"))).failure())
+                .contains("static assertion failed: hipFree differs");
         assertThat(runHip(List.of(equal("hipErrorNoDevice", 101))).failure()).contains("hipErrorNoDevice is not 101");
     }
 
     @Test
     void theCudaDoubleAgrees() throws IOException {
-        String include = "-I" + Tools.program("nvcc").toRealPath().getParent().resolveSibling("include");
+        String include = "-I" + cudaHeaders();
         checkDouble("cuda", "#include <cuda.h>\n", "CUDA_MEMCPY3D", include);
     }
 
@@ -89,13 +91,19 @@ class VendorHeadersIT {
     private void checkDouble(String vendor, String prelude, String struct, String option) throws IOException {
         String api = Files.readString(DOUBLES.resolve(vendor + "/api.h"));
         List<String> checks = new ArrayList<>();
-        Pattern.compile("(\\w+) = (\\d+)").matcher(api).results().forEach(found -> checks.add(equal(found.group(1), found.group(2))));
+        Pattern.compile("(\\w+) = (\\d+)")
+                .matcher(api)
+                .results()
+                .forEach(found -> checks.add(equal(found.group(1), found.group(2))));
         assertThat(checks).hasSizeGreaterThan(20);
         String fields = api.substring(api.indexOf("struct " + struct + " {"), api.lastIndexOf("#endif"));
-        Pattern.compile("(\\w+)(\\[\\d+])?[,;]").matcher(fields).results()
+        Pattern.compile("(\\w+)(\\[\\d+])?[,;]")
+                .matcher(fields)
+                .results()
                 .map(found -> found.group(1))
                 .filter(field -> !field.startsWith("unused"))
-                .forEach(field -> checks.add(equal("offsetof(" + struct + ", " + field + ")", "offsetof(Own, " + field + ")")));
+                .forEach(field ->
+                        checks.add(equal("offsetof(" + struct + ", " + field + ")", "offsetof(Own, " + field + ")")));
         checks.add(equal("sizeof(" + struct + ")", "sizeof(Own)"));
         run(prelude + fields.replace(struct, "Own"), checks, option).success();
 
@@ -106,7 +114,10 @@ class VendorHeadersIT {
                     .collect(Collectors.joining());
         }
         Path unit = Files.writeString(directory.resolve("double.cpp"), all);
-        compiler(option).with("-DHEDDLE_VENDOR_HEADERS", "-Werror", "-Wmissing-declarations", "-fsyntax-only", unit).run().success();
+        compiler(option)
+                .with("-DHEDDLE_VENDOR_HEADERS", "-Werror", "-Wmissing-declarations", "-fsyntax-only", unit)
+                .run()
+                .success();
     }
 
     private ChildProcess.Ending runHip(List<String> checks) throws IOException {
@@ -122,7 +133,20 @@ class VendorHeadersIT {
     }
 
     private static ChildProcess compiler(String option) {
-        return ChildProcess.of(Tools.program("g++"), "-std=c++20", option);
+        return ChildProcess.of(Tools.program("g++"), "-std=c++20", "-O1", option);
+    }
+
+    /** nvcc may be a wrapper, but it knows where its toolkit is. */
+    private static String cudaHeaders() {
+        String steps = ChildProcess.of(Tools.program("nvcc"), "--dryrun", "-c", "any.cu")
+                .run()
+                .success();
+        return Pattern.compile("INCLUDES=\"-I([^\"]+)")
+                .matcher(steps)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
     }
 
     /** Debian's are of ROCm 5, whose layout of the device's properties the binding relies on. */
@@ -132,7 +156,8 @@ class VendorHeadersIT {
     }
 
     private static String signature(String function, String shape) {
-        return "static_assert(sizeof(Shape<" + shape + ">::fits(" + function + "), 1));";
+        return "static_assert(std::is_same_v<decltype(shape(%1$s)), Shape<%2$s>>, \"%1$s differs\");"
+                .formatted(function, shape);
     }
 
     private static String equal(String expression, Object value) {

@@ -1,14 +1,11 @@
 package dev.heddle.it.support;
 
+import dev.heddle.runtime.driver.support.CType;
+import dev.heddle.runtime.driver.support.ForeignCaller;
+import dev.heddle.runtime.driver.support.ForeignFunction;
+import dev.heddle.runtime.driver.support.NativeBytes;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntFunction;
-import org.bytedeco.javacpp.BytePointer;
-import org.bytedeco.javacpp.Loader;
-import org.bytedeco.javacpp.Pointer;
-import org.bytedeco.javacpp.PointerPointer;
-import org.bytedeco.libffi.ffi_cif;
-import org.bytedeco.libffi.global.ffi;
 
 /** Steers and questions the double that this JVM runs on, once a device of it has been listed or opened. */
 public final class DriverDouble {
@@ -22,7 +19,8 @@ public final class DriverDouble {
      */
     public record Accesses(long bytes, long sectors, long requests) {}
 
-    public record Traffic(String function, long blocks, int threads, Accesses reads, Accesses writes, Accesses atomics) {}
+    public record Traffic(
+            String function, long blocks, int threads, Accesses reads, Accesses writes, Accesses atomics) {}
 
     private DriverDouble() {}
 
@@ -69,15 +67,8 @@ public final class DriverDouble {
     }
 
     private static String control(String command) {
-        Pointer function = Objects.requireNonNull(Loader.addressof(CONTROL), "No driver double is loaded");
-        try (ffi_cif call = new ffi_cif();
-                PointerPointer<Pointer> types = new PointerPointer<>(new Pointer[] {ffi.ffi_type_pointer()});
-                PointerPointer<BytePointer> text = new PointerPointer<>(new String[] {command});
-                PointerPointer<Pointer> arguments = new PointerPointer<>(new Pointer[] {text});
-                PointerPointer<BytePointer> answer = new PointerPointer<>(1)) {
-            ffi.ffi_prep_cif(call, org.bytedeco.libffi.presets.ffi.FFI_DEFAULT_ABI(), 1, ffi.ffi_type_pointer(), types);
-            ffi.ffi_call(call, function, answer, arguments);
-            return answer.getString(0);
-        }
+        ForeignFunction function = ForeignFunction.find(CONTROL, CType.POINTER, List.of(CType.POINTER))
+                .orElseThrow(() -> new IllegalStateException("No driver double is loaded"));
+        return NativeBytes.of(command).lend(text -> new ForeignCaller().text(function, text.address()));
     }
 }

@@ -25,6 +25,7 @@ KERNEL shared_at(int *cells, int n) {
 
 KERNEL too_much_shared(int *cells, int n) {
     SHARED int tile[20000];
+    tile[cells[1]] = n;
     cells[0] = tile[n];
 }
 

@@ -1,33 +1,23 @@
 package dev.heddle.runtime.hip;
 
+import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.driver.DriverException;
+import dev.heddle.runtime.driver.support.ForeignCaller;
+import dev.heddle.runtime.driver.support.ForeignFunction;
 import dev.heddle.runtime.driver.support.NativeBytes;
-import java.lang.ref.Reference;
-import org.bytedeco.javacpp.BytePointer;
-import org.bytedeco.javacpp.Pointer;
-import org.bytedeco.javacpp.PointerPointer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Calls HIP with argument memory that it reuses, so it serves one thread at a time. */
+/** Calls HIP, for one thread at a time. */
 final class HipCaller {
-    private static final int MAX_ARGUMENTS = 11;
+    private static final Map<HipFunction, ForeignFunction> PREPARED = new ConcurrentHashMap<>();
 
-    /** On a little-endian machine, a narrow argument is the start of its eight bytes. */
-    private final NativeBytes values = new NativeBytes(MAX_ARGUMENTS * Long.BYTES);
-
-    private final NativeBytes addresses = new NativeBytes(MAX_ARGUMENTS * Long.BYTES);
-    private final PointerPointer<Pointer> arguments = new PointerPointer<>(addresses.pointer());
-    private final NativeBytes result = new NativeBytes(Long.BYTES);
+    private final ForeignCaller caller = new ForeignCaller();
     private final NativeBytes out = new NativeBytes(Long.BYTES);
-
-    HipCaller() {
-        for (int i = 0; i < MAX_ARGUMENTS; i++) {
-            addresses.buffer().putLong(i * Long.BYTES, values.address() + (long) i * Long.BYTES);
-        }
-    }
 
     /** Calls a function of the runtime and throws if it fails. */
     void check(HipFunction function, long... given) {
-        int error = (int) call(function, given);
+        int error = call(function, given);
         if (error != HipConstants.hipSuccess) {
             String name = text(HipFunction.hipGetErrorName, error);
             throw new DriverException(function.name(), error, name, error == HipConstants.hipErrorOutOfMemory);
@@ -44,23 +34,21 @@ final class HipCaller {
         return out.buffer().getLong(0);
     }
 
-    /** Calls a function that returns a static string. */
+    /** Calls a function that names an error code. */
     String text(HipFunction function, int code) {
-        return new BytePointer(NativeBytes.at(call(function, code))).getString();
+        return caller.text(prepared(function), code);
     }
 
-    long call(HipFunction function, long... given) {
-        if (given.length != function.parameters().size()) {
-            throw new IllegalArgumentException(function + " takes " + function.parameters());
-        }
-        for (int i = 0; i < given.length; i++) {
-            values.buffer().putLong(i * Long.BYTES, given[i]);
-        }
-        try {
-            ForeignFunction.of(function).call(result.pointer(), arguments);
-            return result.buffer().getLong(0);
-        } finally {
-            Reference.reachabilityFence(this);
-        }
+    /** Returns the function's error code. */
+    int call(HipFunction function, long... given) {
+        return (int) caller.call(prepared(function), given);
+    }
+
+    private static ForeignFunction prepared(HipFunction function) {
+        return PREPARED.computeIfAbsent(
+                function,
+                missing -> ForeignFunction.find(missing.name(), missing.result(), missing.parameters())
+                        .orElseThrow(() -> new DeviceUnavailableException(
+                                "The HIP runtime has no function " + missing, true, null)));
     }
 }

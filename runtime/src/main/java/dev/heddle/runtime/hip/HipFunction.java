@@ -1,12 +1,13 @@
 package dev.heddle.runtime.hip;
 
-import static dev.heddle.runtime.hip.CType.INT;
-import static dev.heddle.runtime.hip.CType.POINTER;
-import static dev.heddle.runtime.hip.CType.SIZE;
-import static dev.heddle.runtime.hip.CType.UNSIGNED_CHAR;
-import static dev.heddle.runtime.hip.CType.UNSIGNED_INT;
-import static dev.heddle.runtime.hip.CType.UNSIGNED_SHORT;
+import static dev.heddle.runtime.driver.support.CType.INT;
+import static dev.heddle.runtime.driver.support.CType.POINTER;
+import static dev.heddle.runtime.driver.support.CType.SIZE;
+import static dev.heddle.runtime.driver.support.CType.UNSIGNED_CHAR;
+import static dev.heddle.runtime.driver.support.CType.UNSIGNED_INT;
+import static dev.heddle.runtime.driver.support.CType.UNSIGNED_SHORT;
 
+import dev.heddle.runtime.driver.support.CType;
 import java.util.List;
 
 /** The functions of HIP and hiprtc that are called, named as in their headers, each with its result type first. */
@@ -39,7 +40,19 @@ enum HipFunction {
     hipModuleGetFunction(INT, POINTER, POINTER, POINTER),
     hipFuncGetAttribute(INT, POINTER, INT, POINTER),
     hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(INT, POINTER, POINTER, INT, SIZE),
-    hipModuleLaunchKernel(INT, POINTER, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, UNSIGNED_INT, POINTER, POINTER, POINTER),
+    hipModuleLaunchKernel(
+            INT,
+            POINTER,
+            UNSIGNED_INT,
+            UNSIGNED_INT,
+            UNSIGNED_INT,
+            UNSIGNED_INT,
+            UNSIGNED_INT,
+            UNSIGNED_INT,
+            UNSIGNED_INT,
+            POINTER,
+            POINTER,
+            POINTER),
     hiprtcVersion(INT, POINTER, POINTER),
     hiprtcGetErrorString(POINTER, INT),
     hiprtcCreateProgram(INT, POINTER, POINTER, POINTER, INT, POINTER, POINTER),

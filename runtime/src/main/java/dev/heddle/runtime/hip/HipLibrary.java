@@ -1,14 +1,13 @@
 package dev.heddle.runtime.hip;
 
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.driver.support.ForeignFunction;
 import dev.heddle.runtime.driver.support.NativeLibraries;
 import java.io.File;
-import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.bytedeco.javacpp.Loader;
-import org.bytedeco.libffi.global.ffi;
 import org.jspecify.annotations.Nullable;
 
 /** Loads the HIP runtime and its compiler, or says what is missing. */
@@ -28,12 +27,13 @@ final class HipLibrary {
         if (!loaded && failure == null) {
             String runtime = find(RUNTIMES)
                     .orElseThrow(() -> new DeviceUnavailableException(
-                            "No HIP runtime of ROCm 6 or 7 is installed: " + String.join(" and ", RUNTIMES) + " were not found",
+                            "No HIP runtime of ROCm 6 or 7 is installed: " + String.join(" and ", RUNTIMES)
+                                    + " were not found",
                             false,
                             null));
             try {
                 Loader.loadGlobal(runtime);
-                loadFfiQuietly();
+                ForeignFunction.loadLibffi();
                 loaded = true;
             } catch (LinkageError e) {
                 failure = e;
@@ -63,29 +63,10 @@ final class HipLibrary {
     }
 
     private static Optional<String> find(List<String> files) {
-        String root = NativeLibraries.WINDOWS ? System.getenv("HIP_PATH") : System.getenv().getOrDefault("ROCM_PATH", "/opt/rocm");
+        String root = NativeLibraries.WINDOWS
+                ? System.getenv("HIP_PATH")
+                : System.getenv().getOrDefault("ROCM_PATH", "/opt/rocm");
         String libraries = NativeLibraries.WINDOWS ? "bin" : "lib";
         return NativeLibraries.find(files, root == null ? List.of() : List.of(root + File.separator + libraries));
-    }
-
-    /**
-     * The libffi binding was published for an earlier JavaCPP. They work together, but JavaCPP prints a warning that no
-     * setting turns off, so that one line is dropped and all else passes.
-     */
-    private static void loadFfiQuietly() {
-        PrintStream original = System.err;
-        System.setErr(new PrintStream(original, true) {
-            @Override
-            public void println(@Nullable String line) {
-                if (line == null || !line.matches("Warning: Versions? of .*org\\.bytedeco:libffi.*")) {
-                    original.println(line);
-                }
-            }
-        });
-        try {
-            Loader.load(ffi.class);
-        } finally {
-            System.setErr(original);
-        }
     }
 }

@@ -57,7 +57,8 @@ final class Hiprtc {
             long program = handle.buffer().getLong(0);
             try {
                 if (!build(program, options)) {
-                    String log = fetch(program, hiprtcGetProgramLogSize, hiprtcGetProgramLog).text(0);
+                    String log = fetch(program, hiprtcGetProgramLogSize, hiprtcGetProgramLog)
+                            .text(0);
                     throw DriverFailures.notCompiled(kernel, "hiprtc", architecture, log);
                 }
                 return fetch(program, hiprtcGetCodeSize, hiprtcGetCode).toArray();
@@ -78,9 +79,10 @@ final class Hiprtc {
         List<NativeBytes> strings = options.stream().map(NativeBytes::of).toList();
         NativeBytes list = new NativeBytes(strings.size() * Long.BYTES);
         strings.forEach(string -> list.buffer().putLong(string.address()));
-        long result = list.lend(addresses -> hip.call(hiprtcCompileProgram, program, strings.size(), addresses.address()));
+        int result =
+                list.lend(addresses -> hip.call(hiprtcCompileProgram, program, strings.size(), addresses.address()));
         Reference.reachabilityFence(strings);
-        return (int) result == HipConstants.HIPRTC_SUCCESS;
+        return result == HipConstants.HIPRTC_SUCCESS;
     }
 
     private NativeBytes fetch(long program, HipFunction sizeOf, HipFunction contentsOf) {
@@ -94,7 +96,7 @@ final class Hiprtc {
     }
 
     private void check(HipFunction function, long... arguments) {
-        int result = (int) hip.call(function, arguments);
+        int result = hip.call(function, arguments);
         if (result != HipConstants.HIPRTC_SUCCESS) {
             throw new DriverException(function.name(), result, hip.text(hiprtcGetErrorString, result), false);
         }

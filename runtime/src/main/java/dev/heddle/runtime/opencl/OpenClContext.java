@@ -18,8 +18,6 @@ import dev.heddle.runtime.driver.Staging;
 import dev.heddle.runtime.driver.support.NativeBytes;
 import dev.heddle.runtime.driver.support.OwningContext;
 import dev.heddle.runtime.format.CompiledKernel;
-import org.bytedeco.javacpp.Pointer;
-import org.bytedeco.javacpp.SizeTPointer;
 import org.bytedeco.opencl._cl_command_queue;
 import org.bytedeco.opencl._cl_context;
 import org.bytedeco.opencl._cl_event;
@@ -44,9 +42,11 @@ final class OpenClContext extends OwningContext {
         super(device.properties());
         this.device = device;
         setUp(() -> {
-            context = OpenClErrors.create("clCreateContext", error -> clCreateContext(null, 1, device.id(), null, null, error));
+            context = OpenClErrors.create(
+                    "clCreateContext", error -> clCreateContext(null, 1, device.id(), null, null, error));
             onClose(() -> OpenClErrors.check("clReleaseContext", clReleaseContext(context)));
-            queue = OpenClErrors.create("clCreateCommandQueue", error -> clCreateCommandQueue(context, device.id(), 0, error));
+            queue = OpenClErrors.create(
+                    "clCreateCommandQueue", error -> clCreateCommandQueue(context, device.id(), 0, error));
             onClose(() -> OpenClErrors.check("clReleaseCommandQueue", clReleaseCommandQueue(queue)));
         });
     }
@@ -85,7 +85,7 @@ final class OpenClContext extends OwningContext {
     @Override
     public Program load(CompiledKernel kernel) {
         enter();
-        return OpenClProgram.load(this, kernel);
+        return SignalHandlers.keptDuring(() -> OpenClProgram.load(this, kernel));
     }
 
     @Override
@@ -108,14 +108,24 @@ final class OpenClContext extends OwningContext {
         pattern.buffer().putLong(0, bits);
         OpenClErrors.check(
                 "clEnqueueFillBuffer",
-                clEnqueueFillBuffer(queue, memory(target), pattern.pointer(), width, offset, bytes, 0, NO_EVENT, NO_EVENT));
+                clEnqueueFillBuffer(
+                        queue, memory(target), pattern.pointer(), width, offset, bytes, 0, NO_EVENT, NO_EVENT));
     }
 
     @Override
     protected void queueCopy(long source, long sourceOffset, long target, long targetOffset, long bytes) {
         OpenClErrors.check(
                 "clEnqueueCopyBuffer",
-                clEnqueueCopyBuffer(queue, memory(source), memory(target), sourceOffset, targetOffset, bytes, 0, NO_EVENT, NO_EVENT));
+                clEnqueueCopyBuffer(
+                        queue,
+                        memory(source),
+                        memory(target),
+                        sourceOffset,
+                        targetOffset,
+                        bytes,
+                        0,
+                        NO_EVENT,
+                        NO_EVENT));
     }
 
     @Override
@@ -129,7 +139,13 @@ final class OpenClContext extends OwningContext {
                         sourceOrigin.of(source.offset() % source.pitch(), source.offset() / source.pitch(), 0),
                         targetOrigin.of(target.offset() % target.pitch(), target.offset() / target.pitch(), 0),
                         region.of(rowBytes, rows, 1),
-                        source.pitch(), 0, target.pitch(), 0, 0, NO_EVENT, NO_EVENT));
+                        source.pitch(),
+                        0,
+                        target.pitch(),
+                        0,
+                        0,
+                        NO_EVENT,
+                        NO_EVENT));
     }
 
     @Override

@@ -66,8 +66,8 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
     /** OpenCL states no limit. This is CUDA's, which NVIDIA's OpenCL shares. */
     private static final Dim3 MAX_BLOCKS = new Dim3(Integer.MAX_VALUE, 65_535, 65_535);
 
-    /** One platform that fails does not hide the devices of the others. Some race while they start, hence the lock. */
-    static synchronized List<OpenClDevice> all() {
+    /** One platform that fails does not hide the devices of the others. */
+    static List<OpenClDevice> all() {
         List<OpenClDevice> devices = new ArrayList<>();
         DriverException failure = null;
         for (Pointer platform : platforms()) {
@@ -86,13 +86,15 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
 
     private static DeviceUnavailableException unavailable(@Nullable DriverException failure) {
         return failure == null
-                ? new DeviceUnavailableException("No OpenCL platform has a device that compiles OpenCL C 1.2", false, null)
+                ? new DeviceUnavailableException(
+                        "No OpenCL platform has a device that compiles OpenCL C 1.2", false, null)
                 : new DeviceUnavailableException("OpenCL does not start: " + failure.getMessage(), true, failure);
     }
 
     private static List<Pointer> platforms() {
         try {
-            return handles("clGetPlatformIDs", PLATFORM_NOT_FOUND, (size, list, count) -> clGetPlatformIDs(size, list, count));
+            return handles(
+                    "clGetPlatformIDs", PLATFORM_NOT_FOUND, (size, list, count) -> clGetPlatformIDs(size, list, count));
         } catch (DriverException e) {
             throw unavailable(e);
         }
@@ -103,10 +105,12 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
         Listing listing = (size, list, count) -> clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, size, list, count);
         for (Pointer handle : handles("clGetDeviceIDs", CL_DEVICE_NOT_FOUND, listing)) {
             _cl_device_id id = new _cl_device_id(handle);
-            OpenClInfo info = new OpenClInfo("clGetDeviceInfo", (name, size, value, needed) -> clGetDeviceInfo(id, name, size, value, needed));
+            OpenClInfo info = new OpenClInfo(
+                    "clGetDeviceInfo", (name, size, value, needed) -> clGetDeviceInfo(id, name, size, value, needed));
             if (isUsable(info)) {
                 DeviceProperties properties = describe(info);
-                String identity = String.join("\n", properties.name(), info.text(CL_DEVICE_VERSION), info.text(CL_DRIVER_VERSION));
+                String identity = String.join(
+                        "\n", properties.name(), info.text(CL_DEVICE_VERSION), info.text(CL_DRIVER_VERSION));
                 usable.add(new OpenClDevice(id, identity, properties));
             }
         }
@@ -171,6 +175,8 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
         int size = count[0];
         NativeBytes handles = new NativeBytes(size * Long.BYTES);
         check(call, listing.list(size, new PointerPointer<>(handles.pointer()), count));
-        return IntStream.range(0, size).mapToObj(i -> NativeBytes.at(handles.buffer().getLong(i * Long.BYTES))).toList();
+        return IntStream.range(0, size)
+                .mapToObj(i -> NativeBytes.at(handles.buffer().getLong(i * Long.BYTES)))
+                .toList();
     }
 }

@@ -25,13 +25,17 @@ public final class OpenClDriver implements Driver {
 
     @Override
     public List<DeviceProperties> devices() {
-        OpenClLibrary.load();
-        return OpenClDevice.all().stream().map(OpenClDevice::properties).toList();
+        return all().stream().map(OpenClDevice::properties).toList();
     }
 
     @Override
     public Context open(int ordinal) {
+        OpenClDevice device = DriverFailures.select(kind(), all(), ordinal);
+        return SignalHandlers.keptDuring(() -> new OpenClContext(device));
+    }
+
+    private static List<OpenClDevice> all() {
         OpenClLibrary.load();
-        return new OpenClContext(DriverFailures.select(kind(), OpenClDevice.all(), ordinal));
+        return SignalHandlers.keptDuring(OpenClDevice::all);
     }
 }

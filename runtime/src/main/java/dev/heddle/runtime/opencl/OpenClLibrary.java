@@ -1,6 +1,7 @@
 package dev.heddle.runtime.opencl;
 
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.driver.support.ForeignFunction;
 import dev.heddle.runtime.driver.support.NativeLibraries;
 import java.io.File;
 import java.util.List;
@@ -26,6 +27,7 @@ final class OpenClLibrary {
             }
             try {
                 Loader.load(OpenCL.class);
+                ForeignFunction.loadLibffi();
                 loaded = true;
             } catch (LinkageError e) {
                 failure = e;

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
+import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Pointer;
 
 /**
@@ -39,7 +40,11 @@ public final class NativeBytes {
 
     /** A view of memory that a driver owns. */
     public static ByteBuffer view(long address, int size) {
-        return at(address).capacity(size).limit(size).asByteBuffer().order(ByteOrder.nativeOrder());
+        return new BytePointer(at(address))
+                .capacity(size)
+                .limit(size)
+                .asByteBuffer()
+                .order(ByteOrder.nativeOrder());
     }
 
     public ByteBuffer buffer() {

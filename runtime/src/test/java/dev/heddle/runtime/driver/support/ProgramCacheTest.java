@@ -65,7 +65,8 @@ class ProgramCacheTest {
             cache.write(key(i), () -> new byte[1000]);
             Files.setLastModifiedTime(file(key(i)), FileTime.fromMillis(i * 10_000L));
         }
-        assertThat(IntStream.range(0, 4).filter(i -> cache.read(key(i)).isPresent())).containsExactly(2, 3);
+        assertThat(IntStream.range(0, 4).filter(i -> cache.read(key(i)).isPresent()))
+                .containsExactly(2, 3);
         assertThat(notes).exists();
     }
 
