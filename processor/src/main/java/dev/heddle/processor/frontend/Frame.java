@@ -69,7 +69,9 @@ final class Frame {
             statements.lowerAll(body, all.subList(0, all.size() - 1));
             TreePath exit = Sources.child(body, last);
             out.setLine(sources.line(exit));
-            return expressions.converted(Sources.child(exit, last.getExpression()), method.getReturnType());
+            return expressions
+                    .converted(Sources.child(exit, last.getExpression()), method.getReturnType())
+                    .map(out::share);
         }
         Jumps.Exit exit =
                 new Jumps.Exit(new Label(method.getSimpleName().toString()), new Slot(out, "", method.getReturnType()));
