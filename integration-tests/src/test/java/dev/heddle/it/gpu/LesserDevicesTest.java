@@ -1,0 +1,134 @@
+package dev.heddle.it.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.heddle.runtime.Device;
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.cuda.CudaDriver;
+import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.driver.DeviceProperties.Capability;
+import dev.heddle.runtime.driver.DeviceProperties.Limits;
+import dev.heddle.runtime.driver.Driver;
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.DescriptorReader;
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.Format;
+import dev.heddle.runtime.gpu.GpuProvider;
+import dev.heddle.runtime.hip.HipDriver;
+import dev.heddle.runtime.opencl.OpenClDriver;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Runs kernels on real devices that claim less than they can do. */
+class LesserDevicesTest {
+    @OnEveryGpu
+    void aLaunchIsSplitWhereTheDeviceCapsItsBlocks(Device device) throws IOException {
+        int length = 20_000;
+        try (Backend backend = open(device, EnumSet.allOf(Capability.class), 2 * 256, 4096)) {
+            View ones = View.dense(backend.allocate(ElementType.FLOAT, new int[] {length}, false), 1, length);
+            View counts = View.dense(backend.allocate(ElementType.FLOAT, new int[] {length}, false), 1, length);
+            backend.fill(ones, Float.floatToIntBits(1));
+            backend.run(launch("running", List.of(ones), List.of(counts)));
+
+            long[] total = backend.reduce(launch("total", List.of(counts.reshape(1, 1, length)), List.of()));
+            float expected = PromisedOrder.fold(0, length, i -> i + 1f, Float::sum);
+            assertThat(Float.intBitsToFloat((int) total[0])).isEqualTo(expected);
+        }
+    }
+
+    @OnEveryGpu
+    void aDeviceRefusesWhatItCannotComputeAsJavaDoes(Device device) {
+        assertRefused(device, Capability.DOUBLE, "blend", "no doubles");
+        assertRefused(device, Capability.FLOAT_DENORMALS, "total", "flushes tiny floats");
+        assertRefused(device, Capability.EXACT_FLOAT_DIVIDE_AND_SQRT, "drift", "float division");
+        assertRefused(device, Capability.LONG_ATOMICS, "count", "64-bit atomics");
+    }
+
+    @Test
+    void aScanOfIntegersNeedsNothingOptional() throws IOException {
+        assertThat(kernel("before").descriptor().gpu().needs()).isEmpty();
+    }
+
+    @OnEveryGpu
+    void tooManyArgumentsAreRefusedWithTheLimit(Device device) {
+        try (Backend backend = open(device, EnumSet.allOf(Capability.class), Long.MAX_VALUE, 64)) {
+            assertThatThrownBy(() -> backend.run(new Launch(
+                            kernel("drift"), List.of(), new long[0], List.of(), new Box(new int[1], new int[1]))))
+                    .hasMessageContainingAll("Probes.drift", "allows 64");
+        }
+    }
+
+    private static void assertRefused(Device device, Capability lacking, String kernel, String reason) {
+        try (Backend backend = open(device, EnumSet.complementOf(EnumSet.of(lacking)), Long.MAX_VALUE, 4096)) {
+            assertThatThrownBy(() -> backend.run(new Launch(
+                            kernel(kernel), List.of(), new long[0], List.of(), new Box(new int[1], new int[1]))))
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContainingAll(device.name(), "Probes." + kernel, reason);
+        }
+    }
+
+    private static Launch launch(String kernel, List<View> arrays, List<View> outputs) throws IOException {
+        int[] shape = arrays.get(0).shape();
+        return new Launch(kernel(kernel), arrays, new long[0], outputs, new Box(new int[shape.length], shape));
+    }
+
+    private static CompiledKernel kernel(String name) throws IOException {
+        String stem = Probes.class.getName() + "/" + name + "-0";
+        try (InputStream in = Probes.class.getResourceAsStream("/" + Format.resource(stem, Format.DESCRIPTOR_SUFFIX))) {
+            String signature = DescriptorReader.read(new String(in.readAllBytes(), StandardCharsets.UTF_8))
+                    .signature();
+            return CompiledKernel.load(ProbesKernels.class, stem, signature);
+        }
+    }
+
+    private static Backend open(Device like, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes) {
+        String[] name = like.name().split("[: ]", -1);
+        Driver driver = name[0].equals("cuda")
+                ? new CudaDriver()
+                : name[0].equals("hip") ? new HipDriver() : new OpenClDriver();
+        int ordinal = Integer.parseInt(name[1]);
+        Context context = driver.open(ordinal);
+        DeviceProperties real = context.properties();
+        Limits limits = real.limits();
+        DeviceProperties claimed = new DeviceProperties(
+                real.name(),
+                real.architecture(),
+                real.gpu(),
+                real.warpWidth(),
+                real.multiprocessors(),
+                real.memoryBytes(),
+                real.cacheBytes(),
+                new Limits(
+                        limits.threadsPerBlock(),
+                        limits.threads(),
+                        limits.blocks(),
+                        threadsPerLaunch,
+                        limits.sharedBytes(),
+                        argumentBytes,
+                        limits.allocationBytes()),
+                capabilities);
+        return new GpuProvider(answering(
+                        Driver.class, driver, "open", answering(Context.class, context, "properties", claimed)))
+                .open(ordinal);
+    }
+
+    /** The target, but for one method that gives a fixed answer. */
+    private static <T> T answering(Class<T> type, T target, String methodName, Object answer) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, arguments) ->
+                        method.getName().equals(methodName) ? answer : method.invoke(target, arguments)));
+    }
+}
