@@ -31,7 +31,7 @@ public record GpuSources(Map<String, String> files, GpuModule module) {
         }
         return new GpuSources(
                 Collections.unmodifiableMap(files),
-                new GpuModule(hash(files.values()), program.needs(), program.descriptions()));
+                new GpuModule(hash(files.values()), program.fastMath(), program.needs(), program.descriptions()));
     }
 
     private static String hash(Collection<String> sources) {

@@ -80,7 +80,7 @@ final class BodyLowering extends Rewriter {
     Body lower(Body body, List<? extends Expr> onFailure) {
         Body lowered = rewrite(body);
         if (!Walk.any(body.statements(), statement -> statement.failure() != null)) {
-            return lowered;
+            return Nesting.nest(lowered);
         }
         Builder code = new Builder();
         code.add(new Stmt.Let(site, Const.of(-1)));
@@ -93,7 +93,7 @@ final class BodyLowering extends Rewriter {
         code.when(
                 atLeast(site, ZERO),
                 () -> Atomics.compareAndSwap(code, parameters.buffer(Kind.FAILURE), ZERO, ZERO, number));
-        return new Body(code.statements(), List.copyOf(results));
+        return Nesting.nest(new Body(code.statements(), List.copyOf(results)));
     }
 
     @Override

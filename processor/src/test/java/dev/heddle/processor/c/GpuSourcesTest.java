@@ -30,8 +30,8 @@ class GpuSourcesTest {
                     @Stencil
                     static int twice(int[] u, int kernel, @Index int i) {
                         int gr\u00f6\u00dfe = u[i] ^ kernel;
-                        return gr\u00f6\u00dfe
-                                * 12345;
+                        int scaled = gr\u00f6\u00dfe * 12345;
+                        return scaled;
                     }
                 }
                 """).build("Plate");
@@ -39,7 +39,7 @@ class GpuSourcesTest {
                 project.classes().resolve("META-INF/heddle/Plate/twice-0" + suffix), StandardCharsets.US_ASCII);
 
         assertThat(placeOf(lines, " ^ kernel_")).isEqualTo("Plate.java:5");
-        assertThat(placeOf(lines, "12345")).isIn("Plate.java:6", "Plate.java:7");
+        assertThat(placeOf(lines, "12345")).isEqualTo("Plate.java:6");
         int entry = IntStream.range(0, lines.size())
                 .filter(i -> lines.get(i).contains("Plate_twice_direct("))
                 .findFirst()

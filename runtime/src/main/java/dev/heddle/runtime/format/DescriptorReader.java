@@ -67,6 +67,7 @@ public final class DescriptorReader {
                 only("cpu").texts("forms").stream().map(CpuForm::valueOf).toList(),
                 new GpuModule(
                         only("gpu").text("hash"),
+                        only("gpu").flag("fastMath"),
                         only("gpu").texts("needs").stream()
                                 .map(GpuModule.Need::valueOf)
                                 .toList(),

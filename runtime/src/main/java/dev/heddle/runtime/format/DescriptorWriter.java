@@ -69,6 +69,7 @@ public final class DescriptorWriter {
         kernel.gpu().entries().forEach(entry -> lines.add(line(entry)));
         // Required and last, so that a file cut short never reads as a smaller kernel.
         lines.add(new Line("gpu")
+                .with("fastMath", kernel.gpu().fastMath())
                 .withAll("needs", kernel.gpu().needs())
                 .with("hash", kernel.gpu().hash()));
         return lines.stream().map(line -> line + "\n").collect(Collectors.joining());

@@ -7,8 +7,9 @@ import java.util.Map;
  * A kernel's GPU code, which is the same in every dialect.
  *
  * @param hash of the emitted sources. Binaries carry it in their names, so a stale one is never found.
+ * @param fastMath whether native compilers may fuse multiplications with additions
  */
-public record GpuModule(String hash, List<Need> needs, List<Entry> entries) {
+public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<Entry> entries) {
     /** What the code relies on and OpenCL leaves optional. */
     public enum Need {
         DOUBLE,
