@@ -112,6 +112,7 @@ final class Expressions {
     private final Reads reads;
     private final List<Primitive> pair;
     private final boolean plain;
+    private int yields;
 
     /**
      * @param pair the types of the record {@code Pair}'s components {@code p} and {@code q}
@@ -145,8 +146,11 @@ final class Expressions {
         } else if (choice < 90) {
             return sideEffect(type, scope, below);
         } else if (choice < 94) {
+            // javac can take a yield of a parenthesis for a call.
+            String held = "y" + yields++;
             return "(switch (" + of(INT, scope, below) + " % 4) { case 0, -2 -> " + of(type, scope, below)
-                    + "; case 1 -> { yield " + of(type, scope, below) + "; } default -> " + of(type, scope, below)
+                    + "; case 1 -> { " + type + " " + held + " = "
+                    + of(type, scope, below) + "; yield " + held + "; } default -> " + of(type, scope, below)
                     + "; })";
         }
         int component = dice.below(2);
