@@ -1,10 +1,10 @@
 package dev.heddle.processor;
 
+import dev.heddle.processor.cpu.CpuCompiler;
 import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
-import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.passes.Accesses;
 import dev.heddle.processor.passes.Extents;
@@ -19,7 +19,6 @@ import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Order;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** Says in the runtime's terms what the signature and the passes know of a kernel. */
@@ -41,22 +40,16 @@ final class Descriptors {
                 signature.name(),
                 signature.fingerprint(),
                 signature.kind(),
-                order(),
+                forms.written().combinesInAnyOrder() ? Order.ANY : Order.FIXED,
                 indices(),
                 arrays(),
                 scalars(),
                 results(),
-                forms.taps().stream().map(Descriptors::tap).toList(),
+                forms.taps().stream().map(CpuCompiler::describe).toList(),
                 forms.failures().stream().map(Descriptors::site).toList(),
                 sources,
                 cpuForms,
                 gpu);
-    }
-
-    private Order order() {
-        boolean free = operator.filter(found -> found.isExact() || (found.builtIn() != null && signature.fastMath()))
-                .isPresent();
-        return free ? Order.ANY : Order.FIXED;
     }
 
     private List<KernelDescriptor.Index> indices() {
@@ -101,16 +94,8 @@ final class Descriptors {
                         type(leaves.get(i).type()),
                         signature.stateOf(leaves.get(i)),
                         operator.map(found -> found.identity().get(i).bits()).orElse(0L),
-                        OptionalInt.empty()))
+                        CpuCompiler.passedTap(forms, i)))
                 .toList();
-    }
-
-    private static KernelDescriptor.Tap tap(Tap tap) {
-        return new KernelDescriptor.Tap(
-                tap.array().position(),
-                tap.subscripts().stream()
-                        .map(subscript -> new KernelDescriptor.Subscript(subscript.index(), subscript.offset()))
-                        .toList());
     }
 
     private static FailureSite site(Failure failure) {

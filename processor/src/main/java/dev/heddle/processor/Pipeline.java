@@ -1,6 +1,7 @@
 package dev.heddle.processor;
 
 import dev.heddle.processor.c.GpuSources;
+import dev.heddle.processor.cpu.CpuCompiler;
 import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.diagnostics.Problem;
 import dev.heddle.processor.diagnostics.Reporter;
@@ -59,9 +60,21 @@ final class Pipeline {
         List<Job<KernelForms>> optimised = lowered.stream()
                 .flatMap(job -> guarded(job.signature(), () -> job.with(optimise(job))))
                 .toList();
-        for (Job<KernelForms> job : optimised) {
-            guarded(job.signature(), () -> write(job, Map.of())).toList();
+        if (optimised.isEmpty()) {
+            return faults;
         }
+        List<KernelForms> all = optimised.stream().map(Job::product).toList();
+        guarded(optimised.get(0).signature(), () -> CpuCompiler.compile(all)).forEach(outcomes -> {
+            for (int i = 0; i < outcomes.size(); i++) {
+                Job<KernelForms> job = optimised.get(i);
+                if (outcomes.get(i) instanceof CpuCompiler.Compiled compiled) {
+                    guarded(job.signature(), () -> write(job, compiled.classes()))
+                            .toList();
+                } else {
+                    reporter.error(job.signature().method(), Message.METHOD_TOO_LARGE.with());
+                }
+            }
+        });
         return faults;
     }
 

@@ -4,6 +4,7 @@ import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceProvider;
 import dev.heddle.runtime.backend.DeviceProvider.Candidate;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.cpu.CpuProvider;
 import dev.heddle.runtime.cuda.CudaDriver;
 import dev.heddle.runtime.gpu.GpuProvider;
 import dev.heddle.runtime.hip.HipDriver;
@@ -19,7 +20,11 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Turns a device's name, or the lack of one, into an open backend. */
 final class DeviceFinder {
     private static final DeviceFinder STANDARD = new DeviceFinder(List.of(
-            new GpuProvider(new CudaDriver()), new GpuProvider(new HipDriver()), new GpuProvider(new OpenClDriver())));
+            new GpuProvider(new CudaDriver()),
+            new GpuProvider(new HipDriver()),
+            new GpuProvider(new OpenClDriver()),
+            CpuProvider.CPU,
+            CpuProvider.REFERENCE));
 
     /** In order of preference. */
     private final List<DeviceProvider> providers;

@@ -18,6 +18,13 @@ public record Kernel(
         Gathering gathering,
         boolean fastMath) {
 
+    /** Whether the elements may be combined in any order, and not only by the promised tree. */
+    public boolean combinesInAnyOrder() {
+        return gathering instanceof Gathering.Combining combining
+                && (combining.operator().isExact()
+                        || (fastMath && combining.operator().builtIn() != null));
+    }
+
     public Kernel withBody(Body newBody) {
         return new Kernel(name, indices, scalars, arrays, newBody, gathering, fastMath);
     }

@@ -1,0 +1,135 @@
+package dev.heddle.processor.cpu;
+
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Intrinsic;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A row kernel in plain Java that the JIT compiler vectorises by itself. It does that only for short loops of simple
+ * arithmetic whose arrays all take the same subscript. So shifted taps are first copied into line, and a long
+ * expression is split into {@link Stage}s.
+ */
+final class AlignedRows {
+    private static final int STAGE_BUDGET = Integer.getInteger("x.budget", 20);
+
+    /** For fewer elements the copies cost more than they save. */
+    private static final int MIN_COUNT = 48;
+
+    private final JavaClass type;
+    private final KernelForms forms;
+    private final StraightLine line;
+    private final TapLines lines;
+
+    private AlignedRows(JavaClass type, KernelForms forms, StraightLine line) {
+        this.type = type;
+        this.forms = forms;
+        this.line = line;
+        this.lines = new TapLines(forms);
+    }
+
+    static boolean suits(KernelForms forms, StraightLine line) {
+        List<Var> indices = forms.general().indices();
+        Var lastIndex = indices.get(indices.size() - 1);
+        return !line.operations().isEmpty()
+                && !line.results().contains(lastIndex)
+                && line.operations().stream()
+                        .map(Stmt.Let::value)
+                        .allMatch(value -> isSimple(value) && !value.operands().contains(lastIndex))
+                && line.operations().stream()
+                                .map(let -> let.target().type())
+                                .distinct()
+                                .count()
+                        == 1;
+    }
+
+    static void write(JavaClass type, KernelForms forms, StraightLine line) {
+        ScalarRows.write(
+                type,
+                "private static void oneByOne(Row row)",
+                forms,
+                forms.interior(),
+                forms.general().gathering());
+        JavaMethod run = new JavaMethod("public void run(Row row)");
+        run.block("if (row.count < " + MIN_COUNT + ")", () -> run.line("oneByOne(row); return;"));
+        run.line("int start = row.commonStart();");
+        List<Stage> stages = Stage.split(line, STAGE_BUDGET);
+        AlignedRows rows = new AlignedRows(type, forms, line);
+        for (int number = 0; number < stages.size(); number++) {
+            rows.stage("stage" + number, stages.get(number), Stage.firstFreeSlot(stages));
+            run.line("stage" + number + "(row, start);");
+        }
+        type.add(run);
+    }
+
+    private static boolean isSimple(Expr operation) {
+        if (operation instanceof Expr.Binary binary) {
+            return switch (binary.op()) {
+                case ADD, SUBTRACT, MULTIPLY, AND, OR, XOR -> binary.type() != Type.BOOLEAN;
+                case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> binary.right() instanceof Const;
+                case DIVIDE -> binary.type().isFloating();
+                default -> false;
+            };
+        }
+        if (operation instanceof Expr.Call call) {
+            return EnumSet.of(Intrinsic.ABS, Intrinsic.MIN, Intrinsic.MAX, Intrinsic.SQRT, Intrinsic.FMA)
+                    .contains(call.function());
+        }
+        return operation instanceof Expr.Unary && operation.type() != Type.BOOLEAN;
+    }
+
+    private void stage(String name, Stage stage, int firstFreeSlot) {
+        JavaMethod method = new JavaMethod("private static void " + name + "(Row row, int start)");
+        Map<Expr, String> arrays = new HashMap<>();
+        int slot = firstFreeSlot;
+        for (Expr input : stage.inputs()) {
+            if (input instanceof Tap tap) {
+                arrays.put(
+                        tap,
+                        aligned(method, "tapAt", lines.line(tap) + ", " + TapLines.offset(tap), tap.type(), slot++));
+            }
+        }
+        stage.loads().forEach((value, from) -> arrays.put(value, Stage.scratch(method, value.type(), from)));
+        Map<String, Expr> stores = new LinkedHashMap<>();
+        stage.spills().forEach((value, to) -> stores.put(Stage.scratch(method, value.type(), to), value));
+        List<String> deliveries = new ArrayList<>();
+        for (Map.Entry<Integer, Expr> result : stage.results().entrySet()) {
+            String array = aligned(
+                    method,
+                    "resultAt",
+                    result.getKey().toString(),
+                    result.getValue().type(),
+                    slot++);
+            stores.put(array, result.getValue());
+            deliveries.add("row.deliver(start, " + result.getKey() + ", " + array + ");");
+        }
+        ScalarPrinter printer = new ScalarPrinter(
+                type, method, forms, leaf -> arrays.containsKey(leaf) ? arrays.get(leaf) + "[i]" : null);
+        printer.print(line.invariantFor(stage.inputs()));
+        method.block("for (int i = start, end = start + row.count; i < end; i++)", () -> {
+            printer.print(List.copyOf(stage.operations()));
+            stores.forEach((array, value) -> method.line(array + "[i] = " + printer.text(value) + ";"));
+        });
+        deliveries.forEach(method::line);
+        type.add(method);
+    }
+
+    private static String aligned(JavaMethod method, String getter, String what, Type type, int slot) {
+        String arrayType = type.javaName() + "[]";
+        return method.fetch(
+                arrayType,
+                "aligned" + slot,
+                "(" + arrayType + ") row." + getter + "(start, " + what + ", ElementType." + type.name() + ", " + slot
+                        + ")");
+    }
+}

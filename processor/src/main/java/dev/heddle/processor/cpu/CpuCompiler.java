@@ -1,0 +1,145 @@
+package dev.heddle.processor.cpu;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.ir.Operator;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Var;
+import dev.heddle.runtime.format.CpuForm;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.spi.cpu.Folds;
+import dev.heddle.runtime.spi.cpu.RowKernel;
+import dev.heddle.runtime.spi.cpu.VectorFolds;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** Chooses the CPU forms of each kernel, and compiles them. */
+public final class CpuCompiler {
+    /** What became of one kernel. */
+    public sealed interface Outcome {}
+
+    public record Compiled(Map<CpuForm, byte[]> classes) implements Outcome {}
+
+    /** A method of the kernel would be past the JVM's 64 KiB of bytecode. */
+    public record TooLarge() implements Outcome {}
+
+    private final KernelForms forms;
+    private final String prefix;
+    private final Map<CpuForm, JavaClass> classes = new EnumMap<>(CpuForm.class);
+
+    private CpuCompiler(KernelForms forms, String prefix) {
+        this.forms = forms;
+        this.prefix = prefix;
+        writeRows();
+        if (forms.general().gathering() instanceof Gathering.Combining combining) {
+            writeFolds(combining);
+        }
+    }
+
+    /** Compiles all kernels of a compilation together, since starting javac costs more than a kernel does. */
+    public static List<Outcome> compile(List<KernelForms> kernels) {
+        List<CpuCompiler> all = new ArrayList<>();
+        Map<String, Integer> namesakes = new HashMap<>();
+        for (KernelForms forms : kernels) {
+            String name = JavaClass.identifier(forms.general().name());
+            all.add(new CpuCompiler(forms, name + "_" + namesakes.merge(name, 1, Integer::sum)));
+        }
+        Set<CpuCompiler> fitting = new LinkedHashSet<>(all);
+        while (!fitting.isEmpty()) {
+            InMemoryJavac.Output output = InMemoryJavac.compile(fitting.stream()
+                    .flatMap(kernel -> kernel.classes.values().stream())
+                    .toList());
+            if (!fitting.removeIf(kernel -> kernel.isAmong(output.tooLarge()))) {
+                return all.stream()
+                        .map(kernel -> fitting.contains(kernel) ? kernel.outcome(output) : new TooLarge())
+                        .toList();
+            }
+        }
+        return Collections.nCopies(all.size(), new TooLarge());
+    }
+
+    /** The number of the tap that a result is, where the kernel does nothing but return taps. */
+    public static OptionalInt passedTap(KernelForms forms, int result) {
+        return straightLine(forms)
+                .filter(line -> line.invariant().isEmpty() && line.results().get(result) instanceof Tap)
+                .map(line ->
+                        OptionalInt.of(forms.taps().indexOf((Tap) line.results().get(result))))
+                .orElse(OptionalInt.empty());
+    }
+
+    public static KernelDescriptor.Tap describe(Tap tap) {
+        return new KernelDescriptor.Tap(
+                tap.array().position(),
+                tap.subscripts().stream()
+                        .map(subscript -> new KernelDescriptor.Subscript(subscript.index(), subscript.offset()))
+                        .toList());
+    }
+
+    private static Optional<StraightLine> straightLine(KernelForms forms) {
+        Gathering gathering = forms.general().gathering();
+        List<Var> indices = forms.general().indices();
+        return gathering instanceof Gathering.Histogram || gathering instanceof Gathering.Scatter
+                ? Optional.empty()
+                : StraightLine.of(forms.interior(), List.of(indices.get(indices.size() - 1)));
+    }
+
+    private void writeRows() {
+        writeScalar(CpuForm.REFERENCE_ROWS, forms.written().body(), forms.written());
+        if (forms.taps().stream().anyMatch(tap -> tap.array().edges().contains(Edge.THROW))) {
+            writeScalar(CpuForm.GUARDED_ROWS, forms.guarded(), forms.general());
+        }
+        Optional<StraightLine> line = straightLine(forms);
+        if (line.isPresent() && AlignedRows.suits(forms, line.get())) {
+            AlignedRows.write(start(CpuForm.PLAIN_ROWS, RowKernel.class), forms, line.get());
+        } else {
+            writeScalar(CpuForm.PLAIN_ROWS, forms.interior(), forms.general());
+        }
+        if (line.isPresent() && VectorPrinter.supports(line.get())) {
+            VectorRows.write(start(CpuForm.VECTOR_ROWS, RowKernel.class), forms, line.get());
+        }
+    }
+
+    private void writeScalar(CpuForm form, Body body, Kernel kernel) {
+        ScalarRows.write(start(form, RowKernel.class), "public void run(Row row)", forms, body, kernel.gathering());
+    }
+
+    private void writeFolds(Gathering.Combining combining) {
+        ScalarFolds.write(start(CpuForm.REFERENCE_FOLDS, Folds.class), forms, forms.written(), false);
+        ScalarFolds.write(start(CpuForm.PLAIN_FOLDS, Folds.class), forms, forms.general(), true);
+        Operator operator = combining.operator();
+        if (!(combining instanceof Gathering.Histogram)) {
+            VectorTree.vectorised(operator)
+                    .ifPresent(line ->
+                            VectorTree.write(start(CpuForm.VECTOR_FOLDS, VectorFolds.class), forms, operator, line));
+        }
+    }
+
+    private JavaClass start(CpuForm form, Class<?> implemented) {
+        JavaClass type = new JavaClass(prefix + "_" + form.name(), implemented);
+        classes.put(form, type);
+        return type;
+    }
+
+    private boolean isAmong(Set<String> classNames) {
+        return classes.values().stream().anyMatch(type -> classNames.contains(type.name()));
+    }
+
+    private Outcome outcome(InMemoryJavac.Output output) {
+        Map<CpuForm, byte[]> compiled = new EnumMap<>(CpuForm.class);
+        classes.forEach((form, type) -> compiled.put(
+                form, Objects.requireNonNull(output.classes().get(type.name())).toByteArray()));
+        return new Compiled(compiled);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.heddle.processor.cpu;
+
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.spi.cpu.Row;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The source of one generated class. */
+final class JavaClass {
+    static final String PACKAGE = "dev.heddle.generated";
+
+    private final String name;
+    private final Class<?> implemented;
+    private final Map<String, String> members = new LinkedHashMap<>();
+    private final Map<Object, String> names = new IdentityHashMap<>();
+    private boolean usesVectors;
+
+    JavaClass(String name, Class<?> implemented) {
+        this.name = name;
+        this.implemented = implemented;
+    }
+
+    String name() {
+        return name;
+    }
+
+    /** A name for a variable, label or array. Only these end in an underscore and a number, so none can clash. */
+    String nameOf(Object node, String hint) {
+        return names.computeIfAbsent(node, key -> identifier(hint) + "_" + names.size());
+    }
+
+    /** Adds a field or method unless one has this name, and returns the name. */
+    String member(String memberName, Supplier<String> declaration) {
+        if (!members.containsKey(memberName)) {
+            members.put(memberName, declaration.get());
+        }
+        return memberName;
+    }
+
+    void add(JavaMethod method) {
+        members.put(method.header(), method.toString());
+    }
+
+    void importVectors() {
+        usesVectors = true;
+    }
+
+    /** The user's text with only the characters that are safe in any identifier. */
+    static String identifier(String text) {
+        return "v" + text.replaceAll("[^A-Za-z0-9]", "");
+    }
+
+    @Override
+    public String toString() {
+        return "package " + PACKAGE + ";\n"
+                + "import " + ElementType.class.getName() + ";\n"
+                + "import " + Row.class.getPackageName() + ".*;\n"
+                + (usesVectors ? "import jdk.incubator.vector.*;\n" : "")
+                + "public final class " + name + " implements " + implemented.getSimpleName() + " {\n"
+                + String.join("\n", members.values()) + "\n}\n";
+    }
+}

@@ -1,0 +1,61 @@
+package dev.heddle.processor.cpu;
+
+import dev.heddle.processor.ir.Type;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The source of one generated method: what it fetches once, on demand, and then its statements. */
+final class JavaMethod {
+    private final String header;
+    private final Map<String, String> prologue = new LinkedHashMap<>();
+    private final StringBuilder body = new StringBuilder();
+
+    JavaMethod(String header) {
+        this.header = header;
+    }
+
+    String header() {
+        return header;
+    }
+
+    /** Declares a local at the top of the method unless it is there, and returns its name. */
+    String fetch(String type, String name, String value) {
+        prologue.putIfAbsent(name, type + " " + name + " = " + value + ";\n");
+        return name;
+    }
+
+    /** The cells of one component of a {@code Strip}. */
+    String array(String strip, int component, Type type) {
+        String arrayType = type.javaName() + "[]";
+        return fetch(
+                arrayType, local(strip) + component, "(" + arrayType + ") " + strip + ".arrays[" + component + "]");
+    }
+
+    /** Where one component of a {@code Strip} starts. */
+    String start(String strip, int component) {
+        return fetch("int", local(strip) + "At" + component, strip + ".at[" + component + "]");
+    }
+
+    String cell(String strip, int component, Type type, String position) {
+        return array(strip, component, type) + "[" + start(strip, component) + " + " + position + "]";
+    }
+
+    void line(String statement) {
+        body.append(statement).append('\n');
+    }
+
+    void block(String opening, Runnable contents) {
+        line(opening + " {");
+        contents.run();
+        line("}");
+    }
+
+    private static String local(String strip) {
+        return strip.substring(strip.indexOf('.') + 1);
+    }
+
+    @Override
+    public String toString() {
+        return header + " {\n" + String.join("", prologue.values()) + body + "}";
+    }
+}

@@ -1,0 +1,93 @@
+package dev.heddle.processor.cpu;
+
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.ir.Operator;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A row kernel that takes one element at a time through a body of any form. */
+final class ScalarRows {
+    private final KernelForms forms;
+    private final JavaMethod method;
+    private final ScalarPrinter printer;
+
+    private ScalarRows(JavaClass type, JavaMethod method, KernelForms forms) {
+        this.forms = forms;
+        this.method = method;
+        TapLines lines = new TapLines(forms);
+        List<Var> indices = forms.general().indices();
+        printer = new ScalarPrinter(type, method, forms, leaf -> {
+            if (leaf instanceof Tap tap) {
+                return method.cell("row.lines", lines.line(tap), tap.type(), "i + " + TapLines.offset(tap));
+            }
+            return leaf.equals(indices.get(indices.size() - 1))
+                    ? "(" + method.fetch("int", "first", "row.index[" + (indices.size() - 1) + "]") + " + i)"
+                    : null;
+        });
+    }
+
+    /** Adds a method with this header, whose one parameter is {@code Row row}. */
+    static void write(JavaClass type, String header, KernelForms forms, Body body, Gathering gathering) {
+        JavaMethod method = new JavaMethod(header);
+        ScalarRows rows = new ScalarRows(type, method, forms);
+        method.block("for (int i = 0, count = row.count; i < count; i++)", () -> rows.element(body, gathering));
+        type.add(method);
+    }
+
+    private void element(Body body, Gathering gathering) {
+        printer.print(body.statements());
+        List<Expr> results = body.results();
+        if (gathering instanceof Gathering.Histogram histogram) {
+            place(results.get(0), () -> merge(histogram.operator(), results.subList(1, results.size())));
+        } else if (gathering instanceof Gathering.Scatter) {
+            place(results.get(0), () -> scatter(results.subList(1, results.size())));
+        } else {
+            for (int i = 0; i < results.size(); i++) {
+                method.line(result(i, results.get(i).type(), "i") + " = " + printer.text(results.get(i)) + ";");
+            }
+        }
+    }
+
+    private void place(Expr position, Runnable store) {
+        method.line("int place = " + printer.text(position) + ";");
+        method.block("if (place >= 0 && place < " + method.fetch("int", "length", "row.length") + ")", store);
+    }
+
+    private void merge(Operator operator, List<Expr> values) {
+        List<Expr> operands = new ArrayList<>();
+        for (int i = 0; i < values.size(); i++) {
+            Var bin = Var.value("bin", values.get(i).type());
+            printer.declare(bin, bin(i, bin.type()));
+            operands.add(bin);
+        }
+        Builder code = new Builder();
+        List<Expr> merged = Combiner.apply(code, operator, operands, values);
+        printer.print(code.statements());
+        for (int i = 0; i < merged.size(); i++) {
+            method.line(bin(i, merged.get(i).type()) + " = " + printer.text(merged.get(i)) + ";");
+        }
+    }
+
+    private void scatter(List<Expr> values) {
+        for (int i = 0; i < values.size(); i++) {
+            Type type = values.get(i).type();
+            method.line("if (" + method.array("row.results", i, type) + " != null) " + result(i, type, "place") + " = "
+                    + printer.text(values.get(i)) + ";");
+        }
+    }
+
+    private String bin(int component, Type type) {
+        return method.array("row.results", component, type) + "[place]";
+    }
+
+    private String result(int component, Type type, String position) {
+        return method.cell("row.results", component, type, position);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.heddle.processor.cpu;
+
+import dev.heddle.processor.ir.Type;
+import java.util.EnumSet;
+import java.util.Set;
+
+/**
+ * The vector types of one class. All have the same number of lanes, as many as the machine's vectors hold of the widest
+ * type. Booleans in memory are bytes, and chars are shorts.
+ */
+final class VectorSpecies {
+    private final JavaClass type;
+    private final Set<Type> used = EnumSet.noneOf(Type.class);
+
+    VectorSpecies(JavaClass type) {
+        this.type = type;
+        type.importVectors();
+    }
+
+    static Type lane(Type type) {
+        return type == Type.BOOLEAN ? Type.BYTE : type == Type.CHAR ? Type.SHORT : type;
+    }
+
+    static String vectorClass(Type type) {
+        String name = lane(type).javaName();
+        return Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Vector";
+    }
+
+    /** The name of the constant with a type's species. */
+    String of(Type element) {
+        used.add(lane(element));
+        return lane(element).name() + "S";
+    }
+
+    /** Declares the constants, once all code has been printed. No vector is narrower than 64 bits. */
+    void declare() {
+        int widest = used.stream().mapToInt(Type::bytes).max().orElseThrow();
+        int narrowest = used.stream().mapToInt(Type::bytes).min().orElseThrow();
+        type.member(
+                "LANES",
+                () ->
+                        "private static final int LANES = Integer.highestOneBit(Math.min(Integer.getInteger(\"x.bits\", 512),"
+                                + " VectorShape.preferredShape().vectorBitSize())) / " + 8 * widest + ";");
+        type.member(
+                "lanes",
+                () -> "public int lanes() { return LANES > 1 && LANES * " + narrowest + " >= 8 ? LANES : 0; }");
+        for (Type lane : used) {
+            type.member(
+                    of(lane),
+                    () -> "private static final VectorSpecies<"
+                            + (lane == Type.INT ? "Integer" : vectorClass(lane).replace("Vector", ""))
+                            + "> " + of(lane) + " = VectorSpecies.of(" + lane.javaName()
+                            + ".class, VectorShape.forBitSize(Math.max(64, LANES * "
+                            + 8 * lane.bytes() + ")));");
+        }
+    }
+}
