@@ -2,7 +2,6 @@ package dev.heddle.processor.c;
 
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -15,7 +14,7 @@ final class Names {
     private static final Pattern NOT_ALPHANUMERIC = Pattern.compile("[^A-Za-z0-9]+");
 
     private final String mark;
-    private final Map<Object, String> names = new IdentityHashMap<>();
+    private final Map<Object, String> names = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
     private final Map<String, Integer> uses = new HashMap<>();
 

@@ -82,11 +82,11 @@ final class Parameters {
     }
 
     Expr is(Source source) {
-        return equal(get(Kind.SOURCE), Const.of(source.ordinal()));
+        return equal(get(Kind.SOURCE), Const.of(source.code()));
     }
 
     Expr is(Mode mode) {
-        return equal(get(Kind.MODE), Const.of(mode.ordinal()));
+        return equal(get(Kind.MODE), Const.of(mode.code()));
     }
 
     /** The number of this block among all that a pass launches. */

@@ -89,27 +89,47 @@ public record GpuArgument(Kind kind, int of, int axis) {
     /** Where a tile's values come from. */
     public enum Source {
         /** The interior body, on taps that are loaded a patch at a time. */
-        PATCHES,
+        PATCHES(0),
         /** The general body, one element a slot. */
-        ELEMENTS,
+        ELEMENTS(1),
         /** An earlier launch, one value a slot. */
-        PARTIALS
+        PARTIALS(2);
+
+        private final int code;
+
+        Source(int code) {
+            this.code = code;
+        }
+
+        public int code() {
+            return code;
+        }
     }
 
     /** What a launch does with its tiles. */
     public enum Mode {
         /** Writes the outputs, needing nothing from other tiles. */
-        FINAL,
+        FINAL(0),
         /** Writes each segment's total to the partial results. */
-        TOTALS,
+        TOTALS(1),
         /** Merges each segment's total into the outputs atomically. */
-        MERGE,
+        MERGE(2),
         /** Scans, continuing from the scanned totals of the tiles. */
-        CARRIED,
+        CARRIED(3),
         /** Scans, continuing from what earlier blocks of the same launch publish. */
-        LOOK_BACK,
+        LOOK_BACK(4),
         /** Gathers bins in shared memory before merging them into the outputs. */
-        SHARED_BINS
+        SHARED_BINS(5);
+
+        private final int code;
+
+        Mode(int code) {
+            this.code = code;
+        }
+
+        public int code() {
+            return code;
+        }
     }
 
     public static final int LOCK_COUNT = 1 << 16;

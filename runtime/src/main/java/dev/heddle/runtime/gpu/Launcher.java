@@ -10,7 +10,7 @@ import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.GpuArgument;
 import dev.heddle.runtime.format.GpuArgument.Kind;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ final class Launcher {
     private final Context context;
     private final DeviceMemory memory;
     private final Status status;
-    private final Map<CompiledKernel, LoadedKernel> loaded = new IdentityHashMap<>();
+    private final Map<CompiledKernel, LoadedKernel> loaded = new HashMap<>();
     private final Arguments arguments = new Arguments();
     private @Nullable Buffer locks;
 

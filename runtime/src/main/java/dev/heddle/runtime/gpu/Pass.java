@@ -40,11 +40,11 @@ final class Pass {
     }
 
     Pass set(Source source) {
-        return set(Kind.SOURCE, source.ordinal());
+        return set(Kind.SOURCE, source.code());
     }
 
     Pass set(Mode mode) {
-        return set(Kind.MODE, mode.ordinal());
+        return set(Kind.MODE, mode.code());
     }
 
     Pass set(Kind kind, long value) {
@@ -52,11 +52,16 @@ final class Pass {
     }
 
     Pass set(Kind kind, int axis, long value) {
-        values[kind.ordinal() * MAX_RANK + axis] = value;
+        values[place(kind, axis)] = value;
         return this;
     }
 
     long get(GpuArgument argument) {
-        return values[argument.kind().ordinal() * MAX_RANK + argument.axis()];
+        return values[place(argument.kind(), argument.axis())];
+    }
+
+    @SuppressWarnings("EnumOrdinal") // A flat table, since every launch looks up every argument.
+    private static int place(Kind kind, int axis) {
+        return kind.ordinal() * MAX_RANK + axis;
     }
 }

@@ -79,7 +79,7 @@ final class PlacementPlan {
         long elements = stage.box().size();
         long busy = Math.min(stage.callable().residentBlocks(), elements / binsPerPass / ELEMENTS_PER_BIN);
         // A block counts in 32 bits, and tiles are not all equally full.
-        long counting = (tiling.tiles() >> 16) + 1;
+        int counting = (tiling.tiles() >> 16) + 1;
         int blocks = (int) Math.min(tiling.tiles(), Math.max(busy, counting));
         int copyBits =
                 Math.min(MAX_COPY_BITS, Tiling.log2(stage.callable().entry().size(Size.SHARED_BINS) / binsPerPass));

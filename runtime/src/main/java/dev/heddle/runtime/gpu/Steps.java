@@ -41,7 +41,8 @@ final class Steps {
                 View twin = twins.get(result);
                 if (!needsTwin(launch, result)) {
                     continue;
-                } else if (steps % 2 == 0 || isWholeStorage(state)) {
+                }
+                if (steps % 2 == 0 || isWholeStorage(state)) {
                     copyOutside(launch.space(), state, twin);
                     if (steps % 2 == 1) {
                         endingInTwin.add(result);

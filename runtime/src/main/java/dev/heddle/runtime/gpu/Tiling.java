@@ -29,7 +29,7 @@ final class Tiling {
         this.slots = new int[box.rank()];
         this.bits = new int[box.rank()];
         this.folded = new boolean[box.rank()];
-        this.free = log2(entry.size(Size.THREADS) * entry.size(Size.SLOTS_PER_THREAD));
+        this.free = log2(entry.size(Size.THREADS)) + log2(entry.size(Size.SLOTS_PER_THREAD));
         Arrays.setAll(
                 slots, axis -> (box.extent(axis) - 1) / (patches ? entry.slot().get(axis) : 1) + 1);
     }
