@@ -24,6 +24,8 @@
     <module>runtime</module>
     <module>processor</module>
     <module>maven-plugin</module>
+    <module>examples</module>
+    <module>benchmarks</module>
     <module>integration-tests</module>
   </modules>
 
@@ -129,6 +131,10 @@
               </manifestEntries>
             </archive>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

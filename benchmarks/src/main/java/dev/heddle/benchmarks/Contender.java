@@ -1,0 +1,64 @@
+package dev.heddle.benchmarks;
+
+import dev.heddle.benchmarks.workload.Passes;
+import dev.heddle.benchmarks.workload.Trial;
+import dev.heddle.benchmarks.workload.Workload;
+import dev.heddle.runtime.Device;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+
+/** Whose implementation of a workload is timed. The order is that of the report's columns. */
+enum Contender {
+    HEDDLE("Heddle"),
+    NOFLAG("Heddle, no flag"),
+    STREAM("Parallel stream"),
+    LOOP("Plain loop"),
+    OPENMP("Tiled C++"),
+    HALIDE("Halide"),
+    KERNEL("Plain CUDA kernel"),
+    CUB("CUB"),
+    READ("Read bandwidth"),
+    COPY("Copy bandwidth");
+
+    final String label;
+
+    Contender(String label) {
+        this.label = label;
+    }
+
+    /** The name that a filter sees. */
+    String id() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    boolean isCeiling() {
+        return this == READ || this == COPY;
+    }
+
+    /** What this contender does in a case: a ceiling only moves as many 4-byte cells as the case has. */
+    Workload workloadFor(Workload workload) {
+        int cells = workload.shape().stream().reduce(1, Math::multiplyExact);
+        return switch (this) {
+            case READ -> Passes.summingInts(cells);
+            case COPY -> Passes.copying(cells);
+            default -> workload;
+        };
+    }
+
+    List<String> jvmFlags() {
+        return this == HEDDLE ? List.of("--add-modules", "jdk.incubator.vector") : List.of();
+    }
+
+    Trial start(Workload workload, Supplier<Device> device, Path peers) throws IOException {
+        return switch (this) {
+            case HEDDLE, NOFLAG -> workload.on(device.get());
+            case STREAM, LOOP -> workload.inJava();
+            case OPENMP, READ -> new NativePeer(peers.resolve("openmp"), workload);
+            case HALIDE -> new NativePeer(peers.resolve("halide"), workload);
+            case KERNEL, CUB, COPY -> new NativePeer(peers.resolve("cuda"), workload);
+        };
+    }
+}

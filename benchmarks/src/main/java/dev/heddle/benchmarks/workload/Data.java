@@ -1,0 +1,101 @@
+package dev.heddle.benchmarks.workload;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
+
+/** Inputs and digests as functions of a cell's row-major position, so that peer.h can compute the same ones. */
+final class Data {
+    private Data() {}
+
+    static int noise(int position) {
+        int h = (position + 1) * 0x9E3779B1;
+        h = (h ^ (h >>> 15)) * 0x85EBCA77;
+        h = (h ^ (h >>> 13)) * 0xC2B2AE3D;
+        return h ^ (h >>> 16);
+    }
+
+    /** A value in [0, 1). */
+    static double fraction(int position) {
+        return (noise(position) >>> 8) * 0x1p-24;
+    }
+
+    /** An odd number from -15 to 15. Float sums of these stay far below 2^24, so every order gives the same bits. */
+    static double smallWhole(int position) {
+        return (noise(position) >>> 28) * 2 - 15;
+    }
+
+    static long cells(List<Integer> shape) {
+        return shape.stream().mapToLong(extent -> extent).reduce(1, Math::multiplyExact);
+    }
+
+    static int[] extents(List<Integer> shape) {
+        return shape.stream().mapToInt(extent -> extent).toArray();
+    }
+
+    static <A> A create(Class<A> type, List<Integer> shape, IntToDoubleFunction value) {
+        A array = type.cast(Array.newInstance(cellType(type), extents(shape)));
+        fill(array, value);
+        return array;
+    }
+
+    static void fill(Object array, IntToDoubleFunction value) {
+        int position = 0;
+        for (Object row : rows(array).toList()) {
+            if (row instanceof float[] floats) {
+                for (int x = 0; x < floats.length; x++) {
+                    floats[x] = (float) value.applyAsDouble(position++);
+                }
+            } else if (row instanceof int[] ints) {
+                for (int x = 0; x < ints.length; x++) {
+                    ints[x] = (int) value.applyAsDouble(position++);
+                }
+            } else {
+                long[] longs = (long[]) row;
+                for (int x = 0; x < longs.length; x++) {
+                    longs[x] = (long) value.applyAsDouble(position++);
+                }
+            }
+        }
+    }
+
+    /** The sum of each cell's bits times an odd weight for its position: a change to any one cell changes it. */
+    static long digest(Object array) {
+        long sum = 0;
+        int position = 0;
+        for (Object row : rows(array).toList()) {
+            if (row instanceof float[] floats) {
+                for (float cell : floats) {
+                    sum += Float.floatToRawIntBits(cell) * weight(position++);
+                }
+            } else if (row instanceof int[] ints) {
+                for (int cell : ints) {
+                    sum += cell * weight(position++);
+                }
+            } else {
+                for (long cell : (long[]) row) {
+                    sum += cell * weight(position++);
+                }
+            }
+        }
+        return sum;
+    }
+
+    static int cellBytes(Class<?> arrayType) {
+        return cellType(arrayType) == long.class ? Long.BYTES : Integer.BYTES;
+    }
+
+    private static long weight(int position) {
+        return Integer.toUnsignedLong(noise(position) | 1);
+    }
+
+    private static Stream<Object> rows(Object array) {
+        return array instanceof Object[] nested ? Arrays.stream(nested).flatMap(Data::rows) : Stream.of(array);
+    }
+
+    private static Class<?> cellType(Class<?> type) {
+        return type.isArray() ? cellType(type.getComponentType()) : type;
+    }
+}

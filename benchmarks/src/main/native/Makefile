@@ -1,0 +1,22 @@
+# Builds the native peers into $(OUT): make OUT=DIRECTORY cpu|gpu. Nothing may contract or regroup float arithmetic.
+OUT ?= ../../../target/peers
+HALIDE_FLAGS ?= -isystem /usr/include/halide14 -lHalide14
+NVCC ?= nvcc
+# Machine code for the H100, whose tuning CUB then uses, and PTX for every other card.
+NVCC_TARGETS ?= -gencode arch=compute_90,code=sm_90 -gencode arch=compute_75,code=compute_75
+
+.PHONY: cpu gpu
+cpu: $(OUT)/openmp $(OUT)/halide
+gpu: $(OUT)/cuda
+
+$(OUT)/openmp: openmp.cpp peer.h stencils.h Makefile | $(OUT)
+	$(CXX) -std=c++17 -Wall -Wextra -O3 -march=native -ffp-contract=off -fopenmp $< -o $@
+
+$(OUT)/halide: halide.cpp peer.h stencils.h Makefile | $(OUT)
+	$(CXX) -std=c++17 -Wall -Wextra -O2 -pthread $< $(HALIDE_FLAGS) -o $@
+
+$(OUT)/cuda: cuda.cu peer.h stencils.h Makefile | $(OUT)
+	$(NVCC) -std=c++17 -O2 --fmad=false --threads 2 $(NVCC_TARGETS) -Xcompiler -static-libstdc++,-static-libgcc $< -o $@
+
+$(OUT):
+	mkdir -p $@

@@ -1,0 +1,80 @@
+// The Halide peer: several steps as one pipeline, in overlapped tiles that slide along z with folded storage.
+#include <Halide.h>
+#include <malloc.h>
+
+#include "stencils.h"
+
+using namespace Halide;
+
+// One step after `before`. Edges clamp at every step, and written as clamp() that would cost Halide its dense loads
+// along x and its sliding along z. So a tap past an edge is loaded anyway and replaced by the tap nearer the centre.
+template <class Stencil> Func step(Func before, bool isInput, const Job& job, int lanes, Var x, Var y, Var z) {
+    // Unsigned, so that bounds inference cannot see through it and keeps the bounds linear.
+    auto outside = [](Expr i, int extent) { return cast<uint32_t>(i) >= cast<uint32_t>(extent); };
+    auto nearer = [](int offset) { return offset < 0 ? offset + 1 : offset - 1; };
+    std::function<Expr(int, int, int)> tap = [&](int dz, int dy, int dx) {
+        Expr column = dx == 0 ? Expr(x) : unsafe_promise_clamped(x + dx, 0, job.nx - 1);
+        Expr row = dy < 0 ? max(y + dy, 0) : dy > 0 ? min(y + dy, job.ny - 1) : Expr(y);
+        Expr value = before(column, row, isInput ? clamp(z + dz, 0, job.nz - 1) : z + dz);
+        if (dx != 0) {
+            // Loop partitioning takes the selects out of all but a row's first and last vector.
+            Expr endVector = dx < 0 ? x / lanes < 1 : x / lanes >= job.nx / lanes - 1;
+            return select(endVector, select(outside(x + dx, job.nx), tap(dz, dy, nearer(dx)), value), likely(value));
+        }
+        return dz != 0 && !isInput ? select(outside(z + dz, job.nz), tap(nearer(dz), dy, 0), value) : value;
+    };
+    Func after;
+    after(x, y, z) = evaluate<Stencil>(tap);
+    return after;
+}
+
+template <class Stencil> void serveStencil(const Job& job) {
+    using Cell = typename Stencil::Cell;
+    // Strict floats: no contraction and no regrouping, which is what Java and the other peers compute.
+    const Target target = get_host_target().with_feature(Target::StrictFloat);
+    const int lanes = target.natural_vector_size<Cell>();
+    if (job.nx % lanes != 0) fail("rows must be whole vectors long");
+    const Tiling tiling = tuned(Stencil::halide, job);
+
+    Var x, y, z, xo, yo, zo, tile;
+    ImageParam input(type_of<Cell>(), 3);
+    std::vector<Func> stages{input};
+    for (int i = 0; i < tiling.steps; i++) stages.push_back(step<Stencil>(stages.back(), i == 0, job, lanes, x, y, z));
+
+    Func output = stages.back();
+    for (OutputImageParam grid : {OutputImageParam(input), output.output_buffer()}) {
+        grid.set_host_alignment(64);
+        grid.dim(0).set_bounds(0, job.nx);
+        grid.dim(1).set_bounds(0, job.ny).set_stride(job.nx);
+        grid.dim(2).set_bounds(0, job.nz).set_stride(job.nx * job.ny);
+    }
+    output.split(x, xo, x, tiling.x)
+        .split(y, yo, y, tiling.y)
+        .split(z, zo, z, tiling.z)
+        .reorder(x, y, z, xo, yo, zo)
+        .fuse(xo, yo, tile)
+        .fuse(tile, zo, tile)
+        .parallel(tile)
+        .vectorize(x, lanes);
+    for (int i = 1; i < tiling.steps; i++) {
+        stages[i].store_at(output, tile).compute_at(output, z).fold_storage(z, 2 * Stencil::radius + 2);
+        stages[i].align_storage(x, lanes).vectorize(x, lanes, TailStrategy::RoundUp);
+        if (tiling.x == job.nx) stages[i].bound(x, 0, job.nx);
+        else stages[i].align_bounds(x, lanes);
+    }
+    output.compile_jit(target);
+
+    servePasses<Cell>(job, tiling.steps, [&](Cell* from, Cell* to) {
+        input.set(Buffer<Cell>(from, job.nx, job.ny, job.nz));
+        Buffer<Cell> result(to, job.nx, job.ny, job.nz);
+        output.realize(result, target);
+    });
+}
+
+int main(int argc, char** argv) {
+    // Keeps each tile's buffers from going back to the system and being faulted in again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);
+    const Job job(argc, argv);
+    withStencil(job, [&](auto stencil) { serveStencil<decltype(stencil)>(job); });
+}

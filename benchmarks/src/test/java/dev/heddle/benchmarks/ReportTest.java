@@ -1,0 +1,69 @@
+package dev.heddle.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class ReportTest {
+    private final Options options = parse("heat2d-steps");
+    private final Case heat = options.cases().get(0);
+
+    @Test
+    void callsEachTargetMetMissedOrUnmeasured() {
+        String markdown = filled(Optional.empty()).markdown().replaceAll(" +", " ");
+
+        assertThat(markdown)
+                .contains("| Heddle / Halide | 1.19 | >= 1.20 | **missed** |")
+                .contains("| Heddle, no flag / Parallel stream | 4.00 | >= 4.00 | met |")
+                .contains("| Heddle / Tiled C++ | | >= 0.80 | unmeasured |")
+                .contains("| Extra memory / state | 2.00 | <= 1.05 | **missed** |")
+                .contains("- Missing: no compiler (heat2d-steps/openmp)")
+                .doesNotContain("heat3d");
+    }
+
+    @Test
+    void judgesNothingUnderACaveat() {
+        assertThat(filled(Optional.of("Emulated")).markdown())
+                .contains("**Emulated**", "not judged")
+                .doesNotContain("| met", "missed");
+    }
+
+    @Test
+    void failsOnlyForAFailure() {
+        Report report = filled(Optional.empty());
+        assertThat(report.hasFailures()).isFalse();
+
+        report.add(heat, Contender.HEDDLE, new Outcome.Failed("wrong"));
+        assertThat(report.hasFailures()).isTrue();
+        assertThat(report.markdown()).contains("- FAILED: wrong (heat2d-steps/heddle)");
+    }
+
+    @Test
+    void refusesABadCommandLine() {
+        assertThatIllegalArgumentException().isThrownBy(() -> parse("heat4d")).withMessageContaining("heat3d-steps");
+        assertThatIllegalArgumentException().isThrownBy(() -> parse("--fast")).withMessageContaining("--fast");
+    }
+
+    private Report filled(Optional<String> caveat) {
+        Report report = new Report(options, "A machine", caveat);
+        report.add(heat, Contender.HEDDLE, rate(11.99));
+        report.add(heat, Contender.HALIDE, rate(10));
+        report.add(heat, Contender.NOFLAG, rate(8));
+        report.add(heat, Contender.STREAM, rate(2));
+        report.add(heat, Contender.OPENMP, new Outcome.Missing("no compiler"));
+        report.addMemory(heat, 2);
+        return report;
+    }
+
+    private static Outcome rate(double billions) {
+        return new Outcome.Measured(billions * 1e9, billions * 8e9, 0);
+    }
+
+    private static Options parse(String... arguments) {
+        return Options.parse(Path.of("."), List.of(arguments));
+    }
+}
