@@ -20,6 +20,8 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,6 +40,8 @@ final class Pipeline {
         }
     }
 
+    private record CpuCode(KernelForms forms, Map<CpuForm, byte[]> classes) {}
+
     private final FrontEnd frontEnd;
     private final Reporter reporter;
     private final Output output;
@@ -50,38 +54,24 @@ final class Pipeline {
     }
 
     List<Fault> compile(List<TypeElement> owners) {
-        List<Job<Kernel>> lowered = owners.stream()
+        List<Job<Signature>> declared = owners.stream()
                 .flatMap(owner -> Signatures.of(owner, reporter).stream())
-                .flatMap(signature -> guarded(signature, () -> lower(signature)))
+                .map(signature -> new Job<>(signature, List.of(), signature))
                 .toList();
+        List<Job<Kernel>> lowered = each(declared, this::lower);
         if (reporter.hasErrors()) {
             return List.of();
         }
-        List<Job<KernelForms>> optimised = lowered.stream()
-                .flatMap(job -> guarded(job.signature(), () -> job.with(optimise(job))))
-                .toList();
-        if (optimised.isEmpty()) {
-            return faults;
-        }
-        List<KernelForms> all = optimised.stream().map(Job::product).toList();
-        guarded(optimised.get(0).signature(), () -> CpuCompiler.compile(all)).forEach(outcomes -> {
-            for (int i = 0; i < outcomes.size(); i++) {
-                Job<KernelForms> job = optimised.get(i);
-                if (outcomes.get(i) instanceof CpuCompiler.Compiled compiled) {
-                    guarded(job.signature(), () -> write(job, compiled.classes()))
-                            .toList();
-                } else {
-                    reporter.error(job.signature().method(), Message.METHOD_TOO_LARGE.with());
-                }
-            }
-        });
+        List<Job<KernelForms>> optimised = each(lowered, job -> job.with(optimise(job)));
+        List<Job<CpuCode>> forCpu = compileForCpu(optimised);
+        each(forCpu, job -> job.with(write(job, GpuSources.of(job.product().forms()))));
         return faults;
     }
 
-    private Job<Kernel> lower(Signature signature) {
-        FrontEnd.Lowered lowered = frontEnd.lower(signature)
+    private Job<Kernel> lower(Job<Signature> job) {
+        FrontEnd.Lowered lowered = frontEnd.lower(job.signature())
                 .orElseThrow(() -> new IllegalStateException("the front end met code that it does not understand"));
-        return new Job<>(signature, lowered.files(), lowered.kernel());
+        return new Job<>(job.signature(), lowered.files(), lowered.kernel());
     }
 
     private KernelForms optimise(Job<Kernel> job) {
@@ -90,25 +80,54 @@ final class Pipeline {
                 .orElseGet(() -> Passes.run(job.product()));
     }
 
+    /** All in one call, since each call starts a compiler. */
+    private List<Job<CpuCode>> compileForCpu(List<Job<KernelForms>> jobs) {
+        List<Job<CpuCode>> compiled = new ArrayList<>();
+        List<CpuCompiler.Outcome> outcomes = jobs.isEmpty()
+                ? List.of()
+                : guarded(
+                                jobs.get(0),
+                                () -> CpuCompiler.compile(
+                                        jobs.stream().map(Job::product).toList()))
+                        .orElse(List.of());
+        for (int i = 0; i < outcomes.size(); i++) {
+            Job<KernelForms> job = jobs.get(i);
+            if (outcomes.get(i) instanceof CpuCompiler.Compiled code) {
+                compiled.add(job.with(new CpuCode(job.product(), code.classes())));
+            } else {
+                reporter.error(job.signature().method(), Message.METHOD_TOO_LARGE.with());
+            }
+        }
+        return compiled;
+    }
+
     /** The descriptor goes last: without it the other files are never read. */
-    private KernelDescriptor write(Job<KernelForms> job, Map<CpuForm, byte[]> classes) {
+    private KernelDescriptor write(Job<CpuCode> job, GpuSources gpu) {
         String stem = job.signature().stem();
+        Map<CpuForm, byte[]> classes = job.product().classes();
         classes.forEach((form, bytes) -> output.kernelFile(stem, form.suffix(), bytes));
-        GpuSources gpu = GpuSources.of(job.product());
         gpu.files().forEach((suffix, source) -> output.kernelFile(stem, suffix, Output.utf8(source)));
         List<KernelDescriptor.Source> sources = job.files().stream()
                 .map(file -> new KernelDescriptor.Source(file.name(), output.stamp(file)))
                 .toList();
-        KernelDescriptor descriptor = new Descriptors(job.signature(), job.product())
+        KernelDescriptor descriptor = new Descriptors(
+                        job.signature(), job.product().forms())
                 .describe(sources, classes.keySet().stream().sorted().toList(), gpu.module());
         output.kernelFile(stem, Format.DESCRIPTOR_SUFFIX, Output.utf8(DescriptorWriter.write(descriptor)));
         return descriptor;
     }
 
-    /** Runs a stage on one kernel. If it throws, that kernel drops out and the others go on. */
-    private <T> Stream<T> guarded(Signature signature, Supplier<T> stage) {
+    /** Runs a stage on every kernel. One on which it throws drops out, and the others go on. */
+    private <T, U> List<Job<U>> each(List<Job<T>> jobs, Function<Job<T>, Job<U>> stage) {
+        return jobs.stream()
+                .flatMap(job -> guarded(job, () -> stage.apply(job)).stream())
+                .toList();
+    }
+
+    private <T> Optional<T> guarded(Job<?> job, Supplier<T> stage) {
+        Signature signature = job.signature();
         try {
-            return Stream.of(stage.get());
+            return Optional.of(stage.get());
         } catch (UncheckedIOException e) {
             reporter.error(signature.method(), Message.CANNOT_WRITE.with(signature.name(), e.getCause()));
         } catch (RuntimeException | StackOverflowError | AssertionError e) {
@@ -118,6 +137,6 @@ final class Pipeline {
                     .collect(Collectors.joining());
             faults.add(new Fault(signature.method(), Message.INTERNAL.with(e + origin)));
         }
-        return Stream.empty();
+        return Optional.empty();
     }
 }

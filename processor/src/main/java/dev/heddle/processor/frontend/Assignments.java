@@ -57,7 +57,7 @@ final class Assignments {
         if (tree instanceof CompoundAssignmentTree compound) {
             op = Operators.of(kind);
             place = child(path, compound.getExpression());
-            operand = frame.expressions.lower(place);
+            operand = frame.expressions.operand(place, left);
         }
         Expr result = frame.expressions.apply(op, Operators.scalar(before), Operators.scalar(operand), place);
         Value after = frame.lowering.convert(Value.of(result), type, left).map(keep);

@@ -17,16 +17,12 @@ import com.sun.source.tree.UnaryTree;
 import com.sun.source.util.TreePath;
 import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.ir.BinaryOp;
-import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Exprs;
 import dev.heddle.processor.ir.Failure;
-import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.signature.ValueType;
-import java.util.List;
-import java.util.stream.IntStream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
@@ -60,9 +56,37 @@ final class Expressions {
         }
     }
 
+    /**
+     * Lowers an expression where a type is wanted. Unless a {@code ?:} or a switch is in parentheses, javac converts its
+     * operands straight to that type, and skips the rounding to the expression's own type that the language specifies:
+     * {@code double d = c ? anInt : aFloat} keeps every bit of the int. Kernels give what the class file gives.
+     */
     Value converted(TreePath path, TypeMirror type) {
-        Value value = lower(path);
+        boolean direct = isChoice(path)
+                && type.getKind().isPrimitive()
+                && sources.findType(path)
+                        .filter(own -> own.getKind().isPrimitive())
+                        .isPresent();
+        Value value = direct ? lowering.attempt(() -> choice(path, type)) : lower(path);
         return lowering.attempt(() -> lowering.convert(value, type, path));
+    }
+
+    /** An operand of a binary operator. Only a promotion to {@code double} can tell the two ways to convert apart. */
+    Value operand(TreePath path, TreePath other) {
+        return sources.findType(other)
+                .filter(type -> isChoice(path) && type.getKind() == TypeKind.DOUBLE)
+                .map(type -> converted(path, type))
+                .orElseGet(() -> lower(path));
+    }
+
+    private static boolean isChoice(TreePath path) {
+        return path.getLeaf() instanceof ConditionalExpressionTree || path.getLeaf() instanceof SwitchExpressionTree;
+    }
+
+    private Value choice(TreePath path, TypeMirror type) {
+        return path.getLeaf() instanceof ConditionalExpressionTree tree
+                ? new Conditionals(frame).choice(path, tree, type)
+                : new Switches(frame).expression(path, (SwitchExpressionTree) path.getLeaf(), type);
     }
 
     /** The initialiser of a variable, which gives its name to an array that it creates. */
@@ -101,9 +125,9 @@ final class Expressions {
             case NEW_ARRAY -> new NewArrays(frame, "array").create(path);
             case METHOD_INVOCATION -> new Calls(frame).invoke(path, (MethodInvocationTree) tree);
             case NEW_CLASS -> new Calls(frame).create(path, (NewClassTree) tree);
-            case CONDITIONAL_AND, CONDITIONAL_OR -> Value.of(shortCircuit(path, (BinaryTree) tree));
-            case CONDITIONAL_EXPRESSION -> conditional(path, (ConditionalExpressionTree) tree, type);
-            case SWITCH_EXPRESSION -> new Switches(frame).expression(path, (SwitchExpressionTree) tree);
+            case CONDITIONAL_AND, CONDITIONAL_OR ->
+                Value.of(new Conditionals(frame).shortCircuit(path, (BinaryTree) tree));
+            case CONDITIONAL_EXPRESSION, SWITCH_EXPRESSION -> choice(path, type);
             default -> {
                 if (tree instanceof BinaryTree binary) {
                     yield Value.of(binary(path, binary));
@@ -170,8 +194,9 @@ final class Expressions {
 
     private Expr binary(TreePath path, BinaryTree tree) {
         TreePath second = child(path, tree.getRightOperand());
-        Value left = lower(child(path, tree.getLeftOperand()));
-        Value right = lower(second);
+        TreePath first = child(path, tree.getLeftOperand());
+        Value left = operand(first, second);
+        Value right = operand(second, first);
         if (isReference(left) && isReference(right)) {
             throw Refusal.at(path, Message.IDENTITY_COMPARISON);
         }
@@ -186,49 +211,5 @@ final class Expressions {
     private static boolean isReference(Value value) {
         return value instanceof Value.View
                 || (value instanceof Value.Plain plain && plain.type() instanceof ValueType.Composite);
-    }
-
-    private Expr shortCircuit(TreePath path, BinaryTree tree) {
-        boolean and = tree.getKind() == Tree.Kind.CONDITIONAL_AND;
-        Expr left = scalar(child(path, tree.getLeftOperand()), Type.BOOLEAN);
-        Emitter.Sequence effects = out.nested();
-        Expr right = out.valueIn(effects, () -> scalar(child(path, tree.getRightOperand()), Type.BOOLEAN));
-        if (effects.isEmpty()) {
-            return out.shallow(and ? Exprs.and(left, right) : Exprs.or(left, right));
-        }
-        Var result = out.mutable("", Const.of(!and));
-        List<Stmt> undecided = out.writeIn(effects, () -> out.assign(result, right));
-        out.add(new Stmt.If(and ? left : Exprs.not(left), undecided, List.of()));
-        return result;
-    }
-
-    private Value conditional(TreePath path, ConditionalExpressionTree tree, TypeMirror type) {
-        Expr condition = scalar(child(path, tree.getCondition()), Type.BOOLEAN);
-        Emitter.Sequence ifTrue = out.nested();
-        Emitter.Sequence ifFalse = out.nested();
-        Value first = out.valueIn(ifTrue, () -> converted(child(path, tree.getTrueExpression()), type));
-        Value second = out.valueIn(ifFalse, () -> converted(child(path, tree.getFalseExpression()), type));
-        if (condition instanceof Const known) {
-            out.splice((known.asBoolean() ? ifTrue : ifFalse).statements());
-            return known.asBoolean() ? first : second;
-        }
-        if (ifTrue.isEmpty()
-                && ifFalse.isEmpty()
-                && first instanceof Value.Plain a
-                && second instanceof Value.Plain b) {
-            Expr choice = a.leaves().size() > 1 ? out.share(condition) : condition;
-            return new Value.Plain(
-                    a.type(),
-                    IntStream.range(0, a.leaves().size())
-                            .mapToObj(i -> out.shallow(Exprs.select(
-                                    choice, a.leaves().get(i), b.leaves().get(i))))
-                            .toList());
-        }
-        Slot result = new Slot(out, "", type);
-        out.add(new Stmt.If(
-                condition,
-                out.writeIn(ifTrue, () -> result.store(first, path)),
-                out.writeIn(ifFalse, () -> result.store(second, path))));
-        return result.load();
     }
 }

@@ -17,6 +17,8 @@ import dev.heddle.processor.signature.ValueType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
 /** Lowers the creation of a local array. An array of records becomes one array per primitive. */
@@ -37,7 +39,7 @@ final class NewArrays {
         if (tree.getInitializers() != null) {
             List<Integer> shape = new ArrayList<>();
             List<Value> cells = new ArrayList<>();
-            collect(path, 0, rank, shape, cells);
+            collect(path, type, 0, shape, cells);
             shape.addAll(Collections.nCopies(rank - shape.size(), 0));
             return filled(cell, shape, cells, path);
         } else if (tree.getDimensions().size() < rank) {
@@ -84,9 +86,9 @@ final class NewArrays {
     }
 
     /** Lowers the elements of nested initialisers in row-major order, and finds their shape. */
-    private void collect(TreePath path, int axis, int rank, List<Integer> shape, List<Value> cells) {
-        if (axis == rank) {
-            cells.add(frame.expressions.lower(path));
+    private void collect(TreePath path, TypeMirror type, int axis, List<Integer> shape, List<Value> cells) {
+        if (type.getKind() != TypeKind.ARRAY) {
+            cells.add(frame.expressions.converted(path, type));
             return;
         }
         if (!(path.getLeaf() instanceof NewArrayTree row) || row.getInitializers() == null) {
@@ -97,7 +99,9 @@ final class NewArrays {
         } else if (shape.get(axis) != row.getInitializers().size()) {
             throw Refusal.at(path, Message.ARRAY_SHAPE);
         }
-        row.getInitializers().forEach(element -> collect(child(path, element), axis + 1, rank, shape, cells));
+        row.getInitializers()
+                .forEach(element ->
+                        collect(child(path, element), ((ArrayType) type).getComponentType(), axis + 1, shape, cells));
     }
 
     /** An array of these values, in row-major order. */

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import javax.lang.model.type.TypeMirror;
 
 /**
  * Lowers a switch to one {@code if} per case, in a row. A case runs if it matches, or if the one before it ran and
@@ -42,9 +43,9 @@ final class Switches {
                 () -> frame.jumps.inSwitch(end, () -> cases(path, selector, tree.getCases(), frame.statements::lower)));
     }
 
-    Value expression(TreePath path, SwitchExpressionTree tree) {
+    Value expression(TreePath path, SwitchExpressionTree tree, TypeMirror type) {
         Optional<Expr> selector = selector(path, tree.getExpression());
-        Jumps.Exit exit = new Jumps.Exit(new Label("switch"), new Slot(out, "", frame.sources.type(path)));
+        Jumps.Exit exit = new Jumps.Exit(new Label("switch"), new Slot(out, "", type));
         Consumer<TreePath> arm = body -> {
             if (body.getLeaf() instanceof ExpressionTree) {
                 out.setLine(frame.sources.line(body));
