@@ -21,6 +21,11 @@ final class Probes {
 
     record Extremes(float real, short small, int whole) {}
 
+    record Triple(long a, long b, long c) {}
+
+    /** Too wide for a block of full size to keep in shared memory. */
+    record Matrix(Triple top, Triple middle, Triple bottom) {}
+
     record Range(double low, byte mask) {}
 
     record Binned(int bin, Range range) {}
@@ -31,6 +36,8 @@ final class Probes {
 
     /** Not a true identity, so a schedule that pads with it gives itself away. */
     static final Affine UNIT = new Affine(1, 7);
+
+    static final Matrix EYE = new Matrix(new Triple(1, 0, 0), new Triple(0, 1, 0), new Triple(0, 0, 1));
 
     static final Range EMPTY = new Range(Double.POSITIVE_INFINITY, (byte) 0);
 
@@ -84,6 +91,11 @@ final class Probes {
         return new Extremes(v[y][x], (short) (100 * v[y][x]), (int) (1000 * v[y][x]) - x);
     }
 
+    @Reduce(combine = "times", identity = "EYE")
+    static Matrix product(int[] v, @Index int i) {
+        return new Matrix(new Triple(v[i], 1, 0), new Triple(i, 0, 1), new Triple(1, 0, 0));
+    }
+
     @Scan(Op.SUM)
     static float running(float[][] v, @Index int y, @Index int x) {
         return v[y][x];
@@ -115,6 +127,23 @@ final class Probes {
 
     static Affine then(Affine first, Affine second) {
         return new Affine(first.scale() * second.scale(), (int) (first.shift() * second.scale() + second.shift()));
+    }
+
+    static Matrix times(Matrix left, Matrix right) {
+        return new Matrix(row(left.top(), right), row(left.middle(), right), row(left.bottom(), right));
+    }
+
+    static Triple row(Triple r, Matrix m) {
+        return new Triple(
+                r.a() * m.top().a()
+                        + r.b() * m.middle().a()
+                        + r.c() * m.bottom().a(),
+                r.a() * m.top().b()
+                        + r.b() * m.middle().b()
+                        + r.c() * m.bottom().b(),
+                r.a() * m.top().c()
+                        + r.b() * m.middle().c()
+                        + r.c() * m.bottom().c());
     }
 
     static Range widen(Range a, Range b) {

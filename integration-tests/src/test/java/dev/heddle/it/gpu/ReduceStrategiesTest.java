@@ -101,6 +101,15 @@ class ReduceStrategiesTest {
         });
     }
 
+    @OnEveryGpu
+    void aWideRecordIsFoldedBySmallerBlocks(Device device) {
+        for (int length : new int[] {1, 127, 128, 129, 513, 2051}) {
+            int[] v = inputs.ints(length, -9, 9);
+            assertThat(ProbesKernels.on(device).product(device.copyOf(v)))
+                    .isEqualTo(fold(0, length, i -> Probes.product(v, i), Probes::times));
+        }
+    }
+
     private void checkTotal(Device device, int planes, int rows, int columns) {
         float[][][] v = inputs.floats(planes, rows, columns);
         float expected = fold(

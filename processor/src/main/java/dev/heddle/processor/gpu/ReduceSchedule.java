@@ -40,8 +40,7 @@ final class ReduceSchedule {
         Operator operator = reduce.operator();
         this.parameters = kernel.parameters();
         this.along = reduce.along();
-        this.anyOrder = operator.isExact()
-                || (operator.builtIn() != null && kernel.forms().general().fastMath());
+        this.anyOrder = kernel.forms().general().combinesInAnyOrder();
         this.accumulator = new Accumulator(kernel, operator);
         this.shape = TileShape.of(
                 kernel,

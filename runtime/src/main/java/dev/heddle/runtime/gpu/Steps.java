@@ -59,16 +59,12 @@ final class Steps {
     }
 
     private void alternate(LoadedKernel kernel, Launch launch, int steps, List<View> first, List<View> second) {
-        long[] scalars = launch.scalars().clone();
+        long[] scalars = new long[launch.scalars().length];
         Plan there = StencilPlan.of(kernel, step(launch, scalars, first, second));
         Plan back = steps > 1 ? StencilPlan.of(kernel, step(launch, scalars, second, first)) : there;
         for (int step = 0; step < steps; step++) {
+            launch.descriptor().advance(launch.scalars(), step, scalars);
             launcher.run(step % 2 == 0 ? there : back);
-            for (int i = 0; i < scalars.length; i++) {
-                if (launch.descriptor().scalars().get(i).step()) {
-                    scalars[i] = (int) (scalars[i] + 1);
-                }
-            }
         }
     }
 

@@ -1,0 +1,101 @@
+package dev.heddle.it.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.it.support.DriverDouble;
+import dev.heddle.it.support.DriverDouble.Traffic;
+import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Grid;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Counts, on the driver doubles, how often each schedule moves its data, and how well it fills 32-byte sectors. */
+@Tag("device")
+@ParameterizedClass(name = "{0}", allowZeroInvocations = true)
+@MethodSource("doubles")
+class TrafficTest {
+    private static final int CELLS = 1 << 16;
+    private static final double BYTES = CELLS * Float.BYTES;
+    private static final int SECTOR = 32;
+
+    /** For partial results. */
+    private static final double SLACK = 1.05;
+
+    private final Device device;
+    private final ProbesKernels kernels;
+
+    TrafficTest(Device device) {
+        this.device = device;
+        this.kernels = ProbesKernels.on(device);
+    }
+
+    static Stream<Device> doubles() {
+        return DriverDouble.countsTraffic() ? Forcing.gpus() : Stream.empty();
+    }
+
+    @Test
+    void aSumReadsItsInputOnceInVectors() {
+        for (int[] shape : new int[][] {{1, 1, CELLS}, {16, 64, 64}, {2, CELLS / 8, 4}}) {
+            Grid<float[][][]> v = device.zeros(float[][][].class, shape);
+            List<Traffic> traffic = count("", () -> kernels.total(v));
+            assertReads(traffic, 1);
+            assertThat(traffic.get(0).reads().bytes() / traffic.get(0).reads().requests())
+                    .isGreaterThanOrEqualTo(32 * 16);
+        }
+    }
+
+    @Test
+    void anOuterAxisIsReadOnceAlongItsRows() {
+        Grid<float[][]> v = device.zeros(float[][].class, 256, 256);
+        assertReads(count("atomic", () -> kernels.greatest(v)), 1);
+    }
+
+    @Test
+    void aScanReadsItsInputOnceOrInTwoPassesTwice() {
+        Grid<float[][]> v = device.zeros(float[][].class, 1, CELLS);
+        List<Traffic> onePass = count("", () -> kernels.running(v));
+        assertReads(onePass, 1);
+        assertThat(sum(onePass, launch -> SECTOR * launch.writes().sectors())).isBetween(BYTES, SLACK * BYTES);
+        assertReads(count("two-pass", () -> kernels.running(v)), 2);
+    }
+
+    @Test
+    void aHistogramReadsItsInputOnceAndKeepsItsAtomicsInSharedMemory() {
+        Grid<int[]> v = device.copyOf(new Inputs().ints(CELLS, 0, 256));
+        List<Traffic> traffic = count("", () -> kernels.count(256, v));
+        assertReads(traffic, 1);
+        assertThat(sum(traffic, launch -> launch.atomics().bytes() / Long.BYTES))
+                .isLessThan(CELLS / 8.0);
+    }
+
+    @Test
+    void aStencilIsOneLaunchThatWritesEachSectorOnce() {
+        Grid<float[][]> u = device.zeros(float[][].class, 256, 256);
+        List<Traffic> traffic = count("", () -> kernels.drift(u, u, 0));
+        assertThat(traffic).extracting(Traffic::function).containsExactly("Probes_drift_direct");
+        assertThat(sum(traffic, launch -> SECTOR * launch.writes().sectors())).isEqualTo(BYTES);
+    }
+
+    private List<Traffic> count(String forced, Runnable call) {
+        device.synchronize();
+        return DriverDouble.traffic(() -> {
+            Forcing.used(forced, call);
+            device.synchronize();
+        });
+    }
+
+    private static void assertReads(List<Traffic> traffic, int times) {
+        assertThat(sum(traffic, launch -> launch.reads().bytes())).isBetween(times * BYTES, SLACK * times * BYTES);
+        assertThat(sum(traffic, launch -> SECTOR * launch.reads().sectors()))
+                .isBetween(times * BYTES, SLACK * times * BYTES);
+    }
+
+    private static double sum(List<Traffic> traffic, ToLongFunction<Traffic> measure) {
+        return (double) traffic.stream().mapToLong(measure).sum();
+    }
+}
