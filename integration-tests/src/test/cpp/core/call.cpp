@@ -58,6 +58,7 @@ std::string control(const std::string& command) {
     return lines;
   }
   if (verb == "traffic") return Traffic::take_log();
+  if (verb == "stop-traffic") return Traffic::stop();
   if (verb == "live") return std::to_string(Context::live_objects());
   if (verb == "recover") {
     Context::recover_all();

@@ -21,6 +21,11 @@ std::string Traffic::take_log() {
   return std::exchange(traffic_log, "");
 }
 
+std::string Traffic::stop() {
+  traffic_asked = false;
+  return std::exchange(traffic_log, "");
+}
+
 void Traffic::add(const Thread& thread, uintptr_t address, size_t size, Access kind, const void* site) {
   Counts& counts = counts_[int(kind)];
   counts.bytes += size;

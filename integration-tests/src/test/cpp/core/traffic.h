@@ -17,6 +17,7 @@ class Traffic {
   // Counting is slow, so it is on only once a test has asked, or where the setting TRAFFIC names a file for the log.
   static bool wanted();
   static std::string take_log();
+  static std::string stop();
 
   void add(const Thread& thread, uintptr_t address, size_t size, Access kind, const void* site);
   void end(const Block& block) { open_.erase(&block); }

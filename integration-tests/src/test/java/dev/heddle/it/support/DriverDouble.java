@@ -34,6 +34,17 @@ public final class DriverDouble {
         return control("traffic").lines().map(DriverDouble::parse).toList();
     }
 
+    /** The launches that finish while some work runs. Counting, which is slow, is off afterwards. */
+    public static List<Traffic> traffic(Runnable work) {
+        control("traffic");
+        try {
+            work.run();
+            return traffic();
+        } finally {
+            control("stop-traffic");
+        }
+    }
+
     /** Overrides the variable {@code HEDDLE_EMULATE_<name>}, or with an empty value stops doing so. */
     public static void set(String name, String value) {
         control("set " + name + " " + value);

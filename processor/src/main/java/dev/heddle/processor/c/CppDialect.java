@@ -1,7 +1,6 @@
 package dev.heddle.processor.c;
 
 import dev.heddle.processor.ir.Memory;
-import dev.heddle.processor.ir.Type;
 import java.util.List;
 
 /** What CUDA and HIP have in common. */
@@ -27,15 +26,6 @@ abstract class CppDialect implements Dialect {
     @Override
     public String longSuffix() {
         return "LL";
-    }
-
-    @Override
-    public String vectorType(Type type, int length, Definitions definitions) {
-        String name = type.javaName() + "_x" + length;
-        return definitions.define(
-                name,
-                () -> List.of("struct alignas(" + length * type.bytes() + ") " + name + " { " + Types.name(type)
-                        + (length == 2 ? " x, y; };" : " x, y, z, w; };")));
     }
 
     @Override

@@ -32,6 +32,15 @@ final class Cuda extends CppDialect {
     }
 
     @Override
+    public String vectorType(Type type, int length, Definitions definitions) {
+        String name = type.javaName() + "_x" + length;
+        return definitions.define(
+                name,
+                () -> List.of("struct alignas(" + length * type.bytes() + ") " + name + " { " + Types.name(type)
+                        + (length == 2 ? " x, y; };" : " x, y, z, w; };")));
+    }
+
+    @Override
     public String place(ThreadExpr.Place place) {
         return switch (place) {
             case THREAD -> "(int)threadIdx.x";

@@ -39,10 +39,14 @@ interface Dialect {
 
     String longSuffix();
 
-    /** The type of a vector with the members {@code x}, {@code y} and perhaps {@code z}, {@code w}. */
+    /** The type of a vector of 2 or 4 values, which is aligned to its size. */
     String vectorType(Type type, int length, Definitions definitions);
 
     String vector(String vectorType, String members);
+
+    default String member(String vector, int index) {
+        return vector + "." + "xyzw".charAt(index);
+    }
 
     String place(ThreadExpr.Place place);
 

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Prints one function or entry. What a function uses of its entry's parameters and memory is passed along to it. */
 final class FunctionPrinter {
     private static final String INDENT = "    ";
-    private static final List<String> MEMBERS = List.of("x", "y", "z", "w");
 
     private final SourceFile file;
     private final Dialect dialect;
@@ -207,7 +206,7 @@ final class FunctionPrinter {
         String vector = names.fresh(load.memory().name() + " vector");
         line(vectorType + " " + vector + " = " + punned(load, vectorType) + ";");
         line(IntStream.range(0, targets.size())
-                .mapToObj(i -> expressions.print(targets.get(i)) + " = " + vector + "." + MEMBERS.get(i))
+                .mapToObj(i -> expressions.print(targets.get(i)) + " = " + dialect.member(vector, i))
                 .collect(Collectors.joining(", ", "const " + Types.name(type) + " ", ";")));
     }
 

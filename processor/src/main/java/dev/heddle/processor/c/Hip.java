@@ -50,6 +50,21 @@ final class Hip extends CppDialect {
         return "static __device__ inline __attribute__((always_inline)) ";
     }
 
+    /** Clang takes a struct's load apart, and then merges the parts with those of a scalar branch beside it. */
+    @Override
+    public String vectorType(Type type, int length, Definitions definitions) {
+        String name = type.javaName() + "_x" + length;
+        return definitions.define(
+                name,
+                () -> List.of("typedef " + Types.name(type) + " " + name + " __attribute__((vector_size("
+                        + length * type.bytes() + ")));"));
+    }
+
+    @Override
+    public String member(String vector, int index) {
+        return vector + "[" + index + "]";
+    }
+
     @Override
     public String place(ThreadExpr.Place place) {
         return switch (place) {
