@@ -13,7 +13,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
 /** The one JMH benchmark. {@link Stopwatch} sets its parameters, which say who runs what. */
-@State(Scope.Benchmark)
+@State(Scope.Thread) // JMH keeps a shared state in a static field, where one that failed would meet the next run.
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and then calls start.
 public class Timed {
     @Param("CPU")
