@@ -70,6 +70,9 @@ final class DeviceFinder {
 
     Backend openFirstUsable() {
         for (DeviceProvider provider : providers) {
+            if (!provider.mayHaveAutomatic()) {
+                continue;
+            }
             for (Candidate candidate : candidates(provider)) {
                 try {
                     if (candidate.automatic()) {

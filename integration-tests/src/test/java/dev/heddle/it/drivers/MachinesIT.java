@@ -49,6 +49,24 @@ class MachinesIT {
     }
 
     @Test
+    void withNoGpuTheDefaultDeviceLoadsNothingNative() {
+        assumeWithout("libcuda.so.1", "nvcuda.dll", "libamdhip64.so.6", "libamdhip64.so.7");
+        assumeTrue(!Vendor.OPENCL.driver().mayHaveGpu(), "This machine has a GPU");
+        String output = preferredDevice().environment("ROCM_PATH", directory).run().success();
+        assertThat(output.lines()).singleElement().asString().startsWith("cpu");
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void aGpuIsPreferredUnlessItsDriverFails() {
+        Object[] emulate = ChildSuite.emulate(Vendor.CUDA, directory);
+        assertThat(preferredDevice().under(emulate).run().success()).isEqualTo("cuda:0 (CUDA test double)\n");
+        assertThat(preferredDevice().under(emulate).environment("HEDDLE_EMULATE_FAIL", "cuInit:1:803").run().success())
+                .containsOnlyOnce("Not using cuda: The NVIDIA driver does not start: cuInit failed with error 803")
+                .doesNotContain("cuda:0");
+    }
+
+    @Test
     void aDriverWithoutTheCudaRuntimeSaysHowToPackageIt() throws IOException {
         assumeWithout("libcudart.so.12");
         ChildProcess probe = probe(Vendor.CUDA, classPathWithoutResources());
@@ -106,6 +124,12 @@ class MachinesIT {
     void theRealHipRuntimeReportsNoDevice() {
         assumeTrue(!Files.exists(Path.of("/dev/kfd")), "This machine has an AMD GPU");
         assertSaysOnly(withRocm(probe(Vendor.HIP, ChildSuite.CLASS_PATH)), "absent: The HIP runtime reports no device");
+    }
+
+    private ChildProcess preferredDevice() {
+        return ChildSuite.java(ChildSuite.CLASS_PATH, "-Dorg.bytedeco.javacpp.cachedir=" + directory.resolve("javacpp"))
+                .with(Probe.class.getName())
+                .environment("HEDDLE_DEVICE", "");
     }
 
     private ChildProcess probe(Vendor vendor, String classPath) {

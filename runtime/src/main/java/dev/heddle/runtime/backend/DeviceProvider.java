@@ -7,6 +7,11 @@ public interface DeviceProvider {
     /** The name without an ordinal, such as {@code cuda}. */
     String kind();
 
+    /** False where it is plain, with nothing native loaded, that no candidate may be picked automatically. */
+    default boolean mayHaveAutomatic() {
+        return true;
+    }
+
     /**
      * The devices of this kind, in the order of their ordinals.
      *

@@ -22,6 +22,11 @@ public final class GpuProvider implements DeviceProvider {
     }
 
     @Override
+    public boolean mayHaveAutomatic() {
+        return driver.mayHaveGpu();
+    }
+
+    @Override
     public List<Candidate> candidates() {
         List<DeviceProperties> devices = driver.devices();
         return IntStream.range(0, devices.size())
