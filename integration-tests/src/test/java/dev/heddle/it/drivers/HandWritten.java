@@ -28,6 +28,11 @@ final class HandWritten {
         return text(vendor.kind() + ".inc") + text(name + ".inc").replace("KERNEL", entry);
     }
 
+    /** What the processor wrote for one of {@link Placeholder}'s kernels. */
+    static String emitted(Vendor vendor, String kernel) {
+        return text("/" + Format.resource(Placeholder.class.getName() + "/" + kernel, vendor.suffix()));
+    }
+
     static CompiledKernel kernel(Vendor vendor, String name) {
         return withSource(vendor, source(vendor, name));
     }

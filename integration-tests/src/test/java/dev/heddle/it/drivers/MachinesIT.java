@@ -14,6 +14,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -52,7 +53,8 @@ class MachinesIT {
     void withNoGpuTheDefaultDeviceLoadsNothingNative() {
         assumeWithout("libcuda.so.1", "nvcuda.dll", "libamdhip64.so.6", "libamdhip64.so.7");
         assumeTrue(!Vendor.OPENCL.driver().mayHaveGpu(), "This machine has a GPU");
-        String output = preferredDevice().environment("ROCM_PATH", directory).run().success();
+        String output =
+                preferredDevice().environment("ROCM_PATH", directory).run().success();
         assertThat(output.lines()).singleElement().asString().startsWith("cpu");
         assertThat(directory).isEmptyDirectory();
     }
@@ -61,7 +63,11 @@ class MachinesIT {
     void aGpuIsPreferredUnlessItsDriverFails() {
         Object[] emulate = ChildSuite.emulate(Vendor.CUDA, directory);
         assertThat(preferredDevice().under(emulate).run().success()).isEqualTo("cuda:0 (CUDA test double)\n");
-        assertThat(preferredDevice().under(emulate).environment("HEDDLE_EMULATE_FAIL", "cuInit:1:803").run().success())
+        assertThat(preferredDevice()
+                        .under(emulate)
+                        .environment("HEDDLE_EMULATE_FAIL", "cuInit:1:803")
+                        .run()
+                        .success())
                 .containsOnlyOnce("Not using cuda: The NVIDIA driver does not start: cuInit failed with error 803")
                 .doesNotContain("cuda:0");
     }
@@ -76,12 +82,26 @@ class MachinesIT {
     }
 
     @Test
+    void withoutTheBindingsTheirAbsenceIsNamed() {
+        String classPath = Stream.of(ChildSuite.CLASS_PATH.split(File.pathSeparator))
+                .filter(entry -> !entry.contains("bytedeco"))
+                .collect(Collectors.joining(File.pathSeparator));
+        ChildProcess program =
+                ChildSuite.java(classPath).with(Probe.class.getName()).environment("HEDDLE_DEVICE", "");
+        assertThat(program.under(ChildSuite.emulate(Vendor.CUDA, directory))
+                        .run()
+                        .success())
+                .contains("Not using cuda", "org.bytedeco.javacpp.Loader is missing")
+                .containsPattern("(?m)^cpu");
+    }
+
+    @Test
     void aDamagedDriverIsNamed() throws IOException {
         Tools.require(!NativeLibraries.WINDOWS, "Linux");
         Files.writeString(directory.resolve("libcuda.so.1"), "not a library");
         assertSaysOnly(
                 probe(Vendor.CUDA, ChildSuite.CLASS_PATH).environment("LD_LIBRARY_PATH", directory),
-                "present: The NVIDIA driver or its Java binding cannot be loaded on linux-x86_64: " + directory);
+                "present: The NVIDIA driver or its Java binding cannot be loaded: " + directory);
     }
 
     @Test
@@ -106,18 +126,22 @@ class MachinesIT {
 
     @Test
     void theRealNvrtcCompilesAtFirstUse() throws IOException {
-        onDouble(Vendor.CUDA, List.of(cudaRedist()), DriverContract.class, CompilerErrors.class)
+        onDouble(Vendor.CUDA, List.of(cudaRedist()), DriverContract.class, CompilerErrors.class, EmittedSource.class)
                 .run()
                 .success();
-        assertThat(cachedProgram()).contains("\177ELF", ".nv.info.echo");
+        assertThat(cachedPrograms())
+                .hasSize(2)
+                .allSatisfy(cubin -> assertThat(cubin).contains("\177ELF", ".nv.info"));
     }
 
     @Test
     void theRealHiprtcCompilesAtFirstUse() throws IOException {
-        withRocm(onDouble(Vendor.HIP, List.of(), DriverContract.class, CompilerErrors.class))
+        withRocm(onDouble(Vendor.HIP, List.of(), DriverContract.class, CompilerErrors.class, EmittedSource.class))
                 .run()
                 .success();
-        assertThat(cachedProgram()).contains("\177ELF", "amdgcn-amd-amdhsa--gfx942");
+        assertThat(cachedPrograms())
+                .hasSize(2)
+                .allSatisfy(code -> assertThat(code).contains("\177ELF", "amdgcn-amd-amdhsa--gfx9"));
     }
 
     @Test
@@ -140,6 +164,7 @@ class MachinesIT {
     private ChildProcess onDouble(Vendor vendor, List<Path> classPath, Class<?>... suites) throws IOException {
         Path sources = Files.createDirectory(directory.resolve("sources"));
         Files.writeString(sources.resolve("contract" + vendor.suffix()), HandWritten.source(vendor, "contract"));
+        Files.writeString(sources.resolve("sines" + vendor.suffix()), HandWritten.emitted(vendor, "sines-0"));
         return ChildSuite.of(vendor, directory, classPath, suites)
                 .under(ChildSuite.emulate(vendor, sources, "--driver-only"));
     }
@@ -151,10 +176,12 @@ class MachinesIT {
                 .allSatisfy(line -> assertThat(line).startsWith(reason));
     }
 
-    private String cachedProgram() throws IOException {
-        File[] programs = directory.resolve("programs").toFile().listFiles();
-        assertThat(programs).hasSize(1);
-        return Files.readString(programs[0].toPath(), StandardCharsets.ISO_8859_1);
+    private List<String> cachedPrograms() throws IOException {
+        List<String> programs = new ArrayList<>();
+        for (File file : directory.resolve("programs").toFile().listFiles()) {
+            programs.add(Files.readString(file.toPath(), StandardCharsets.ISO_8859_1));
+        }
+        return programs;
     }
 
     /** The plugin has packaged the CUDA runtime among the test classes, so the probe moves out. */

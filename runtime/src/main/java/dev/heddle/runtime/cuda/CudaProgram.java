@@ -28,7 +28,9 @@ import org.bytedeco.cuda.cudart.CUmod_st;
 /** A module: the best binary that the build made, or else the source compiled now. */
 record CudaProgram(CudaContext context, CUmod_st module) implements Program {
     static CudaProgram load(CudaContext context, CudaDevice device, CompiledKernel kernel) {
-        List<Binary> built = Binary.of(kernel).stream().filter(binary -> binary.kind() != Binary.Kind.HSACO).toList();
+        List<Binary> built = Binary.of(kernel).stream()
+                .filter(binary -> binary.kind() != Binary.Kind.HSACO)
+                .toList();
         Optional<Binary> best = CudaBinaries.best(built, device.capability());
         DriverException refusal = null;
         if (best.isPresent()) {
@@ -42,7 +44,7 @@ record CudaProgram(CudaContext context, CUmod_st module) implements Program {
                 refusal = e;
             }
         }
-        if (!NvrtcLibrary.load()) {
+        if (!CudaLibrary.loadCompiler()) {
             throw DriverFailures.noBinary(kernel, device.properties(), built, "NVRTC 12", refusal);
         }
         return load(context, Nvrtc.compile(kernel, device.properties().architecture()));
@@ -82,8 +84,18 @@ record CudaProgram(CudaContext context, CUmod_st module) implements Program {
             context.enter();
             check(
                     "cuLaunchKernel",
-                    cuLaunchKernel(handle, blocks.x(), blocks.y(), blocks.z(), threads.x(), threads.y(), threads.z(), 0,
-                            context.stream(), null, context.packed().of(arguments)));
+                    cuLaunchKernel(
+                            handle,
+                            blocks.x(),
+                            blocks.y(),
+                            blocks.z(),
+                            threads.x(),
+                            threads.y(),
+                            threads.z(),
+                            0,
+                            context.stream(),
+                            null,
+                            context.packed().of(arguments)));
         }
     }
 }

@@ -31,7 +31,8 @@ final class Nvrtc {
 
     static byte[] compile(CompiledKernel kernel, String architecture) {
         byte[] source = KernelFiles.require(kernel, ".cu");
-        List<String> options = new ArrayList<>(CompilerOptions.cuda(false));
+        List<String> options =
+                new ArrayList<>(CompilerOptions.cuda(kernel.descriptor().gpu().fastMath()));
         options.add("--gpu-architecture=" + architecture);
         int[] major = new int[1];
         int[] minor = new int[1];
@@ -54,8 +55,10 @@ final class Nvrtc {
     private static _nvrtcProgram create(byte[] source) {
         _nvrtcProgram program = new _nvrtcProgram();
         PointerPointer<BytePointer> none = null;
-        check("nvrtcCreateProgram", NativeBytes.terminated(source)
-                .lend(text -> nvrtcCreateProgram(program, new BytePointer(text), null, 0, none, none)));
+        check(
+                "nvrtcCreateProgram",
+                NativeBytes.terminated(source)
+                        .lend(text -> nvrtcCreateProgram(program, new BytePointer(text), null, 0, none, none)));
         return program;
     }
 

@@ -45,7 +45,7 @@ import dev.heddle.runtime.driver.support.NativeBytes;
 import dev.heddle.runtime.driver.support.PackedArguments;
 import dev.heddle.runtime.driver.support.StreamContext;
 import dev.heddle.runtime.format.CompiledKernel;
-import java.lang.ref.Reference;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A stream of its own on one AMD GPU. */
@@ -54,6 +54,10 @@ final class HipContext extends StreamContext {
     private final HipCaller hip = new HipCaller();
     private final PackedArguments packed =
             new PackedArguments(HIP_LAUNCH_PARAM_BUFFER_POINTER, HIP_LAUNCH_PARAM_BUFFER_SIZE, HIP_LAUNCH_PARAM_END);
+
+    /** The runtime may go on reading a module's image for as long as it is loaded. */
+    private final List<NativeBytes> images = new ArrayList<>();
+
     private long stream;
 
     HipContext(int ordinal, DeviceProperties properties) {
@@ -69,20 +73,22 @@ final class HipContext extends StreamContext {
     public Program load(CompiledKernel kernel) {
         NativeBytes image = NativeBytes.terminated(codeObject(kernel));
         enter();
-        // The runtime may go on reading the image while the module is loaded.
-        onClose(() -> Reference.reachabilityFence(image));
+        images.add(image);
         long module = own(hip.get(hipModuleLoadData, image.address()), hipModuleUnload);
         return function -> {
             enter();
             long handle = NativeBytes.of(function).lend(name -> hip.get(hipModuleGetFunction, module, name.address()));
-            return new Function(handle, (int) hip.get(hipFuncGetAttribute, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle));
+            return new Function(
+                    handle, (int) hip.get(hipFuncGetAttribute, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle));
         };
     }
 
     /** A code object runs only on the architecture that it was built for. */
     private byte[] codeObject(CompiledKernel kernel) {
         String architecture = properties().architecture();
-        List<Binary> built = Binary.of(kernel).stream().filter(binary -> binary.kind() == Binary.Kind.HSACO).toList();
+        List<Binary> built = Binary.of(kernel).stream()
+                .filter(binary -> binary.kind() == Binary.Kind.HSACO)
+                .toList();
         return built.stream()
                 .filter(binary -> binary.architecture().equals(architecture))
                 .findFirst()
@@ -126,7 +132,16 @@ final class HipContext extends StreamContext {
     protected void queueRows(Rows source, Rows target, long rowBytes, long rows) {
         long from = source.buffer().handle() + source.offset();
         long to = target.buffer().handle() + target.offset();
-        hip.check(hipMemcpy2DAsync, to, target.pitch(), from, source.pitch(), rowBytes, rows, hipMemcpyDeviceToDevice, stream);
+        hip.check(
+                hipMemcpy2DAsync,
+                to,
+                target.pitch(),
+                from,
+                source.pitch(),
+                rowBytes,
+                rows,
+                hipMemcpyDeviceToDevice,
+                stream);
     }
 
     @Override
@@ -193,7 +208,19 @@ final class HipContext extends StreamContext {
         public void launch(Dim3 blocks, Dim3 threads, Arguments arguments) {
             enter();
             long extra = packed.of(arguments).address();
-            hip.check(hipModuleLaunchKernel, handle, blocks.x(), blocks.y(), blocks.z(), threads.x(), threads.y(), threads.z(), 0, stream, 0, extra);
+            hip.check(
+                    hipModuleLaunchKernel,
+                    handle,
+                    blocks.x(),
+                    blocks.y(),
+                    blocks.z(),
+                    threads.x(),
+                    threads.y(),
+                    threads.z(),
+                    0,
+                    stream,
+                    0,
+                    extra);
         }
     }
 }

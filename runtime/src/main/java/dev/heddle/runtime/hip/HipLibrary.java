@@ -2,50 +2,26 @@ package dev.heddle.runtime.hip;
 
 import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.driver.support.ForeignFunction;
+import dev.heddle.runtime.driver.support.LoadOnce;
 import dev.heddle.runtime.driver.support.NativeLibraries;
 import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.bytedeco.javacpp.Loader;
-import org.jspecify.annotations.Nullable;
 
 /** Loads the HIP runtime and its compiler, or says what is missing. */
 final class HipLibrary {
     private static final List<String> RUNTIMES = NativeLibraries.WINDOWS
             ? List.of("amdhip64_7.dll", "amdhip64_6.dll")
             : List.of("libamdhip64.so.7", "libamdhip64.so.6");
-
-    private static boolean loaded;
-
-    /** Kept, because a class that failed to initialise never gives its reason again. */
-    private static @Nullable LinkageError failure;
+    private static final LoadOnce BINDING =
+            new LoadOnce(HipLibrary::link, reason -> "The HIP runtime or its Java binding cannot be loaded: " + reason);
 
     private HipLibrary() {}
 
-    static synchronized void load() {
-        if (!loaded && failure == null) {
-            String runtime = find(RUNTIMES)
-                    .orElseThrow(() -> new DeviceUnavailableException(
-                            "No HIP runtime of ROCm 6 or 7 is installed: " + String.join(" and ", RUNTIMES)
-                                    + " were not found",
-                            false,
-                            null));
-            try {
-                Loader.loadGlobal(runtime);
-                ForeignFunction.loadLibffi();
-                loaded = true;
-            } catch (LinkageError e) {
-                failure = e;
-            }
-        }
-        if (failure != null) {
-            throw new DeviceUnavailableException(
-                    "The HIP runtime or its Java binding cannot be loaded on " + Loader.getPlatform() + ": "
-                            + NativeLibraries.reason(failure),
-                    true,
-                    failure);
-        }
+    static void load() {
+        BINDING.require();
     }
 
     /** Loads the hiprtc of a runtime's release and returns whether it is there. */
@@ -60,6 +36,17 @@ final class HipLibrary {
         } catch (LinkageError e) {
             throw new IllegalStateException(file + " cannot be loaded: " + e.getMessage(), e);
         }
+    }
+
+    private static void link() {
+        String runtime = find(RUNTIMES)
+                .orElseThrow(() -> new DeviceUnavailableException(
+                        "No HIP runtime of ROCm 6 or 7 is installed: " + String.join(" and ", RUNTIMES)
+                                + " were not found",
+                        false,
+                        null));
+        Loader.loadGlobal(runtime);
+        ForeignFunction.loadLibffi();
     }
 
     private static Optional<String> find(List<String> files) {

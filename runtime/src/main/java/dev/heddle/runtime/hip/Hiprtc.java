@@ -79,10 +79,13 @@ final class Hiprtc {
         List<NativeBytes> strings = options.stream().map(NativeBytes::of).toList();
         NativeBytes list = new NativeBytes(strings.size() * Long.BYTES);
         strings.forEach(string -> list.buffer().putLong(string.address()));
-        int result =
-                list.lend(addresses -> hip.call(hiprtcCompileProgram, program, strings.size(), addresses.address()));
-        Reference.reachabilityFence(strings);
-        return result == HipConstants.HIPRTC_SUCCESS;
+        try {
+            return hip.call(hiprtcCompileProgram, program, strings.size(), list.address())
+                    == HipConstants.HIPRTC_SUCCESS;
+        } finally {
+            Reference.reachabilityFence(list);
+            Reference.reachabilityFence(strings);
+        }
     }
 
     private NativeBytes fetch(long program, HipFunction sizeOf, HipFunction contentsOf) {

@@ -30,9 +30,13 @@ public final class ForeignCaller {
         for (int i = 0; i < given.length; i++) {
             values.buffer().putLong(i * Long.BYTES, given[i]);
         }
-        function.call(result.pointer(), arguments);
-        Reference.reachabilityFence(this);
-        return result.buffer().getLong(0);
+        try {
+            function.call(result.pointer(), arguments);
+            return result.buffer().getLong(0);
+        } finally {
+            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(function);
+        }
     }
 
     /** Calls a function that returns a string of its own. */

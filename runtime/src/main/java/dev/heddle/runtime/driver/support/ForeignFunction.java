@@ -2,7 +2,6 @@ package dev.heddle.runtime.driver.support;
 
 import dev.heddle.runtime.driver.DriverException;
 import java.io.PrintStream;
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Optional;
 import org.bytedeco.javacpp.Loader;
@@ -72,10 +71,9 @@ public final class ForeignFunction {
         return parameterTypes.buffer().capacity() / Long.BYTES;
     }
 
-    /** Calls it with a pointer to each argument. */
+    /** Calls it with a pointer to each argument. The caller keeps it reachable meanwhile. */
     void call(Pointer result, PointerPointer<Pointer> arguments) {
         ffi.ffi_call(call, address, result, arguments);
-        Reference.reachabilityFence(this);
     }
 
     private static ffi_type type(CType type) {

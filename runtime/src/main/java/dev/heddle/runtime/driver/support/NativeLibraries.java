@@ -32,17 +32,6 @@ public final class NativeLibraries {
         return inDirectories(files, searched).or(() -> inLinkerCache(files)).or(() -> inDirectories(files, elsewhere));
     }
 
-    /** The innermost message of a failure to load, which names the file at fault. */
-    public static String reason(LinkageError error) {
-        Throwable found = error;
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (String.valueOf(cause.getMessage()).contains("jni")) {
-                found = cause;
-            }
-        }
-        return String.valueOf(found.getMessage());
-    }
-
     private static Optional<String> inDirectories(List<String> files, List<String> directories) {
         return directories.stream()
                 .flatMap(directory -> files.stream().map(file -> new File(directory, file)))
@@ -55,7 +44,9 @@ public final class NativeLibraries {
     private static Optional<String> inLinkerCache(List<String> files) {
         try {
             String cache = Files.readString(LINKER_CACHE, StandardCharsets.ISO_8859_1);
-            return files.stream().filter(file -> cache.contains("/" + file + "\0")).findFirst();
+            return files.stream()
+                    .filter(file -> cache.contains("/" + file + "\0"))
+                    .findFirst();
         } catch (IOException noCache) {
             return Optional.empty();
         }
