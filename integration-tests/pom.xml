@@ -19,8 +19,7 @@
     <topic>**</topic>
     <heddle.test.jvm></heddle.test.jvm>
     <argLine>--enable-native-access=ALL-UNNAMED ${heddle.test.jvm}</argLine>
-    <!-- One architecture shows that a kernel compiles; the consumer project builds all the default ones. -->
-    <heddle.cudaArchitectures>sm_90</heddle.cudaArchitectures>
+    <skipTests>false</skipTests>
     <consumer.repository>${project.build.directory}/consumer-repository</consumer.repository>
   </properties>
 
@@ -113,6 +112,9 @@
             <goals>
               <goal>test-compile</goal>
             </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -150,14 +152,32 @@
             <heddle.test.repository>${settings.localRepository}</heddle.test.repository>
             <heddle.test.consumerRepository>${consumer.repository}</heddle.test.consumerRepository>
           </systemPropertyVariables>
-          <!-- Only tests marked @Execution(CONCURRENT) run side by side: those that wait for a child process. -->
+          <!-- These tests mostly wait for a child process, so their classes run side by side, one to a core. -->
           <properties>
             <configurationParameters>
               junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
             </configurationParameters>
           </properties>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- One architecture shows that a kernel compiles; the consumer project builds all the default ones. Naming it
+         where NVRTC does not run would fail the build. -->
+    <profile>
+      <id>nvrtc</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <heddle.cudaArchitectures>sm_90</heddle.cudaArchitectures>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -71,7 +71,7 @@ public final class CommandLineCompiler implements Toolchain {
                     "--no-gpu-bundle-output",
                     "-c",
                     "-nogpuinc",
-                    // ROCm 5 and 6 both load version 5; newer compilers default to one that they do not.
+                    // Newer compilers default to a version that early ROCm 6 releases cannot load.
                     "-mcode-object-version=5",
                     // The default is a hash of the source's absolute path, which would differ between builds.
                     "-fuse-cuid=none",

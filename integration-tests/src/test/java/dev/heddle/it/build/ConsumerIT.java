@@ -1,0 +1,196 @@
+package dev.heddle.it.build;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import dev.heddle.it.support.ChildProcess;
+import dev.heddle.it.support.Tools;
+import dev.heddle.maven.toolchain.Dialect;
+import dev.heddle.maven.toolchain.InstalledDrivers;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A user's Maven project, built outside the reactor from this build's jars and then run from its own. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ConsumerIT {
+    private static final Path CONSUMER = ChildProcess.ROOT.resolve("integration-tests/src/consumer");
+    private static final String VERSION = System.getProperty("heddle.test.version");
+    private static final String COPY_DEPENDENCIES =
+            "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
+
+    private Path project;
+
+    @BeforeAll
+    void build(@TempDir Path directory) throws IOException {
+        project = copyProject(directory);
+        maven(project, "package", COPY_DEPENDENCIES).run().success();
+    }
+
+    @Test
+    void needsUnder35LinesWhichTheManualShows() throws IOException {
+        String pom = Files.readString(project.resolve("pom.xml"));
+        String configuration = pom.substring(pom.indexOf("  <dependencies>"), pom.indexOf("</project>"));
+
+        assertThat(configuration.lines().filter(line -> !line.isBlank())).hasSizeLessThan(35);
+        assertThat(Files.readString(ChildProcess.ROOT.resolve("docs/build-setup.md")))
+                .containsIgnoringWhitespaces(configuration);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu", "reference"})
+    void agreesWithItsOwnMethods(String device) {
+        assertThat(application("-Dheddle.device=" + device).run().success()).startsWith("8 shapes agree on " + device);
+    }
+
+    @Test
+    void runsOnCudaWithNothingButTheDriver(@TempDir Path emptyCache) throws IOException {
+        Needs.nvrtc();
+        Tools.program("g++");
+        try (JarFile jar = new JarFile(project.resolve("target/weather-1.jar").toFile())) {
+            List<String> names = jar.stream().map(JarEntry::getName).toList();
+            assertThat(names).contains("org/bytedeco/cuda/linux-x86_64/libcudart.so.12");
+            for (String binary : List.of(
+                    "sm_75.cubin", "sm_80.cubin", "sm_90.cubin", "sm_100.cubin", "sm_120.cubin", "compute_75.ptx")) {
+                assertThat(names)
+                        .filteredOn(name -> name.endsWith(binary))
+                        .as(binary)
+                        .hasSize(2);
+            }
+        }
+        String output = application("-Dorg.bytedeco.javacpp.cachedir=" + emptyCache)
+                .under(
+                        ChildProcess.ROOT.resolve("scripts/emulate"),
+                        "--no-rtc",
+                        "cuda",
+                        project.resolve("target/classes"))
+                .run()
+                .success();
+        assertThat(output).contains("8 shapes agree on cuda:0");
+    }
+
+    @Test
+    void aMissingDriverIsOneClearException() {
+        assumeNoDriver();
+        assertThat(application("-Dheddle.device=cuda").run().failure())
+                .startsWith("Exception in thread \"main\"")
+                .containsOnlyOnce("Exception in thread")
+                .containsPattern("^.*NVIDIA driver");
+    }
+
+    @Test
+    void plainJavacIsEnoughForTheCpu(@TempDir Path classes) throws IOException {
+        List<String> processorPath = new ArrayList<>();
+        for (String jar : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+            if (Path.of(jar).getFileName().toString().matches("(heddle-(processor|runtime|annotations)|javapoet)-.*")) {
+                processorPath.add(jar);
+            }
+        }
+        javac(classes, "-processorpath", String.join(File.pathSeparator, processorPath))
+                .run()
+                .success();
+
+        assertThat(java(classes, "-Dheddle.device=cpu").run().success()).startsWith("8 shapes agree on cpu");
+    }
+
+    /** As in an IDE that has the generated launcher from an earlier build, and annotation processing switched off. */
+    @Test
+    void aBuildWithoutTheProcessorIsOneClearException(@TempDir Path classes) {
+        Path launcher = project.resolve("target/generated-sources/annotations/demo/WeatherKernels.java");
+        javac(classes, "-proc:none", launcher).run().success();
+
+        assertThat(java(classes, "-Dheddle.device=cpu").run().failure())
+                .startsWith("Exception in thread \"main\" java.lang.IllegalStateException")
+                .containsPattern("^.*annotation process")
+                .doesNotContain("Caused by");
+    }
+
+    @Test
+    void aNamedTargetThatCannotBeBuiltSaysWhatToInstall() {
+        String output = maven(project, "heddle:compile", "-Dheddle.amdArchitectures=gfx9999")
+                .run()
+                .failure();
+
+        assertThat(output).contains("Cannot build gfx9999", "Install ROCm");
+    }
+
+    @Test
+    void driverModeFetchesNoNvrtcWithoutADriver(@TempDir Path directory) throws IOException {
+        assumeNoDriver();
+        Path repository = Path.of(System.getProperty("heddle.test.consumerRepository"));
+        Path nvrtc = repository.resolve("org/bytedeco/cuda-redist");
+        if (Files.exists(nvrtc)) {
+            Files.move(nvrtc, directory.resolve("set aside"));
+        }
+        String output = maven(copyProject(directory), "process-classes", "-Dheddle.cuda=driver", "-Dheddle.amd=off")
+                .run()
+                .success();
+
+        assertThat(output).contains("Skipping NVIDIA binaries: this machine has no NVIDIA driver");
+        assertThat(nvrtc).doesNotExist();
+    }
+
+    private static void assumeNoDriver() {
+        assumeFalse(InstalledDrivers.has(Dialect.CUDA, System.getenv()), "this machine has an NVIDIA driver");
+    }
+
+    private static Path copyProject(Path directory) throws IOException {
+        Path original = CONSUMER.resolve("project");
+        Path copy = directory.resolve("my weather app");
+        try (Stream<Path> files = Files.walk(original)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, copy.resolve(original.relativize(file)));
+            }
+        }
+        return copy;
+    }
+
+    private static ChildProcess maven(Path project, String... arguments) {
+        String script = File.separatorChar == '\\' ? "mvn.cmd" : "mvn";
+        return ChildProcess.of(Path.of(System.getProperty("heddle.test.maven"), "bin", script))
+                .with("--batch-mode", "--no-transfer-progress", "--global-settings", CONSUMER.resolve("settings.xml"))
+                .with(
+                        "-Dmaven.repo.local=" + System.getProperty("heddle.test.consumerRepository"),
+                        "-Dheddle.version=" + VERSION)
+                .with((Object[]) arguments)
+                .environment(
+                        "HEDDLE_OUTER_REPOSITORY",
+                        Path.of(System.getProperty("heddle.test.repository")).toUri())
+                .environment("JAVA_HOME", System.getProperty("java.home"))
+                .environment("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+                .in(project);
+    }
+
+    private ChildProcess application(String option) {
+        return java(project.resolve("target/weather-1.jar"), option);
+    }
+
+    private ChildProcess java(Path classes, String option) {
+        return ChildProcess.of(ChildProcess.jdkTool("java"), "--enable-native-access=ALL-UNNAMED", option)
+                .with("-cp", classes + File.pathSeparator + libraries(), "demo.Main");
+    }
+
+    private ChildProcess javac(Path classes, Object... arguments) {
+        return ChildProcess.of(
+                        ChildProcess.jdkTool("javac"), "-J-XX:TieredStopAtLevel=1", "-cp", libraries(), "-d", classes)
+                .with(arguments)
+                .with("Main.java", "Weather.java")
+                .in(project.resolve("src/main/java/demo"));
+    }
+
+    private String libraries() {
+        return project.resolve("target/dependency") + File.separator + "*";
+    }
+}

@@ -1,0 +1,29 @@
+package dev.heddle.it.build;
+
+import dev.heddle.it.support.Tools;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The native tools that the build's tests skip without. */
+final class Needs {
+    static final List<String> AMD_ARCHITECTURES = List.of("gfx90a", "gfx942", "gfx1100");
+
+    private Needs() {}
+
+    static void nvrtc() {
+        Tools.require(
+                System.getProperty("os.name").equals("Linux")
+                        && System.getProperty("os.arch").equals("amd64"),
+                "NVRTC for Linux on x86-64");
+    }
+
+    /** Judged by what is installed and not by the plugin, whose failure to find it must fail a test. */
+    static void amdToolchain() {
+        boolean rocm =
+                Files.isExecutable(Path.of(System.getenv().getOrDefault("ROCM_PATH", "/opt/rocm"), "bin", "hipcc"));
+        boolean clang = System.getenv("HIP_DEVICE_LIB_PATH") != null
+                && Tools.find("clang-19").isPresent();
+        Tools.require(rocm || clang, "ROCm, or clang-19 with ROCm's device libraries in HIP_DEVICE_LIB_PATH");
+    }
+}

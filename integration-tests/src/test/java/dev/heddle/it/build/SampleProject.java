@@ -1,0 +1,130 @@
+package dev.heddle.it.build;
+
+import dev.heddle.it.support.ChildProcess;
+import dev.heddle.maven.build.GpuBuild;
+import dev.heddle.maven.build.Host;
+import dev.heddle.maven.build.Request;
+import dev.heddle.maven.build.Settings;
+import dev.heddle.maven.toolchain.Dialect;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugin.logging.SystemStreamLog;
+
+/** A copy of what the processor wrote for {@link Sample}, and the plugin's build of it without Maven around it. */
+final class SampleProject {
+    static final Path SOURCE_ROOT = ChildProcess.ROOT.resolve("integration-tests/src/test/java");
+    private static final String KERNELS = "META-INF/heddle/" + Sample.class.getName();
+
+    final List<String> log = new ArrayList<>();
+    final List<String> resolved = new ArrayList<>();
+    final Map<String, String> environment = new HashMap<>(System.getenv());
+    String system = System.getProperty("os.name");
+
+    private final Path root;
+
+    SampleProject(Path root) throws IOException {
+        this.root = root;
+        Files.createDirectories(kernels());
+        for (Path file : list(ChildProcess.ROOT
+                .resolve("integration-tests/target/test-classes")
+                .resolve(KERNELS))) {
+            if (file.toString().matches(".*\\.(kernel|cu|hip)")) {
+                Files.copy(file, kernels().resolve(file.getFileName()));
+            }
+        }
+    }
+
+    static Request cuda(String mode, String... architectures) throws MojoFailureException {
+        return Request.parse(Dialect.CUDA, mode, List.of(architectures), null);
+    }
+
+    static Request amd(String mode, String... architectures) throws MojoFailureException {
+        return Request.parse(Dialect.HIP, mode, List.of(architectures), null);
+    }
+
+    Path classes() {
+        return root.resolve("the classes");
+    }
+
+    Path kernels() {
+        return classes().resolve(KERNELS);
+    }
+
+    Path usageTable() {
+        return root.resolve("usage.tsv");
+    }
+
+    /** The kernel's files whose names end so. */
+    List<Path> files(String ending) throws IOException {
+        return list(kernels()).stream()
+                .filter(file -> file.toString().endsWith(ending))
+                .toList();
+    }
+
+    Path file(String ending) throws IOException {
+        return files(ending).get(0);
+    }
+
+    void edit(String ending, UnaryOperator<String> change) throws IOException {
+        Files.writeString(file(ending), change.apply(Files.readString(file(ending))));
+    }
+
+    void build(Request cuda, Request amd) throws IOException, InterruptedException, MojoFailureException {
+        log.clear();
+        Settings settings = new Settings(
+                classes(),
+                List.of(SOURCE_ROOT),
+                root.resolve("the cache"),
+                usageTable(),
+                cuda,
+                amd,
+                Optional.empty(),
+                true,
+                2);
+        Host host = new Host(system, System.getProperty("os.arch"), environment, this::resolve);
+        new GpuBuild(settings, host, new SystemStreamLog() {
+                    @Override
+                    public void debug(CharSequence line) {}
+
+                    @Override
+                    public void info(CharSequence line) {
+                        log.add(line.toString());
+                    }
+
+                    @Override
+                    public void warn(CharSequence line) {
+                        log.add("WARNING " + line);
+                    }
+                })
+                .run();
+    }
+
+    /** The build of the test kernels has put NVRTC into the local repository. */
+    private Path resolve(String coordinates) {
+        resolved.add(coordinates);
+        String[] parts = coordinates.split(":", -1);
+        String version = parts[parts.length - 1];
+        String classifier = parts.length == 5 ? "-" + parts[3] : "";
+        return Path.of(
+                System.getProperty("heddle.test.repository"),
+                parts[0].replace('.', '/'),
+                parts[1],
+                version,
+                parts[1] + "-" + version + classifier + ".jar");
+    }
+
+    private static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.sorted().toList();
+        }
+    }
+}
