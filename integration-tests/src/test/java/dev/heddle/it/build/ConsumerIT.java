@@ -3,8 +3,8 @@ package dev.heddle.it.build;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
-import dev.heddle.it.support.Tools;
 import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.maven.toolchain.InstalledDrivers;
 import java.io.File;
@@ -58,7 +58,6 @@ class ConsumerIT {
     @Test
     void runsOnCudaWithNothingButTheDriver(@TempDir Path emptyCache) throws IOException {
         Needs.nvrtc();
-        Tools.program("g++");
         try (JarFile jar = new JarFile(project.resolve("target/weather-1.jar").toFile())) {
             List<String> names = jar.stream().map(JarEntry::getName).toList();
             assertThat(names).contains("org/bytedeco/cuda/linux-x86_64/libcudart.so.12");
@@ -71,11 +70,7 @@ class ConsumerIT {
             }
         }
         String output = application("-Dorg.bytedeco.javacpp.cachedir=" + emptyCache)
-                .under(
-                        ChildProcess.ROOT.resolve("scripts/emulate"),
-                        "--no-rtc",
-                        "cuda",
-                        project.resolve("target/classes"))
+                .under(ChildJvm.emulate("--no-rtc", "cuda", project.resolve("target/classes")))
                 .run()
                 .success();
         assertThat(output).contains("8 shapes agree on cuda:0");

@@ -12,10 +12,7 @@ final class Needs {
     private Needs() {}
 
     static void nvrtc() {
-        Tools.require(
-                System.getProperty("os.name").equals("Linux")
-                        && System.getProperty("os.arch").equals("amd64"),
-                "NVRTC for Linux on x86-64");
+        Tools.requireLinux();
     }
 
     /** Judged by what is installed and not by the plugin, whose failure to find it must fail a test. */

@@ -113,7 +113,7 @@ class LayoutTest {
     @Test
     void bindingsStayInTheirPackages() {
         onlyIn("org.bytedeco.cuda..", RUNTIME + ".cuda", PLUGIN + ".toolchain");
-        onlyIn("org.bytedeco.libffi..", RUNTIME + ".hip");
+        onlyIn("org.bytedeco.libffi..", RUNTIME + ".hip", RUNTIME + ".driver.support");
         onlyIn("org.bytedeco.opencl..", RUNTIME + ".opencl");
         onlyIn(
                 "org.bytedeco..",

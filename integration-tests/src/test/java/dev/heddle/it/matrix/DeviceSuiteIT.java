@@ -1,14 +1,12 @@
 package dev.heddle.it.matrix;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static dev.heddle.it.matrix.DeviceSuite.TEST_CLASSES;
 
+import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -21,37 +19,28 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @Execution(ExecutionMode.CONCURRENT)
 class DeviceSuiteIT {
-    private static final Pattern PASSED = Pattern.compile("(\\d+) tests successful");
+    /** The JVM only drives these devices, and its optimising compiler would take a core from them. */
+    private static final String LIGHT_JIT = "-XX:TieredStopAtLevel=1";
 
     @Test
     void cpuWithTheVectorApi() {
-        passes("cpu with the Vector API", Suite.whole("cpu", "--add-modules", "jdk.incubator.vector"));
+        DeviceSuite.pass("cpu with the Vector API", whole("cpu", "--add-modules=jdk.incubator.vector"));
     }
 
     @Test
     void openClOnPocl() {
-        Path pocl = Path.of("/etc/OpenCL/vendors/pocl.icd");
-        Tools.require(Files.exists(pocl), "pocl-opencl-icd");
-        passes("opencl", Suite.whole("opencl"));
+        Tools.require(Files.exists(Path.of("/etc/OpenCL/vendors/pocl.icd")), "pocl-opencl-icd");
+        DeviceSuite.pass("opencl", whole("opencl", LIGHT_JIT));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"cuda", "hip"})
     void driverDouble(String vendor) {
-        passes("the double of " + vendor, Suite.whole(vendor).under(Suite.emulator(vendor, Suite.TEST_CLASSES)));
+        DeviceSuite.pass(
+                "the double of " + vendor, whole(vendor, LIGHT_JIT).under(ChildJvm.emulate(vendor, TEST_CLASSES)));
     }
 
-    private static void passes(String where, ChildProcess suite) {
-        long start = System.nanoTime();
-        String output = suite.run().success();
-        Matcher passed = PASSED.matcher(output);
-        assertThat(passed.find()).withFailMessage(output).isTrue();
-        assertThat(Integer.parseInt(passed.group(1))).withFailMessage(output).isPositive();
-        System.out.printf(
-                Locale.ROOT,
-                "%s device tests passed on %s in %.0f s%n",
-                passed.group(1),
-                where,
-                (System.nanoTime() - start) / 1e9);
+    private static ChildProcess whole(String device, String jvmOption) {
+        return DeviceSuite.on(device, ChildJvm.CLASS_PATH, jvmOption).with("--scan-class-path", TEST_CLASSES);
     }
 }

@@ -30,6 +30,14 @@ public final class Tools {
         assumeTrue(present, reason);
     }
 
+    /** For what runs on one platform alone: the doubles, and the tests of NVRTC. */
+    public static void requireLinux() {
+        require(
+                System.getProperty("os.name").equals("Linux")
+                        && System.getProperty("os.arch").equals("amd64"),
+                "Linux on x86-64");
+    }
+
     /** A program on the path, which the test cannot do without. */
     public static Path program(String name) {
         Optional<Path> program = find(name);

@@ -46,15 +46,17 @@ final class CompilerErrors {
         return place(located.group(1), line) + subject + located.group(4);
     }
 
+    /** A directive names only the file. The descriptor puts its package before that, as in {@code demo.Heat.java}. */
     private String place(String file, String line) {
-        return kernel.descriptor().sources().stream()
-                        .map(KernelDescriptor.Source::name)
-                        .filter(name -> ("/" + name).endsWith("/" + file))
-                        .flatMap(name -> sourceRoots.stream().map(root -> new File(root.toFile(), name)))
-                        .filter(File::exists)
-                        .map(File::toString)
-                        .findFirst()
-                        .orElse(file)
-                + ":[" + line + "]";
+        String path = kernel.descriptor().sources().stream()
+                .map(KernelDescriptor.Source::name)
+                .filter(name -> ("." + name).endsWith("." + file))
+                .map(name -> name.substring(0, name.length() - file.length()).replace('.', '/') + file)
+                .flatMap(name -> sourceRoots.stream().map(root -> new File(root.toFile(), name)))
+                .filter(File::exists)
+                .map(File::toString)
+                .findFirst()
+                .orElse(file);
+        return path + ":[" + line + "]";
     }
 }
