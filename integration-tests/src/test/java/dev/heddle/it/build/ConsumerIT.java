@@ -70,7 +70,7 @@ class ConsumerIT {
             }
         }
         String output = application("-Dorg.bytedeco.javacpp.cachedir=" + emptyCache)
-                .under(ChildJvm.emulate("--no-rtc", "cuda", project.resolve("target/classes")))
+                .under(ChildJvm.emulate("--driver-only", "cuda", project.resolve("target/classes")))
                 .run()
                 .success();
         assertThat(output).contains("8 shapes agree on cuda:0");
@@ -108,7 +108,7 @@ class ConsumerIT {
 
         assertThat(java(classes, "-Dheddle.device=cpu").run().failure())
                 .startsWith("Exception in thread \"main\" java.lang.IllegalStateException")
-                .containsPattern("^.*annotation process")
+                .containsPattern("^.*heddle-processor on the processor path")
                 .doesNotContain("Caused by");
     }
 

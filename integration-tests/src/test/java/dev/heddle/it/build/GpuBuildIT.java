@@ -1,7 +1,7 @@
 package dev.heddle.it.build;
 
-import static dev.heddle.it.build.SampleProject.amd;
-import static dev.heddle.it.build.SampleProject.cuda;
+import static dev.heddle.it.build.KernelProject.amd;
+import static dev.heddle.it.build.KernelProject.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,11 +30,11 @@ class GpuBuildIT {
     @TempDir
     Path directory;
 
-    private SampleProject project;
+    private KernelProject project;
 
     @BeforeEach
     void copySample() throws IOException {
-        project = new SampleProject(directory.resolve("my project"));
+        project = KernelProject.ofSample(directory.resolve("my project"));
     }
 
     @Test
@@ -81,13 +81,25 @@ class GpuBuildIT {
     void binariesDoNotDependOnWhereTheyAreBuilt() throws Exception {
         Needs.nvrtc();
         Needs.amdToolchain();
-        SampleProject other = new SampleProject(directory.resolve("elsewhere"));
+        KernelProject other = KernelProject.ofSample(directory.resolve("elsewhere"));
         project.build(cuda("on", "sm_90"), amd("on", "gfx942"));
         other.build(cuda("on", "sm_90"), amd("on", "gfx942"));
 
         assertThat(elfMachine(project.file(".hsaco"))).isEqualTo(ELF_MACHINE_AMDGPU);
         assertThat(other.file(".hsaco")).hasSameBinaryContentAs(project.file(".hsaco"));
         assertThat(other.file(".cubin")).hasSameBinaryContentAs(project.file(".cubin"));
+    }
+
+    @Test
+    void onlyFastMathLetsTheCompilerFuse() throws Exception {
+        Needs.nvrtc();
+        project.edit(".cu", source -> "extern \"C\" __global__ void fuse(float* x) { x[0] = x[1] * x[2] + x[3]; }");
+        project.build(cuda("on", "compute_75"), amd("off"));
+        assertThat(project.file(".ptx")).content().contains("mul.rn.f32").doesNotContain("fma.");
+
+        project.edit(".kernel", text -> text.replaceFirst("(?i)(fast-?math)=false", "$1=true"));
+        project.build(cuda("on", "compute_75"), amd("off"));
+        assertThat(project.file(".ptx")).content().contains("fma.rn.f32");
     }
 
     @Test
@@ -104,7 +116,7 @@ class GpuBuildIT {
     void errorsPointAtTheJavaLine() throws Exception {
         Needs.nvrtc();
         Needs.amdToolchain();
-        Path java = SampleProject.SOURCE_ROOT.resolve("dev/heddle/it/build/Sample.java");
+        Path java = KernelProject.SOURCE_ROOT.resolve("dev/heddle/it/build/Sample.java");
         assertThat(Files.readAllLines(java).get(Sample.LINE - 1)).contains("return a[i]");
         UnaryOperator<String> damage =
                 source -> source.replaceFirst("#line " + Sample.LINE + "\\b.*\n", "$0unheardOf(); ");

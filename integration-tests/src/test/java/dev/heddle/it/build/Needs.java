@@ -3,12 +3,9 @@ package dev.heddle.it.build;
 import dev.heddle.it.support.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /** The native tools that the build's tests skip without. */
 final class Needs {
-    static final List<String> AMD_ARCHITECTURES = List.of("gfx90a", "gfx942", "gfx1100");
-
     private Needs() {}
 
     static void nvrtc() {

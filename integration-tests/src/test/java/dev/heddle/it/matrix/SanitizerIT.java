@@ -4,6 +4,7 @@ import static dev.heddle.it.matrix.DeviceSuite.TEST_CLASSES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.it.gpu.StrategyTourTest;
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class SanitizerIT {
     private static final Object[] STRATEGY_TESTS = {"--select-package=dev.heddle.it.gpu", "--exclude-tag=large"};
+    private static final Object[] TOUR = {"--select-class=" + StrategyTourTest.class.getName()};
     private static final Object[] CANARY = {"--select-class=" + CanaryTest.class.getName()};
 
     /** An entry's first line, with the name of its array of cells. */
@@ -40,7 +42,7 @@ class SanitizerIT {
 
     @Test
     void oclgrindFindsNothing() throws IOException {
-        checkWithOclgrind(STRATEGY_TESTS);
+        checkWithOclgrind(TOUR);
     }
 
     @Test

@@ -30,8 +30,9 @@ final class CompilationCache {
         this.root = root;
     }
 
-    Entry compile(Toolchain toolchain, String source, Binary target) throws IOException, InterruptedException {
-        String key = sha256(toolchain.fingerprint(target) + '\0' + source);
+    Entry compile(Toolchain toolchain, String source, Binary target, boolean fastMath)
+            throws IOException, InterruptedException {
+        String key = sha256(toolchain.fingerprint(target, fastMath) + '\0' + source);
         Path binary = root.resolve(key + ".bin");
         Path log = root.resolve(key + ".log");
         if (Files.exists(binary) && Files.exists(log)) {
@@ -40,7 +41,7 @@ final class CompilationCache {
         Path scratch = Files.createTempDirectory(Files.createDirectories(root), "compiling");
         try {
             Files.writeString(scratch.resolve(toolchain.dialect().fileName()), source);
-            Outcome outcome = toolchain.compile(scratch, target);
+            Outcome outcome = toolchain.compile(scratch, target, fastMath);
             if (outcome.succeeded()) {
                 // Moved into place whole, so that a build that is killed leaves no half-written entry.
                 Files.move(

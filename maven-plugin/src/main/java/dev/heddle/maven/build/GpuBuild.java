@@ -72,8 +72,8 @@ public final class GpuBuild {
         try {
             List<Future<Compilation>> pending = new ArrayList<>();
             for (KernelSource kernel : kernels) {
-                targets.forEach((target, toolchain) -> pending.add(threads.submit(() -> new Compilation(
-                        kernel, target, cache.compile(toolchain, kernel.text(toolchain.dialect()), target)))));
+                targets.forEach(
+                        (target, toolchain) -> pending.add(threads.submit(() -> compile(kernel, target, toolchain))));
             }
             List<Compilation> compilations = new ArrayList<>();
             for (Future<Compilation> compilation : pending) {
@@ -85,6 +85,13 @@ public final class GpuBuild {
         } finally {
             threads.shutdownNow();
         }
+    }
+
+    private Compilation compile(KernelSource kernel, Binary target, Toolchain toolchain)
+            throws IOException, InterruptedException {
+        boolean fastMath = kernel.descriptor().gpu().fastMath();
+        return new Compilation(
+                kernel, target, cache.compile(toolchain, kernel.text(toolchain.dialect()), target, fastMath));
     }
 
     private static String describe(Map<Binary, Toolchain> targets) {

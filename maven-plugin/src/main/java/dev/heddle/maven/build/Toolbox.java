@@ -62,7 +62,7 @@ final class Toolbox implements AutoCloseable {
             }
             opened.add(toolchain);
             for (Binary target : open) {
-                Outcome probe = cache.compile(toolchain, request.dialect().probe(), target)
+                Outcome probe = cache.compile(toolchain, request.dialect().probe(), target, false)
                         .outcome();
                 if (probe.succeeded()) {
                     chosen.put(target, toolchain);

@@ -49,20 +49,20 @@ public final class CommandLineCompiler implements Toolchain {
     }
 
     @Override
-    public String fingerprint(Binary target) {
-        return version + command.environment() + arguments(target);
+    public String fingerprint(Binary target, boolean fastMath) {
+        return version + command.environment() + arguments(target, fastMath);
     }
 
     @Override
-    public Outcome compile(Path directory, Binary target) throws IOException, InterruptedException {
-        return command.run(directory, arguments(target));
+    public Outcome compile(Path directory, Binary target, boolean fastMath) throws IOException, InterruptedException {
+        return command.run(directory, arguments(target, fastMath));
     }
 
-    private List<String> arguments(Binary target) {
+    private List<String> arguments(Binary target, boolean fastMath) {
         List<String> arguments = new ArrayList<>();
         if (dialect == Dialect.CUDA) {
             arguments.add(target.kind() == Binary.Kind.PTX ? "--ptx" : "--cubin");
-            arguments.addAll(Nvrtc.options(target));
+            arguments.addAll(Nvrtc.options(target, fastMath));
         } else {
             arguments.addAll(List.of(
                     "-xhip",
@@ -77,7 +77,7 @@ public final class CommandLineCompiler implements Toolchain {
                     "-fuse-cuid=none",
                     "-Rpass-analysis=kernel-resource-usage",
                     "-fno-caret-diagnostics"));
-            arguments.addAll(CompilerOptions.hip(false));
+            arguments.addAll(CompilerOptions.hip(fastMath));
         }
         arguments.addAll(List.of("-o", OUTPUT, dialect.fileName()));
         return arguments;

@@ -47,8 +47,8 @@ public final class Nvrtc implements Toolchain {
     }
 
     /** The options that NVRTC and nvcc share. */
-    static List<String> options(Binary target) {
-        List<String> options = new ArrayList<>(CompilerOptions.cuda(false));
+    static List<String> options(Binary target, boolean fastMath) {
+        List<String> options = new ArrayList<>(CompilerOptions.cuda(fastMath));
         options.add("--gpu-architecture=" + target.architecture());
         if (target.kind() == Binary.Kind.CUBIN) {
             options.add("--ptxas-options=--verbose");
@@ -67,12 +67,12 @@ public final class Nvrtc implements Toolchain {
     }
 
     @Override
-    public String fingerprint(Binary target) {
-        return name() + CudaPlatform.cudaVersion() + options(target);
+    public String fingerprint(Binary target, boolean fastMath) {
+        return name() + CudaPlatform.cudaVersion() + options(target, fastMath);
     }
 
     @Override
-    public Outcome compile(Path directory, Binary target) throws IOException {
+    public Outcome compile(Path directory, Binary target, boolean fastMath) throws IOException {
         Process worker = idle.poll();
         if (worker == null) {
             worker = new ProcessBuilder(workerCommand)
@@ -83,7 +83,7 @@ public final class Nvrtc implements Toolchain {
             DataOutputStream request = new DataOutputStream(worker.getOutputStream());
             request.writeUTF(directory.resolve(Dialect.CUDA.fileName()).toString());
             request.writeBoolean(target.kind() == Binary.Kind.PTX);
-            request.writeUTF(String.join("\n", options(target)));
+            request.writeUTF(String.join("\n", options(target, fastMath)));
             request.flush();
             DataInputStream answer = new DataInputStream(worker.getInputStream());
             boolean succeeded = answer.readBoolean();

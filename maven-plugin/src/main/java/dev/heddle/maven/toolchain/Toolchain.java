@@ -15,13 +15,13 @@ public interface Toolchain extends AutoCloseable {
     Dialect dialect();
 
     /** All that decides the output, but for the source. */
-    String fingerprint(Binary target);
+    String fingerprint(Binary target, boolean fastMath);
 
     /**
      * Compiles the dialect's {@linkplain Dialect#fileName file} to {@link #OUTPUT}. Working on fixed names in a
      * directory keeps the user's paths out of command lines and binaries.
      */
-    Outcome compile(Path directory, Binary target) throws IOException, InterruptedException;
+    Outcome compile(Path directory, Binary target, boolean fastMath) throws IOException, InterruptedException;
 
     @Override
     default void close() {}

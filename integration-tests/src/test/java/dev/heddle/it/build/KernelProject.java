@@ -6,6 +6,7 @@ import dev.heddle.maven.build.Host;
 import dev.heddle.maven.build.Request;
 import dev.heddle.maven.build.Settings;
 import dev.heddle.maven.toolchain.Dialect;
+import dev.heddle.runtime.format.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,10 +20,11 @@ import java.util.stream.Stream;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.logging.SystemStreamLog;
 
-/** A copy of what the processor wrote for {@link Sample}, and the plugin's build of it without Maven around it. */
-final class SampleProject {
+/** A copy of what the processor wrote for some kernels, and the plugin's build of it without Maven around it. */
+final class KernelProject {
+    static final Path TEST_KERNELS =
+            ChildProcess.ROOT.resolve("integration-tests/target/test-classes").resolve(Format.ROOT);
     static final Path SOURCE_ROOT = ChildProcess.ROOT.resolve("integration-tests/src/test/java");
-    private static final String KERNELS = "META-INF/heddle/" + Sample.class.getName();
 
     final List<String> log = new ArrayList<>();
     final List<String> resolved = new ArrayList<>();
@@ -31,16 +33,20 @@ final class SampleProject {
 
     private final Path root;
 
-    SampleProject(Path root) throws IOException {
+    /** Copies the kernels in a directory and below it, without their binaries. */
+    KernelProject(Path root, Path originals) throws IOException {
         this.root = root;
-        Files.createDirectories(kernels());
-        for (Path file : list(ChildProcess.ROOT
-                .resolve("integration-tests/target/test-classes")
-                .resolve(KERNELS))) {
+        for (Path file : list(originals)) {
             if (file.toString().matches(".*\\.(kernel|cu|hip)")) {
-                Files.copy(file, kernels().resolve(file.getFileName()));
+                Path copy = kernels().resolve(originals.relativize(file));
+                Files.createDirectories(copy.getParent());
+                Files.copy(file, copy);
             }
         }
+    }
+
+    static KernelProject ofSample(Path root) throws IOException {
+        return new KernelProject(root, TEST_KERNELS.resolve(Sample.class.getName()));
     }
 
     static Request cuda(String mode, String... architectures) throws MojoFailureException {
@@ -56,14 +62,14 @@ final class SampleProject {
     }
 
     Path kernels() {
-        return classes().resolve(KERNELS);
+        return classes().resolve(Format.ROOT);
     }
 
     Path usageTable() {
         return root.resolve("usage.tsv");
     }
 
-    /** The kernel's files whose names end so. */
+    /** The kernels' files whose names end so. */
     List<Path> files(String ending) throws IOException {
         return list(kernels()).stream()
                 .filter(file -> file.toString().endsWith(ending))
@@ -122,8 +128,8 @@ final class SampleProject {
                 parts[1] + "-" + version + classifier + ".jar");
     }
 
-    private static List<Path> list(Path directory) throws IOException {
-        try (Stream<Path> files = Files.list(directory)) {
+    static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> files = Files.walk(directory)) {
             return files.sorted().toList();
         }
     }

@@ -1,0 +1,160 @@
+package dev.heddle.it.build;
+
+import static dev.heddle.it.build.KernelProject.amd;
+import static dev.heddle.it.build.KernelProject.cuda;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.it.support.ChildProcess;
+import dev.heddle.it.support.Tools;
+import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.format.DescriptorReader;
+import dev.heddle.runtime.format.Format;
+import dev.heddle.runtime.format.GpuModule;
+import dev.heddle.runtime.format.GpuModule.Schedule;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the vendors' real compilers make of the kernels, read with the vendors' disassemblers. */
+class MachineCodeIT {
+    private static final Path BENCHMARK_KERNELS =
+            ChildProcess.ROOT.resolve("benchmarks/target/classes").resolve(Format.ROOT);
+
+    /** These serve any alignment and stride, so they load cell by cell. */
+    private static final Set<Schedule> SCALAR = Set.of(Schedule.GENERAL, Schedule.STRIDED);
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void everyTestKernelHasACubin() throws IOException {
+        Needs.nvrtc();
+        everyTestKernelHas(new Binary("sm_90"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx90a", "gfx942", "gfx1100"})
+    void everyTestKernelHasACodeObject(String architecture) throws IOException {
+        Needs.amdToolchain();
+        everyTestKernelHas(new Binary(architecture));
+    }
+
+    @Test
+    void benchmarkKernelsLoad128BitsAndDoNotSpillOnNvidia() throws Exception {
+        Needs.nvrtc();
+        Path cuobjdump = Tools.program("cuobjdump");
+        Tools.program("nvdisasm");
+        KernelProject benchmarks = benchmarks();
+        benchmarks.build(cuda("on", "sm_90"), amd("off"));
+
+        checkEntries(
+                benchmarks,
+                new Binary("sm_90"),
+                "LDG\\.E\\S*\\.128",
+                "\\b(STL|LDL)\\b",
+                (binary, function) -> ChildProcess.of(cuobjdump, "--dump-sass", "--function", function, binary));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx90a", "gfx942", "gfx1100"})
+    void benchmarkKernelsLoad128BitsAndDoNotSpillOnAmd(String architecture) throws Exception {
+        Needs.amdToolchain();
+        Path objdump = Tools.program("llvm-objdump-19");
+        Path readelf = Tools.program("llvm-readelf-19");
+        KernelProject benchmarks = benchmarks();
+        benchmarks.build(cuda("off"), amd("on", architecture));
+
+        checkEntries(
+                benchmarks,
+                new Binary(architecture),
+                "global_load_(dwordx4|b128)",
+                "\\b(scratch|buffer)_(store|load)",
+                (binary, function) -> ChildProcess.of(objdump, "--disassemble-symbols=" + function, binary));
+        for (Path binary : benchmarks.files(".hsaco")) {
+            assertThat(ChildProcess.of(readelf, "--notes", binary).run().success())
+                    .contains("amdgcn-amd-amdhsa--" + architecture)
+                    .containsPattern("vgpr_spill_count: 0")
+                    .doesNotContainPattern("vgpr_spill_count: [1-9]");
+        }
+    }
+
+    private static void everyTestKernelHas(Binary target) throws IOException {
+        List<Compiled> modules = Compiled.under(KernelProject.TEST_KERNELS);
+        assertThat(modules).isNotEmpty();
+        for (Compiled module : modules) {
+            String code = Files.readString(module.binary(target), StandardCharsets.ISO_8859_1);
+            assertThat(code.substring(0, 4)).isEqualTo("\177ELF");
+            assertThat(module.gpu().entries())
+                    .as("entries of %s", module.binary(target))
+                    .allMatch(entry -> code.contains(entry.function() + '\0'));
+        }
+    }
+
+    private KernelProject benchmarks() throws IOException {
+        Tools.require(
+                Files.isDirectory(BENCHMARK_KERNELS), "the classes of the module benchmarks, which -pl has left out");
+        return new KernelProject(directory, BENCHMARK_KERNELS);
+    }
+
+    private static void checkEntries(
+            KernelProject project,
+            Binary target,
+            String wideLoad,
+            String stackAccess,
+            BiFunction<Path, String, ChildProcess> disassembler)
+            throws IOException {
+        SoftAssertions softly = new SoftAssertions();
+        List<Usage> usages = Usage.read(project.usageTable());
+        assertThat(usages).isNotEmpty();
+        softly.assertThat(usages)
+                .filteredOn(usage -> usage.spilledBytes() > 0 || usage.stackBytes() > 0)
+                .isEmpty();
+        for (Compiled module : Compiled.under(project.kernels())) {
+            for (GpuModule.Entry entry : module.gpu().entries()) {
+                String code = disassembler
+                        .apply(module.binary(target), entry.function())
+                        .run()
+                        .success();
+                assertThat(code).contains(entry.function());
+                softly.assertThat(Pattern.compile(stackAccess).matcher(code).find())
+                        .withFailMessage("%s uses the stack on %s", entry.function(), target.architecture())
+                        .isFalse();
+                softly.assertThat(SCALAR.contains(entry.schedule())
+                                || Pattern.compile(wideLoad).matcher(code).find())
+                        .withFailMessage("%s has no 128-bit load on %s", entry.function(), target.architecture())
+                        .isTrue();
+            }
+        }
+        softly.assertAll();
+    }
+
+    private record Compiled(String stem, GpuModule gpu) {
+        static List<Compiled> under(Path directory) throws IOException {
+            List<Compiled> modules = new ArrayList<>();
+            for (Path file : KernelProject.list(directory)) {
+                String name = file.toString();
+                if (name.endsWith(Format.DESCRIPTOR_SUFFIX)) {
+                    modules.add(new Compiled(
+                            name.substring(0, name.lastIndexOf('.')),
+                            DescriptorReader.read(Files.readString(file)).gpu()));
+                }
+            }
+            return modules;
+        }
+
+        Path binary(Binary target) {
+            return Path.of(stem + target.suffix(gpu.hash()));
+        }
+    }
+}

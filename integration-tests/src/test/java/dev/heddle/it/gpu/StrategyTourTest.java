@@ -1,0 +1,74 @@
+package dev.heddle.it.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.runtime.Device;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Each strategy on the least input that takes it past one block, with ragged edges. It is small enough for Oclgrind,
+ * which interprets every thread. The other tests here hold the values against plain loops.
+ */
+public class StrategyTourTest {
+    private final Inputs inputs = new Inputs();
+    private final Set<String> visited = new HashSet<>();
+
+    @OnEveryGpu
+    void everyStrategyAgreesWithTheReferenceDevice(Device gpu) throws ClassNotFoundException {
+        // Oclgrind does not promise exact float division, so it is refused the float stencil.
+        byte[][][] volume = inputs.bytes(3, 9, 48);
+        visit(gpu, on -> kernels(on).mark(on.copyOf(volume)).sum().toArray(), "general", "strided", "direct");
+        double[] cells = inputs.doubles(1027);
+        visit(gpu, on -> kernels(on).blend(on.copyOf(cells), on.copyOf(cells)).toArray(), "direct");
+
+        float[][][] line = inputs.floats(1, 1, 4100);
+        float[][][] rows = inputs.floats(3, 5, 7);
+        visit(gpu, on -> kernels(on).total(on.copyOf(line)), "large-segments");
+        visit(gpu, on -> kernels(on).total(on.copyOf(rows)), "small-segments");
+        float[][] columns = inputs.floats(131, 36);
+        visit(gpu, on -> kernels(on).greatest(on.copyOf(columns)).small().toArray(), "tree", "atomic");
+
+        float[][] longRow = inputs.floats(1, 8196);
+        visit(gpu, on -> kernels(on).running(on.copyOf(longRow)).toArray(), "two-pass");
+        visit(gpu, on -> kernels(on).running(on.copyOf(rows[0])).toArray(), "small-segments");
+        int[][] table = inputs.ints(67, 33);
+        visit(gpu, on -> kernels(on).before(on.copyOf(table)).shift().toArray(), "outer-axis");
+
+        int[] bins = inputs.ints(4101, -1, 40);
+        visit(gpu, on -> kernels(on).count(37, on.copyOf(bins)).toArray(), "shared-bins", "global-bins");
+        int[] few = inputs.ints(261, -1, 8);
+        visit(gpu, on -> kernels(on).ranges(7, on.copyOf(few)).low().toArray(), "shared-bins", "global-bins");
+        int[] positions = IntStream.range(0, 1031).map(i -> i * 7 % 1031 - 1).toArray();
+        visit(gpu, on -> kernels(on).place(1000, on.copyOf(positions)).serial().toArray(), "general");
+
+        List<String> all = new ArrayList<>();
+        for (Object strategy : Class.forName("dev.heddle.runtime.gpu.Strategy").getEnumConstants()) {
+            all.add(strategy.toString().toLowerCase(Locale.ROOT).replace('_', '-'));
+        }
+        if (gpu.name().startsWith("opencl")) {
+            // OpenCL does not let blocks wait for each other.
+            all.remove("look-back");
+        } else {
+            visit(gpu, on -> kernels(on).running(on.copyOf(longRow)).toArray(), "look-back");
+        }
+        assertThat(visited).containsExactlyInAnyOrderElementsOf(all);
+    }
+
+    private void visit(Device gpu, Function<Device, Object> call, String... strategies) {
+        try (Device reference = Device.open("reference")) {
+            Object expected = call.apply(reference);
+            Forcing.each(List.of(strategies), () -> assertThat(call.apply(gpu)).isEqualTo(expected));
+        }
+        visited.addAll(List.of(strategies));
+    }
+
+    private static ProbesKernels kernels(Device device) {
+        return ProbesKernels.on(device);
+    }
+}
