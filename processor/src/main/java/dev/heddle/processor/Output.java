@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,6 +21,7 @@ import java.util.function.BiConsumer;
 import javax.annotation.processing.Filer;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
+import javax.tools.FileObject;
 import javax.tools.StandardLocation;
 
 /** The files that one compilation writes. */
@@ -43,8 +45,28 @@ final class Output {
         }
     }
 
-    void kernelFile(String stem, String suffix, byte[] contents) {
-        write(StandardLocation.CLASS_OUTPUT, Format.resource(stem, suffix), contents);
+    /**
+     * Writes a kernel's files, by suffix, and then its descriptor, without which they are never read. The filer compares
+     * each new file with all earlier ones, so where the output is a directory only descriptors go through it.
+     */
+    void kernel(String stem, Map<String, byte[]> files, String descriptor) {
+        try {
+            FileObject last = filer.createResource(
+                    StandardLocation.CLASS_OUTPUT, "", Format.resource(stem, Format.DESCRIPTOR_SUFFIX));
+            for (Map.Entry<String, byte[]> file : files.entrySet()) {
+                String resource = Format.resource(stem, file.getKey());
+                if ("file".equals(last.toUri().getScheme())) {
+                    write(
+                            Path.of(last.toUri()).resolveSibling(resource.substring(resource.lastIndexOf('/') + 1)),
+                            file.getValue());
+                } else {
+                    write(StandardLocation.CLASS_OUTPUT, resource, file.getValue());
+                }
+            }
+            write(last, utf8(descriptor));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Records the hash of a file that a kernel is made of, and gives it. */
@@ -89,9 +111,7 @@ final class Output {
                 if (directory == null || directory.equals("true")) {
                     write(StandardLocation.SOURCE_OUTPUT, "heddle-dump/" + name, utf8(text));
                 } else {
-                    Path file = Path.of(directory, name);
-                    Files.createDirectories(file.getParent());
-                    Files.write(file, utf8(text));
+                    write(Path.of(directory, name), utf8(text));
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -100,11 +120,25 @@ final class Output {
     }
 
     private void write(StandardLocation location, String path, byte[] contents) {
-        try (OutputStream out = filer.createResource(location, "", path).openOutputStream()) {
-            out.write(contents);
+        try {
+            write(filer.createResource(location, "", path), contents);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static void write(FileObject file, byte[] contents) throws IOException {
+        try (OutputStream out = file.openOutputStream()) {
+            out.write(contents);
+        }
+    }
+
+    private static void write(Path file, byte[] contents) throws IOException {
+        Path directory = Objects.requireNonNull(file.getParent());
+        if (!Files.isDirectory(directory)) {
+            Files.createDirectories(directory);
+        }
+        Files.write(file, contents);
     }
 
     static byte[] utf8(String text) {

@@ -14,13 +14,13 @@ import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.Signatures;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.DescriptorWriter;
-import dev.heddle.runtime.format.Format;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -101,19 +101,18 @@ final class Pipeline {
         return compiled;
     }
 
-    /** The descriptor goes last: without it the other files are never read. */
     private KernelDescriptor write(Job<CpuCode> job, GpuSources gpu) {
-        String stem = job.signature().stem();
         Map<CpuForm, byte[]> classes = job.product().classes();
-        classes.forEach((form, bytes) -> output.kernelFile(stem, form.suffix(), bytes));
-        gpu.files().forEach((suffix, source) -> output.kernelFile(stem, suffix, Output.utf8(source)));
+        Map<String, byte[]> files = new TreeMap<>();
+        classes.forEach((form, bytes) -> files.put(form.suffix(), bytes));
+        gpu.files().forEach((suffix, source) -> files.put(suffix, Output.utf8(source)));
         List<KernelDescriptor.Source> sources = job.files().stream()
                 .map(file -> new KernelDescriptor.Source(file.name(), output.stamp(file)))
                 .toList();
         KernelDescriptor descriptor = new Descriptors(
                         job.signature(), job.product().forms())
                 .describe(sources, classes.keySet().stream().sorted().toList(), gpu.module());
-        output.kernelFile(stem, Format.DESCRIPTOR_SUFFIX, Output.utf8(DescriptorWriter.write(descriptor)));
+        output.kernel(job.signature().stem(), files, DescriptorWriter.write(descriptor));
         return descriptor;
     }
 
