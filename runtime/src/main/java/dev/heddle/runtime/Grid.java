@@ -150,8 +150,7 @@ public final class Grid<A> extends GridHandle implements AutoCloseable {
 
     @Override
     public String toString() {
-        View view = cells().view();
-        return "Grid<" + ArrayType.of(view) + "> " + Arrays.toString(view.shape()) + " on " + cells().deviceName();
+        return cells().toString();
     }
 
     View view() {

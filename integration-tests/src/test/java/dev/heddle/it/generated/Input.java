@@ -1,5 +1,6 @@
 package dev.heddle.it.generated;
 
+import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.runtime.Region;
 import java.util.ArrayList;

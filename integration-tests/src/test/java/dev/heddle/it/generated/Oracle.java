@@ -1,7 +1,10 @@
 package dev.heddle.it.generated;
 
 import dev.heddle.annotations.Op;
+import dev.heddle.it.support.Cells;
+import dev.heddle.it.support.Operators;
 import dev.heddle.it.support.Primitive;
+import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.it.support.Reflection;
 import dev.heddle.runtime.Region;
 import java.lang.reflect.Method;
@@ -67,7 +70,13 @@ final class Oracle {
         return operator == null
                 ? results
                 : results.stream()
-                        .map(elements -> Tree.fold(operator, elements, lower, upper))
+                        .map(elements -> PromisedOrder.fold(
+                                IntStream.range(0, lower.length).boxed().toList(),
+                                lower,
+                                upper,
+                                lower.clone(),
+                                at -> Cells.get(elements, at),
+                                (a, b) -> Operators.combine(operator, a, b)))
                         .toList();
     }
 

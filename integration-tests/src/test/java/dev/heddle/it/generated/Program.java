@@ -3,6 +3,7 @@ package dev.heddle.it.generated;
 import static java.util.stream.Collectors.joining;
 
 import dev.heddle.annotations.Edge;
+import dev.heddle.it.support.Boundaries;
 import dev.heddle.it.support.Primitive;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,11 @@
 package dev.heddle.it.generated;
 
+import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Reflection;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -57,11 +56,7 @@ final class Trial {
         if (!expected.failures().isEmpty()) {
             return Optional.of("succeeded where Java's failures are " + expected.failures());
         }
-        List<String> differences = new ArrayList<>();
-        for (int i = 0; i < actual.size(); i++) {
-            compare("result " + i, expected.results().get(i), actual.get(i), differences);
-        }
-        return differences.stream().findFirst().map(first -> first + " (" + differences.size() + " differ)");
+        return Cells.difference(expected.results().toArray(), actual.toArray());
     }
 
     private static boolean isAmong(RuntimeException thrown, Set<Oracle.Thrown> failures, Input input) {
@@ -73,28 +68,6 @@ final class Trial {
         return input.steps() > 1
                 || failures.contains(new Oracle.Thrown(Oracle.kind(thrown), Integer.parseInt(place.group(2))))
                 || failures.contains(new Oracle.Thrown(Oracle.kind(thrown), -1));
-    }
-
-    /** Boxed floats are equal if their bits are, except that all NaNs are alike. */
-    private static void compare(String place, Object expected, Object actual, List<String> differences) {
-        if (Objects.deepEquals(expected, actual)) {
-            return;
-        }
-        if (!expected.getClass().isArray()) {
-            differences.add(place + " is " + actual + " but should be " + expected);
-        } else if (!Arrays.equals(Cells.shape(expected), Cells.shape(actual))) {
-            differences.add(place + " has shape " + Arrays.toString(Cells.shape(actual)));
-        } else {
-            int[] shape = Cells.shape(expected);
-            Cells.forEach(
-                    new int[shape.length],
-                    shape,
-                    at -> compare(
-                            place + " at " + Arrays.toString(at),
-                            Cells.get(expected, at),
-                            Cells.get(actual, at),
-                            differences));
-        }
     }
 
     private List<Object> launch(Device device, Input input) {

@@ -3,6 +3,7 @@ package dev.heddle.it.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;

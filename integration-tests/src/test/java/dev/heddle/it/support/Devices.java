@@ -13,6 +13,10 @@ public final class Devices {
                 System.getProperty("heddle.test.devices", "cpu,reference").split(",", -1));
     }
 
+    static boolean includeCpu() {
+        return names().contains("cpu");
+    }
+
     /** Opens each in turn; JUnit closes it after its test. */
     public static Stream<Device> open() {
         return names().stream().map(Device::open);

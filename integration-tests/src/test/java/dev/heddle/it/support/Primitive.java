@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Java's primitive types, each with the values at which arithmetic tends to go wrong. */
 public enum Primitive {
@@ -149,8 +150,20 @@ public enum Primitive {
         this.edges = List.of(edges);
     }
 
+    /** A primitive type, or that of an array's cells. */
     public static Primitive of(Class<?> type) {
-        return valueOf(type.getName().toUpperCase(Locale.ROOT));
+        return type.isArray()
+                ? of(type.getComponentType())
+                : valueOf(type.getName().toUpperCase(Locale.ROOT));
+    }
+
+    /** The types of a record's components, or else the type itself. */
+    public static List<Primitive> components(Class<?> type) {
+        return type.isRecord()
+                ? Stream.of(type.getRecordComponents())
+                        .map(component -> of(component.getType()))
+                        .toList()
+                : List.of(of(type));
     }
 
     public Class<?> type() {

@@ -2,12 +2,18 @@ package dev.heddle.it.support;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls kernels and launchers by name, for tests that treat many alike. */
 public final class Reflection {
+    /** Looking them up costs far more than calling them. */
+    private static final Map<Class<?>, List<Method>> ACCESSORS = new ConcurrentHashMap<>();
+
     private Reflection() {}
 
     public static Method method(Class<?> owner, String name) {
@@ -29,13 +35,24 @@ public final class Reflection {
         }
     }
 
+    /** Calls a launcher's method. */
+    public static Object call(Object launcher, String name, List<?> arguments) {
+        return invoke(method(launcher.getClass(), name), launcher, arguments);
+    }
+
     /** A record's components, or else the value itself. */
     public static List<Object> components(Object value) {
         if (!(value instanceof Record)) {
             return List.of(value);
         }
-        return Stream.of(value.getClass().getRecordComponents())
-                .map(component -> invoke(component.getAccessor(), value, List.of()))
+        return ACCESSORS
+                .computeIfAbsent(
+                        value.getClass(),
+                        type -> Stream.of(type.getRecordComponents())
+                                .map(RecordComponent::getAccessor)
+                                .toList())
+                .stream()
+                .map(accessor -> invoke(accessor, value, List.of()))
                 .toList();
     }
 }

@@ -144,11 +144,11 @@ public final class Call {
                     + cells.device().owner.name() + "; bring it over with device.copyOf(grid)");
         }
         if (!cells.isOpen()) {
-            throw new IllegalStateException(argument(name) + " is closed, or is a view of a closed grid");
+            throw new IllegalStateException(argument(name) + " " + cells.whyClosed());
         }
         if (!type.matches(cells.view())) {
             throw new IllegalArgumentException(
-                    argument(name) + " holds a " + ArrayType.of(cells.view()) + ", not a " + type);
+                    argument(name) + " holds " + ArrayType.of(cells.view()) + ", not " + type);
         }
         return cells.view();
     }

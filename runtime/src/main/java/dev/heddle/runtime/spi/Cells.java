@@ -3,8 +3,10 @@ package dev.heddle.runtime.spi;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.host.NestedArray;
 import java.lang.ref.Reference;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -45,14 +47,9 @@ public final class Cells {
     public View openView() {
         device.owner.requireOpen();
         if (!isOpen()) {
-            throw new IllegalStateException(
-                    closed.get() ? "The grid is closed" : "The grid is a view of a closed grid");
+            throw new IllegalStateException(this + " " + whyClosed());
         }
         return view;
-    }
-
-    public String deviceName() {
-        return device.owner.name();
     }
 
     /** Some of these cells, in another layout. */
@@ -94,6 +91,15 @@ public final class Cells {
         if (!closed.getAndSet(true) && parent == null) {
             device.owner.free(view.storage());
         }
+    }
+
+    @Override
+    public String toString() {
+        return "Grid<" + ArrayType.of(view) + "> " + Arrays.toString(view.shape()) + " on " + device.owner.name();
+    }
+
+    String whyClosed() {
+        return closed.get() ? "is closed" : "is a view of a closed grid";
     }
 
     boolean isOpen() {

@@ -1,19 +1,31 @@
-package dev.heddle.it.generated;
+package dev.heddle.it.support;
 
 import dev.heddle.annotations.Edge;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The boundary rules by their definitions, for generated oracles to call. */
+/** The boundary rules by their definitions. */
 public final class Boundaries {
     private Boundaries() {}
 
+    /** One read, for generated oracles to call. */
     public static Object read(Object array, String rules, int fill, int... subscripts) {
         List<Edge> edges = Stream.of(rules.split(" ")).map(Edge::valueOf).toList();
+        return read(array, Cells.shape(array), edges, fill, subscripts, 0);
+    }
+
+    /** A copy of an array with {@code reach} more cells at both ends of every axis, on which a kernel can be called. */
+    public static Object extended(Object array, List<Edge> edges, int fill, int reach) {
         int[] shape = Cells.shape(array);
+        int[] larger = Arrays.stream(shape).map(extent -> extent + 2 * reach).toArray();
+        return Cells.filled(Cells.type(array), larger, at -> read(array, shape, edges, fill, at, reach));
+    }
+
+    private static Object read(Object array, int[] shape, List<Edge> edges, int fill, int[] subscripts, int origin) {
         int[] cell = new int[shape.length];
         for (int axis = 0; axis < shape.length; axis++) {
-            int subscript = subscripts[axis];
+            int subscript = subscripts[axis] - origin;
             if (edges.get(axis) == Edge.CONSTANT && (subscript < 0 || subscript >= shape[axis])) {
                 return Cells.type(array).cast(fill);
             }

@@ -1,0 +1,56 @@
+package dev.heddle.it.support;
+
+import dev.heddle.runtime.Device;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Consumer;
+
+/** CPU devices opened under different {@code heddle.cpu.*} properties. */
+public final class Cpus implements AutoCloseable {
+    private final Map<String, Device> devices = new LinkedHashMap<>();
+
+    /** One device for each list of settings, such as {@code "threads=3 chunk=100"}. */
+    public Cpus(String... settings) {
+        for (String setting : settings) {
+            devices.put(setting, open(setting));
+        }
+    }
+
+    public static Cpus withThreadCounts() {
+        return new Cpus("threads=1", "threads=2", "threads=3", "threads=7");
+    }
+
+    /** Devices on which even small grids span several arrays. */
+    public static Cpus withSmallChunks() {
+        return new Cpus("chunk=1", "chunk=100", "chunk=1000 threads=3");
+    }
+
+    public void each(Consumer<Device> check) {
+        devices.forEach((setting, device) -> {
+            try {
+                check.accept(device);
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError("With " + setting + ": " + e.getMessage(), e);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        devices.values().forEach(Device::close);
+    }
+
+    private static Device open(String settings) {
+        Properties before = (Properties) System.getProperties().clone();
+        try {
+            for (String setting : settings.split(" ", -1)) {
+                int equals = setting.indexOf('=');
+                System.setProperty("heddle.cpu." + setting.substring(0, equals), setting.substring(equals + 1));
+            }
+            return Device.open("cpu");
+        } finally {
+            System.setProperties(before);
+        }
+    }
+}
