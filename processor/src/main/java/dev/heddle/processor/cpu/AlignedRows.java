@@ -21,7 +21,7 @@ import java.util.Map;
  * expression is split into {@link Stage}s.
  */
 final class AlignedRows {
-    private static final int STAGE_BUDGET = Integer.getInteger("x.budget", 20);
+    private static final int STAGE_BUDGET = Integer.getInteger("x.budget", 19);
 
     /** For fewer elements the copies cost more than they save. */
     private static final int MIN_COUNT = 48;

@@ -1,5 +1,8 @@
 package dev.heddle.processor.cpu;
 
+import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.ir.Expr;
+import java.util.HashSet;
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Gathering;
@@ -106,9 +109,19 @@ public final class CpuCompiler {
         } else {
             writeScalar(CpuForm.PLAIN_ROWS, forms.interior(), forms.general());
         }
+        if (!usesIndices(forms.interior())) {
+            Objects.requireNonNull(classes.get(CpuForm.PLAIN_ROWS))
+                    .member("usesIndices", () -> "public boolean usesIndices() { return false; }");
+        }
         if (line.isPresent() && VectorPrinter.supports(line.get())) {
             VectorRows.write(start(CpuForm.VECTOR_ROWS, RowKernel.class), forms, line.get());
         }
+    }
+
+    private boolean usesIndices(Body body) {
+        Set<Expr> used = new HashSet<>();
+        Walk.expressions(body, used::add);
+        return forms.general().indices().stream().anyMatch(used::contains);
     }
 
     private void writeScalar(CpuForm form, Body body, Kernel kernel) {

@@ -1,5 +1,6 @@
 package dev.heddle.processor.cpu;
 
+import java.util.Collections;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
@@ -30,24 +31,27 @@ record Stage(
      * @param budget for each stage, where an operation counts one and an array that it reads or writes two
      */
     static List<Stage> split(StraightLine line, int budget) {
-        List<Stage> stages = new ArrayList<>(List.of(empty()));
+        List<Stage> stages = new ArrayList<>();
+        Map<Expr, Integer> lastReader = new HashMap<>();
+        for (int i = 0; i < line.operations().size(); i++) {
+            for (Expr operand : line.operations().get(i).value().operands()) {
+                lastReader.put(operand, i);
+            }
+        }
         Map<Expr, Integer> home = new HashMap<>();
         Map<Expr, Integer> lastUse = new HashMap<>();
-        Set<Expr> inHand = new HashSet<>();
-        int cost = 0;
-        for (Stmt.Let let : line.operations()) {
-            if (cost > 0 && cost + cost(line, let, inHand) > budget) {
-                stages.add(empty());
-                inHand.clear();
-                cost = 0;
+        for (int from = 0, to; from < line.operations().size(); from = to) {
+            to = end(line, from, budget, lastReader);
+            int number = stages.size();
+            stages.add(empty());
+            for (Stmt.Let let : line.operations().subList(from, to)) {
+                stages.get(number).operations.add(let);
+                let.value().operands().forEach(operand -> lastUse.put(operand, number));
+                home.put(let.target(), number);
             }
-            cost += cost(line, let, inHand);
-            int number = stages.size() - 1;
-            stages.get(number).operations.add(let);
-            let.value().operands().forEach(operand -> lastUse.put(operand, number));
-            inHand.addAll(let.value().operands());
-            inHand.add(let.target());
-            home.put(let.target(), number);
+        }
+        if (stages.isEmpty()) {
+            stages.add(empty());
         }
         for (int result = 0; result < line.results().size(); result++) {
             Expr value = line.results().get(result);
@@ -70,11 +74,24 @@ record Stage(
         return new Stage(new ArrayList<>(), new LinkedHashMap<>(), new LinkedHashMap<>(), new LinkedHashMap<>());
     }
 
-    private static int cost(StraightLine line, Stmt.Let let, Set<Expr> inHand) {
-        long loads = let.value().operands().stream()
-                .filter(atom -> line.varies(atom) && !inHand.contains(atom))
-                .count();
-        return 1 + 2 * (int) loads + (line.results().contains(let.target()) ? 2 : 0);
+    /** Where the longest stage from this operation on ends that keeps to the budget; it has at least one. */
+    private static int end(StraightLine line, int from, int budget, Map<Expr, Integer> lastReader) {
+        Set<Expr> inHand = new HashSet<>();
+        List<Expr> computed = new ArrayList<>();
+        int end = from + 1;
+        for (int i = from, cost = 0; i < line.operations().size() && cost < budget; i++) {
+            Stmt.Let let = line.operations().get(i);
+            for (Expr operand : let.value().operands()) {
+                cost += line.varies(operand) && inHand.add(operand) ? 2 : 0;
+            }
+            cost += 1 + 2 * Collections.frequency(line.results(), let.target());
+            inHand.add(let.target());
+            computed.add(let.target());
+            int last = i;
+            long spills = computed.stream().filter(value -> lastReader.getOrDefault(value, 0) > last).count();
+            end = cost + 2 * spills <= budget ? i + 1 : end;
+        }
+        return end;
     }
 
     /** A slot is free again only after the stage that last reads it, since a stage may compute an element twice. */

@@ -45,8 +45,13 @@ final class VectorRows {
         VectorPrinter vectors = new VectorPrinter(method, species, scalars);
         scalars.print(line.invariantFor(stage.inputs()));
         method.line("int last = row.count - LANES;");
-        method.block("for (int i = 0; i < last; i += LANES)", () -> body(stage, method, vectors, "i"));
-        body(stage, method, vectors, "last");
+        method.block("for (int i = 0; ; i = last)", () -> {
+            body(stage, method, vectors, "i");
+            method.line("if (i == last) break;");
+        });
+        String aligned = "CacheLines.toNextVector(" + method.start("row.results", 0) + ", "
+                + line.results().get(0).type().bytes() + ", LANES)";
+        method.block("for (int i = " + aligned + "; i < last; i += LANES)", () -> body(stage, method, vectors, "i"));
         type.add(method);
     }
 

@@ -45,6 +45,15 @@ public final class Box {
         return box;
     }
 
+    public boolean contains(Box other) {
+        for (int axis = 0; axis < rank(); axis++) {
+            if (other.lower[axis] < lower[axis] || other.upper[axis] > upper[axis]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public boolean isEmpty() {
         return size() == 0;
     }

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.spi.cpu.CacheLines;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.Storage;
@@ -12,12 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A grid's cells in primitive arrays on the heap. There is one, unless the grid is too large for it. */
 final class HeapStorage implements Storage {
-    /**
-     * The default collector starts a large array on a boundary of its own. Skipping this much, after the array's
-     * 16-byte header, then starts the cells on a cache line.
-     */
-    static final int LEAD_BYTES = 48;
-
     private final ElementType type;
     private final long size;
     private Object[] chunks;
@@ -84,7 +79,7 @@ final class HeapStorage implements Storage {
     }
 
     private int lead() {
-        return LEAD_BYTES / type.bytes();
+        return CacheLines.lead(type);
     }
 
     private DeviceMemoryException noRoom(int[] shape, @Nullable OutOfMemoryError cause) {

@@ -1,75 +1,70 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.spi.cpu.CacheLines;
 import dev.heddle.runtime.spi.cpu.Edges;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
 
 /**
  * The planes of one state that a time tile is working on, at every level of time. A plane takes the place of the one
- * two levels before it, which was last read a moment ago, so even levels share one ring and odd levels another. Rows
- * have room at both ends for the boundary.
+ * two levels before it, which was last read a moment ago, so even levels share one ring and odd levels another. Each
+ * plane has room around it for the boundary.
+ *
+ * <p>Rows are numbered so that row y of a plane is {@code plane(level, z) + y}.
  */
 final class Ring {
     private final ElementType type;
     private final Edge planeEdge;
     private final Edge rowEdge;
+    private final Edge columnEdge;
     private final long fill;
-    private final TilePlan plan;
+    private final TileAxis zAxis;
+    private final TileAxis yAxis;
+    private final TileAxis xAxis;
     private final int planes;
     private final int rowsPerPlane;
-    private final int margin;
 
-    /** The last holds the fill value, and stands for any row beyond a constant or throwing edge. */
+    /** After the rings comes a plane of the fill value, which stands for any beyond a constant or throwing edge. */
     private final Strip rows;
-
-    /** The column that each cell beyond the ends of a row repeats, those before the start first; -1 for the fill. */
-    private final int[] repeated;
 
     private int firstRow;
     private int firstColumn;
 
-    Ring(Job job, int result, TilePlan plan, RingMemory memory) {
+    Ring(Job job, int result, TilePlan plan, RingMemory memory, Scratch scratch) {
         KernelDescriptor.Array state = job.descriptor.arrays().get(job.descriptor.results().get(result).state().orElseThrow());
-        this.plan = plan;
         type = state.type();
         fill = state.fill();
+        zAxis = plan.z();
+        yAxis = plan.y();
+        xAxis = plan.x();
         planeEdge = state.edges().get(0);
-        rowEdge = state.edges().get(Math.max(0, plan.y().index()));
+        rowEdge = state.edges().get(Math.max(0, yAxis.index()));
+        columnEdge = state.edges().get(xAxis.index());
         planes = plan.ringPlanes();
-        rowsPerPlane = plan.ringRows();
-        int reach = plan.x().reach();
-        int perLine = 64 / type.bytes();
-        margin = (int) Runs.divideUp(reach, perLine) * perLine;
-        int cells = plan.ringColumns() + 2 * margin;
-        rows = memory.take(type, 2 * planes * rowsPerPlane + 1, cells, !job.kernel.isVectorised());
-        Primitives.fill(type, rows.arrays[noRow()], rows.at[noRow()], cells, fill);
-        repeated = new int[2 * reach];
-        Edge edge = state.edges().get(state.rank() - 1);
-        for (int i = 0; i < reach; i++) {
-            repeated[i] = Edges.resolve(edge, i - reach, plan.x().extent());
-            repeated[reach + i] = Edges.resolve(edge, plan.x().extent() + i, plan.x().extent());
+        rowsPerPlane = plan.ringRows() + 2 * yAxis.reach();
+        int pitch = plan.pitch(job.resultTypes);
+        int count = Math.multiplyExact(2 * planes + 1, rowsPerPlane);
+rows = job.kernel.isVectorised() ? memory.adjacent(type, count, pitch) : RingMemory.separate(type, count, pitch, scratch);
+        for (int row = 2 * planes * rowsPerPlane; planeEdge == Edge.CONSTANT && row < rows.at.length; row++) {
+            Primitives.fill(type, rows.arrays[row], rows.at[row] - xAxis.reach(), pitch, fill);
         }
     }
 
     /** Starts on a tile whose first level begins at this row and column. */
     void moveTo(int row, int column) {
-        firstRow = row;
-        firstColumn = column;
+        firstRow = row - yAxis.reach();
+        // The same columns then start cache lines here as in a grid whose rows do.
+        firstColumn = column & -CacheLines.cells(type);
     }
 
-    /** The number of a plane, after the boundary; -1 if there is none. */
+    /** The number of row 0 of a plane, after the boundary. */
     int plane(int level, int z) {
-        int resolved = plan.z().wraps() ? z : Edges.resolve(planeEdge, z, plan.z().extent());
-        return resolved < 0 && !plan.z().wraps() ? -1 : (level & 1) * planes + Math.floorMod(resolved, planes);
-    }
-
-    /** The number of a row of a plane, after the boundary. */
-    int row(int plane, int y) {
-        int resolved = plan.y().wraps() ? y : Edges.resolve(rowEdge, y, plan.y().extent());
-        return plane < 0 || (resolved < 0 && !plan.y().wraps()) ? noRow() : plane * rowsPerPlane + resolved - firstRow;
+        int resolved = zAxis.wraps() ? Math.floorMod(z, planes) : Edges.resolve(planeEdge, z, zAxis.extent());
+        return (resolved < 0 ? 2 * planes : (level & 1) * planes + resolved % planes) * rowsPerPlane - firstRow;
     }
 
     void bind(Strip strip, int component, int row, int x) {
@@ -84,33 +79,48 @@ final class Ring {
         System.arraycopy(rows.arrays[fromRow], position(fromRow, x), rows.arrays[toRow], position(toRow, x), count);
     }
 
-    /** Applies the boundary at each end of the grid's row that these columns reach. */
-    void extend(int row, int from, int to) {
-        TileAxis x = plan.x();
-        if (!x.wraps() && from == 0) {
-            repeat(row, 0, -x.reach(), from, to);
+    /** Applies the boundary wherever this part of a plane reaches an edge of the grid. */
+    void extend(int plane, Patch part) {
+        for (int distance = 1; !xAxis.wraps() && distance <= xAxis.reach(); distance++) {
+            if (part.xFrom() == 0) {
+                extendColumn(plane, part, -distance);
+            }
+            if (part.xTo() == xAxis.extent()) {
+                extendColumn(plane, part, part.xTo() - 1 + distance);
+            }
         }
-        if (!x.wraps() && to == x.extent()) {
-            repeat(row, x.reach(), x.extent(), from, to);
+        for (int distance = 1; !yAxis.wraps() && distance <= yAxis.reach(); distance++) {
+            if (part.yFrom() == 0) {
+                extendRow(plane, part, -distance);
+            }
+            if (part.yTo() == yAxis.extent()) {
+                extendRow(plane, part, part.yTo() - 1 + distance);
+            }
         }
     }
 
-    private void repeat(int row, int first, int x, int from, int to) {
-        Object cells = rows.arrays[row];
-        int origin = position(row, 0);
-        for (int i = 0; i < repeated.length / 2; i++) {
-            // A cell that repeats one outside the tile is further out than any that the tile reads.
-            int column = repeated[first + i];
-            long bits = column < from || column >= to ? fill : Primitives.get(type, cells, origin + column);
-            Primitives.set(type, cells, origin + x + i, bits);
+    /** A column that repeats one outside the part is further out than any that the tile reads, and so is a row. */
+    private void extendColumn(int plane, Patch part, int x) {
+        int repeated = Edges.resolve(columnEdge, x, xAxis.extent());
+        boolean held = repeated >= part.xFrom() && repeated < part.xTo();
+        for (int row = plane + part.yFrom(); row < plane + part.yTo(); row++) {
+            Object cells = rows.arrays[row];
+            Primitives.set(type, cells, position(row, x), held ? Primitives.get(type, cells, position(row, repeated)) : fill);
+        }
+    }
+
+    private void extendRow(int plane, Patch part, int y) {
+        int repeated = Edges.resolve(rowEdge, y, yAxis.extent());
+        int from = xAxis.wraps() || part.xFrom() > 0 ? part.xFrom() : -xAxis.reach();
+        int to = xAxis.wraps() || part.xTo() < xAxis.extent() ? part.xTo() : part.xTo() + xAxis.reach();
+        if (repeated >= part.yFrom() && repeated < part.yTo()) {
+            copy(plane + repeated, plane + y, from, to - from);
+        } else {
+            Primitives.fill(type, rows.arrays[plane + y], position(plane + y, from), to - from, fill);
         }
     }
 
     private int position(int row, int x) {
-        return rows.at[row] + margin + x - firstColumn;
-    }
-
-    private int noRow() {
-        return rows.at.length - 1;
+        return rows.at[row] + x - firstColumn;
     }
 }

@@ -15,13 +15,22 @@ record TileAxis(int index, int extent, int lower, int upper, int reach, boolean 
         return upper - lower;
     }
 
+    boolean isWhole() {
+        return span() == extent;
+    }
+
+    /** The nearest position in the index space or at its end. A halo that runs on past the grid's end is all in it. */
+    int clip(int position) {
+        return wraps ? position : Math.max(lower, Math.min(upper, position));
+    }
+
     boolean computes(int position) {
         return position >= lower && position < upper;
     }
 
     /** The same axis for a tile that holds all of it, and so finds the other end without a halo. */
     TileAxis heldWholeBy(int size) {
-        return size >= extent && span() == extent ? new TileAxis(index, extent, lower, upper, reach, false) : this;
+        return size >= extent && isWhole() ? new TileAxis(index, extent, lower, upper, reach, false) : this;
     }
 
     /** Where a level must start for a tile to be right so many steps later. On an axis that wraps, perhaps below 0. */

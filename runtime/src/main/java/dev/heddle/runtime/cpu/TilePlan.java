@@ -1,5 +1,7 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.spi.cpu.CacheLines;
+import java.util.List;
 import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
@@ -67,6 +69,16 @@ record TilePlan(TileAxis z, TileAxis y, TileAxis x, TileShape shape, int threads
         return x.widest(shape.columns(), shape.depth());
     }
 
+    /** The distance between the rows of a ring: an odd number of cache lines, so that they spread over the cache. */
+    int pitch(List<ElementType> states) {
+        int perLine = 1;
+        for (ElementType type : states) {
+            perLine = Math.max(perLine, CacheLines.cells(type));
+        }
+        int beforeFirst = shape.columns() == x.extent() && !x.wraps() ? 0 : perLine - 1;
+        return (int) (Runs.divideUp(beforeFirst + ringColumns() + 2L * x.reach(), perLine) | 1) * perLine;
+    }
+
     private static @Nullable TilePlan cheapest(Job job, TileAxis z, TileAxis y, TileAxis x, int steps, int threads) {
         int cellBytes = 0;
         int widestCell = 1;
@@ -94,7 +106,7 @@ record TilePlan(TileAxis z, TileAxis y, TileAxis x, TileShape shape, int threads
     private static @Nullable TilePlan largest(TileAxis z, TileAxis y, TileAxis x, int depth, int columns, int cellBytes, int threads) {
         TilePlan oneRow = fitted(z, y, x, new TileShape(depth, z.span(), 1, columns), threads);
         long held = CACHE_BYTES / (2L * oneRow.ringPlanes() * oneRow.ringColumns() * cellBytes);
-        long rows = held >= y.extent() && y.span() == y.extent() ? held : held - 2L * depth * y.reach();
+        long rows = held >= y.extent() && y.isWhole() ? held : held - 2L * depth * y.reach();
         if (rows < 1 || !oneRow.fitsRows()) {
             return null;
         }

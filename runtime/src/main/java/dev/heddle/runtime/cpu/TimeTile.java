@@ -1,10 +1,13 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Edges;
 import dev.heddle.runtime.spi.cpu.Row;
+import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Takes tiles through several steps while they are in cache, so that the states cross to memory once for all of them.
@@ -18,6 +21,7 @@ final class TimeTile {
     private final Job job;
     private final TilePlan plan;
     private final int depth;
+    private final int pitch;
     private final TileAxis zAxis;
     private final TileAxis yAxis;
     private final TileAxis xAxis;
@@ -27,12 +31,15 @@ final class TimeTile {
     private final HeapView[] states;
     private final StateLine[] lines;
     private final int[] index;
+    private final boolean countsSteps;
 
-    /** For the plane being computed: each line's plane, and each state's own at this level and the one before. */
+    /** Whether an element needs nothing but the rings, and so need not know where it is. */
+    private final boolean placeless;
+
+    /** For the plane being computed: each line's row 0, and each state's own. */
     private final int[] linePlanes;
 
     private final int[] planes;
-    private final int[] earlierPlanes;
 
     private record StateLine(int number, Ring ring, int dz, int dy) {}
 
@@ -40,13 +47,14 @@ final class TimeTile {
         this.job = job;
         this.plan = plan;
         this.depth = depth;
+        pitch = plan.pitch(job.resultTypes);
         zAxis = plan.z();
         yAxis = plan.y();
         xAxis = plan.x();
         rings = new Ring[job.outputs.length];
         states = new HeapView[rings.length];
         for (int result = 0; result < rings.length; result++) {
-            rings[result] = new Ring(job, result, plan, memory);
+            rings[result] = new Ring(job, result, plan, memory, workspace.forKernels());
             states[result] = job.arrays[job.descriptor.results().get(result).state().orElseThrow()];
         }
         List<StateLine> found = new ArrayList<>();
@@ -63,7 +71,11 @@ final class TimeTile {
         index = new int[job.rank()];
         linePlanes = new int[lines.length];
         planes = new int[rings.length];
-        earlierPlanes = new int[rings.length];
+        countsSteps = job.descriptor.scalars().stream().anyMatch(KernelDescriptor.Scalar::step);
+        placeless = !job.kernel.interior(1).usesIndices()
+                && lines.length == job.kernel.lines().size()
+                && job.safe.contains(job.space)
+                && Stream.of(zAxis, yAxis, xAxis).allMatch(axis -> !axis.wraps() || axis.isWhole());
     }
 
     void run(long tile) {
@@ -75,44 +87,94 @@ final class TimeTile {
         int x1 = x0 + Math.min(shape.columns(), xAxis.upper() - x0);
         int y1 = y0 + Math.min(shape.rows(), yAxis.upper() - y0);
         int z1 = z0 + Math.min(shape.planes(), zAxis.upper() - z0);
+        Patch[] parts = new Patch[depth + 1];
+        for (int level = 0; level <= depth; level++) {
+            int left = depth - level;
+            parts[level] = new Patch(yAxis.haloStart(y0, left), yAxis.haloEnd(y1, left), xAxis.haloStart(x0, left), xAxis.haloEnd(x1, left));
+        }
         for (Ring ring : rings) {
-            ring.moveTo(yAxis.haloStart(y0, depth), xAxis.haloStart(x0, depth));
+            ring.moveTo(parts[0].yFrom(), parts[0].xFrom());
         }
         for (int front = zAxis.haloStart(z0, depth); front < z1 + depth * zAxis.reach(); front++) {
-            for (int level = 0; level <= depth; level++) {
-                int z = front - level * zAxis.reach();
-                int left = depth - level;
-                if (z >= zAxis.haloStart(z0, left) && z < zAxis.haloEnd(z1, left)) {
-                    plane(level, z, yAxis.haloStart(y0, left), yAxis.haloEnd(y1, left), xAxis.haloStart(x0, left), xAxis.haloEnd(x1, left));
-                }
+            advanceFront(front, z0, z1, parts);
+        }
+    }
+
+    private void advanceFront(int front, int z0, int z1, Patch[] parts) {
+        for (int level = 0; level <= depth; level++) {
+            int z = front - level * zAxis.reach();
+            if (z >= zAxis.haloStart(z0, depth - level) && z < zAxis.haloEnd(z1, depth - level)) {
+                plane(level, z, parts[level]);
             }
         }
     }
 
-    private void plane(int level, int z, int yFrom, int yTo, int xFrom, int xTo) {
+    private void plane(int level, int z, Patch part) {
         for (int i = 0; i < rings.length; i++) {
             planes[i] = rings[i].plane(level, z);
-            earlierPlanes[i] = rings[i].plane(level - 1, z);
         }
-        for (int i = 0; i < lines.length; i++) {
-            linePlanes[i] = lines[i].ring.plane(level - 1, z + lines[i].dz);
+        for (int i = 0; level > 0 && i < lines.length; i++) {
+            linePlanes[i] = lines[i].ring.plane(level - 1, z + lines[i].dz) + lines[i].dy;
         }
-        job.descriptor.advance(job.launch.scalars(), level - 1, row.scalars);
+        if (countsSteps) {
+            job.descriptor.advance(job.launch.scalars(), level - 1, row.scalars);
+        }
+        if (placeless && level > 0 && level < depth && enter(zAxis, z)) {
+            computeWhole(level, z, part);
+        } else {
+            rowByRow(level, z, part);
+        }
+        for (int i = 0; level < depth && i < rings.length; i++) {
+            rings[i].extend(planes[i], part);
+        }
+    }
+
+    /** Computes what the index space holds of a part with no work between rows, and carries the rest on. */
+    private void computeWhole(int level, int z, Patch part) {
+        Patch inside = new Patch(yAxis.clip(part.yFrom()), yAxis.clip(part.yTo()), xAxis.clip(part.xFrom()), xAxis.clip(part.xTo()));
+        if (job.kernel.isVectorised() && 2 * inside.columns() > pitch) {
+            // Vector code cannot fail, so it may run on across the gaps between the rows.
+            int cells = (inside.rows() - 1) * pitch + inside.columns();
+            for (int done = 0; done < cells; done += Scratch.MAX_RUN) {
+                computeRun(inside.yFrom(), inside.xFrom() + done, Math.min(Scratch.MAX_RUN, cells - done));
+            }
+        } else {
+            for (int y = inside.yFrom(); y < inside.yTo(); y++) {
+                computeRun(y, inside.xFrom(), inside.columns());
+            }
+        }
+        boolean all = inside.rows() == part.rows() && inside.columns() == part.columns();
+        for (int y = part.yFrom(); !all && y < part.yTo(); y++) {
+            int end = y >= inside.yFrom() && y < inside.yTo() ? inside.xFrom() : inside.xTo();
+            keep(level, z, y, part.xFrom(), end - part.xFrom());
+            keep(level, z, y, inside.xTo(), part.xTo() - inside.xTo());
+        }
+    }
+
+    private void computeRun(int y, int x, int count) {
+        bindLines(y, x);
+        bindResults(y, x);
+        row.count = count;
+        job.kernel.interior(count).run(row);
+    }
+
+    private void rowByRow(int level, int z, Patch part) {
         boolean computesPlane = enter(zAxis, z);
-        for (int y = yFrom; y < yTo; y++) {
+        for (int y = part.yFrom(); y < part.yTo(); y++) {
             boolean computesRow = enter(yAxis, y) && computesPlane;
-            for (int x = xFrom; x < xTo; ) {
+            for (int x = part.xFrom(); x < part.xTo(); ) {
                 int column = Edges.wrap(x, xAxis.extent());
-                int count = Math.min(xTo - x, xAxis.extent() - column);
+                int count = Math.min(part.xTo() - x, xAxis.extent() - column);
                 if (level == 0) {
                     load(y, x, column, count);
                 } else {
-                    advance(level, computesRow, y, x, column, count);
+                    int from = computesRow ? Math.max(0, Math.min(count, xAxis.lower() - column)) : count;
+                    int to = Math.max(from, Math.min(count, xAxis.upper() - column));
+                    keep(level, z, y, x, from);
+                    compute(level, y, x + from, column + from, to - from);
+                    keep(level, z, y, x + to, count - to);
                 }
                 x += count;
-            }
-            for (int i = 0; level < depth && i < rings.length; i++) {
-                rings[i].extend(rings[i].row(planes[i], y), xFrom, xTo);
             }
         }
     }
@@ -129,41 +191,41 @@ final class TimeTile {
     private void load(int y, int x, int column, int count) {
         index[xAxis.index()] = column;
         for (int i = 0; i < rings.length; i++) {
-            rings[i].load(rings[i].row(planes[i], y), x, states[i], states[i].cell(index), count);
+            rings[i].load(planes[i] + y, x, states[i], states[i].cell(index), count);
         }
-    }
-
-    private void advance(int level, boolean computesRow, int y, int x, int column, int count) {
-        int from = computesRow ? Math.max(0, Math.min(count, xAxis.lower() - column)) : count;
-        int to = Math.max(from, Math.min(count, xAxis.upper() - column));
-        keep(y, x, from);
-        if (from < to) {
-            index[xAxis.index()] = column + from;
-            compute(level, y, x + from, to - from);
-        }
-        keep(y, x + to, count - to);
     }
 
     /** Carries cells outside the index space on to this level. */
-    private void keep(int y, int x, int count) {
+    private void keep(int level, int z, int y, int x, int count) {
         for (int i = 0; count > 0 && i < rings.length; i++) {
-            rings[i].copy(rings[i].row(earlierPlanes[i], y), rings[i].row(planes[i], y), x, count);
+            rings[i].copy(rings[i].plane(level - 1, z) + y, planes[i] + y, x, count);
         }
     }
 
-    private void compute(int level, int y, int x, int count) {
-        for (int i = 0; i < lines.length; i++) {
-            StateLine line = lines[i];
-            line.ring.bind(row.lines, line.number, line.ring.row(linePlanes[i], y + line.dy), x);
-        }
-        if (level == depth) {
-            runner.store(index, count);
+    private void compute(int level, int y, int x, int column, int count) {
+        if (count == 0) {
             return;
         }
-        for (int i = 0; i < rings.length; i++) {
-            rings[i].bind(row.results, i, rings[i].row(planes[i], y), x);
+        index[xAxis.index()] = column;
+        bindLines(y, x);
+        if (level == depth) {
+            runner.store(index, count);
+        } else {
+            bindResults(y, x);
+            runner.compute(index, count);
         }
-        runner.compute(index, count);
+    }
+
+    private void bindLines(int y, int x) {
+        for (int i = 0; i < lines.length; i++) {
+            lines[i].ring.bind(row.lines, lines[i].number, linePlanes[i] + y, x);
+        }
+    }
+
+    private void bindResults(int y, int x) {
+        for (int i = 0; i < rings.length; i++) {
+            rings[i].bind(row.results, i, planes[i] + y, x);
+        }
     }
 
     private static int offset(TapLine line, TileAxis axis) {

@@ -13,4 +13,9 @@ public interface RowKernel {
     default int lanes() {
         return 1;
     }
+
+    /** Whether it needs the row's indices, and not only its lines. */
+    default boolean usesIndices() {
+        return true;
+    }
 }

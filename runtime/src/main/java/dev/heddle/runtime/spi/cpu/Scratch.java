@@ -15,6 +15,11 @@ public final class Scratch {
 
     private final @Nullable Object[][] arrays = new Object[ElementType.values().length][0];
 
+    /** Takes these arrays, of at least the capacity, in place of those of their type. */
+    public void replace(ElementType type, Object[] replacements) {
+        arrays[type.ordinal()] = replacements;
+    }
+
     public Object get(ElementType type, int slot) {
         if (slot >= arrays[type.ordinal()].length) {
             arrays[type.ordinal()] = Arrays.copyOf(arrays[type.ordinal()], 2 * slot + 1);
