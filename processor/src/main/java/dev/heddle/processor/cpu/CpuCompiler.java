@@ -1,16 +1,15 @@
 package dev.heddle.processor.cpu;
 
-import dev.heddle.processor.ir.Walk;
-import dev.heddle.processor.ir.Expr;
-import java.util.HashSet;
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Folds;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.heddle.processor.cpu;
 
-import java.util.Collections;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -88,7 +88,9 @@ record Stage(
             inHand.add(let.target());
             computed.add(let.target());
             int last = i;
-            long spills = computed.stream().filter(value -> lastReader.getOrDefault(value, 0) > last).count();
+            long spills = computed.stream()
+                    .filter(value -> lastReader.getOrDefault(value, 0) > last)
+                    .count();
             end = cost + 2 * spills <= budget ? i + 1 : end;
         }
         return end;

@@ -30,7 +30,11 @@ final class Copies {
         Runs.forEach(workers, all(from), workspace -> (index, count) -> {
             long cell = from.cell(index);
             if (from.isDirect(cell, count)) {
-                target.put(number(from, index), from.gather().chunk(cell), from.gather().position(cell), count);
+                target.put(
+                        number(from, index),
+                        from.gather().chunk(cell),
+                        from.gather().position(cell),
+                        count);
             } else {
                 Object relay = workspace.forKernels().get(from.type(), 0);
                 from.read(cell, relay, 0, count);

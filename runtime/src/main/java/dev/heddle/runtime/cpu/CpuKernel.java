@@ -70,13 +70,15 @@ final class CpuKernel {
     Folds folds() {
         Folds known = folds;
         if (known == null) {
-            known = KernelClasses.instance(compiled, optimised ? CpuForm.PLAIN_FOLDS : CpuForm.REFERENCE_FOLDS, Folds.class);
+            known = KernelClasses.instance(
+                    compiled, optimised ? CpuForm.PLAIN_FOLDS : CpuForm.REFERENCE_FOLDS, Folds.class);
             folds = known;
         }
         return known;
     }
 
-    @Nullable VectorFolds vectorFolds() {
+    @Nullable
+    VectorFolds vectorFolds() {
         return vectorFolds;
     }
 

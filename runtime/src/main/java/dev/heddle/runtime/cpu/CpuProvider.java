@@ -25,7 +25,9 @@ public enum CpuProvider implements DeviceProvider {
     public Backend open(int ordinal) {
         if (ordinal != 0) {
             throw new DeviceUnavailableException(
-                    "There is no " + kind() + ":" + ordinal + "; the only device of its kind is " + kind(), false, null);
+                    "There is no " + kind() + ":" + ordinal + "; the only device of its kind is " + kind(),
+                    false,
+                    null);
         }
         return new CpuBackend(this == CPU ? CpuSettings.tuned() : CpuSettings.reference());
     }

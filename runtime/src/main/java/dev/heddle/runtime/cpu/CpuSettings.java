@@ -11,7 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param tile a time tile to use in place of the one that would be chosen
  * @param chunkCells the cells of one heap array, beyond which a grid is split between its rows
  */
-record CpuSettings(boolean optimised, int threads, boolean vectors, boolean timeTiles, @Nullable TileShape tile, int chunkCells) {
+record CpuSettings(
+        boolean optimised,
+        int threads,
+        boolean vectors,
+        boolean timeTiles,
+        @Nullable TileShape tile,
+        int chunkCells) {
     private static final int MAX_THREADS = 1024;
 
     static CpuSettings reference() {

@@ -1,11 +1,11 @@
 package dev.heddle.runtime.cpu;
 
-import dev.heddle.runtime.spi.cpu.CacheLines;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.spi.cpu.CacheLines;
 import dev.heddle.runtime.spi.cpu.Gather;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import java.util.Arrays;
@@ -85,7 +85,8 @@ final class HeapStorage implements Storage {
     private DeviceMemoryException noRoom(int[] shape, @Nullable OutOfMemoryError cause) {
         return new DeviceMemoryException(
                 "No room for a " + type + " grid " + Arrays.toString(shape) + " of " + size * type.bytes()
-                        + " bytes: the Java heap holds at most " + Runtime.getRuntime().maxMemory()
+                        + " bytes: the Java heap holds at most "
+                        + Runtime.getRuntime().maxMemory()
                         + " bytes (see -Xmx), and a row at most 2^31 - 65 cells",
                 cause);
     }

@@ -1,7 +1,5 @@
 package dev.heddle.runtime.cpu;
 
-import dev.heddle.runtime.spi.cpu.Strip;
-import java.util.OptionalInt;
 import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
@@ -10,10 +8,12 @@ import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Subscript;
 import dev.heddle.runtime.spi.cpu.Gather;
+import dev.heddle.runtime.spi.cpu.Strip;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A launch, with what all of its threads need worked out once. */
@@ -72,7 +72,7 @@ final class Job {
         }
         tapsNothing = anyEmpty;
         safe = safeElements();
-passedTaps = passedTaps();
+        passedTaps = passedTaps();
     }
 
     int rank() {

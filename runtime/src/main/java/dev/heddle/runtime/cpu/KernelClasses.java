@@ -25,7 +25,8 @@ final class KernelClasses extends ClassLoader {
     }
 
     static <T> T instance(CompiledKernel kernel, CpuForm form, Class<T> type) {
-        return type.cast(LOADERS.computeIfAbsent(kernel, key -> new KernelClasses()).instance(kernel, form));
+        return type.cast(
+                LOADERS.computeIfAbsent(kernel, key -> new KernelClasses()).instance(kernel, form));
     }
 
     private synchronized Object instance(CompiledKernel kernel, CpuForm form) {
@@ -43,16 +44,20 @@ final class KernelClasses extends ClassLoader {
             throw unusable(kernel, form, "missing", null);
         }
         try {
-            return defineClass(null, file.get(), 0, file.get().length).getConstructor().newInstance();
+            return defineClass(null, file.get(), 0, file.get().length)
+                    .getConstructor()
+                    .newInstance();
         } catch (ReflectiveOperationException | LinkageError e) {
             throw unusable(kernel, form, "damaged", e);
         }
     }
 
-    private static IllegalStateException unusable(CompiledKernel kernel, CpuForm form, String fault, @Nullable Throwable cause) {
+    private static IllegalStateException unusable(
+            CompiledKernel kernel, CpuForm form, String fault, @Nullable Throwable cause) {
         return new IllegalStateException(
-                "The CPU code of kernel " + kernel.descriptor().name() + ", " + Format.resource(kernel.stem(), form.suffix())
-                        + ", is " + fault + ". Rebuild it, and package " + Format.ROOT + " unchanged.",
+                "The CPU code of kernel " + kernel.descriptor().name() + ", "
+                        + Format.resource(kernel.stem(), form.suffix()) + ", is " + fault + ". Rebuild it, and package "
+                        + Format.ROOT + " unchanged.",
                 cause);
     }
 }

@@ -16,7 +16,8 @@ final class Placements {
     static void histogram(Workers workers, Job job) {
         int length = length(job);
         // More bins than elements cost more to clear and merge than another thread saves.
-        int threads = (int) Math.max(1, Math.min(workers.threadsFor(job.space.size()), job.space.size() / Math.max(1, length)));
+        int threads = (int)
+                Math.max(1, Math.min(workers.threadsFor(job.space.size()), job.space.size() / Math.max(1, length)));
         List<Strip> histograms = Collections.synchronizedList(new ArrayList<>());
         Runs.forEach(workers, threads, job.space, workspace -> {
             Strip bins = Strips.allocate(job.resultTypes, length);

@@ -100,7 +100,8 @@ final class Reduction {
             before *= leaves[folded[cutAxis]];
         }
         int along = leaves[folded[cutAxis]];
-        partLength = wanted == 1 ? along : Integer.highestOneBit((int) Math.max(1, along / Runs.divideUp(wanted, before)));
+        partLength =
+                wanted == 1 ? along : Integer.highestOneBit((int) Math.max(1, along / Runs.divideUp(wanted, before)));
         int[] parts = new int[cutAxis + 1];
         for (int axis = 0; axis <= cutAxis; axis++) {
             parts[axis] = (int) Runs.divideUp(leaves[folded[axis]], axis == cutAxis ? partLength : 1);

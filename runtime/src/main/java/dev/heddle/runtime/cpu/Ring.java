@@ -1,12 +1,12 @@
 package dev.heddle.runtime.cpu;
 
-import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.CacheLines;
 import dev.heddle.runtime.spi.cpu.Edges;
 import dev.heddle.runtime.spi.cpu.Primitives;
+import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.Strip;
 
 /**
@@ -35,7 +35,9 @@ final class Ring {
     private int firstColumn;
 
     Ring(Job job, int result, TilePlan plan, RingMemory memory, Scratch scratch) {
-        KernelDescriptor.Array state = job.descriptor.arrays().get(job.descriptor.results().get(result).state().orElseThrow());
+        KernelDescriptor.Array state = job.descriptor
+                .arrays()
+                .get(job.descriptor.results().get(result).state().orElseThrow());
         type = state.type();
         fill = state.fill();
         zAxis = plan.z();
@@ -48,7 +50,9 @@ final class Ring {
         rowsPerPlane = plan.ringRows() + 2 * yAxis.reach();
         int pitch = plan.pitch(job.resultTypes);
         int count = Math.multiplyExact(2 * planes + 1, rowsPerPlane);
-rows = job.kernel.isVectorised() ? memory.adjacent(type, count, pitch) : RingMemory.separate(type, count, pitch, scratch);
+        rows = job.kernel.isVectorised()
+                ? memory.adjacent(type, count, pitch)
+                : RingMemory.separate(type, count, pitch, scratch);
         for (int row = 2 * planes * rowsPerPlane; planeEdge == Edge.CONSTANT && row < rows.at.length; row++) {
             Primitives.fill(type, rows.arrays[row], rows.at[row] - xAxis.reach(), pitch, fill);
         }
@@ -105,7 +109,8 @@ rows = job.kernel.isVectorised() ? memory.adjacent(type, count, pitch) : RingMem
         boolean held = repeated >= part.xFrom() && repeated < part.xTo();
         for (int row = plane + part.yFrom(); row < plane + part.yTo(); row++) {
             Object cells = rows.arrays[row];
-            Primitives.set(type, cells, position(row, x), held ? Primitives.get(type, cells, position(row, repeated)) : fill);
+            Primitives.set(
+                    type, cells, position(row, x), held ? Primitives.get(type, cells, position(row, repeated)) : fill);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.heddle.runtime.cpu;
 
-import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.spi.cpu.CacheLines;
 import dev.heddle.runtime.spi.cpu.Primitives;
+import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.lang.reflect.Array;
 import java.util.ArrayList;

@@ -38,7 +38,13 @@ final class RowRunner {
         relay = workspace.take(job.resultTypes);
         this.callersLines = callersLines;
         int lines = job.kernel.lines().size();
-        row = new Row(job.rank(), job.launch.scalars().clone(), job.gathers, lines, job.outputs.length, workspace.forKernels());
+        row = new Row(
+                job.rank(),
+                job.launch.scalars().clone(),
+                job.gathers,
+                lines,
+                job.outputs.length,
+                workspace.forKernels());
         last = job.rank() - 1;
         asWritten = job.tapsNothing ? job.kernel.reference() : null;
         KernelDescriptor.Kind kind = job.descriptor.kind();

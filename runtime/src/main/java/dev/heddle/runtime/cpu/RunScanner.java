@@ -82,7 +82,12 @@ final class RunScanner {
             folds.combine(level.carries, level.blocks, level.blocks, 1);
             Strips.copy(level.blocks, 0, target, from, 1);
         } else {
-            scan(depth + 1, shifted(source, from, level.source), count - from, level.carries, shifted(target, from, level.target));
+            scan(
+                    depth + 1,
+                    shifted(source, from, level.source),
+                    count - from,
+                    level.carries,
+                    shifted(target, from, level.target));
         }
     }
 
@@ -91,7 +96,8 @@ final class RunScanner {
             int components = job.resultTypes.size();
             Strip carries = workspace.take(job.resultTypes);
             Strip ends = shifted(carries, 1, new Strip(components));
-            levels.add(new Level(workspace.take(job.resultTypes), carries, ends, new Strip(components), new Strip(components)));
+            levels.add(new Level(
+                    workspace.take(job.resultTypes), carries, ends, new Strip(components), new Strip(components)));
         }
         return levels.get(depth);
     }

@@ -30,7 +30,8 @@ final class Stepper {
         List<@Nullable View> current = launch.outputs();
         List<@Nullable View> next = spares(current, launch.space());
         TilePlan plan = settings.timeTiles() ? TilePlan.of(job, steps, workers, settings.tile()) : null;
-        int passes = plan == null ? steps : (int) Runs.divideUp(steps, plan.shape().depth());
+        int passes =
+                plan == null ? steps : (int) Runs.divideUp(steps, plan.shape().depth());
         for (int pass = 0, done = 0; pass < passes; pass++) {
             int depth = (steps - done) / (passes - pass);
             Job step = new Job(job.kernel, between(launch, current, next, done));
@@ -38,7 +39,10 @@ final class Stepper {
                 StencilPass.run(workers, step);
             } else {
                 rings.reset();
-                workers.run(plan.threads(), plan.tiles(), workspace -> new TimeTile(step, plan, depth, workspace, rings)::run);
+                workers.run(
+                        plan.threads(),
+                        plan.tiles(),
+                        workspace -> new TimeTile(step, plan, depth, workspace, rings)::run);
             }
             done += depth;
             List<@Nullable View> written = next;
@@ -85,7 +89,8 @@ final class Stepper {
             View spare = spares.get(result);
             if (state != null) {
                 if (spare == null) {
-                    spare = View.dense(new HeapStorage(state.type(), state.shape(), settings.chunkCells()), state.shape());
+                    spare = View.dense(
+                            new HeapStorage(state.type(), state.shape(), settings.chunkCells()), state.shape());
                     spares.set(result, spare);
                 }
                 idle.add(spare);

@@ -1,16 +1,16 @@
 package dev.heddle.runtime.cpu;
 
-import dev.heddle.runtime.spi.cpu.CacheLines;
-import java.util.List;
 import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Access;
 import dev.heddle.runtime.format.KernelDescriptor.Subscript;
+import dev.heddle.runtime.spi.cpu.CacheLines;
 import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import java.util.Arrays;
+import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +91,9 @@ record TilePlan(TileAxis z, TileAxis y, TileAxis x, TileShape shape, int threads
         int columns = evenly(x.span(), Math.min(Scratch.MAX_RUN / 2, ROW_BYTES / widestCell));
         TilePlan best = null;
         double least = work + trip;
-        for (int passes = (int) Runs.divideUp(steps, TileShape.MAX_DEPTH), depth = steps; depth > 2; passes += 1 + passes / 4) {
+        for (int passes = (int) Runs.divideUp(steps, TileShape.MAX_DEPTH), depth = steps;
+                depth > 2;
+                passes += 1 + passes / 4) {
             depth = (int) Runs.divideUp(steps, passes);
             TilePlan plan = largest(z, y, x, depth, columns, cellBytes, threads);
             if (plan != null && plan.cost(work, trip) < least) {
@@ -103,14 +105,16 @@ record TilePlan(TileAxis z, TileAxis y, TileAxis x, TileShape shape, int threads
     }
 
     /** The tile of this depth with the most rows that the cache holds, cut so that all threads get equal shares. */
-    private static @Nullable TilePlan largest(TileAxis z, TileAxis y, TileAxis x, int depth, int columns, int cellBytes, int threads) {
+    private static @Nullable TilePlan largest(
+            TileAxis z, TileAxis y, TileAxis x, int depth, int columns, int cellBytes, int threads) {
         TilePlan oneRow = fitted(z, y, x, new TileShape(depth, z.span(), 1, columns), threads);
         long held = CACHE_BYTES / (2L * oneRow.ringPlanes() * oneRow.ringColumns() * cellBytes);
         long rows = held >= y.extent() && y.isWhole() ? held : held - 2L * depth * y.reach();
         if (rows < 1 || !oneRow.fitsRows()) {
             return null;
         }
-        TilePlan column = fitted(z, y, x, new TileShape(depth, z.span(), evenly(y.span(), (int) rows), columns), threads);
+        TilePlan column =
+                fitted(z, y, x, new TileShape(depth, z.span(), evenly(y.span(), (int) rows), columns), threads);
         int cuts = 1;
         while (column.tilesAcross() * cuts % threads != 0 && column.tilesAcross() * cuts < 8L * threads) {
             cuts++;
@@ -151,12 +155,17 @@ record TilePlan(TileAxis z, TileAxis y, TileAxis x, TileShape shape, int threads
             OptionalInt state = job.descriptor.results().get(result).state();
             if (state.isEmpty()
                     || job.descriptor.arrays().get(state.getAsInt()).access() == Access.ANYWHERE
-                    || !Arrays.equals(job.arrays[state.getAsInt()].view().shape(), firstState(job).shape())) {
+                    || !Arrays.equals(
+                            job.arrays[state.getAsInt()].view().shape(),
+                            firstState(job).shape())) {
                 return false;
             }
         }
         for (TapLine line : job.kernel.lines()) {
-            for (int axis = 0; job.descriptor.resultFor(line.array()) >= 0 && axis < line.outer().size(); axis++) {
+            for (int axis = 0;
+                    job.descriptor.resultFor(line.array()) >= 0
+                            && axis < line.outer().size();
+                    axis++) {
                 if (line.outer().get(axis).index() != axis) {
                     return false;
                 }

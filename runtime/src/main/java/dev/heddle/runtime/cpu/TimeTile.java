@@ -55,7 +55,8 @@ final class TimeTile {
         states = new HeapView[rings.length];
         for (int result = 0; result < rings.length; result++) {
             rings[result] = new Ring(job, result, plan, memory, workspace.forKernels());
-            states[result] = job.arrays[job.descriptor.results().get(result).state().orElseThrow()];
+            states[result] =
+                    job.arrays[job.descriptor.results().get(result).state().orElseThrow()];
         }
         List<StateLine> found = new ArrayList<>();
         for (int number = 0; number < job.kernel.lines().size(); number++) {
@@ -66,7 +67,8 @@ final class TimeTile {
             }
         }
         lines = found.toArray(new StateLine[0]);
-        runner = new RowRunner(job, workspace, found.stream().mapToInt(StateLine::number).toArray());
+        runner = new RowRunner(
+                job, workspace, found.stream().mapToInt(StateLine::number).toArray());
         row = runner.row();
         index = new int[job.rank()];
         linePlanes = new int[lines.length];
@@ -90,7 +92,11 @@ final class TimeTile {
         Patch[] parts = new Patch[depth + 1];
         for (int level = 0; level <= depth; level++) {
             int left = depth - level;
-            parts[level] = new Patch(yAxis.haloStart(y0, left), yAxis.haloEnd(y1, left), xAxis.haloStart(x0, left), xAxis.haloEnd(x1, left));
+            parts[level] = new Patch(
+                    yAxis.haloStart(y0, left),
+                    yAxis.haloEnd(y1, left),
+                    xAxis.haloStart(x0, left),
+                    xAxis.haloEnd(x1, left));
         }
         for (Ring ring : rings) {
             ring.moveTo(parts[0].yFrom(), parts[0].xFrom());
@@ -131,7 +137,8 @@ final class TimeTile {
 
     /** Computes what the index space holds of a part with no work between rows, and carries the rest on. */
     private void computeWhole(int level, int z, Patch part) {
-        Patch inside = new Patch(yAxis.clip(part.yFrom()), yAxis.clip(part.yTo()), xAxis.clip(part.xFrom()), xAxis.clip(part.xTo()));
+        Patch inside = new Patch(
+                yAxis.clip(part.yFrom()), yAxis.clip(part.yTo()), xAxis.clip(part.xFrom()), xAxis.clip(part.xTo()));
         if (job.kernel.isVectorised() && 2 * inside.columns() > pitch) {
             // Vector code cannot fail, so it may run on across the gaps between the rows.
             int cells = (inside.rows() - 1) * pitch + inside.columns();

@@ -92,15 +92,18 @@ final class CudaContext extends StreamContext {
     @Override
     protected void memset(long address, long count, int width, int bits) {
         switch (width) {
-            case Byte.BYTES -> CudaErrors.check("cuMemsetD8Async", cuMemsetD8Async(address, (byte) bits, count, stream));
-            case Short.BYTES -> CudaErrors.check("cuMemsetD16Async", cuMemsetD16Async(address, (short) bits, count, stream));
+            case Byte.BYTES ->
+                CudaErrors.check("cuMemsetD8Async", cuMemsetD8Async(address, (byte) bits, count, stream));
+            case Short.BYTES ->
+                CudaErrors.check("cuMemsetD16Async", cuMemsetD16Async(address, (short) bits, count, stream));
             default -> CudaErrors.check("cuMemsetD32Async", cuMemsetD32Async(address, bits, count, stream));
         }
     }
 
     @Override
     protected void queueCopy(long source, long sourceOffset, long target, long targetOffset, long bytes) {
-        CudaErrors.check("cuMemcpyDtoDAsync", cuMemcpyDtoDAsync(target + targetOffset, source + sourceOffset, bytes, stream));
+        CudaErrors.check(
+                "cuMemcpyDtoDAsync", cuMemcpyDtoDAsync(target + targetOffset, source + sourceOffset, bytes, stream));
     }
 
     /** One layer of a 3-D copy: the 2-D one is documented to fail on pitches that the driver did not choose. */
@@ -110,7 +113,10 @@ final class CudaContext extends StreamContext {
             copy.zero();
             copy.srcMemoryType(CU_MEMORYTYPE_DEVICE).srcDevice(source.buffer().handle() + source.offset());
             copy.dstMemoryType(CU_MEMORYTYPE_DEVICE).dstDevice(target.buffer().handle() + target.offset());
-            copy.srcPitch(source.pitch()).srcHeight(rows).dstPitch(target.pitch()).dstHeight(rows);
+            copy.srcPitch(source.pitch())
+                    .srcHeight(rows)
+                    .dstPitch(target.pitch())
+                    .dstHeight(rows);
             copy.WidthInBytes(rowBytes).Height(rows).Depth(1);
             CudaErrors.check("cuMemcpy3DAsync", cuMemcpy3DAsync(copy, stream));
         }

@@ -31,7 +31,9 @@ final class HipDevices {
                 throw noDevice(null);
             }
             hip.check(hipInit, 0);
-            return IntStream.range(0, count).mapToObj(ordinal -> describe(hip, ordinal)).toList();
+            return IntStream.range(0, count)
+                    .mapToObj(ordinal -> describe(hip, ordinal))
+                    .toList();
         } catch (DriverException e) {
             if (e.code() == HipConstants.hipErrorNoDevice) {
                 throw noDevice(e);

@@ -34,14 +34,18 @@ final class OpenClKernel implements EntryPoint {
 
     OpenClKernel(OpenClContext context, _cl_program program, String function) {
         this.context = context;
-        _cl_kernel created = OpenClErrors.create("clCreateKernel of " + function, error -> clCreateKernel(program, function, error));
+        _cl_kernel created =
+                OpenClErrors.create("clCreateKernel of " + function, error -> clCreateKernel(program, function, error));
         context.onClose(() -> check("clReleaseKernel", clReleaseKernel(created)));
         kernel = created;
         maxThreads = (int) new OpenClInfo(
                         "clGetKernelWorkGroupInfo",
-                        (name, size, value, needed) -> clGetKernelWorkGroupInfo(created, context.device().id(), name, size, value, needed))
+                        (name, size, value, needed) -> clGetKernelWorkGroupInfo(
+                                created, context.device().id(), name, size, value, needed))
                 .number(CL_KERNEL_WORK_GROUP_SIZE);
-        parameters = new OpenClInfo("clGetKernelInfo", (name, size, value, needed) -> clGetKernelInfo(created, name, size, value, needed))
+        parameters = new OpenClInfo(
+                        "clGetKernelInfo",
+                        (name, size, value, needed) -> clGetKernelInfo(created, name, size, value, needed))
                 .number(CL_KERNEL_NUM_ARGS);
     }
 
@@ -73,9 +77,14 @@ final class OpenClKernel implements EntryPoint {
                         kernel,
                         3,
                         null,
-                        global.of((long) blocks.x() * threads.x(), (long) blocks.y() * threads.y(), (long) blocks.z() * threads.z()),
+                        global.of(
+                                (long) blocks.x() * threads.x(),
+                                (long) blocks.y() * threads.y(),
+                                (long) blocks.z() * threads.z()),
                         local.of(threads.x(), threads.y(), threads.z()),
-                        0, NO_EVENT, NO_EVENT));
+                        0,
+                        NO_EVENT,
+                        NO_EVENT));
         context.flush();
     }
 }

@@ -31,7 +31,8 @@ import org.bytedeco.opencl._cl_program;
 record OpenClProgram(OpenClContext context, _cl_program handle) implements Program {
     static OpenClProgram load(OpenClContext context, CompiledKernel kernel) {
         byte[] source = KernelFiles.require(kernel, ".cl");
-        String options = String.join(" ", CompilerOptions.openCl(context.properties().capabilities()));
+        String options =
+                String.join(" ", CompilerOptions.openCl(context.properties().capabilities()));
         ProgramCache cache = ProgramCache.standard();
         String key = ProgramCache.key(List.of(context.device().identity(), options), source);
         Optional<OpenClProgram> cached = cache.read(key).flatMap(binary -> fromBinary(context, binary, options));
@@ -39,11 +40,15 @@ record OpenClProgram(OpenClContext context, _cl_program handle) implements Progr
             return cached.get();
         }
         byte[] text = Arrays.copyOf(source, source.length + 1);
-        OpenClProgram program = own(context, OpenClErrors.create(
-                "clCreateProgramWithSource", error -> clCreateProgramWithSource(context.handle(), 1, text, null, error)));
+        OpenClProgram program = own(
+                context,
+                OpenClErrors.create(
+                        "clCreateProgramWithSource",
+                        error -> clCreateProgramWithSource(context.handle(), 1, text, null, error)));
         int result = program.build(options);
         if (result == CL_BUILD_PROGRAM_FAILURE) {
-            throw DriverFailures.notCompiled(kernel, "OpenCL", context.properties().name(), program.log());
+            throw DriverFailures.notCompiled(
+                    kernel, "OpenCL", context.properties().name(), program.log());
         }
         check("clBuildProgram", result);
         cache.write(key, program::binary);
@@ -61,7 +66,8 @@ record OpenClProgram(OpenClContext context, _cl_program handle) implements Progr
         int[] error = new int[1];
         _cl_program created;
         try (SizeTPointer length = new SizeTPointer(1)) {
-            created = clCreateProgramWithBinary(context.handle(), 1, context.device().id(), length.put(binary.length), binary, null, error);
+            created = clCreateProgramWithBinary(
+                    context.handle(), 1, context.device().id(), length.put(binary.length), binary, null, error);
         }
         return error[0] == CL_SUCCESS
                 ? Optional.of(own(context, created)).filter(program -> program.build(options) == CL_SUCCESS)
@@ -80,16 +86,20 @@ record OpenClProgram(OpenClContext context, _cl_program handle) implements Progr
     private String log() {
         return new OpenClInfo(
                         "clGetProgramBuildInfo",
-                        (name, size, value, needed) -> clGetProgramBuildInfo(handle, context.device().id(), name, size, value, needed))
+                        (name, size, value, needed) ->
+                                clGetProgramBuildInfo(handle, context.device().id(), name, size, value, needed))
                 .text(CL_PROGRAM_BUILD_LOG);
     }
 
     private byte[] binary() {
-        OpenClInfo info = new OpenClInfo("clGetProgramInfo", (name, size, value, needed) -> clGetProgramInfo(handle, name, size, value, needed));
+        OpenClInfo info = new OpenClInfo(
+                "clGetProgramInfo", (name, size, value, needed) -> clGetProgramInfo(handle, name, size, value, needed));
         NativeBytes binary = new NativeBytes(Math.toIntExact(info.number(CL_PROGRAM_BINARY_SIZES)));
         NativeBytes list = new NativeBytes(Long.BYTES);
         list.buffer().putLong(0, binary.address());
-        check("clGetProgramInfo", list.lend(targets -> clGetProgramInfo(handle, CL_PROGRAM_BINARIES, Long.BYTES, targets, null)));
+        check(
+                "clGetProgramInfo",
+                list.lend(targets -> clGetProgramInfo(handle, CL_PROGRAM_BINARIES, Long.BYTES, targets, null)));
         return binary.toArray();
     }
 }

@@ -40,11 +40,22 @@ final class OpenClStaging implements Staging {
         mapped = OpenClErrors.create(
                 "clEnqueueMapBuffer",
                 error -> clEnqueueMapBuffer(
-                        context.queue(), buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NO_EVENT, NO_EVENT, error));
+                        context.queue(),
+                        buffer,
+                        CL_TRUE,
+                        CL_MAP_READ | CL_MAP_WRITE,
+                        0,
+                        bytes,
+                        0,
+                        NO_EVENT,
+                        NO_EVENT,
+                        error));
         memory = NativeBytes.view(mapped.address(), bytes);
         context.onClose(() -> {
             track(null);
-            check("clEnqueueUnmapMemObject", clEnqueueUnmapMemObject(context.queue(), buffer, mapped, 0, NO_EVENT, NO_EVENT));
+            check(
+                    "clEnqueueUnmapMemObject",
+                    clEnqueueUnmapMemObject(context.queue(), buffer, mapped, 0, NO_EVENT, NO_EVENT));
             context.drain();
         });
     }
@@ -63,7 +74,9 @@ final class OpenClStaging implements Staging {
     public void upload(Buffer target, long offset, int bytes) {
         _cl_mem buffer = prepare(target, offset, bytes);
         _cl_event done = new _cl_event();
-        check("clEnqueueWriteBuffer", clEnqueueWriteBuffer(context.queue(), buffer, CL_FALSE, offset, bytes, mapped, 0, NO_EVENT, done));
+        check(
+                "clEnqueueWriteBuffer",
+                clEnqueueWriteBuffer(context.queue(), buffer, CL_FALSE, offset, bytes, mapped, 0, NO_EVENT, done));
         track(done);
         context.flush();
     }
@@ -72,7 +85,9 @@ final class OpenClStaging implements Staging {
     public void download(Buffer source, long offset, int bytes) {
         _cl_mem buffer = prepare(source, offset, bytes);
         _cl_event done = new _cl_event();
-        check("clEnqueueReadBuffer", clEnqueueReadBuffer(context.queue(), buffer, CL_FALSE, offset, bytes, mapped, 0, NO_EVENT, done));
+        check(
+                "clEnqueueReadBuffer",
+                clEnqueueReadBuffer(context.queue(), buffer, CL_FALSE, offset, bytes, mapped, 0, NO_EVENT, done));
         track(done);
         context.flush();
     }

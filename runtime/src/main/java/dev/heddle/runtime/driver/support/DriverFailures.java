@@ -16,7 +16,9 @@ public final class DriverFailures {
     /** The device with an ordinal that the user named. */
     public static <T> T select(String kind, List<T> devices, int ordinal) {
         if (ordinal < 0 || ordinal >= devices.size()) {
-            String known = IntStream.range(0, devices.size()).mapToObj(i -> kind + ":" + i).collect(Collectors.joining(", "));
+            String known = IntStream.range(0, devices.size())
+                    .mapToObj(i -> kind + ":" + i)
+                    .collect(Collectors.joining(", "));
             throw new DeviceUnavailableException(
                     "There is no " + kind + ":" + ordinal + "; this machine has " + known, true, null);
         }
@@ -29,7 +31,11 @@ public final class DriverFailures {
      * @param built the kernel's binaries for this vendor
      */
     public static IllegalStateException noBinary(
-            CompiledKernel kernel, DeviceProperties device, List<Binary> built, String compiler, @Nullable Throwable cause) {
+            CompiledKernel kernel,
+            DeviceProperties device,
+            List<Binary> built,
+            String compiler,
+            @Nullable Throwable cause) {
         String has = built.isEmpty()
                 ? "it was built for none of that vendor's GPUs"
                 : "it was built for " + built.stream().map(Binary::architecture).collect(Collectors.joining(", "));
@@ -42,7 +48,7 @@ public final class DriverFailures {
 
     /** A vendor's compiler that refused a kernel's source. */
     public static IllegalStateException notCompiled(CompiledKernel kernel, String compiler, String target, String log) {
-        return new IllegalStateException(
-                compiler + " cannot compile kernel " + kernel.descriptor().name() + " for " + target + ":\n" + log.strip());
+        return new IllegalStateException(compiler + " cannot compile kernel "
+                + kernel.descriptor().name() + " for " + target + ":\n" + log.strip());
     }
 }

@@ -15,13 +15,16 @@ public final class PackedArguments {
     private static final int BLOCK_AT = SIZE_AT + Long.BYTES;
 
     private final NativeBytes memory = new NativeBytes(BLOCK_AT + Arguments.MAX_BYTES + Long.BYTES);
-    private final ByteBuffer block = memory.buffer().slice(BLOCK_AT, Arguments.MAX_BYTES + Long.BYTES).order(ByteOrder.nativeOrder());
+    private final ByteBuffer block =
+            memory.buffer().slice(BLOCK_AT, Arguments.MAX_BYTES + Long.BYTES).order(ByteOrder.nativeOrder());
     private final PointerPointer<Pointer> list = new PointerPointer<>(memory.pointer());
 
     /** Takes the vendor's markers for the block, for its size and for the end of the list. */
     public PackedArguments(long blockMarker, long sizeMarker, long endMarker) {
         long base = memory.address();
-        memory.buffer().asLongBuffer().put(new long[] {blockMarker, base + BLOCK_AT, sizeMarker, base + SIZE_AT, endMarker});
+        memory.buffer()
+                .asLongBuffer()
+                .put(new long[] {blockMarker, base + BLOCK_AT, sizeMarker, base + SIZE_AT, endMarker});
     }
 
     /** The list, valid until the next call. */

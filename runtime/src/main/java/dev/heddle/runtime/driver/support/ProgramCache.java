@@ -45,7 +45,8 @@ public final class ProgramCache {
             return new ProgramCache(named.equals("off") ? null : Path.of(named), MAX_BYTES);
         }
         String base = System.getenv(NativeLibraries.WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
-        Path caches = base == null || base.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(base);
+        Path caches =
+                base == null || base.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(base);
         return new ProgramCache(caches.resolve("heddle").resolve("programs"), MAX_BYTES);
     }
 

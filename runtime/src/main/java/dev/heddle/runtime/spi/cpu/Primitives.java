@@ -64,7 +64,8 @@ public final class Primitives {
 
     /** The array that {@link #encode} stood for, from its text in pieces. */
     public static Object decode(ElementType type, String... pieces) {
-        LongBuffer bits = ByteBuffer.wrap(Base64.getDecoder().decode(String.join("", pieces))).asLongBuffer();
+        LongBuffer bits = ByteBuffer.wrap(Base64.getDecoder().decode(String.join("", pieces)))
+                .asLongBuffer();
         Object array = newArray(type, bits.remaining());
         for (int i = 0; i < bits.remaining(); i++) {
             set(type, array, i, bits.get(i));

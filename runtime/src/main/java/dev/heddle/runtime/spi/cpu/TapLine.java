@@ -21,10 +21,16 @@ public record TapLine(int array, List<Subscript> outer, int least, int most) {
             int position = find(lines, tap);
             if (position < 0) {
                 position = lines.size();
-                lines.add(new TapLine(tap.array(), tap.subscripts().subList(0, tap.subscripts().size() - 1), 0, 0));
+                lines.add(new TapLine(
+                        tap.array(),
+                        tap.subscripts().subList(0, tap.subscripts().size() - 1),
+                        0,
+                        0));
             }
             TapLine line = lines.get(position);
-            lines.set(position, new TapLine(line.array, line.outer, Math.min(line.least, offset), Math.max(line.most, offset)));
+            lines.set(
+                    position,
+                    new TapLine(line.array, line.outer, Math.min(line.least, offset), Math.max(line.most, offset)));
         }
         return List.copyOf(lines);
     }
@@ -49,7 +55,8 @@ public record TapLine(int array, List<Subscript> outer, int least, int most) {
         boolean same = tap.array() == array;
         for (int axis = 0; same && axis < outer.size(); axis++) {
             Subscript subscript = tap.subscripts().get(axis);
-            same = subscript.index() == outer.get(axis).index() && subscript.offset() == outer.get(axis).offset();
+            same = subscript.index() == outer.get(axis).index()
+                    && subscript.offset() == outer.get(axis).offset();
         }
         return same;
     }
