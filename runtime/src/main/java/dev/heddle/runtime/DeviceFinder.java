@@ -41,20 +41,25 @@ final class DeviceFinder {
 
     Backend openPreferred() {
         String name = System.getProperty("heddle.device", "");
-        if (name.isBlank()) {
-            name = Objects.requireNonNullElse(System.getenv("HEDDLE_DEVICE"), "");
+        if (!name.isBlank()) {
+            return open(name, " (from the property heddle.device)");
         }
-        return name.isBlank() ? openFirstUsable() : open(name);
+        name = Objects.requireNonNullElse(System.getenv("HEDDLE_DEVICE"), "");
+        return name.isBlank() ? openFirstUsable() : open(name, " (from HEDDLE_DEVICE)");
     }
 
     Backend open(String name) {
+        return open(name, "");
+    }
+
+    private Backend open(String name, String origin) {
         String[] parts = name.strip().toLowerCase(Locale.ROOT).split(":", 2);
         for (DeviceProvider provider : providers) {
             if (provider.kind().equals(parts[0]) && (parts.length == 1 || parts[1].matches("[0-9]{1,6}"))) {
                 return provider.open(parts.length == 1 ? preferredOrdinal(provider) : Integer.parseInt(parts[1]));
             }
         }
-        throw new IllegalArgumentException("There is no device named '" + name + "'. A name is one of "
+        throw new IllegalArgumentException("There is no device named '" + name + "'" + origin + ". A name is one of "
                 + providers.stream().map(DeviceProvider::kind).toList() + ", with an optional number as in cuda:1");
     }
 

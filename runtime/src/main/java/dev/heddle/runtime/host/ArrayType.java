@@ -38,6 +38,11 @@ public record ArrayType(ElementType element, int rank) {
             throw new IllegalArgumentException("shape " + Arrays.toString(shape) + " has " + shape.length
                     + " extents, but " + this + " needs " + rank);
         }
+        return checkedSize(shape);
+    }
+
+    /** The number of cells in a shape, after checking that a grid can have it. */
+    public static long checkedSize(int[] shape) {
         double cells = 1;
         for (int extent : shape) {
             if (extent < 0) {

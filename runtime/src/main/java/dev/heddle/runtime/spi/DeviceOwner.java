@@ -5,6 +5,7 @@ import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.launch.Allocator;
 import dev.heddle.runtime.launch.Dispatcher;
 import java.lang.ref.PhantomReference;
@@ -84,6 +85,7 @@ final class DeviceOwner implements Allocator {
 
     @Override
     public View allocate(ElementType type, int[] shape, boolean zeroed) {
+        ArrayType.checkedSize(shape);
         try {
             return View.dense(backend.allocate(type, shape, zeroed), shape);
         } catch (DeviceMemoryException e) {
