@@ -110,7 +110,7 @@ final class Compilation implements TaskListener {
         try {
             output.source(launcher.qualifiedName(), launcher.source(), owner);
         } catch (IOException e) {
-            reporter.error(owner, Message.CANNOT_WRITE.with(launcher.qualifiedName(), e.getMessage()));
+            reporter.error(owner, Message.CANNOT_WRITE.with(launcher.qualifiedName(), e));
         }
     }
 
@@ -144,7 +144,7 @@ final class Compilation implements TaskListener {
         try {
             output.restamp(file);
         } catch (UncheckedIOException e) {
-            print(Diagnostic.Kind.ERROR, Message.CANNOT_WRITE.with("the hash of " + file.name(), e.getCause()));
+            print(Diagnostic.Kind.ERROR, Message.CANNOT_WRITE.with("the hash of " + file.name(), String.valueOf(e.getCause())));
         }
     }
 

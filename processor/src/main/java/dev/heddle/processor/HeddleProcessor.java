@@ -41,6 +41,7 @@ public final class HeddleProcessor extends AbstractProcessor {
     }
 
     @Override
+    @SuppressWarnings("DoNotClaimAnnotations") // -Xlint:processing warns of annotations that nobody claims.
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         Compilation current = compilation;
         if (current != null) {

@@ -128,7 +128,7 @@ final class Pipeline {
         try {
             return Optional.of(stage.get());
         } catch (UncheckedIOException e) {
-            reporter.error(signature.method(), Message.CANNOT_WRITE.with(signature.name(), e.getCause()));
+            reporter.error(signature.method(), Message.CANNOT_WRITE.with(signature.name(), String.valueOf(e.getCause())));
         } catch (RuntimeException | StackOverflowError | AssertionError e) {
             String origin = Stream.of(e.getStackTrace())
                     .limit(4)

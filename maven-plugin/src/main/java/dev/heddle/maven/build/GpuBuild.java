@@ -81,7 +81,7 @@ public final class GpuBuild {
             }
             return compilations;
         } catch (ExecutionException e) {
-            throw new IOException(e.getCause().toString(), e);
+            throw new IOException(String.valueOf(e.getCause()), e);
         } finally {
             threads.shutdownNow();
         }

@@ -50,7 +50,7 @@ final class Records {
             if (method.getParameters().isEmpty()
                     && record.component(name).isPresent()
                     && sources.declaration(method)
-                            .filter(path -> !returnsField(sources, path, name))
+                            .filter(path -> !returnsField(path, name))
                             .isPresent()) {
                 accessors.put(name, method);
             }
@@ -58,7 +58,7 @@ final class Records {
         return accessors;
     }
 
-    private static boolean returnsField(Sources sources, TreePath accessor, String name) {
+    private static boolean returnsField(TreePath accessor, String name) {
         BlockTree body = ((MethodTree) accessor.getLeaf()).getBody();
         return body != null
                 && body.getStatements().size() == 1

@@ -6,6 +6,7 @@ import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.ImportTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MemberSelectTree;
@@ -86,11 +87,11 @@ final class TableChanges {
                             : tree instanceof MemberSelectTree select
                                     ? select.getIdentifier()
                                     : tree instanceof MemberReferenceTree reference ? reference.getName() : null;
-                    if (name != null) {
+                    if (tree != null && name != null) {
                         found.computeIfAbsent(name.toString(), key -> new ArrayList<>())
                                 .add(child(getCurrentPath(), tree));
                     }
-                    return tree != null && tree.getKind() == Tree.Kind.IMPORT ? null : super.scan(tree, nothing);
+                    return tree instanceof ImportTree ? null : super.scan(tree, null);
                 }
             }.scan(new TreePath(unit), null);
             return found;

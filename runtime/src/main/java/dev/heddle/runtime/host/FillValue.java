@@ -26,6 +26,7 @@ public final class FillValue {
         return of(type, (long) value);
     }
 
+    @SuppressWarnings("UnnecessaryLongToIntConversion") // The narrowing is the check.
     public static long of(ElementType type, long value) {
         return switch (type) {
             case BOOLEAN -> throw refusal(type, value);

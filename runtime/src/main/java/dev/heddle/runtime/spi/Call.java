@@ -105,6 +105,7 @@ public final class Call {
         }
     }
 
+    @SuppressWarnings("ReachabilityFenceUsage") // Its callers are finally blocks.
     private void exit(DeviceOwner owner) {
         // An allocation during the call may collect garbage, and the arguments must not count as such.
         Reference.reachabilityFence(this);

@@ -78,8 +78,11 @@ public final class Cells {
     /** Copies cells of the same type and shape from any device. */
     public void copyFrom(Cells source) {
         if (source.device == device) {
-            locked(backend -> device.owner.dispatcher().copy(source.openView(), view));
-            Reference.reachabilityFence(source);
+            try {
+                locked(backend -> device.owner.dispatcher().copy(source.openView(), view));
+            } finally {
+                Reference.reachabilityFence(source);
+            }
         } else {
             NestedArray relay = NestedArray.newLike(source.view);
             source.download(relay);

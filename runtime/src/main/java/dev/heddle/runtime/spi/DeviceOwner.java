@@ -12,7 +12,6 @@ import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -28,7 +27,7 @@ final class DeviceOwner implements Allocator {
     private final Dispatcher dispatcher;
     private final ReentrantLock lock = new ReentrantLock();
     private final ReferenceQueue<Cells> dropped = new ReferenceQueue<>();
-    private final Map<Storage, Watch> watches = new IdentityHashMap<>();
+    private final IdentityHashMap<Storage, Watch> watches = new IdentityHashMap<>();
     private volatile boolean closed;
 
     private static final class Watch extends PhantomReference<Cells> {

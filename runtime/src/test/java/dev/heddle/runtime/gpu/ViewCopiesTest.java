@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +18,7 @@ class ViewCopiesTest {
     @Test
     void copiesAndFillsTouchExactlyTheCellsOfAnyView() {
         for (int round = 0; round < 500; round++) {
-            ElementType type = ElementType.values()[random.nextInt(ElementType.values().length)];
+            ElementType type = List.of(ElementType.values()).get(random.nextInt(ElementType.values().length));
             int[] shape = random.ints(1 + random.nextInt(4), 1, 5).toArray();
             View source = randomView(type, shape);
             View target = randomView(type, shape);
