@@ -33,6 +33,13 @@
       <artifactId>heddle-processor</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- javac warns of the processor's annotation if it cannot find it. -->
+    <dependency>
+      <groupId>com.google.auto.service</groupId>
+      <artifactId>auto-service-annotations</artifactId>
+      <version>${auto-service.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.heddle</groupId>
       <artifactId>heddle-maven-plugin</artifactId>

@@ -1,6 +1,6 @@
 package dev.heddle.it.gpu;
 
-import static dev.heddle.it.gpu.PromisedOrder.fold;
+import static dev.heddle.it.support.PromisedOrder.fold;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.it.gpu.Probes.Affine;

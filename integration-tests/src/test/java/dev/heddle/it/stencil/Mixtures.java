@@ -4,6 +4,7 @@ import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Stencil;
 
 /** Kernels without loops whose types and branches have the Vector API's form convert lanes and masks. */
+@SuppressWarnings("IdentityBinaryExpression") // That is how a kernel may ask for NaN.
 final class Mixtures {
     record Mixed(
             float real, double precise, long large, int whole, short small, char letter, byte tiny, boolean flag) {}
