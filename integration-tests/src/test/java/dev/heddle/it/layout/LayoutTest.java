@@ -31,10 +31,12 @@ class LayoutTest {
     @BeforeAll
     static void importProduct() {
         // The rules need only the names of other classes, and reading them all takes seconds.
-        ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
-        product = new ClassFileImporter()
-                .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-                .importPackages("dev.heddle.annotations", PROCESSOR, RUNTIME, PLUGIN);
+        product = ArchConfiguration.withThreadLocalScope(configuration -> {
+            configuration.setResolveMissingDependenciesFromClassPath(false);
+            return new ClassFileImporter()
+                    .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+                    .importPackages("dev.heddle.annotations", PROCESSOR, RUNTIME, PLUGIN);
+        });
     }
 
     @Test
