@@ -1,6 +1,7 @@
 package dev.heddle.it.generated;
 
 import dev.heddle.it.support.Cells;
+import dev.heddle.it.support.Layout;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.runtime.Region;
 import java.util.ArrayList;
@@ -14,11 +15,18 @@ import java.util.stream.IntStream;
 /**
  * The arguments of one call of a generated kernel.
  *
+ * @param layouts how each array lies on the device
  * @param scalars the step included
  * @param steps how many to take, or 0 for a plain call
  */
 @SuppressWarnings("ArrayRecordComponent") // Inputs are never compared.
-record Input(int[] shape, Optional<Region> region, List<Object> arrays, List<Object> scalars, int steps) {
+record Input(
+        int[] shape,
+        Optional<Region> region,
+        List<Object> arrays,
+        List<Layout> layouts,
+        List<Object> scalars,
+        int steps) {
     private static final int[] ROW_LENGTHS = {1, 2, 3, 7, 19, 32, 41, 64, 75, 132};
     private static final int[] OTHER_LENGTHS = {1, 2, 3, 5, 6, 8, 9};
     private static final int MAX_CELLS = 2500;
@@ -49,7 +57,11 @@ record Input(int[] shape, Optional<Region> region, List<Object> arrays, List<Obj
                         Arrays.stream(shape)
                                 .map(extent -> extent - random.nextInt(extent / 3 + 1))
                                 .toArray()));
-        return new Input(shape, region, arrays, scalars, plan.states() == 0 ? 0 : random.nextInt(6));
+        List<Layout> any = List.of(Layout.values());
+        List<Layout> layouts = arrays.stream()
+                .map(array -> random.nextInt(4) > 0 ? Layout.WHOLE : any.get(random.nextInt(any.size())))
+                .toList();
+        return new Input(shape, region, arrays, layouts, scalars, plan.states() == 0 ? 0 : random.nextInt(6));
     }
 
     /** Small enough for the oracle, with something left inside the margin. */
@@ -67,7 +79,7 @@ record Input(int[] shape, Optional<Region> region, List<Object> arrays, List<Obj
 
     @Override
     public String toString() {
-        return "shape " + Arrays.toString(shape) + region.map(box -> ", " + box).orElse("") + ", scalars " + scalars
-                + ", steps " + steps;
+        return "shape " + Arrays.toString(shape) + region.map(box -> ", " + box).orElse("") + ", layouts " + layouts
+                + ", scalars " + scalars + ", steps " + steps;
     }
 }

@@ -1,10 +1,7 @@
 package dev.heddle.it.generated;
 
-import dev.heddle.annotations.Op;
 import dev.heddle.it.support.Cells;
-import dev.heddle.it.support.Operators;
 import dev.heddle.it.support.Primitive;
-import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.it.support.Reflection;
 import dev.heddle.runtime.Region;
 import java.lang.reflect.Method;
@@ -22,7 +19,7 @@ final class Oracle {
     record Thrown(Class<?> kind, int line) {}
 
     /**
-     * @param results one array per component, or one value for a reduction; empty if elements fail
+     * @param results one array per output, or one value for a reduction over all indices; empty if elements fail
      * @param failures of which a device may report any
      */
     record Expected(List<Object> results, Set<Thrown> failures) {}
@@ -66,18 +63,7 @@ final class Oracle {
             }
             results = step(arrays, scalars);
         }
-        Op operator = plan.operator();
-        return operator == null
-                ? results
-                : results.stream()
-                        .map(elements -> PromisedOrder.fold(
-                                IntStream.range(0, lower.length).boxed().toList(),
-                                lower,
-                                upper,
-                                lower.clone(),
-                                at -> Cells.get(elements, at),
-                                (a, b) -> Operators.combine(operator, a, b)))
-                        .toList();
+        return plan.gathering().gather(results, lower, upper);
     }
 
     private List<Object> step(List<Object> arrays, List<Object> scalars) {

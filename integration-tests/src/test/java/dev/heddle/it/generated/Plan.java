@@ -1,18 +1,15 @@
 package dev.heddle.it.generated;
 
 import dev.heddle.annotations.Edge;
-import dev.heddle.annotations.Op;
 import dev.heddle.it.support.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The signature of a generated kernel: all that is needed to call it.
  *
- * @param operator of a reduction, or null for a stencil
  * @param states how many of the first arrays are {@code @State}, each replaced by the result in its position
  * @param margin of {@code @Interior}
  * @param stepped whether the kernel takes a {@code @Step} after its scalars
@@ -23,7 +20,7 @@ record Plan(
         List<Parameter> arrays,
         List<Primitive> scalars,
         List<Primitive> results,
-        @Nullable Op operator,
+        Gathering gathering,
         int states,
         int margin,
         boolean stepped,
@@ -48,18 +45,17 @@ record Plan(
         int rank = dice.oneOf(1, 1, 2, 2, 2, 3, 3, 4);
         List<Integer> all = IntStream.range(0, rank).boxed().toList();
         int resultCount = dice.percent(30) ? dice.between(2, 3) : 1;
-        Op operator =
-                dice.percent(20) ? dice.oneOf(Op.SUM, Op.SUM, Op.PRODUCT, Op.MIN, Op.MAX, Op.AND, Op.OR, Op.XOR) : null;
-        int states = operator == null && dice.percent(30) ? resultCount : 0;
+        Gathering gathering = Gathering.random(dice, rank);
+        int states = gathering instanceof Gathering.Stencil && dice.percent(35) ? resultCount : 0;
 
         List<Parameter> arrays = new ArrayList<>();
         for (int i = 0, count = Math.max(states, 1) + dice.oneOf(0, 0, 1, 2); i < count; i++) {
             arrays.add(
                     parameter(dice, "a" + i, i < Math.max(states, 1) || dice.percent(60) ? all : someAxes(dice, all)));
         }
-        List<Primitive> results = IntStream.range(0, resultCount)
-                .mapToObj(i -> i < states ? arrays.get(i).type() : result(dice, operator))
-                .toList();
+        List<Primitive> results = states == 0
+                ? gathering.results(dice, resultCount)
+                : arrays.stream().limit(states).map(Parameter::type).toList();
         List<Primitive> scalars =
                 Stream.generate(dice::type).limit(dice.below(4)).toList();
         int margin = dice.percent(20) ? dice.between(1, 2) : 0;
@@ -68,7 +64,7 @@ record Plan(
                 arrays,
                 scalars,
                 results,
-                operator,
+                gathering,
                 states,
                 margin,
                 states > 0 && dice.percent(40),
@@ -86,15 +82,6 @@ record Plan(
                 .map(axis -> mixed ? dice.oneOf(Edge.values()) : common)
                 .toList();
         return new Parameter(name, dice.type(), axes, edges, edges.contains(Edge.CONSTANT) ? dice.below(2) : 0);
-    }
-
-    private static Primitive result(Dice dice, @Nullable Op operator) {
-        Primitive type = dice.type();
-        if (operator == null) {
-            return type;
-        }
-        boolean bitwise = operator == Op.AND || operator == Op.OR || operator == Op.XOR;
-        return type.isNarrow() || (bitwise ? type.isFloating() : type == Primitive.BOOLEAN) ? Primitive.INT : type;
     }
 
     static String index(int position) {

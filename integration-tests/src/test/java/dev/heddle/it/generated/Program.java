@@ -7,7 +7,6 @@ import dev.heddle.it.support.Boundaries;
 import dev.heddle.it.support.Primitive;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -144,7 +143,7 @@ record Program(long seed, Plan plan, String members) {
                         .mapToObj(i -> results.get(i) + " a" + i)
                         .collect(joining(", ", "    public record Out(", ") {}\n")));
             }
-            text.append(plan.operator() == null ? "    @Stencil " : "    @Reduce(Op." + plan.operator() + ") ");
+            text.append("    " + plan.gathering().annotation() + " ");
             text.append(plan.margin() > 0 ? "@Interior(" + plan.margin() + ") " : "");
             text.append("public static " + (results.size() > 1 ? "Out" : results.get(0)) + " k("
                     + String.join(", ", parameters) + ") {\n");
@@ -154,11 +153,19 @@ record Program(long seed, Plan plan, String members) {
                     .mapToObj(Plan::index)
                     .collect(joining("][", "        " + first + " own = a0[", "];\n")));
             scope.variables.add(new Scope.Variable("own", first, true));
-            Function<Scope, String> result = at -> results.size() == 1
-                    ? result(results.get(0), at)
-                    : results.stream().map(type -> result(type, at)).collect(joining(", ", "new Out(", ")"));
-            text.append(new Statements(dice, expressions, plain, result).body(scope, dice.oneOf(0, 1, 2, 4, 6, 9)));
+            text.append(
+                    new Statements(dice, expressions, plain, this::element).body(scope, dice.oneOf(0, 1, 2, 4, 6, 9)));
             text.append("    }\n");
+        }
+
+        private String element(Scope scope) {
+            List<String> components = new ArrayList<>();
+            plan.results().forEach(type -> components.add(result(type, scope)));
+            if (plan.gathering() instanceof Gathering.Histogram) {
+                // Some bins lie outside the output, on either side.
+                components.set(0, "(" + components.get(0) + ") % " + (Gathering.Histogram.BINS + 2));
+            }
+            return components.size() == 1 ? components.get(0) : "new Out(" + String.join(", ", components) + ")";
         }
 
         /** Mixes in a variable, so that the statements before it matter. */

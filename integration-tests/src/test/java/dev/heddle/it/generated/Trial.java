@@ -79,7 +79,16 @@ final class Trial {
                     List.of(input.region().get()));
         }
         List<Object> arguments = new ArrayList<>();
-        input.arrays().forEach(array -> arguments.add(device.copyOf(array)));
+        if (program.plan().gathering() instanceof Gathering.Histogram) {
+            arguments.add(Gathering.Histogram.BINS);
+        }
+        for (int i = 0; i < input.arrays().size(); i++) {
+            Object array = input.arrays().get(i);
+            arguments.add(input.layouts()
+                    .get(i)
+                    .place(device, array, Cells.shape(array))
+                    .view());
+        }
         arguments.addAll(input.scalars());
         List<Object> results;
         if (input.steps() > 0) {

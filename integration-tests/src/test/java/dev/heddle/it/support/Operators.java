@@ -26,6 +26,24 @@ public final class Operators {
         return doubles(operator, (Double) left, (Double) right);
     }
 
+    public static Object identity(Op operator, Primitive type) {
+        return switch (operator) {
+            case SUM, OR, XOR -> type.cast(0);
+            case PRODUCT -> type.cast(1);
+            case AND -> type.cast(-1);
+            case MIN, MAX -> extreme(type, operator == Op.MIN);
+        };
+    }
+
+    private static Object extreme(Primitive type, boolean greatest) {
+        return switch (type) {
+            case BYTE -> greatest ? Byte.MAX_VALUE : Byte.MIN_VALUE;
+            case SHORT -> greatest ? Short.MAX_VALUE : Short.MIN_VALUE;
+            case CHAR -> greatest ? Character.MAX_VALUE : Character.MIN_VALUE;
+            default -> type.cast(greatest ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY);
+        };
+    }
+
     private static long integers(Op operator, long a, long b) {
         return switch (operator) {
             case SUM -> a + b;
