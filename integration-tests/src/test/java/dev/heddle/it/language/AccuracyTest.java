@@ -6,7 +6,6 @@ import static dev.heddle.it.support.Primitive.DOUBLE;
 import static dev.heddle.it.support.Primitive.FLOAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.OnEveryDevice;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.Reflection;
@@ -99,7 +98,8 @@ class AccuracyTest {
         List<String> table = IntStream.range(0, worst.length)
                 .mapToObj(f -> Transcendentals.NAMES.get(f) + "\t" + worst[f])
                 .toList();
-        Path directory = Files.createDirectories(ChildProcess.ROOT.resolve("integration-tests/target/accuracy"));
+        Path directory =
+                Files.createDirectories(Path.of(System.getProperty("heddle.test.reports", "target"), "accuracy"));
         Files.write(directory.resolve(device.name().replaceAll("\\W+", "-") + "." + kind + ".tsv"), table);
         assertThat(IntStream.range(0, worst.length)
                         .filter(function -> worst[function] > PROMISED_ULP)

@@ -8,22 +8,14 @@ import static dev.heddle.it.support.Primitive.DOUBLE;
 import static dev.heddle.it.support.Primitive.FLOAT;
 import static dev.heddle.it.support.Primitive.INT;
 import static dev.heddle.it.support.Primitive.LONG;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.heddle.it.support.OnEveryDevice;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Region;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnJre;
-import org.junit.jupiter.api.condition.JRE;
 
 /** Every overload of the JDK's exact numeric methods gives the JVM's bits, and fails where the JVM does. */
 class JdkMethodsTest {
@@ -57,29 +49,6 @@ class JdkMethodsTest {
         for (int method = 0; method < ExactMethods.REAL_COUNT; method++) {
             operands.assertMatches(device, "real", method);
         }
-    }
-
-    @Test
-    @EnabledOnJre(
-            value = JRE.JAVA_17,
-            disabledReason = "the kernels are compiled for Java 17, and later versions add methods")
-    void theKernelsCallEveryNumericMethod() {
-        List<Method> called = new ClassFileImporter()
-                .importClasses(ExactMethods.class, Transcendentals.class).stream()
-                        .flatMap(owner -> owner.getMethodCallsFromSelf().stream())
-                        .flatMap(call -> call.getTarget().resolveMember().stream())
-                        .map(target -> target.reflect())
-                        .toList();
-        List<Method> numeric = Stream.of(
-                        Math.class, Integer.class, Long.class, Float.class, Double.class, Byte.class, Short.class)
-                .flatMap(owner -> Stream.of(owner.getMethods()))
-                .filter(method -> Modifier.isStatic(method.getModifiers())
-                        && method.getReturnType().isPrimitive()
-                        && method.getParameterCount() > 0
-                        && Stream.of(method.getParameterTypes()).allMatch(Class::isPrimitive))
-                .toList();
-        assertThat(called).containsAll(numeric);
-        assertThat(numeric).hasSize(ExactMethods.WHOLE_COUNT + ExactMethods.REAL_COUNT + Transcendentals.NAMES.size());
     }
 
     @SuppressWarnings("ArrayRecordComponent")

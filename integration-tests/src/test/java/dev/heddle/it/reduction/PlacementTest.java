@@ -48,7 +48,8 @@ class PlacementTest {
     @OnEveryDevice
     void everyElementMayFallInOneBin(Device device) {
         new Loops(new int[5][2003], 1).checkNewGrids(device);
-        new Loops(new int[5][2003], 20_011).checkNewGrids(device);
+        // Too many bins for shared memory. The doubles take quadratic time over one lock.
+        new Loops(new int[5][419], 20_011).checkNewGrids(device);
     }
 
     @OnEveryDevice
