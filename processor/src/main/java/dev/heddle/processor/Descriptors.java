@@ -1,6 +1,7 @@
 package dev.heddle.processor;
 
 import dev.heddle.processor.cpu.CpuCompiler;
+import dev.heddle.processor.gpu.Stepping;
 import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.KernelForms;
@@ -50,6 +51,20 @@ final class Descriptors {
                 sources,
                 cpuForms,
                 gpu);
+    }
+
+    Stepping stepping() {
+        List<KernelDescriptor.Scalar> scalars = scalars();
+        return new Stepping(
+                results().stream()
+                        .flatMapToInt(result -> result.state().stream())
+                        .mapToObj(forms.general().arrays()::get)
+                        .toList(),
+                IntStream.range(0, scalars.size())
+                        .filter(scalar -> scalars.get(scalar).step())
+                        .boxed()
+                        .toList(),
+                signature.margins());
     }
 
     private List<KernelDescriptor.Index> indices() {

@@ -64,7 +64,7 @@ final class Pipeline {
         }
         List<Job<KernelForms>> optimised = each(lowered, job -> job.with(optimise(job)));
         List<Job<CpuCode>> forCpu = compileForCpu(optimised);
-        each(forCpu, job -> job.with(write(job, GpuSources.of(job.product().forms()))));
+        each(forCpu, job -> job.with(write(job)));
         return faults;
     }
 
@@ -101,7 +101,9 @@ final class Pipeline {
         return compiled;
     }
 
-    private KernelDescriptor write(Job<CpuCode> job, GpuSources gpu) {
+    private KernelDescriptor write(Job<CpuCode> job) {
+        Descriptors descriptors = new Descriptors(job.signature(), job.product().forms());
+        GpuSources gpu = GpuSources.of(job.product().forms(), descriptors.stepping());
         Map<CpuForm, byte[]> classes = job.product().classes();
         Map<String, byte[]> files = new TreeMap<>();
         classes.forEach((form, bytes) -> files.put(form.suffix(), bytes));
@@ -109,9 +111,8 @@ final class Pipeline {
         List<KernelDescriptor.Source> sources = job.files().stream()
                 .map(file -> new KernelDescriptor.Source(file.name(), output.stamp(file)))
                 .toList();
-        KernelDescriptor descriptor = new Descriptors(
-                        job.signature(), job.product().forms())
-                .describe(sources, classes.keySet().stream().sorted().toList(), gpu.module());
+        KernelDescriptor descriptor =
+                descriptors.describe(sources, classes.keySet().stream().sorted().toList(), gpu.module());
         output.kernel(job.signature().stem(), files, DescriptorWriter.write(descriptor));
         return descriptor;
     }
@@ -128,7 +129,8 @@ final class Pipeline {
         try {
             return Optional.of(stage.get());
         } catch (UncheckedIOException e) {
-            reporter.error(signature.method(), Message.CANNOT_WRITE.with(signature.name(), String.valueOf(e.getCause())));
+            reporter.error(
+                    signature.method(), Message.CANNOT_WRITE.with(signature.name(), String.valueOf(e.getCause())));
         } catch (RuntimeException | StackOverflowError | AssertionError e) {
             String origin = Stream.of(e.getStackTrace())
                     .limit(4)

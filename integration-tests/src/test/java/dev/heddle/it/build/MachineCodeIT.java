@@ -32,7 +32,7 @@ class MachineCodeIT {
             ChildProcess.ROOT.resolve("benchmarks/target/classes").resolve(Format.ROOT);
 
     /** These serve any alignment and stride, so they load cell by cell. */
-    private static final Set<Schedule> SCALAR = Set.of(Schedule.GENERAL, Schedule.STRIDED);
+    private static final Set<Schedule> SCALAR = Set.of(Schedule.GENERAL, Schedule.STRIDED, Schedule.RESIDENT);
 
     @TempDir
     Path directory;

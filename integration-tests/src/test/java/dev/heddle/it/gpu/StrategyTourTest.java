@@ -27,6 +27,8 @@ public class StrategyTourTest {
         visit(gpu, on -> kernels(on).mark(on.copyOf(volume)).sum().toArray(), "general", "strided", "direct");
         double[] cells = inputs.doubles(1027);
         visit(gpu, on -> kernels(on).blend(on.copyOf(cells), on.copyOf(cells)).toArray(), "direct");
+        tour(gpu, new StepsCase("swirl", 4, 521).steps(3), "temporal", "resident");
+        tour(gpu, new StepsCase("cube", 3, 29, 12).steps(3), "temporal");
 
         float[][][] line = inputs.floats(1, 1, 4100);
         float[][][] rows = inputs.floats(3, 5, 7);
@@ -66,6 +68,11 @@ public class StrategyTourTest {
             Object expected = call.apply(reference);
             Forcing.each(List.of(strategies), () -> assertThat(call.apply(gpu)).isEqualTo(expected));
         }
+        visited.addAll(List.of(strategies));
+    }
+
+    private void tour(Device gpu, StepsCase steps, String... strategies) {
+        steps.check(gpu, strategies);
         visited.addAll(List.of(strategies));
     }
 

@@ -82,6 +82,40 @@ class TrafficTest {
         assertThat(sum(traffic, launch -> SECTOR * launch.writes().sectors())).isEqualTo(BYTES);
     }
 
+    @Test
+    void fusedStepsMoveAtMostTwoBytesForAnUpdateInTwoDimensions() {
+        Grid<float[][]> u = device.zeros(float[][].class, 256, 1024);
+        List<Traffic> traffic =
+                count("temporal", () -> SteppersKernels.on(device).plateSteps(8, u));
+        assertThat(traffic).extracting(Traffic::function).containsOnly("Steppers_plate_temporal");
+        assertThat(moved(traffic) / (8 * u.size())).isBetween(1.0, 2.0);
+    }
+
+    @Test
+    void fusedStepsMoveAtMostFourAndAHalfBytesForAnUpdateInThreeDimensions() {
+        Grid<float[][][]> u = device.zeros(float[][][].class, 48, 128, 128);
+        List<Traffic> traffic =
+                count("temporal", () -> SteppersKernels.on(device).blockSteps(3, u));
+        assertThat(traffic).extracting(Traffic::function).containsOnly("Steppers_block_temporal");
+        assertThat(moved(traffic) / (3 * u.size())).isBetween(8.0 / 3, 4.5);
+    }
+
+    @Test
+    void aStateThatOnlyPassesAnotherOnIsNotWritten() {
+        Grid<double[][]> before = device.zeros(double[][].class, 34, 68);
+        Grid<double[][]> now = device.zeros(double[][].class, 34, 68);
+        Grid<float[][]> speed = device.zeros(float[][].class, 34, 68);
+        List<Traffic> traffic = count("direct", () -> SteppersKernels.on(device).waveSteps(5, before, now, speed));
+        assertThat(sum(traffic, launch -> launch.writes().bytes())).isEqualTo(5 * 32 * 64 * Double.BYTES);
+    }
+
+    /** In whole sectors, with no help from any cache. */
+    private static double moved(List<Traffic> traffic) {
+        return sum(
+                traffic,
+                launch -> SECTOR * (launch.reads().sectors() + launch.writes().sectors()));
+    }
+
     private List<Traffic> count(String forced, Runnable call) {
         device.synchronize();
         return DriverDouble.traffic(() -> {

@@ -1,6 +1,7 @@
 package dev.heddle.processor.c;
 
 import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.ThreadEntry;
 import dev.heddle.processor.ir.ThreadExpr;
 import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Type;
@@ -22,8 +23,9 @@ final class Cuda extends CppDialect {
     }
 
     @Override
-    public String entry(int threads) {
-        return "extern \"C\" __global__ void __launch_bounds__(" + threads + ") ";
+    public String entry(ThreadEntry entry) {
+        String blocks = entry.residentBlocks() > 1 ? ", " + entry.residentBlocks() : "";
+        return "extern \"C\" __global__ void __launch_bounds__(" + entry.threads() + blocks + ") ";
     }
 
     @Override

@@ -23,7 +23,7 @@ interface Dialect {
     }
 
     /** What precedes an entry's name. */
-    String entry(int threads);
+    String entry(ThreadEntry entry);
 
     /** What precedes another function's result type. */
     String function();
@@ -57,6 +57,11 @@ interface Dialect {
 
     /** A call of the C library's function with this name for doubles. */
     String math(String name, Type type, List<String> arguments, Definitions definitions);
+
+    /** The absolute value of an integer, where the target has a function that wraps as Java's does. */
+    default Optional<String> magnitude(Type type, String value) {
+        return Optional.empty();
+    }
 
     String bitCount(Type type, String value);
 

@@ -47,7 +47,7 @@ final class FunctionPrinter {
 
     List<String> entry(ThreadEntry entry) {
         String parameters = entry.parameters().stream().map(this::parameter).collect(Collectors.joining(", "));
-        open(dialect.entry(entry.threads()) + entry.name() + "(" + parameters + ")");
+        open(dialect.entry(entry) + entry.name() + "(" + parameters + ")");
         for (Ambient used : Ambient.usedBy(new Body(entry.statements(), List.of()))) {
             if (used instanceof Memory memory && memory.isShared()) {
                 line(dialect.sharedArray() + Types.name(memory.type()) + " " + name(memory) + "[" + memory.size()

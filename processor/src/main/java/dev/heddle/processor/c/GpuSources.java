@@ -1,6 +1,7 @@
 package dev.heddle.processor.c;
 
 import dev.heddle.processor.gpu.GpuProgram;
+import dev.heddle.processor.gpu.Stepping;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.runtime.format.GpuModule;
 import java.nio.charset.StandardCharsets;
@@ -22,16 +23,21 @@ public record GpuSources(Map<String, String> files, GpuModule module) {
     private static final List<Dialect> DIALECTS = List.of(new Cuda(), new Hip(), new OpenCl());
     private static final int HASH_BYTES = 8;
 
-    public static GpuSources of(KernelForms forms) {
+    public static GpuSources of(KernelForms forms, Stepping stepping) {
         GpuProgram program =
-                GpuProgram.of(forms, Names.identifier(forms.general().name()));
+                GpuProgram.of(forms, stepping, Names.identifier(forms.general().name()));
         Map<String, String> files = new LinkedHashMap<>();
         for (Dialect dialect : DIALECTS) {
             files.put(dialect.suffix(), new SourceFile(dialect, program).print());
         }
         return new GpuSources(
                 Collections.unmodifiableMap(files),
-                new GpuModule(hash(files.values()), program.fastMath(), program.needs(), program.descriptions()));
+                new GpuModule(
+                        hash(files.values()),
+                        program.fastMath(),
+                        program.needs(),
+                        program.passedOn(),
+                        program.descriptions()));
     }
 
     private static String hash(Collection<String> sources) {

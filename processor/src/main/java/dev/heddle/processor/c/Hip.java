@@ -1,5 +1,6 @@
 package dev.heddle.processor.c;
 
+import dev.heddle.processor.ir.ThreadEntry;
 import dev.heddle.processor.ir.ThreadExpr;
 import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Type;
@@ -41,8 +42,8 @@ final class Hip extends CppDialect {
     }
 
     @Override
-    public String entry(int threads) {
-        return "extern \"C\" __global__ void __launch_bounds__(" + threads + ") ";
+    public String entry(ThreadEntry entry) {
+        return "extern \"C\" __global__ void __launch_bounds__(" + entry.threads() + ") ";
     }
 
     @Override

@@ -23,7 +23,12 @@ final class JavaOperations {
             case ABS ->
                 type.isFloating()
                         ? math("fabs", type, arguments)
-                        : own("abs", type, type, arguments, "a < 0 ? " + negated(type) + " : a");
+                        : own(
+                                "abs",
+                                type,
+                                type,
+                                arguments,
+                                dialect.magnitude(type, "a").orElse("a < 0 ? " + negated(type) + " : a"));
             case MIN -> own("min", type, type, arguments, extreme(type, "<", "|"));
             case MAX -> own("max", type, type, arguments, extreme(type, ">", "&"));
             case BIT_COUNT -> dialect.bitCount(type, first);

@@ -10,6 +10,7 @@ import dev.heddle.runtime.format.GpuModule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** OpenCL C 1.2. */
 final class OpenCl implements Dialect {
@@ -38,8 +39,8 @@ final class OpenCl implements Dialect {
     }
 
     @Override
-    public String entry(int threads) {
-        return "__kernel __attribute__((reqd_work_group_size(" + threads + ", 1, 1))) void ";
+    public String entry(ThreadEntry entry) {
+        return "__kernel __attribute__((reqd_work_group_size(" + entry.threads() + ", 1, 1))) void ";
     }
 
     /** PoCL loses what a function that is not inlined writes to its kernel's local arrays. */
@@ -90,6 +91,12 @@ final class OpenCl implements Dialect {
     @Override
     public String math(String name, Type type, List<String> arguments, Definitions definitions) {
         return name + "(" + String.join(", ", arguments) + ")";
+    }
+
+    /** Oclgrind cannot run the instruction that its compiler makes of the same thing spelled out. */
+    @Override
+    public Optional<String> magnitude(Type type, String value) {
+        return Optional.of("(" + Types.name(type) + ")abs(" + value + ")");
     }
 
     @Override

@@ -9,12 +9,14 @@ import static dev.heddle.processor.gpu.Threads.plus;
 import static dev.heddle.processor.gpu.Threads.times;
 import static dev.heddle.processor.gpu.Threads.wide;
 import static dev.heddle.processor.gpu.Threads.within;
+import static dev.heddle.processor.ir.Exprs.add;
 import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.greater;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.not;
 import static dev.heddle.processor.ir.Exprs.notEqual;
+import static dev.heddle.processor.ir.Exprs.or;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
@@ -76,6 +78,14 @@ final class BodyLowering extends Rewriter {
         return values;
     }
 
+    /** A variable for the steps that the launch has taken so far, which is added to the scalars at these positions. */
+    Var bindSteps(List<Integer> scalars) {
+        Var elapsed = Var.value("elapsed", Type.INT);
+        scalars.forEach(
+                scalar -> bound.put(forms.general().scalars().get(scalar), add(parameters.scalar(scalar), elapsed)));
+        return elapsed;
+    }
+
     /** The body, giving {@code onFailure} where it fails. */
     Body lower(Body body, List<? extends Expr> onFailure) {
         Body lowered = rewrite(body);
@@ -134,10 +144,27 @@ final class BodyLowering extends Rewriter {
                     alwaysFails ? divisor : new Expr.Binary(divide.op(), expression(divide.dividend()), divisor)));
         } else if (statement instanceof Stmt.Check check) {
             check(code, expression(check.condition()), check.failure());
+        } else if (statement instanceof Stmt.CheckTap check) {
+            check(code, exists(check.tap()), check.failure());
         } else {
             throw new IllegalArgumentException("No GPU schedule takes " + statement);
         }
         out.addAll(code.statements());
+    }
+
+    /** Whether a tap of an array that is not empty can be read. */
+    private Expr exists(Tap tap) {
+        Expr exists = Const.TRUE;
+        Expr filled = Const.FALSE;
+        for (int axis = 0; axis < tap.array().rank(); axis++) {
+            Tap.Subscript subscript = tap.subscripts().get(axis);
+            Expr index = plus(forms.general().indices().get(subscript.index()), subscript.offset());
+            Expr inside = within(index, parameters.extent(tap.array(), axis));
+            Edge edge = tap.array().edges().get(axis);
+            exists = edge == Edge.THROW ? and(exists, inside) : exists;
+            filled = edge == Edge.CONSTANT ? or(filled, not(inside)) : filled;
+        }
+        return or(exists, filled);
     }
 
     private Expr read(Builder code, Array.Parameter array, List<Expr> subscripts, @Nullable Failure failure) {

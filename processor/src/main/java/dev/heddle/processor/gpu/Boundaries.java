@@ -63,6 +63,17 @@ final class Boundaries {
         };
     }
 
+    /** For a subscript less than the extent away from either end of a {@code WRAP} axis. */
+    static Expr wrapped(Expr index, Expr extent) {
+        return select(less(index, ZERO), plus(index, extent), select(less(index, extent), index, minus(index, extent)));
+    }
+
+    /** For the subscript at an offset from a cell of the axis. */
+    static Expr beside(Edge edge, Expr cell, int offset, Expr extent) {
+        Expr index = plus(cell, offset);
+        return offset < 0 ? fromBelow(edge, index, extent) : offset > 0 ? fromAbove(edge, index, extent) : cell;
+    }
+
     /** Without branches, so that native compilers merge equal calls. A period fits 32 bits when taken as unsigned. */
     private static ThreadFunction function(Edge edge) {
         Var index = Var.value("index", Type.INT);

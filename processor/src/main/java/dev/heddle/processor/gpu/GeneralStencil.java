@@ -22,6 +22,8 @@ final class GeneralStencil {
             List<Expr> indices = parameters.indices(offsets);
             parameters.storeOutputs(code, indices, kernel.general(code, indices));
         });
-        return new Scheduled(Schedule.GENERAL, Map.of(Size.THREADS, Tile.THREADS), List.of(), code.statements());
+        Map<Size, Integer> sizes =
+                Map.of(Size.THREADS, Tile.THREADS, Size.INSTRUCTIONS, PatchBudget.instructions(kernel.forms()));
+        return new Scheduled(Schedule.GENERAL, sizes, List.of(), code.statements());
     }
 }

@@ -4,6 +4,7 @@ import dev.heddle.processor.ir.Ambient;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.ThreadEntry;
 import dev.heddle.runtime.format.GpuArgument;
 import dev.heddle.runtime.format.GpuModule.Entry;
@@ -21,14 +22,20 @@ import java.util.stream.Stream;
  *
  * @param name a C identifier, with which the name of every entry starts
  * @param descriptions what the host knows of each entry
+ * @param passedOn per result, the array whose own cell it always is, or else -1
  */
 public record GpuProgram(
-        String name, boolean fastMath, List<ThreadEntry> entries, List<Entry> descriptions, List<Need> needs) {
-    public static GpuProgram of(KernelForms forms, String name) {
+        String name,
+        boolean fastMath,
+        List<ThreadEntry> entries,
+        List<Entry> descriptions,
+        List<Need> needs,
+        List<Integer> passedOn) {
+    public static GpuProgram of(KernelForms forms, Stepping stepping, String name) {
         KernelCode kernel = new KernelCode(forms);
         List<ThreadEntry> entries = new ArrayList<>();
         List<Entry> descriptions = new ArrayList<>();
-        for (Scheduled scheduled : schedules(kernel)) {
+        for (Scheduled scheduled : schedules(kernel, stepping)) {
             List<Stmt> statements = UnusedValues.remove(scheduled.statements());
             Map<GpuArgument, Ambient> parameters = kernel.parameters().usedBy(statements);
             String function = name + "_" + scheduled.schedule().name().toLowerCase(Locale.ROOT);
@@ -37,17 +44,38 @@ public record GpuProgram(
                     scheduled.schedule(),
                     scheduled.sizes(),
                     scheduled.slot(),
+                    scheduled.fusion(),
                     List.copyOf(parameters.keySet()));
             descriptions.add(entry);
-            entries.add(
-                    new ThreadEntry(function, entry.size(Size.THREADS), List.copyOf(parameters.values()), statements));
+            entries.add(new ThreadEntry(
+                    function,
+                    entry.size(Size.THREADS),
+                    entry.size(Size.RESIDENT_BLOCKS),
+                    List.copyOf(parameters.values()),
+                    statements));
         }
         boolean fastMath = forms.general().fastMath();
         return new GpuProgram(
-                name, fastMath, List.copyOf(entries), List.copyOf(descriptions), Needs.of(entries, fastMath));
+                name,
+                fastMath,
+                List.copyOf(entries),
+                List.copyOf(descriptions),
+                Needs.of(entries, fastMath),
+                passedOn(forms));
     }
 
-    private static List<Scheduled> schedules(KernelCode kernel) {
+    private static List<Integer> passedOn(KernelForms forms) {
+        int rank = forms.general().indices().size();
+        return forms.guarded().results().stream()
+                .map(result -> result instanceof Tap tap
+                                && tap.array().rank() == rank
+                                && tap.equals(Offsets.tap(tap.array(), Offsets.none(rank)))
+                        ? tap.array().position()
+                        : -1)
+                .toList();
+    }
+
+    private static List<Scheduled> schedules(KernelCode kernel, Stepping stepping) {
         Gathering gathering = kernel.forms().general().gathering();
         if (gathering instanceof Gathering.Reduce reduce) {
             return List.of(ReduceSchedule.build(kernel, reduce));
@@ -58,10 +86,13 @@ public record GpuProgram(
         } else if (gathering instanceof Gathering.Scatter) {
             return List.of(ScatterSchedule.build(kernel));
         }
+        Optional<StepBody> step = StepBody.of(kernel, stepping);
         return Stream.of(
                         Optional.of(GeneralStencil.build(kernel)),
                         PatchStencil.strided(kernel),
-                        PatchStencil.direct(kernel))
+                        PatchStencil.direct(kernel),
+                        step.flatMap(body -> TemporalStencil.build(kernel, body)),
+                        step.flatMap(body -> ResidentStencil.build(kernel, body)))
                 .flatMap(Optional::stream)
                 .toList();
     }

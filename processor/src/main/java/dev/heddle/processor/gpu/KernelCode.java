@@ -60,6 +60,10 @@ final class KernelCode {
         return nothing;
     }
 
+    Boundaries boundaries() {
+        return boundaries;
+    }
+
     BodyLowering lowering() {
         return new BodyLowering(forms, parameters, boundaries);
     }
@@ -77,17 +81,21 @@ final class KernelCode {
                     .toList();
             interior = new ThreadFunction("interior element", inputs, lowering.lower(forms.interior(), nothing));
         }
-        ThreadFunction function = interior;
-        if (isPure(forms.interior())) {
-            return invoke(code, "value", function, joined(indices, taps));
+        return invokeWhere(code, isPure(forms.interior()) ? Const.TRUE : present, interior, joined(indices, taps));
+    }
+
+    /** Calls a body, whose results are unspecified where the condition does not hold. */
+    List<Expr> invokeWhere(Builder code, Expr condition, ThreadFunction function, List<Expr> arguments) {
+        if (condition.equals(Const.TRUE)) {
+            return invoke(code, "value", function, arguments);
         }
         List<Var> results = mutables(code, "value", nothing);
-        code.when(present, () -> assignAll(code, results, invoke(code, "value", function, joined(indices, taps))));
+        code.when(condition, () -> assignAll(code, results, invoke(code, "value", function, arguments)));
         return List.copyOf(results);
     }
 
     /** Whether nothing but its results can show that it has run. */
-    private static boolean isPure(Body body) {
+    static boolean isPure(Body body) {
         return !Walk.any(
                         body.statements(),
                         statement -> statement.failure() != null

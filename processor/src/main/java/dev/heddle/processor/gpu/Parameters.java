@@ -2,10 +2,12 @@ package dev.heddle.processor.gpu;
 
 import static dev.heddle.processor.gpu.Threads.ZERO;
 import static dev.heddle.processor.gpu.Threads.all;
+import static dev.heddle.processor.gpu.Threads.minus;
 import static dev.heddle.processor.gpu.Threads.plus;
 import static dev.heddle.processor.gpu.Threads.storeCell;
 import static dev.heddle.processor.gpu.Threads.times;
 import static dev.heddle.processor.gpu.Threads.wide;
+import static dev.heddle.processor.gpu.Threads.within;
 import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.less;
 import static dev.heddle.processor.ir.Exprs.notEqual;
@@ -124,6 +126,15 @@ final class Parameters {
         return uniform(Kind.ARRAY_EXTENT, array.position(), axis, array.name() + " length" + axis);
     }
 
+    /** The cell of an array with these subscripts. */
+    Expr cell(Array.Parameter array, List<Expr> subscripts) {
+        Expr cell = offset(array);
+        for (int axis = 0; axis < subscripts.size(); axis++) {
+            cell = plus(cell, times(wide(subscripts.get(axis)), stride(array, axis)));
+        }
+        return cell;
+    }
+
     Memory output(int output) {
         return (Memory) declare(Kind.OUTPUT, output, 0, () -> Memory.global("out" + output, outputs.get(output)));
     }
@@ -165,6 +176,11 @@ final class Parameters {
         return IntStream.range(0, rank())
                 .mapToObj(axis -> index(axis, offsets.get(axis)))
                 .toList();
+    }
+
+    /** Whether an index is in the index space, for an entry whose tiles cover more than that. */
+    Expr isInSpace(int axis, Expr index) {
+        return within(minus(index, get(Kind.SPACE_LOWER, axis)), get(Kind.SPACE_EXTENT, axis));
     }
 
     /** Whether each offset is below the argument of this kind for its axis. */

@@ -33,6 +33,11 @@ final class PatchBudget {
         return cost[0];
     }
 
+    /** An estimate for one element of one step, with its share of the loads, the store and their addresses. */
+    static int instructions(KernelForms forms) {
+        return cost(forms.interior()) + forms.taps().size() / 2 + 4;
+    }
+
     /** Whether the interior body, and {@code extraCost} more, may be repeated for each of these elements. */
     static boolean allowsCode(KernelForms forms, int elements, int extraCost) {
         return (long) elements * (cost(forms.interior()) + extraCost) <= OPERATIONS;

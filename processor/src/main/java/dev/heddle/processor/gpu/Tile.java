@@ -87,8 +87,8 @@ final class Tile {
         return code.let(
                 "rank",
                 IntStream.range(0, position.length)
-                        .mapToObj(axis ->
-                                shiftedUp(field(axis, slot, Kind.LOAD_SHIFT), parameters.get(Kind.FOLD_SHIFT, axis)))
+                        .mapToObj(axis -> shiftedUp(
+                                field(parameters, axis, slot, Kind.LOAD_SHIFT), parameters.get(Kind.FOLD_SHIFT, axis)))
                         .reduce(ZERO, Threads::plus));
     }
 
@@ -109,14 +109,15 @@ final class Tile {
     }
 
     private Expr coordinate(int axis, Expr slot, Kind shifts) {
-        return plus(shiftedUp(position[axis], parameters.get(Kind.TILE_BITS, axis)), field(axis, slot, shifts));
+        return plus(
+                shiftedUp(position[axis], parameters.get(Kind.TILE_BITS, axis)), field(parameters, axis, slot, shifts));
     }
 
-    /** In memory order the last axis has the lowest bits and the first the highest. */
-    private Expr field(int axis, Expr slot, Kind shifts) {
+    /** An axis's bits of a slot's number. In memory order the last axis has the lowest bits and the first the highest. */
+    static Expr field(Parameters parameters, int axis, Expr slot, Kind shifts) {
         boolean inMemoryOrder = shifts == Kind.LOAD_SHIFT;
         Expr shifted =
-                inMemoryOrder && axis == position.length - 1 ? slot : shiftedDown(slot, parameters.get(shifts, axis));
+                inMemoryOrder && axis == parameters.rank() - 1 ? slot : shiftedDown(slot, parameters.get(shifts, axis));
         return inMemoryOrder && axis == 0 ? shifted : lowBits(shifted, parameters.get(Kind.TILE_BITS, axis));
     }
 }

@@ -28,6 +28,7 @@ public final class WithoutWarps extends Rewriter {
         return new ThreadEntry(
                 entry.name(),
                 entry.threads(),
+                entry.residentBlocks(),
                 entry.parameters(),
                 new WithoutWarps(entry.threads()).rewrite(entry.statements()));
     }

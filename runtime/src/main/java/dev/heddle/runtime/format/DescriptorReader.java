@@ -71,6 +71,7 @@ public final class DescriptorReader {
                         only("gpu").texts("needs").stream()
                                 .map(GpuModule.Need::valueOf)
                                 .toList(),
+                        only("gpu").integers("passedOn"),
                         all("entry").map(DescriptorReader::entry).toList()));
     }
 
@@ -145,7 +146,12 @@ public final class DescriptorReader {
                 line.text("function"),
                 GpuModule.Schedule.valueOf(line.text("schedule")),
                 Map.copyOf(sizes),
-                line.texts("slot").stream().map(Integer::valueOf).toList(),
+                line.integers("slot"),
+                new GpuModule.Fusion(
+                        line.integers("held"),
+                        line.integers("reach"),
+                        line.integers("periodic"),
+                        line.flag("checksTaps")),
                 line.texts("arguments").stream().map(DescriptorReader::argument).toList());
     }
 

@@ -71,6 +71,7 @@ public final class DescriptorWriter {
         lines.add(new Line("gpu")
                 .with("fastMath", kernel.gpu().fastMath())
                 .withAll("needs", kernel.gpu().needs())
+                .withAll("passedOn", kernel.gpu().passedOn())
                 .with("hash", kernel.gpu().hash()));
         return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
     }
@@ -83,6 +84,10 @@ public final class DescriptorWriter {
                 .withAll("sizes", List.copyOf(sizes.keySet()))
                 .withAll("values", List.copyOf(sizes.values()))
                 .withAll("slot", entry.slot())
+                .withAll("held", entry.fusion().arrays())
+                .withAll("reach", entry.fusion().reach())
+                .withAll("periodic", entry.fusion().periodic())
+                .with("checksTaps", entry.fusion().checksTaps())
                 .withAll(
                         "arguments",
                         entry.arguments().stream()

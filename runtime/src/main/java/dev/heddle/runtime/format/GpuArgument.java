@@ -73,7 +73,24 @@ public record GpuArgument(Kind kind, int of, int axis) {
         FIRST_BIN(4),
         BINS(4),
         /** The bins are kept in 2 to this power copies, so that fewer threads meet at one. */
-        COPY_BITS(4);
+        COPY_BITS(4),
+        /** Per axis, the first index of the index space, where tiles cover more than that. */
+        SPACE_LOWER(4),
+        SPACE_EXTENT(4),
+        /** The steps that one launch takes. */
+        STEPS(4),
+        /** Per axis, the cells that a window holds. A window is a tile that overlaps its neighbours. */
+        WINDOW(4),
+        /** Per axis, the distance between windows. */
+        WINDOW_STRIDE(4),
+        /** Per axis, where the first window starts. */
+        FIRST_ORIGIN(4),
+        /** Per axis, where the cells end that the first window writes. */
+        FIRST_END(4),
+        /** Per axis, where the last window starts. */
+        LAST_ORIGIN(4),
+        /** Per axis, where the cells start that the last window writes. */
+        LAST_FROM(4);
 
         private final int bytes;
 

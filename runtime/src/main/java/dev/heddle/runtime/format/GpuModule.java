@@ -8,8 +8,21 @@ import java.util.Map;
  *
  * @param hash of the emitted sources. Binaries carry it in their names, so a stale one is never found.
  * @param fastMath whether native compilers may fuse multiplications with additions
+ * @param passedOn per result, the array whose own cell it always is, or else -1
  */
-public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<Entry> entries) {
+public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<Integer> passedOn, List<Entry> entries) {
+    /** What an H100 issues, at two thirds of its peak, in the time that it moves one byte of device memory. */
+    private static final int INSTRUCTIONS_PER_BYTE = 8;
+
+    /** The share of the lesser of computing and moving that does not hide behind the greater. */
+    private static final double EXPOSED_SHARE = 0.2;
+
+    /** An estimate of how long some work takes, in instructions, for the compiler and the host to choose by. */
+    public static double time(double instructions, double bytes) {
+        double moving = bytes * INSTRUCTIONS_PER_BYTE;
+        return Math.max(instructions, moving) + EXPOSED_SHARE * Math.min(instructions, moving);
+    }
+
     /** What the code relies on and OpenCL leaves optional. */
     public enum Need {
         DOUBLE,
@@ -23,6 +36,8 @@ public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<En
         GENERAL,
         STRIDED,
         DIRECT,
+        TEMPORAL,
+        RESIDENT,
         REDUCE,
         SCAN,
         HISTOGRAM,
@@ -37,7 +52,31 @@ public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<En
         /** The cells along the last axis that one vector holds. */
         VECTOR,
         /** The bins that fit in shared memory. */
-        SHARED_BINS
+        SHARED_BINS,
+        /** The blocks for which a compiler should leave registers on one multiprocessor. */
+        RESIDENT_BLOCKS,
+        /** The threads of a block that lie along the last axis. */
+        ROW_THREADS,
+        /** The cells of a tile that fit in shared memory. */
+        SHARED_CELLS,
+        /** The time levels that a block keeps. */
+        LEVELS,
+        /** The planes by which a time level trails the one before it. */
+        LAG,
+        /** An estimate of the instructions for one step of one cell. */
+        INSTRUCTIONS
+    }
+
+    /**
+     * What an entry that takes several steps in a launch keeps on the chip.
+     *
+     * @param arrays the states, and the coefficients that travel with them. They must have one shape.
+     * @param reach per axis, how far their taps reach in one step
+     * @param periodic the axes on which a tile goes on beyond the edge, with the cells of the other end
+     * @param checksTaps whether it finds taps that cross a {@code THROW} edge, or else relies on there being none
+     */
+    public record Fusion(List<Integer> arrays, List<Integer> reach, List<Integer> periodic, boolean checksTaps) {
+        public static final Fusion NONE = new Fusion(List.of(), List.of(), List.of(), false);
     }
 
     /**
@@ -52,6 +91,7 @@ public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<En
             Schedule schedule,
             Map<Size, Integer> sizes,
             List<Integer> slot,
+            Fusion fusion,
             List<GpuArgument> arguments) {
         /** One of the sizes, which is 1 unless the schedule has set it. */
         public int size(Size size) {

@@ -68,6 +68,10 @@ final class Line {
         return Integer.parseInt(field(name));
     }
 
+    List<Integer> integers(String name) {
+        return texts(name).stream().map(Integer::valueOf).toList();
+    }
+
     OptionalInt optionalInteger(String name) {
         return field(name).isEmpty() ? OptionalInt.empty() : OptionalInt.of(integer(name));
     }

@@ -4,6 +4,7 @@ import dev.heddle.runtime.backend.Box;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Cuts boxes. */
 final class Boxes {
@@ -21,6 +22,14 @@ final class Boxes {
         Arrays.setAll(lower, other -> other == axis ? from : box.lower(other));
         Arrays.setAll(upper, other -> other == axis ? to : box.upper(other));
         return new Box(lower, upper);
+    }
+
+    /** Slabs that cover the cells of a grid outside a box. They overlap, which keeps each one evenly spaced in memory. */
+    static List<Box> outside(int[] shape, Box inner) {
+        return IntStream.range(0, shape.length)
+                .boxed()
+                .flatMap(axis -> sides(of(shape), inner, axis).stream())
+                .toList();
     }
 
     /** The parts of a box, if any, that lie before and after an inner one along an axis. */

@@ -4,6 +4,7 @@ import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.GpuModule.Fusion;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -13,6 +14,9 @@ import java.util.Map;
 final class Footprint {
     /** Leaves room to add a patch's size and a tap's offset to an index. */
     private static final int MAX_INDEX = Integer.MAX_VALUE - 1024;
+
+    /** Leaves room to add a run of planes, or a tile and its overlap. */
+    static final int MAX_FUSED_EXTENT = Integer.MAX_VALUE / 2;
 
     private record Use(int array, int axis, int index) {}
 
@@ -54,14 +58,36 @@ final class Footprint {
             View array = launch.arrays().get(use.array());
             int extent = array.extent(use.axis());
             Edge edge = descriptor.arrays().get(use.array()).edges().get(use.axis());
-            boolean folds = edge == Edge.WRAP || edge == Edge.REFLECT || edge == Edge.MIRROR;
-            boolean possible = !(folds && Math.max(reach.before(), reach.after()) >= extent)
+            boolean possible = !(folds(edge) && Math.max(reach.before(), reach.after()) >= extent)
                     && array.stride(array.rank() - 1) <= Integer.MAX_VALUE;
             int end = edge == Edge.THROW ? extent - reach.after() : extent;
             lower[use.index()] = Math.max(lower[use.index()], edge == Edge.THROW ? reach.before() : 0);
             upper[use.index()] = Math.min(upper[use.index()], possible ? end : 0);
         });
         return new Box(lower, upper);
+    }
+
+    /** Whether an entry that takes several steps in a launch can run a call. */
+    boolean allows(Fusion fusion, Launch launch) {
+        int[] shape = launch.arrays().get(fusion.arrays().get(0)).shape();
+        boolean allows = fusion.checksTaps()
+                || patchable(launch).size() == launch.space().size();
+        for (int position : tapped) {
+            allows &= !launch.arrays().get(position).isEmpty();
+        }
+        for (int position : fusion.arrays()) {
+            allows &= Arrays.equals(launch.arrays().get(position).shape(), shape);
+            for (int axis = 0; axis < shape.length; axis++) {
+                Edge edge = descriptor.arrays().get(position).edges().get(axis);
+                allows &= shape[axis] <= MAX_FUSED_EXTENT
+                        && !(folds(edge) && fusion.reach().get(axis) >= shape[axis]);
+            }
+        }
+        return allows;
+    }
+
+    private static boolean folds(Edge edge) {
+        return edge == Edge.WRAP || edge == Edge.REFLECT || edge == Edge.MIRROR;
     }
 
     /** The length of the shortest tapped row if all have aligned vectors from {@code column} on, and else 0. */
@@ -83,7 +109,7 @@ final class Footprint {
         return true;
     }
 
-    private static boolean isAligned(View view, int column, int length) {
+    static boolean isAligned(View view, int column, int length) {
         for (int axis = 0; axis < view.rank() - 1; axis++) {
             if (view.extent(axis) > 1 && view.stride(axis) % length != 0) {
                 return false;

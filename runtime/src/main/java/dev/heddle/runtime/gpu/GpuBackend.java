@@ -106,7 +106,10 @@ final class GpuBackend implements Backend {
 
     @Override
     public void steps(Launch launch, int steps) {
-        new Steps(launcher, memory, copies).run(launch, steps);
+        try (Temporaries temporaries = new Temporaries(memory)) {
+            new Steps(launcher, copies, temporaries, launch, steps)
+                    .run(new Estimates(context.properties().multiprocessors()));
+        }
     }
 
     @Override

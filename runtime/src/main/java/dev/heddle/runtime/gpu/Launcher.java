@@ -6,11 +6,11 @@ import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
-import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.GpuArgument;
 import dev.heddle.runtime.format.GpuArgument.Kind;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -57,23 +57,33 @@ final class Launcher {
         }
     }
 
+    void run(Pass pass) {
+        run(pass, null);
+    }
+
     private void run(Plan plan, @Nullable Buffer partials) {
+        for (int i = 0; i < plan.passes().size(); i++) {
+            run(plan.passes().get(i).set(Kind.PARTIALS_CAPACITY, plan.partials().cells()), partials);
+        }
+    }
+
+    /** Makes no garbage, not even an iterator. */
+    private void run(Pass pass, @Nullable Buffer partials) {
         DeviceProperties.Limits limits = context.properties().limits();
-        for (Pass pass : plan.passes()) {
-            LoadedKernel.Callable callable = pass.callable();
-            pass.set(Kind.PARTIALS_CAPACITY, plan.partials().cells()).set(Kind.FIRST_SITE, callable.firstSite());
-            long most = Math.min(
-                    limits.blocks().x(),
-                    limits.threadsPerAxis() / callable.threads().x());
-            for (long first = 0; first < pass.blocks(); first += most) {
-                pass.set(Kind.FIRST_BLOCK, first);
-                arguments.clear();
-                for (GpuArgument argument : callable.entry().arguments()) {
-                    add(argument, pass, partials);
-                }
-                callable.point()
-                        .launch(Dim3.of((int) Math.min(most, pass.blocks() - first)), callable.threads(), arguments);
+        LoadedKernel.Callable callable = pass.callable();
+        List<GpuArgument> taken = callable.entry().arguments();
+        long most = Math.min(
+                limits.blocks().x(),
+                limits.threadsPerAxis() / callable.threads().x());
+        pass.set(Kind.FIRST_SITE, callable.firstSite());
+        for (long first = 0; first < pass.blocks(); first += most) {
+            pass.set(Kind.FIRST_BLOCK, first);
+            arguments.clear();
+            for (int i = 0; i < taken.size(); i++) {
+                add(taken.get(i), pass, partials);
             }
+            callable.point()
+                    .launch(pass.grid((int) Math.min(most, pass.blocks() - first)), callable.threads(), arguments);
         }
     }
 

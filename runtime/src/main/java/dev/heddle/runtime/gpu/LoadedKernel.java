@@ -43,12 +43,10 @@ final class LoadedKernel {
                 throw new IllegalStateException(refusal + lack(need));
             }
         }
+        int limit = Math.min(Arguments.MAX_BYTES, properties.limits().argumentBytes());
         for (Entry entry : descriptor.gpu().entries()) {
-            int bytes = entry.arguments().stream()
-                    .mapToInt(argument -> argument.kind().bytes())
-                    .sum();
-            int limit = Math.min(Arguments.MAX_BYTES, properties.limits().argumentBytes());
-            if (bytes > limit) {
+            int bytes = argumentBytes(entry);
+            if (bytes > limit && !isOptional(entry)) {
                 throw new IllegalStateException(refusal + "its arrays, scalars and outputs take " + bytes
                         + " bytes of arguments, and the device allows " + limit);
             }
@@ -57,7 +55,9 @@ final class LoadedKernel {
         for (Entry entry : descriptor.gpu().entries()) {
             EntryPoint point = program.entryPoint(entry.function());
             int threads = entry.size(Size.THREADS);
-            if (threads > point.maxThreadsPerBlock()) {
+            if (isOptional(entry) && (argumentBytes(entry) > limit || threads > point.maxThreadsPerBlock())) {
+                continue;
+            } else if (threads > point.maxThreadsPerBlock()) {
                 throw new IllegalStateException(refusal + "it needs blocks of " + threads
                         + " threads, and the device allows " + point.maxThreadsPerBlock());
             }
@@ -79,6 +79,20 @@ final class LoadedKernel {
 
     Footprint footprint() {
         return footprint;
+    }
+
+    /** A stencil can do with its general entry, so the others are left out where they ask too much of the device. */
+    private static boolean isOptional(Entry entry) {
+        return switch (entry.schedule()) {
+            case GENERAL, REDUCE, SCAN, HISTOGRAM, SCATTER -> false;
+            default -> true;
+        };
+    }
+
+    private static int argumentBytes(Entry entry) {
+        return entry.arguments().stream()
+                .mapToInt(argument -> argument.kind().bytes())
+                .sum();
     }
 
     private static String lack(Need need) {

@@ -1,6 +1,8 @@
 package dev.heddle.runtime.gpu;
 
+import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.format.GpuArgument;
 import dev.heddle.runtime.format.GpuArgument.Kind;
 import dev.heddle.runtime.format.GpuArgument.Mode;
@@ -15,6 +17,7 @@ final class Pass {
     private final Launch launch;
     private final long[] values = new long[KINDS * MAX_RANK];
     private int blocks;
+    private Dim3 grid = Dim3.of(0);
 
     Pass(LoadedKernel.Callable callable, Launch launch) {
         this.callable = callable;
@@ -31,6 +34,23 @@ final class Pass {
 
     int blocks() {
         return blocks;
+    }
+
+    /** A row of this many blocks. It is kept, since a pass may be launched many times. */
+    Dim3 grid(int length) {
+        if (grid.x() != length) {
+            grid = Dim3.of(length);
+        }
+        return grid;
+    }
+
+    /** Gives the index space to an entry whose tiles cover more than that. */
+    Pass setSpace() {
+        Box space = launch.space();
+        for (int axis = 0; axis < space.rank(); axis++) {
+            set(Kind.SPACE_LOWER, axis, space.lower(axis)).set(Kind.SPACE_EXTENT, axis, space.extent(axis));
+        }
+        return this;
     }
 
     /** Shares the first {@code tiles} tiles out among this many blocks. */

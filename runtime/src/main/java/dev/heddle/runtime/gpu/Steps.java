@@ -1,101 +1,150 @@
 package dev.heddle.runtime.gpu;
 
-import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.GpuArgument.Kind;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Advances states by one launch a step, back and forth between each and a twin of it. A state that is read only at the
- * element's own cell needs no twin.
+ * Advances states by launches that go back and forth between each and a twin of it. Everything is planned before the
+ * first launch, so the later ones allocate nothing.
  */
 final class Steps {
     private final Launcher launcher;
-    private final DeviceMemory memory;
     private final ViewCopies copies;
+    private final Temporaries temporaries;
+    private final Launch launch;
+    private final int steps;
+    private final LoadedKernel kernel;
 
-    Steps(Launcher launcher, DeviceMemory memory, ViewCopies copies) {
+    /** The plans read these as they are at each launch. */
+    private final long[] scalars;
+
+    /** By result, what even and odd launches read and write. */
+    private final List<View> evenReads;
+
+    private final List<View> oddReads;
+    private final List<@Nullable View> evenWrites;
+    private final List<@Nullable View> oddWrites;
+    private final List<Integer> endingInTwin = new ArrayList<>();
+
+    Steps(Launcher launcher, ViewCopies copies, Temporaries temporaries, Launch launch, int steps) {
         this.launcher = launcher;
-        this.memory = memory;
         this.copies = copies;
+        this.temporaries = temporaries;
+        this.launch = launch;
+        this.steps = steps;
+        this.kernel = launcher.load(launch.kernel());
+        this.scalars = new long[launch.scalars().length];
+        List<View> states =
+                launch.outputs().stream().map(Objects::requireNonNull).toList();
+        this.evenReads = new ArrayList<>(states);
+        this.oddReads = new ArrayList<>(states);
+        this.evenWrites = new ArrayList<>(states);
+        this.oddWrites = new ArrayList<>(states);
     }
 
-    void run(Launch launch, int steps) {
-        LoadedKernel kernel = launcher.load(launch.kernel());
-        try (Temporaries temporaries = new Temporaries(memory)) {
-            List<View> states =
-                    launch.outputs().stream().map(Objects::requireNonNull).toList();
-            List<View> twins = IntStream.range(0, states.size())
-                    .mapToObj(result ->
-                            needsTwin(launch, result) ? temporaries.like(states.get(result)) : states.get(result))
-                    .toList();
-            List<View> first = new ArrayList<>(states);
-            List<View> second = new ArrayList<>(twins);
-            List<Integer> endingInTwin = new ArrayList<>();
-            for (int result = 0; result < states.size(); result++) {
-                View state = states.get(result);
-                View twin = twins.get(result);
-                if (!needsTwin(launch, result)) {
-                    continue;
-                }
-                if (steps % 2 == 0 || isWholeStorage(state)) {
-                    copyOutside(launch.space(), state, twin);
-                    if (steps % 2 == 1) {
-                        endingInTwin.add(result);
-                    }
-                } else {
-                    copies.copy(state, twin);
-                    first.set(result, twin);
-                    second.set(result, state);
-                }
-            }
-            alternate(kernel, launch, steps, first, second);
-            endingInTwin.forEach(result -> GpuStorage.of(states.get(result)).swap(GpuStorage.of(twins.get(result))));
+    void run(Estimates estimates) {
+        FusedSteps.choose(kernel, launch, steps, estimates).ifPresentOrElse(this::runFused, this::runSingly);
+        for (int result : endingInTwin) {
+            GpuStorage.of(evenReads.get(result)).swap(GpuStorage.of(oddReads.get(result)));
         }
     }
 
-    private void alternate(LoadedKernel kernel, Launch launch, int steps, List<View> first, List<View> second) {
-        long[] scalars = new long[launch.scalars().length];
-        Plan there = StencilPlan.of(kernel, step(launch, scalars, first, second));
-        Plan back = steps > 1 ? StencilPlan.of(kernel, step(launch, scalars, second, first)) : there;
+    private void runFused(FusedSteps fused) {
+        int launches = FusedSteps.launches(steps, fused.depth());
+        for (int result = 0; !fused.inPlace() && result < evenReads.size(); result++) {
+            addTwin(result, launches);
+        }
+        fused.strategy().report(launch);
+        Pass even = fused.planner().apply(step(evenReads, evenWrites));
+        Pass odd = launches > 1 ? fused.planner().apply(step(oddReads, oddWrites)) : even;
+        for (int number = 0; number < launches; number++) {
+            int taken = number * fused.depth();
+            launch.descriptor().advance(launch.scalars(), taken, scalars);
+            launcher.run((number % 2 == 0 ? even : odd).set(Kind.STEPS, Math.min(fused.depth(), steps - taken)));
+        }
+    }
+
+    /** A state that is read only at the element's own cell needs no twin. */
+    private void runSingly() {
+        List<Relay> relays = Relay.of(launch, steps);
+        for (int i = 0; i < evenReads.size(); i++) {
+            int result = i;
+            if (readsNeighbours(launch, result) && relays.stream().noneMatch(relay -> relay.includes(result))) {
+                addTwin(result, steps);
+            }
+        }
+        for (Relay relay : relays) {
+            relay.begin(launch, temporaries, copies);
+            relay.route(evenReads, evenWrites);
+            relay.route(oddReads, oddWrites);
+        }
+        Plan even = StencilPlan.of(kernel, step(evenReads, evenWrites));
+        Plan odd = steps > 1 ? StencilPlan.of(kernel, step(oddReads, oddWrites)) : even;
         for (int step = 0; step < steps; step++) {
             launch.descriptor().advance(launch.scalars(), step, scalars);
-            launcher.run(step % 2 == 0 ? there : back);
-        }
-    }
-
-    private static Launch step(Launch launch, long[] scalars, List<View> from, List<View> to) {
-        List<View> arrays = new ArrayList<>(launch.arrays());
-        for (int result = 0; result < from.size(); result++) {
-            arrays.set(array(launch, result), from.get(result));
-        }
-        return new Launch(launch.kernel(), arrays, scalars, new ArrayList<>(to), launch.space());
-    }
-
-    /** The slabs overlap, which keeps each one evenly spaced in memory. */
-    private void copyOutside(Box space, View state, View twin) {
-        for (int axis = 0; axis < space.rank(); axis++) {
-            for (Box slab : Boxes.sides(Boxes.of(state.shape()), space, axis)) {
-                copies.copy(state.slice(slab), twin.slice(slab));
+            launcher.run(step % 2 == 0 ? even : odd);
+            for (int relay = 0; relay < relays.size(); relay++) {
+                relays.get(relay).handDown();
             }
         }
+        relays.forEach(relay -> relay.end(copies));
     }
 
-    private static boolean needsTwin(Launch launch, int result) {
+    /** After an odd number of launches a whole grid trades buffers with its twin. A view starts in the twin. */
+    private void addTwin(int result, int launches) {
+        View state = state(launch, result);
+        View twin = temporaries.like(state);
+        boolean startsInTwin = launches % 2 == 1 && !isWholeStorage(state);
+        if (startsInTwin) {
+            copies.copy(state, twin);
+        } else {
+            Boxes.outside(state.shape(), launch.space())
+                    .forEach(slab -> copies.copy(state.slice(slab), twin.slice(slab)));
+        }
+        if (launches % 2 == 1 && !startsInTwin) {
+            endingInTwin.add(result);
+        }
+        evenReads.set(result, startsInTwin ? twin : state);
+        oddReads.set(result, startsInTwin ? state : twin);
+        evenWrites.set(result, oddReads.get(result));
+        oddWrites.set(result, evenReads.get(result));
+    }
+
+    private Launch step(List<View> reads, List<@Nullable View> writes) {
+        return step(launch, scalars, reads, writes);
+    }
+
+    /** The call's launch with other views for its states. */
+    static Launch step(Launch launch, long[] scalars, List<View> reads, List<@Nullable View> writes) {
+        List<View> arrays = new ArrayList<>(launch.arrays());
+        for (int result = 0; result < reads.size(); result++) {
+            arrays.set(array(launch, result), reads.get(result));
+        }
+        return new Launch(launch.kernel(), arrays, scalars, writes, launch.space());
+    }
+
+    static boolean readsNeighbours(Launch launch, int result) {
         KernelDescriptor.Access access =
                 launch.descriptor().arrays().get(array(launch, result)).access();
         return access != KernelDescriptor.Access.NONE && access != KernelDescriptor.Access.OWN_CELL;
     }
 
-    private static int array(Launch launch, int result) {
+    /** The position of the array that a result replaces. */
+    static int array(Launch launch, int result) {
         return launch.descriptor().results().get(result).state().orElseThrow();
     }
 
-    private static boolean isWholeStorage(View view) {
+    static View state(Launch launch, int result) {
+        return launch.arrays().get(array(launch, result));
+    }
+
+    static boolean isWholeStorage(View view) {
         return view.isContiguous() && view.size() == view.storage().size();
     }
 }

@@ -9,6 +9,8 @@ enum Strategy {
     GENERAL,
     STRIDED,
     DIRECT,
+    TEMPORAL,
+    RESIDENT,
     TREE,
     ATOMIC,
     SMALL_SEGMENTS,
@@ -26,6 +28,11 @@ enum Strategy {
     /** Whether the user asks for this one. A name that does not apply to a kernel, or to GPUs, has no effect. */
     boolean isForced() {
         return label.equals(System.getProperty("heddle.schedule"));
+    }
+
+    /** Whether the user asks for a stencil's entry that takes one step. */
+    static boolean forcesSingleSteps() {
+        return GENERAL.isForced() || STRIDED.isForced() || DIRECT.isForced();
     }
 
     /** Says, at the level {@code DEBUG}, that a call uses this one. */

@@ -10,7 +10,7 @@ import java.util.Arrays;
 /** Shares the bits of a tile's slot numbers out among the axes of a box. See {@link GpuArgument}. */
 final class Tiling {
     /** Lets a block add its step to a tile's number. */
-    private static final int MAX_TILES = 1 << 30;
+    static final int MAX_TILES = 1 << 30;
 
     private final LoadedKernel.Callable callable;
     private final Launch launch;

@@ -1,0 +1,108 @@
+package dev.heddle.it.gpu;
+
+import static dev.heddle.annotations.Edge.CLAMP;
+import static dev.heddle.annotations.Edge.CONSTANT;
+import static dev.heddle.annotations.Edge.MIRROR;
+import static dev.heddle.annotations.Edge.REFLECT;
+import static dev.heddle.annotations.Edge.WRAP;
+
+import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.Index;
+import dev.heddle.annotations.Interior;
+import dev.heddle.annotations.State;
+import dev.heddle.annotations.Stencil;
+import dev.heddle.annotations.Step;
+
+/**
+ * Stencils with state that between them reach every path of the schedules for {@code Steps}, with every boundary rule
+ * both along the first axis and across it. Only the heat kernels are symmetric.
+ */
+final class Steppers {
+    record Wave(double before, double now) {}
+
+    record History(int now, int before, int earlier) {}
+
+    private Steppers() {}
+
+    @Stencil
+    static float plate(@State @Boundary(CLAMP) float[][] u, @Index int y, @Index int x) {
+        return u[y][x] + 0.2f * (u[y - 1][x] + u[y + 1][x] + u[y][x - 1] + u[y][x + 1] - 4 * u[y][x]);
+    }
+
+    @Stencil
+    static float block(@State @Boundary(CLAMP) float[][][] u, @Index int z, @Index int y, @Index int x) {
+        float around =
+                u[z - 1][y][x] + u[z + 1][y][x] + u[z][y - 1][x] + u[z][y + 1][x] + u[z][y][x - 1] + u[z][y][x + 1];
+        return u[z][y][x] + 0.1f * (around - 6 * u[z][y][x]);
+    }
+
+    @Stencil
+    static int swirl(
+            @State @Boundary({REFLECT, MIRROR}) int[][] u,
+            @Boundary(WRAP) int[] weight,
+            @Step int step,
+            @Index int y,
+            @Index int x) {
+        int pull = u[y - 2][x] + 3 * u[y + 2][x] + 5 * u[y + 1][x - 1] + 7 * u[y][x + 1];
+        return u[y][x] > 0 ? pull + step * y : pull * weight[x + 1] - x;
+    }
+
+    @Stencil
+    static byte torus(@State @Boundary(WRAP) byte[][] u, @Index int y, @Index int x) {
+        return (byte) (u[y][x] + 3 * u[y - 1][x + 1] + 5 * u[y + 1][x - 1] + (u[y][x - 2] >> 1) + x - y);
+    }
+
+    @Stencil
+    @Interior({1, 2})
+    static Wave wave(@State double[][] before, @State double[][] now, float[][] speed, @Index int y, @Index int x) {
+        double pull = now[y - 1][x] + 2 * now[y + 1][x] + now[y][x - 2] - 3 * now[y][x + 1];
+        return new Wave(now[y][x], now[y][x] - 0.5 * before[y][x] + speed[y][x] / 200 * pull);
+    }
+
+    @Stencil
+    static int cube(
+            @State
+                    @Boundary(
+                            value = {MIRROR, WRAP, CONSTANT},
+                            fill = 9)
+                    int[][][] u,
+            @Index int z,
+            @Index int y,
+            @Index int x) {
+        return u[z - 1][y][x]
+                + 3 * u[z + 1][y][x]
+                + 5 * u[z][y - 1][x + 1]
+                + 7 * u[z][y + 1][x]
+                + 9 * u[z][y][x - 1]
+                + z * y;
+    }
+
+    @Stencil
+    static int slab(
+            @State
+                    @Boundary(
+                            value = {CONSTANT, REFLECT, CLAMP},
+                            fill = -3)
+                    int[][][] u,
+            @Index int z,
+            @Index int y,
+            @Index int x) {
+        return u[z - 1][y][x + 1] + 3 * u[z + 1][y][x] + 5 * u[z][y - 2][x] + 7 * u[z][y][x - 1];
+    }
+
+    /** Guards its own reads, and divides by zero where a cell is 0. */
+    @Stencil
+    static int guarded(@State int[][] u, @Index int y, @Index int x) {
+        int sum = 1000 / u[y][x] + (x > 0 ? 3 * u[y][x - 1] : y) + (y + 1 < u.length ? u[y + 1][x] : 0);
+        return sum | 1;
+    }
+
+    @Stencil
+    static History line(
+            @State @Boundary(MIRROR) int[] now,
+            @State int[] before,
+            @State @Boundary(WRAP) int[] earlier,
+            @Index int i) {
+        return new History(now[i - 2] + 3 * now[i + 1] + 5 * before[i] + 7 * earlier[i - 1], now[i], before[i]);
+    }
+}
