@@ -144,7 +144,9 @@ final class Compilation implements TaskListener {
         try {
             output.restamp(file);
         } catch (UncheckedIOException e) {
-            print(Diagnostic.Kind.ERROR, Message.CANNOT_WRITE.with("the hash of " + file.name(), String.valueOf(e.getCause())));
+            print(
+                    Diagnostic.Kind.ERROR,
+                    Message.CANNOT_WRITE.with("the hash of " + file.name(), String.valueOf(e.getCause())));
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 /** Compares one generated kernel on devices with its method. */
 final class Trial {
     private static final Pattern PLACE = Pattern.compile(" in kernel (\\w+)\\.k \\(\\1\\.java:(\\d+)\\)");
+    private static final String SCHEDULE = "heddle.schedule";
     private static final int[] EDGE_PERCENTS = {0, 5, 60};
 
     private final Program program;
@@ -34,7 +35,9 @@ final class Trial {
             Input input = Input.random(program.plan(), random, edgePercent);
             Oracle.Expected expected = Oracle.of(program.plan(), Reflection.method(oracle, "k"), input);
             for (Device device : devices) {
-                Optional<String> difference = difference(device, input, expected);
+                Optional<String> difference = schedules(device).stream()
+                        .flatMap(schedule -> difference(device, schedule, input, expected).stream())
+                        .findFirst();
                 if (difference.isPresent()) {
                     return Optional.of("Kernel " + program.seed() + " on " + device + " with " + input + ": "
                             + difference.get() + "\n" + program.source());
@@ -42,6 +45,25 @@ final class Trial {
             }
         }
         return Optional.empty();
+    }
+
+    /** Those to force, after none at all. One that cannot run a call has no effect on it. */
+    private List<String> schedules(Device device) {
+        return program.plan().gathering() instanceof Gathering.Stencil
+                        && device.name().matches("(cuda|hip|opencl):.*")
+                ? List.of("", "direct", "shuffle", "stream", "bricks", "temporal", "resident")
+                : List.of("");
+    }
+
+    private Optional<String> difference(Device device, String schedule, Input input, Oracle.Expected expected) {
+        String before = System.getProperty(SCHEDULE, "");
+        System.setProperty(SCHEDULE, schedule.isEmpty() ? before : schedule);
+        try {
+            return difference(device, input, expected)
+                    .map(difference -> schedule.isEmpty() ? difference : "as " + schedule + ", " + difference);
+        } finally {
+            System.setProperty(SCHEDULE, before);
+        }
     }
 
     private Optional<String> difference(Device device, Input input, Oracle.Expected expected) {

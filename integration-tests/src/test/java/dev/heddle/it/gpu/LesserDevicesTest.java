@@ -16,16 +16,12 @@ import dev.heddle.runtime.driver.DeviceProperties.Capability;
 import dev.heddle.runtime.driver.DeviceProperties.Limits;
 import dev.heddle.runtime.driver.Driver;
 import dev.heddle.runtime.format.CompiledKernel;
-import dev.heddle.runtime.format.DescriptorReader;
 import dev.heddle.runtime.format.ElementType;
-import dev.heddle.runtime.format.Format;
 import dev.heddle.runtime.gpu.GpuProvider;
 import dev.heddle.runtime.hip.HipDriver;
 import dev.heddle.runtime.opencl.OpenClDriver;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.Proxy;
-import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -85,12 +81,7 @@ class LesserDevicesTest {
     }
 
     private static CompiledKernel kernel(String name) throws IOException {
-        String stem = Probes.class.getName() + "/" + name + "-0";
-        try (InputStream in = Probes.class.getResourceAsStream("/" + Format.resource(stem, Format.DESCRIPTOR_SUFFIX))) {
-            String signature = DescriptorReader.read(new String(in.readAllBytes(), StandardCharsets.UTF_8))
-                    .signature();
-            return CompiledKernel.load(ProbesKernels.class, stem, signature);
-        }
+        return IdleGpu.kernel(Probes.class, name);
     }
 
     private static Backend open(Device like, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes) {

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 
 class StencilStrategiesTest {
     private static final List<String> STRATEGIES = List.of("general", "strided", "direct");
+    private static final List<String> WITH_NEIGHBOURS = List.of("general", "strided", "direct", "shuffle", "stream");
     private static final int HALO = 2;
 
     private final Inputs inputs = new Inputs();
@@ -24,7 +25,7 @@ class StencilStrategiesTest {
         int[][] shapes = {
             {1, 1}, {2, 4}, {3, 3}, {3, 4}, {5, 8}, {9, 7}, {31, 124}, {33, 132}, {8, 129}, {3, 1028}, {261, 4}
         };
-        Forcing.each(STRATEGIES, () -> {
+        Forcing.each(WITH_NEIGHBOURS, () -> {
             for (int[] shape : shapes) {
                 float[][] u = inputs.floats(shape[0], shape[1]);
                 float[][] k = inputs.floats(shape[0], shape[1]);
@@ -42,7 +43,7 @@ class StencilStrategiesTest {
         int[] lower = {1, 3};
         int[] upper = {10, 21};
         ProbesKernels kernels = ProbesKernels.on(device).within(Region.between(lower, upper));
-        Forcing.each(STRATEGIES, () -> {
+        Forcing.each(WITH_NEIGHBOURS, () -> {
             for (int steps = 1; steps <= 3; steps++) {
                 float[][] k = inputs.floats(11, 24);
                 float[][] expected = inputs.floats(11, 24);
@@ -65,7 +66,7 @@ class StencilStrategiesTest {
     @OnEveryGpu
     void narrowCellsArePackedAndAGuardedRimIsLeftToTheGeneralEntry(Device device) {
         int[][] shapes = {{1, 2, 16}, {3, 5, 48}, {2, 3, 17}, {5, 9, 32}};
-        Forcing.each(STRATEGIES, () -> {
+        Forcing.each(WITH_NEIGHBOURS, () -> {
             for (int[] shape : shapes) {
                 byte[][][] v = inputs.bytes(shape[0], shape[1], shape[2]);
                 byte[][][] padded = new byte[shape[0] + 2][shape[1]][shape[2] + 2];
@@ -110,7 +111,7 @@ class StencilStrategiesTest {
             Grid<float[][]> zeros = device.zeros(float[][].class, 4, columns);
             ProbesKernels.on(device).drift(zeros, zeros, 0);
         });
-        assertThat(used.apply(8)).containsExactly("direct");
+        assertThat(used.apply(8)).containsExactly("shuffle");
         assertThat(used.apply(9)).containsExactly("strided");
         assertThat(used.apply(2)).containsExactly("general");
     }

@@ -7,6 +7,7 @@ import static dev.heddle.annotations.Edge.REFLECT;
 import static dev.heddle.annotations.Edge.WRAP;
 
 import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.FastMath;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Interior;
 import dev.heddle.annotations.State;
@@ -88,6 +89,40 @@ final class Steppers {
             @Index int y,
             @Index int x) {
         return u[z - 1][y][x + 1] + 3 * u[z + 1][y][x] + 5 * u[z][y - 2][x] + 7 * u[z][y][x - 1];
+    }
+
+    /** Takes its planes in order, so that partial sums can stand in for them. */
+    @Stencil
+    static float box(
+            @State
+                    @Boundary(
+                            value = {WRAP, CONSTANT, REFLECT},
+                            fill = 2)
+                    float[][][] u,
+            @Index int z,
+            @Index int y,
+            @Index int x) {
+        float sum = z;
+        for (int dz = -1; dz <= 1; dz++) {
+            for (int dy = -1; dy <= 1; dy++) {
+                for (int dx = -1; dx <= 1; dx++) {
+                    sum += (9 * dz + 3 * dy + dx + 0.5f) * 0.01f * u[z + dz][y + dy][x + dx];
+                }
+            }
+        }
+        return sum - z;
+    }
+
+    /** Its sum goes back and forth between planes. */
+    @Stencil
+    @FastMath
+    @Interior(4)
+    static float star(float[][][] u, float[][][] scale, float h, @Index int z, @Index int y, @Index int x) {
+        float sum = 0;
+        for (int r = 1; r <= 4; r++) {
+            sum += h / r * (u[z - r][y][x] + 2 * u[z + r][y][x] - u[z][y - r][x] + 3 * u[z][y + r][x] + u[z][y][x - r]);
+        }
+        return u[z][y][x] - scale[z][y][x] * sum;
     }
 
     /** Guards its own reads, and divides by zero where a cell is 0. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.runtime.Device;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +30,16 @@ public class StrategyTourTest {
         visit(gpu, on -> kernels(on).blend(on.copyOf(cells), on.copyOf(cells)).toArray(), "direct");
         tour(gpu, new StepsCase("swirl", 4, 521).steps(3), "temporal", "resident");
         tour(gpu, new StepsCase("cube", 3, 29, 12).steps(3), "temporal");
+        tour(gpu, new StepsCase("cube", 9, 9, 20).steps(3), "shuffle", "stream", "bricks");
+        float[][][] whole = new float[11][10][72];
+        Arrays.stream(whole).flatMap(Arrays::stream).forEach(row -> row[row.length / 2] = 6);
+        // Small whole numbers add up alike in any order.
+        visit(
+                gpu,
+                on -> SteppersKernels.on(on)
+                        .star(on.copyOf(whole), on.copyOf(whole), 12)
+                        .toArray(),
+                "vector-scatter");
 
         float[][][] line = inputs.floats(1, 1, 4100);
         float[][][] rows = inputs.floats(3, 5, 7);

@@ -77,7 +77,7 @@ class TrafficTest {
     @Test
     void aStencilIsOneLaunchThatWritesEachSectorOnce() {
         Grid<float[][]> u = device.zeros(float[][].class, 256, 256);
-        List<Traffic> traffic = count("", () -> kernels.drift(u, u, 0));
+        List<Traffic> traffic = count("direct", () -> kernels.drift(u, u, 0));
         assertThat(traffic).extracting(Traffic::function).containsExactly("Probes_drift_direct");
         assertThat(sum(traffic, launch -> SECTOR * launch.writes().sectors())).isEqualTo(BYTES);
     }

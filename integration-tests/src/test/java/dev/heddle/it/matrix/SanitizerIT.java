@@ -66,9 +66,9 @@ class SanitizerIT {
                 "the double of cuda under AddressSanitizer",
                 underAddressSanitizer(TEST_CLASSES, STRATEGY_TESTS).environment("HEDDLE_EMULATE_TRAFFIC", launches));
 
-        // Each line starts with the function, which ends with its schedule.
+        // Each line starts with the function, which is named after its class, its kernel and its schedule.
         assertThat(Files.readAllLines(launches).stream()
-                        .map(line -> line.substring(line.lastIndexOf('_') + 1, line.indexOf(' ')))
+                        .map(line -> line.substring(0, line.indexOf(' ')).split("_", 3)[2])
                         .distinct()
                         .map(name -> Schedule.valueOf(name.toUpperCase(Locale.ROOT))))
                 .containsExactlyInAnyOrder(Schedule.values());

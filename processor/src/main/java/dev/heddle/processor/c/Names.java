@@ -16,6 +16,7 @@ final class Names {
     private final String mark;
     private final Map<Object, String> names = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
+    private final Map<String, String> stems = new HashMap<>();
     private final Map<String, Integer> uses = new HashMap<>();
 
     private Names(String mark) {
@@ -42,7 +43,7 @@ final class Names {
 
     /** A name that nothing has yet. */
     String fresh(String hint) {
-        String stem = identifier(hint);
+        String stem = stems.computeIfAbsent(hint, Names::identifier);
         String name;
         do {
             int use = uses.merge(stem, 1, Integer::sum);

@@ -67,10 +67,10 @@ final class BodyLowering extends Rewriter {
         }
     }
 
-    /** Variables for the values of the kernel's taps, which the function takes as parameters. */
-    List<Var> bindTaps() {
+    /** Variables for the values of some taps, which the function takes as parameters. */
+    List<Var> bindTaps(List<Tap> taps) {
         List<Var> values = new ArrayList<>();
-        for (Tap tap : forms.taps()) {
+        for (Tap tap : taps) {
             Var value = Var.value(PatchTaps.name(tap), tap.type());
             bound.put(tap, value);
             values.add(value);

@@ -168,7 +168,11 @@ final class Columns {
             code.when(
                     onEveryAxis(axis -> axis == last ? meetsWindow : covers(axis, row.get(axis), 0)),
                     () -> PatchStores.store(
-                            code, parameters, new Patch(indices(plane, row), size, inside), values, isAligned()));
+                            code,
+                            new CellLayout(parameters),
+                            new Patch(indices(plane, row), size, inside),
+                            values,
+                            isAligned()));
         }
     }
 

@@ -91,6 +91,10 @@ public record GpuProgram(
                         Optional.of(GeneralStencil.build(kernel)),
                         PatchStencil.strided(kernel),
                         PatchStencil.direct(kernel),
+                        PatchStencil.shuffle(kernel),
+                        StreamStencil.stream(kernel),
+                        StreamStencil.scatter(kernel),
+                        step.flatMap(body -> BrickStencil.build(kernel, body)),
                         step.flatMap(body -> TemporalStencil.build(kernel, body)),
                         step.flatMap(body -> ResidentStencil.build(kernel, body)))
                 .flatMap(Optional::stream)

@@ -77,7 +77,8 @@ final class KernelCode {
     List<Expr> interior(Builder code, List<Expr> indices, List<Expr> taps, Expr present) {
         if (interior == null) {
             BodyLowering lowering = lowering();
-            List<Var> inputs = Stream.concat(forms.general().indices().stream(), lowering.bindTaps().stream())
+            List<Var> inputs = Stream.concat(
+                            forms.general().indices().stream(), lowering.bindTaps(forms.taps()).stream())
                     .toList();
             interior = new ThreadFunction("interior element", inputs, lowering.lower(forms.interior(), nothing));
         }

@@ -76,6 +76,11 @@ record Patch(List<Expr> origin, List<Integer> size, List<List<Expr>> inside) {
         return cells(size);
     }
 
+    /** The same patch at another index of the first axis. */
+    Patch inPlane(Expr plane) {
+        return new Patch(Offsets.with(origin, 0, plane), size, inside);
+    }
+
     /** The length of its rows. */
     int width() {
         return size.get(size.size() - 1);

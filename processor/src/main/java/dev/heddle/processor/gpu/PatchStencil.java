@@ -21,22 +21,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The schedules {@code direct} and {@code strided}: a thread loads the taps of a patch of elements, computes them all
+ * The schedules {@code direct}, {@code shuffle} and {@code strided}: a thread loads the taps of a patch of elements, computes them all
  * and stores them.
  *
  * <p>A patch spans several rows, which share most of their taps and keep enough loads in flight to fill the memory bus.
  * A {@code direct} patch is one 16-byte vector wide, and needs dense, aligned rows. A {@code strided} patch is one cell
  * wide, so a warp's accesses are neighbours whatever the alignment. With one index, a thread takes several patches a
- * block apart in place of rows.
+ * block apart in place of rows. {@code shuffle} is {@code direct} with the cells beside a vector taken from other lanes.
  */
 final class PatchStencil {
     private static final int DIRECT_ROWS = 4;
     private static final int STRIDED_ROWS = 8;
     private static final int MAX_ELEMENTS = 32;
+
+    private static final int MAX_SHUFFLED_REGISTERS = 128;
 
     /** For the address and the test of each store. */
     private static final int STORE_COST = 4;
@@ -63,14 +66,38 @@ final class PatchStencil {
 
     /** Empty where only gathers read the arrays, since a wide patch would spread those across a warp. */
     static Optional<Scheduled> direct(KernelCode kernel) {
-        List<Tap> taps = kernel.forms().taps();
-        if (taps.isEmpty() && gathers(kernel)) {
+        if (kernel.forms().taps().isEmpty() && gathers(kernel)) {
             return Optional.empty();
         }
-        int width =
-                Vectors.length(Stream.concat(taps.stream().map(Tap::type), kernel.parameters().outputTypes().stream()));
-        int rows = Math.min(kernel.rank() == 1 ? 2 : DIRECT_ROWS, MAX_ELEMENTS / width);
-        return largest(kernel, rows, width).map(stencil -> stencil.build(Schedule.DIRECT));
+        return aligned(kernel).map(stencil -> stencil.build(Schedule.DIRECT));
+    }
+
+    /** Empty where no cell is beside a vector, or a row's taps do not fit in registers all at once. */
+    static Optional<Scheduled> shuffle(KernelCode kernel) {
+        return aligned(kernel)
+                .filter(stencil -> !PatchTaps.beside(stencil.taps(), stencil.width)
+                                .isEmpty()
+                        && Words.count(stencil.taps().stream().map(Tap::type).toList()) <= MAX_SHUFFLED_REGISTERS)
+                .map(stencil -> stencil.build(Schedule.SHUFFLE));
+    }
+
+    /** The cells of a vector of the widest type that the kernel taps or writes. */
+    static int vectorLength(KernelCode kernel) {
+        return Vectors.length(Stream.concat(
+                kernel.forms().taps().stream().map(Tap::type), kernel.parameters().outputTypes().stream()));
+    }
+
+    /** Whether the body and its stores may be repeated for this many elements. */
+    static boolean allowsCode(KernelCode kernel, int elements) {
+        return PatchBudget.allowsCode(
+                kernel.forms(),
+                elements,
+                STORE_COST * kernel.parameters().outputTypes().size());
+    }
+
+    private static Optional<PatchStencil> aligned(KernelCode kernel) {
+        int width = vectorLength(kernel);
+        return largest(kernel, Math.min(kernel.rank() == 1 ? 2 : DIRECT_ROWS, MAX_ELEMENTS / width), width);
     }
 
     /** Empty where nothing is read, since {@code general} is then no slower. */
@@ -93,7 +120,7 @@ final class PatchStencil {
         List<Type> outputs = kernel.parameters().outputTypes();
         for (int rows = maxRows; rows >= 1; rows /= 2) {
             PatchStencil stencil = new PatchStencil(kernel, rows, width);
-            if (PatchBudget.allowsCode(forms, rows * width, STORE_COST * outputs.size())
+            if (allowsCode(kernel, rows * width)
                     && (rows == 1 || PatchBudget.allowsValues(forms, stencil.size, stencil.patches, outputs))) {
                 return Optional.of(stencil);
             }
@@ -101,31 +128,63 @@ final class PatchStencil {
         return Optional.empty();
     }
 
+    private Set<Tap> taps() {
+        return PatchTaps.shifted(kernel.forms().taps(), size);
+    }
+
     private Scheduled build(Schedule schedule) {
         Tile tile = new Tile(code, parameters, parameters.block(), List.of());
         List<Expr> first = tile.offsets(code, THREAD, size);
-        code.when(parameters.allBelow(first, Kind.EXTENT), () -> compute(tile, first, schedule == Schedule.DIRECT));
-        Map<Size, Integer> sizes =
-                Map.of(Size.THREADS, Tile.THREADS, Size.SLOTS_PER_THREAD, patches, Size.VECTOR, width);
+        boolean shuffles = schedule == Schedule.SHUFFLE;
+        if (shuffles) {
+            compute(tile, first, tile.offsets(code, ZERO, size), schedule);
+        } else {
+            code.when(parameters.allBelow(first, Kind.EXTENT), () -> compute(tile, first, first, schedule));
+        }
+        Map<Size, Integer> sizes = Map.of(
+                Size.THREADS,
+                Tile.THREADS,
+                Size.SLOTS_PER_THREAD,
+                patches,
+                Size.VECTOR,
+                width,
+                Size.LOADS,
+                PatchTaps.loads(taps(), width, shuffles)
+                        * width
+                        / Patch.cells(size).size());
         return new Scheduled(schedule, sizes, size, code.statements());
     }
 
-    /** Every load comes before the first store, since an output may be an array that is read at the element's cell. */
-    private void compute(Tile tile, List<Expr> first, boolean direct) {
-        Expr skipped = direct ? parameters.get(Kind.SKIPPED) : ZERO;
+    /**
+     * Every load comes before the first store, since an output may be an array that is read at the element's cell.
+     *
+     * @param fallback where a patch beyond the index space loads
+     */
+    private void compute(Tile tile, List<Expr> first, List<Expr> fallback, Schedule schedule) {
+        Const aligned = Const.of(schedule != Schedule.STRIDED);
+        Expr skipped = aligned.asBoolean() ? parameters.get(Kind.SKIPPED) : ZERO;
         List<Patch> own = new ArrayList<>();
+        List<PatchTaps> loaded = new ArrayList<>();
         for (int i = 0; i < patches; i++) {
-            List<Expr> offsets = i == 0 ? first : tile.offsets(code, plus(THREAD, i * Tile.THREADS), size);
-            own.add(Patch.at(code, parameters, offsets, first, size, i == 0 ? skipped : ZERO));
+            Expr slot = plus(THREAD, i * Tile.THREADS);
+            List<Expr> offsets = i == 0 ? first : tile.offsets(code, slot, size);
+            own.add(Patch.at(code, parameters, offsets, fallback, size, i == 0 ? skipped : ZERO));
+            loaded.add(new PatchTaps(code, kernel, own.get(i)));
+            if (schedule == Schedule.SHUFFLE) {
+                loaded.get(i).loadWith(LaneHalos.of(code, parameters, slot, offsets, width));
+            }
+        }
+        if (schedule != Schedule.SHUFFLE) {
+            PatchTaps.load(loaded, aligned);
         }
         List<Map<List<Integer>, List<Expr>>> results = new ArrayList<>();
-        for (PatchTaps taps : PatchTaps.load(code, kernel, own, Const.of(direct))) {
+        for (PatchTaps taps : loaded) {
             Map<List<Integer>, List<Expr>> byCell = new HashMap<>();
             Patch.cells(size).forEach(cell -> byCell.put(cell, taps.element(cell)));
             results.add(byCell);
         }
         for (int i = 0; i < patches; i++) {
-            PatchStores.store(code, parameters, own.get(i), results.get(i), Const.of(direct));
+            PatchStores.store(code, new CellLayout(parameters), own.get(i), results.get(i), aligned);
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.heddle.processor.gpu;
 import static dev.heddle.processor.gpu.Threads.plus;
 import static dev.heddle.processor.gpu.Threads.storeCell;
 import static dev.heddle.processor.gpu.Threads.times;
-import static dev.heddle.processor.gpu.Threads.wide;
 import static dev.heddle.processor.ir.Exprs.and;
 
 import dev.heddle.processor.ir.Builder;
@@ -17,15 +16,17 @@ import java.util.function.Function;
 /** Writes a patch to the outputs: by vectors if it is whole and they are aligned, and else cell by cell. */
 final class PatchStores {
     private final Builder code;
+    private final CellLayout layout;
     private final Parameters parameters;
     private final Patch patch;
     private final int output;
     private final Function<List<Integer>, List<Expr>> results;
 
     private PatchStores(
-            Builder code, Parameters parameters, Patch patch, int output, Function<List<Integer>, List<Expr>> results) {
+            Builder code, CellLayout layout, Patch patch, int output, Function<List<Integer>, List<Expr>> results) {
         this.code = code;
-        this.parameters = parameters;
+        this.layout = layout;
+        this.parameters = layout.parameters;
         this.patch = patch;
         this.output = output;
         this.results = results;
@@ -33,22 +34,19 @@ final class PatchStores {
 
     /** Stores the results that have been computed for each cell. */
     static void store(
-            Builder code, Parameters parameters, Patch patch, Map<List<Integer>, List<Expr>> results, Expr aligned) {
+            Builder code, CellLayout layout, Patch patch, Map<List<Integer>, List<Expr>> results, Expr aligned) {
+        Parameters parameters = layout.parameters;
         for (int output = 0; output < parameters.outputTypes().size(); output++) {
             PatchStores stores =
-                    new PatchStores(code, parameters, patch, output, cell -> Objects.requireNonNull(results.get(cell)));
+                    new PatchStores(code, layout, patch, output, cell -> Objects.requireNonNull(results.get(cell)));
             code.when(parameters.isKept(output), () -> stores.store(aligned));
         }
     }
 
     private void store(Expr aligned) {
         int last = parameters.rank() - 1;
-        Expr columnStride = aligned.equals(Const.TRUE) ? Const.of(1L) : parameters.outputStride(output, last);
-        Expr origin = code.let(
-                "cell",
-                plus(
-                        parameters.outputCell(output, patch.origin().subList(0, last)),
-                        times(wide(patch.origin().get(last)), columnStride)));
+        Expr columnStride = aligned.equals(Const.TRUE) ? Const.of(1L) : layout.outputStride(output, last);
+        Expr origin = code.let("cell", layout.outputCell(output, patch.origin(), aligned.equals(Const.TRUE)));
         if (patch.width() == 1) {
             storeCells(origin, columnStride);
         } else {
@@ -83,9 +81,7 @@ final class PatchStores {
         for (int axis = 0; axis < cell.size(); axis++) {
             address = plus(
                     address,
-                    times(
-                            axis == cell.size() - 1 ? columnStride : parameters.outputStride(output, axis),
-                            cell.get(axis)));
+                    times(axis == cell.size() - 1 ? columnStride : layout.outputStride(output, axis), cell.get(axis)));
         }
         return address;
     }

@@ -2,11 +2,8 @@ package dev.heddle.processor.gpu;
 
 import static dev.heddle.processor.gpu.Threads.loadCell;
 import static dev.heddle.processor.gpu.Threads.plus;
-import static dev.heddle.processor.gpu.Threads.times;
-import static dev.heddle.processor.gpu.Threads.wide;
 import static dev.heddle.processor.gpu.Threads.within;
 import static dev.heddle.processor.ir.Exprs.and;
-import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.select;
 
 import dev.heddle.annotations.Edge;
@@ -15,7 +12,6 @@ import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Tap;
-import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +22,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Loads the taps of a patch, each distinct cell once and all before the first use.
@@ -48,18 +45,32 @@ final class PatchTaps {
     private final KernelCode kernel;
     private final Parameters parameters;
     private final Patch patch;
+    private final Set<Tap> taps;
+    private final CellLayout layout;
     private final Map<Step, Expr> positions = new HashMap<>();
     private final Map<Row, Expr> starts = new HashMap<>();
     private final Map<Tap, Expr> values = new LinkedHashMap<>();
 
     /** The rows to load as vectors, with the taps that each vector holds. */
-    private final Map<Row, List<Tap>> vectors = new LinkedHashMap<>();
+    private final Map<Row, List<Tap>> vectors;
 
-    private PatchTaps(Builder code, KernelCode kernel, Patch patch) {
+    /** Every cell of the vectors that have been loaded. */
+    private final Map<Row, List<Expr>> vectorCells = new HashMap<>();
+
+    /** Loads nothing yet. The taps are those of the patch's first element. */
+    PatchTaps(Builder code, KernelCode kernel, Patch patch, Set<Tap> taps, CellLayout layout) {
         this.code = code;
         this.kernel = kernel;
         this.parameters = kernel.parameters();
         this.patch = patch;
+        this.taps = taps;
+        this.layout = layout;
+        this.vectors = vectors(taps, patch.width());
+    }
+
+    /** For all the kernel's taps of every element. */
+    PatchTaps(Builder code, KernelCode kernel, Patch patch) {
+        this(code, kernel, patch, shifted(kernel.forms().taps(), patch.size()), new CellLayout(kernel.parameters()));
     }
 
     /**
@@ -67,22 +78,78 @@ final class PatchTaps {
      *
      * @param aligned whether rows are dense, and each patch's rows are aligned vectors inside the arrays
      */
-    static List<PatchTaps> load(Builder code, KernelCode kernel, List<Patch> patches, Expr aligned) {
-        List<PatchTaps> loaded = patches.stream()
-                .map(patch -> new PatchTaps(code, kernel, patch))
-                .toList();
-        loaded.forEach(taps -> taps.loadSingles(aligned.equals(Const.TRUE)));
+    static List<PatchTaps> load(List<PatchTaps> patches, Expr aligned) {
+        patches.forEach(taps -> taps.loadSingles(aligned.equals(Const.TRUE), tap -> true));
         if (aligned.equals(Const.TRUE)) {
-            loaded.forEach(taps -> taps.values.putAll(taps.loadVectors()));
-        } else if (loaded.stream().anyMatch(taps -> !taps.vectors.isEmpty())) {
-            loaded.forEach(PatchTaps::declareVectorCells);
-            code.when(
-                    aligned,
-                    () -> assignLoaded(loaded, PatchTaps::loadVectors),
-                    () -> assignLoaded(loaded, PatchTaps::loadVectorsByCell));
+            patches.forEach(taps -> taps.values.putAll(taps.loadVectors()));
+        } else if (patches.stream().anyMatch(taps -> !taps.vectors.isEmpty())) {
+            patches.forEach(PatchTaps::declareVectorCells);
+            patches.get(0)
+                    .code
+                    .when(
+                            aligned,
+                            () -> assignLoaded(patches, PatchTaps::loadVectors),
+                            () -> assignLoaded(patches, PatchTaps::loadVectorsByCell));
         }
-        loaded.forEach(taps -> taps.values.replaceAll(taps::filled));
-        return loaded;
+        patches.forEach(taps -> taps.values.replaceAll(taps::filled));
+        return patches;
+    }
+
+    /** Loads an aligned patch, and takes the cells beside its vectors from other lanes. The whole block must come here. */
+    void loadWith(LaneHalos lanes) {
+        int width = patch.width();
+        List<Tap> beside = beside(taps, width);
+        loadSingles(true, tap -> !beside.contains(tap));
+        values.putAll(loadVectors());
+        List<Runnable> exchanges = new ArrayList<>();
+        for (boolean left : new boolean[] {true, false}) {
+            List<Tap> side =
+                    beside.stream().filter(tap -> (column(tap) < 0) == left).toList();
+            if (side.isEmpty()) {
+                continue;
+            }
+            List<Var> loaded = lanes.loadAtEnd(code, left, side, tap -> loadSingle(tap, true));
+            List<Expr> offered = side.stream()
+                    .map(tap ->
+                            Objects.requireNonNull(vectorCells.get(Row.of(tap))).get(Math.floorMod(column(tap), width)))
+                    .toList();
+            exchanges.add(() -> {
+                List<Expr> received = lanes.exchange(code, left, offered, loaded);
+                IntStream.range(0, side.size()).forEach(i -> values.put(side.get(i), received.get(i)));
+            });
+        }
+        exchanges.forEach(Runnable::run);
+        values.replaceAll(this::filled);
+    }
+
+    /** The taps that the vectors of the neighbouring patches hold. */
+    static List<Tap> beside(Set<Tap> taps, int width) {
+        Set<Row> rows = vectors(taps, width).keySet();
+        return taps.stream()
+                .filter(tap -> rows.contains(Row.of(tap)) && LaneHalos.reaches(column(tap), width))
+                .toList();
+    }
+
+    /**
+     * How many loads an aligned patch takes. A warp's load of single cells spans as many cache lines as one of vectors,
+     * and takes as long; a shuffle, with the load at the warp's end, takes half that.
+     */
+    static int loads(Set<Tap> taps, int width, boolean shuffles) {
+        Map<Row, List<Tap>> vectors = vectors(taps, width);
+        int singles =
+                taps.size() - vectors.values().stream().mapToInt(List::size).sum();
+        return vectors.size() + singles - (shuffles ? beside(taps, width).size() / 2 : 0);
+    }
+
+    private static Map<Row, List<Tap>> vectors(Set<Tap> taps, int width) {
+        Map<Row, List<Tap>> vectors = new LinkedHashMap<>();
+        for (Tap tap : taps) {
+            if (column(tap) >= 0 && column(tap) < width && Vectors.isWorthwhile(tap.type(), width)) {
+                vectors.computeIfAbsent(Row.of(tap), row -> new ArrayList<>()).add(tap);
+            }
+        }
+        vectors.values().removeIf(held -> held.size() < 2);
+        return vectors;
     }
 
     /** The distinct cells that the elements of a patch read, as taps of its first element. */
@@ -94,21 +161,32 @@ final class PatchTaps {
 
     /** Such as {@code u m1 0} for {@code u[y - 1][x]}. */
     static String name(Tap tap) {
-        return tap.subscripts().stream()
-                .map(subscript -> (subscript.offset() < 0 ? " m" : subscript.offset() > 0 ? " p" : " ")
-                        + Math.abs(subscript.offset()))
-                .collect(Collectors.joining("", tap.array().name(), ""));
+        StringBuilder name = new StringBuilder(tap.array().name());
+        for (Tap.Subscript subscript : tap.subscripts()) {
+            name.append(subscript.offset() < 0 ? " m" : subscript.offset() > 0 ? " p" : " ")
+                    .append(Math.abs(subscript.offset()));
+        }
+        return name.toString();
+    }
+
+    Expr value(Tap tap) {
+        return Objects.requireNonNull(values.get(tap));
     }
 
     /** Computes one element of the patch. */
     List<Expr> element(List<Integer> cell) {
-        List<Expr> taps = kernel.forms().taps().stream()
-                .map(tap -> Objects.requireNonNull(values.get(shifted(tap, cell))))
-                .toList();
-        return kernel.interior(code, patch.indices(cell), taps, patch.contains(cell));
+        return element(cell, patch.contains(cell));
     }
 
-    private static Tap shifted(Tap tap, List<Integer> cell) {
+    /** Its results are unspecified unless it is {@code present}. */
+    List<Expr> element(List<Integer> cell, Expr present) {
+        List<Expr> inputs = kernel.forms().taps().stream()
+                .map(tap -> value(shifted(tap, cell)))
+                .toList();
+        return kernel.interior(code, patch.indices(cell), inputs, present);
+    }
+
+    static Tap shifted(Tap tap, List<Integer> cell) {
         return new Tap(
                 tap.array(),
                 tap.subscripts().stream()
@@ -127,18 +205,13 @@ final class PatchTaps {
         }
     }
 
-    /** Finds every address, and loads the cells that no vector holds. */
-    private void loadSingles(boolean dense) {
-        Set<Tap> taps = shifted(kernel.forms().taps(), patch.size());
-        for (Tap tap : taps) {
-            address(tap, dense);
-            if (column(tap) >= 0 && column(tap) < patch.width() && Vectors.isWorthwhile(tap.type(), patch.width())) {
-                vectors.computeIfAbsent(Row.of(tap), row -> new ArrayList<>()).add(tap);
-            }
-        }
-        vectors.values().removeIf(held -> held.size() < 2);
-        vectors.values().forEach(held -> held.forEach(taps::remove));
-        taps.forEach(tap -> values.put(tap, loadSingle(tap, dense)));
+    /** Finds every address, and loads those of the wanted cells that no vector holds. */
+    private void loadSingles(boolean dense, Predicate<Tap> wanted) {
+        taps.forEach(tap -> address(tap, dense));
+        taps.stream()
+                .filter(tap -> wanted.test(tap)
+                        && !vectors.getOrDefault(Row.of(tap), List.of()).contains(tap))
+                .forEach(tap -> values.put(tap, loadSingle(tap, dense)));
     }
 
     private void declareVectorCells() {
@@ -148,10 +221,15 @@ final class PatchTaps {
 
     private Map<Tap, Expr> loadVectors() {
         Map<Tap, Expr> cells = new LinkedHashMap<>();
-        Expr column = wide(patch.origin().get(kernel.rank() - 1));
+        Expr column = patch.origin().get(kernel.rank() - 1);
         vectors.forEach((row, held) -> {
             List<Expr> vector = Vectors.load(
-                    code, row.array().type(), parameters.cells(row.array()), plus(start(row), column), patch.width());
+                    code,
+                    row.array().type(),
+                    parameters.cells(row.array()),
+                    plus(start(row), layout.along(row.array(), column, true)),
+                    patch.width());
+            vectorCells.put(row, vector);
             held.forEach(tap -> cells.put(tap, vector.get(column(tap))));
         });
         return cells;
@@ -167,13 +245,11 @@ final class PatchTaps {
         return Words.fromCell(tap.type(), loadCell(code, parameters.cells(tap.array()), address(tap, dense)));
     }
 
-    /** The host passes only last strides that fit an {@code int}, which makes this one multiply-add. */
     private Expr address(Tap tap, boolean dense) {
         int last = tap.array().rank() - 1;
-        Expr stride = dense ? Const.of(1L) : wide(cast(Type.INT, parameters.stride(tap.array(), last)));
-        return plus(
-                start(Row.of(tap)),
-                times(wide(position(new Step(tap.array(), last, tap.subscripts().get(last)))), stride));
+        Expr start = start(Row.of(tap));
+        Expr position = position(new Step(tap.array(), last, tap.subscripts().get(last)));
+        return plus(start, layout.along(tap.array(), position, dense));
     }
 
     private Expr start(Row row) {
@@ -181,7 +257,7 @@ final class PatchTaps {
             Expr start = parameters.offset(row.array());
             for (int axis = 0; axis < row.outer().size(); axis++) {
                 Expr position = position(new Step(row.array(), axis, row.outer().get(axis)));
-                start = plus(start, times(wide(position), parameters.stride(row.array(), axis)));
+                start = plus(start, layout.across(row.array(), axis, position));
             }
             return code.share(row.array().name() + " row", start);
         });
@@ -199,7 +275,7 @@ final class PatchTaps {
             return code.let(
                     step.array().name() + " "
                             + parameters.indexName(step.subscript().index()),
-                    offset < 0 ? Boundaries.fromBelow(edge, index, extent) : Boundaries.fromAbove(edge, index, extent));
+                    Boundaries.beside(edge, patch.origin().get(step.subscript().index()), offset, extent));
         });
     }
 

@@ -1,7 +1,6 @@
 package dev.heddle.processor.gpu;
 
 import static dev.heddle.processor.gpu.Threads.ZERO;
-import static dev.heddle.processor.gpu.Threads.assignAll;
 import static dev.heddle.processor.gpu.Threads.plus;
 import static dev.heddle.processor.ir.Exprs.equal;
 
@@ -43,10 +42,7 @@ final class PlaneQueue {
 
     /** Moves on by one plane. */
     void shift() {
-        for (TreeMap<Integer, Var> column : columns.values()) {
-            List<Var> planes = List.copyOf(column.values());
-            assignAll(code, planes.subList(0, planes.size() - 1), planes.subList(1, planes.size()));
-        }
+        columns.values().forEach(column -> Threads.shift(code, List.copyOf(column.values())));
     }
 
     /**

@@ -215,7 +215,7 @@ final class ScanSchedule {
         for (int i = 0; i < patches.size(); i++) {
             PatchStores.store(
                     code,
-                    parameters,
+                    new CellLayout(parameters),
                     patches.get(i),
                     results.get(i),
                     notEqual(parameters.get(Kind.VECTOR_STORES), ZERO));

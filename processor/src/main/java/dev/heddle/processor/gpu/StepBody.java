@@ -53,7 +53,7 @@ final class StepBody {
         BodyLowering lowering = kernel.lowering();
         List<Var> inputs = new ArrayList<>(kernel.forms().general().indices());
         inputs.add(lowering.bindSteps(stepping.counters()));
-        inputs.addAll(lowering.bindTaps());
+        inputs.addAll(lowering.bindTaps(kernel.forms().taps()));
         this.function = new ThreadFunction("step", inputs, lowering.lower(body, kernel.nothing()));
     }
 

@@ -135,6 +135,11 @@ final class Threads {
         }
     }
 
+    /** Gives each variable of a queue the value of the one after it. */
+    static void shift(Builder code, List<Var> queue) {
+        assignAll(code, queue.subList(0, queue.size() - 1), queue.subList(1, queue.size()));
+    }
+
     static List<Expr> selectAll(
             Builder code, Expr condition, List<? extends Expr> ifTrue, List<? extends Expr> ifFalse) {
         return IntStream.range(0, ifTrue.size())

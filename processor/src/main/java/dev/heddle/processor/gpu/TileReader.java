@@ -96,7 +96,11 @@ final class TileReader {
                 all(patches.stream()
                         .map(patch -> atMost(patch.origin().get(shape.rank() - 1), lastVector))
                         .toList()));
-        List<PatchTaps> taps = PatchTaps.load(code, kernel, patches, aligned);
+        List<PatchTaps> taps = PatchTaps.load(
+                patches.stream()
+                        .map(patch -> new PatchTaps(code, kernel, patch))
+                        .toList(),
+                aligned);
         for (Run run : runs()) {
             consumer.accept(
                     run,

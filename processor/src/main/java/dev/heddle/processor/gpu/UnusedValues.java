@@ -1,5 +1,6 @@
 package dev.heddle.processor.gpu;
 
+import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.ThreadStmt;
@@ -19,6 +20,12 @@ final class UnusedValues {
 
     static List<Stmt> remove(List<Stmt> statements) {
         return new UnusedValues().sweep(statements);
+    }
+
+    static Body remove(Body body) {
+        UnusedValues values = new UnusedValues();
+        body.results().forEach(result -> Walk.expressions(result, values.used::add));
+        return new Body(values.sweep(body.statements()), body.results());
     }
 
     private List<Stmt> sweep(List<Stmt> statements) {

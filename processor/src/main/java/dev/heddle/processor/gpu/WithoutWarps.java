@@ -14,23 +14,37 @@ import dev.heddle.processor.ir.ThreadEntry;
 import dev.heddle.processor.ir.ThreadExpr;
 import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Walk;
 import java.util.List;
 
 /** Fits an entry to a target that promises neither warps nor progress: shuffles use shared memory, and no block waits. */
 public final class WithoutWarps extends Rewriter {
-    private final int threads;
+    /** The most of a thread's words that pass between one pair of barriers. */
+    private static final int EXCHANGED_WORDS = 16;
 
-    private WithoutWarps(int threads) {
-        this.threads = threads;
+    private final int threads;
+    private final Memory exchange;
+
+    private WithoutWarps(ThreadEntry entry) {
+        int words = Walk.all(ThreadStmt.Shuffle.class, entry.statements()).stream()
+                .mapToInt(shuffle -> shuffle.values().size())
+                .reduce(0, Math::max);
+        this.threads = entry.threads();
+        this.exchange = Memory.shared("exchange", Type.INT, Math.min(EXCHANGED_WORDS, words) * threads);
     }
 
     public static ThreadEntry lower(ThreadEntry entry) {
+        boolean[] asksToWait = {false};
+        Walk.expressions(entry.statements(), part -> asksToWait[0] |= part == ThreadExpr.Place.BLOCKS_MAY_WAIT);
+        if (!asksToWait[0] && !Walk.any(entry.statements(), ThreadStmt.Shuffle.class::isInstance)) {
+            return entry;
+        }
         return new ThreadEntry(
                 entry.name(),
                 entry.threads(),
                 entry.residentBlocks(),
                 entry.parameters(),
-                new WithoutWarps(entry.threads()).rewrite(entry.statements()));
+                new WithoutWarps(entry).rewrite(entry.statements()));
     }
 
     @Override
@@ -46,22 +60,32 @@ public final class WithoutWarps extends Rewriter {
                 && expression(branch.condition()).equals(Const.FALSE)) {
             out.addAll(rewrite(branch.ifFalse()));
         } else if (statement instanceof ThreadStmt.Shuffle shuffle) {
-            int count = shuffle.values().size();
-            Memory exchange = Memory.shared("exchange", Type.INT, count * threads);
-            for (int i = 0; i < count; i++) {
-                out.add(new ThreadStmt.Store(
-                        exchange,
-                        plus(THREAD, i * threads),
-                        List.of(shuffle.values().get(i))));
+            for (int first = 0; first < shuffle.values().size(); first += EXCHANGED_WORDS) {
+                exchange(
+                        shuffle,
+                        first,
+                        Math.min(EXCHANGED_WORDS, shuffle.values().size() - first),
+                        out);
             }
-            out.add(new ThreadStmt.Barrier());
-            for (int i = 0; i < count; i++) {
-                out.add(new ThreadStmt.Load(
-                        List.of(shuffle.declared().get(i)), exchange, plus(xor(THREAD, shuffle.mask()), i * threads)));
-            }
-            out.add(new ThreadStmt.Barrier());
         } else {
             super.statement(statement, out);
         }
+    }
+
+    private void exchange(ThreadStmt.Shuffle shuffle, int first, int count, List<Stmt> out) {
+        for (int i = 0; i < count; i++) {
+            out.add(new ThreadStmt.Store(
+                    exchange,
+                    plus(THREAD, i * threads),
+                    List.of(shuffle.values().get(first + i))));
+        }
+        out.add(new ThreadStmt.Barrier());
+        for (int i = 0; i < count; i++) {
+            out.add(new ThreadStmt.Load(
+                    List.of(shuffle.declared().get(first + i)),
+                    exchange,
+                    plus(xor(THREAD, shuffle.mask()), i * threads)));
+        }
+        out.add(new ThreadStmt.Barrier());
     }
 }

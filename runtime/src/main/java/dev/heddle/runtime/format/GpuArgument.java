@@ -30,6 +30,8 @@ public record GpuArgument(Kind kind, int of, int axis) {
         PARTIALS_READ(8),
         /** The cell of each run where those start that it writes, or takes its carries from. */
         PARTIALS_WRITTEN(8),
+        /** Per axis, the distance between bricks. */
+        BRICK_STRIDE(8),
         WIDE_SCALAR(8),
         /** A scalar of up to four bytes, widened. */
         SCALAR(4),
@@ -90,7 +92,11 @@ public record GpuArgument(Kind kind, int of, int axis) {
         /** Per axis, where the last window starts. */
         LAST_ORIGIN(4),
         /** Per axis, where the cells start that the last window writes. */
-        LAST_FROM(4);
+        LAST_FROM(4),
+        /** 1 if the states that are read are bricks. */
+        BRICKS_READ(4),
+        /** 1 if those that are written are. */
+        BRICKS_WRITTEN(4);
 
         private final int bytes;
 

@@ -11,6 +11,9 @@ import java.util.Map;
  * @param passedOn per result, the array whose own cell it always is, or else -1
  */
 public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<Integer> passedOn, List<Entry> entries) {
+    /** The cells of a brick along each axis. */
+    public static final int BRICK_SIDE = 8;
+
     /** What an H100 issues, at two thirds of its peak, in the time that it moves one byte of device memory. */
     private static final int INSTRUCTIONS_PER_BYTE = 8;
 
@@ -36,6 +39,10 @@ public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<In
         GENERAL,
         STRIDED,
         DIRECT,
+        SHUFFLE,
+        STREAM,
+        VECTOR_SCATTER,
+        BRICKS,
         TEMPORAL,
         RESIDENT,
         REDUCE,
@@ -61,8 +68,10 @@ public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<In
         SHARED_CELLS,
         /** The time levels that a block keeps. */
         LEVELS,
-        /** The planes by which a time level trails the one before it. */
+        /** The planes by which a time level trails the one before it, or the results trail the loads. */
         LAG,
+        /** The loads for each vector of elements. */
+        LOADS,
         /** An estimate of the instructions for one step of one cell. */
         INSTRUCTIONS
     }

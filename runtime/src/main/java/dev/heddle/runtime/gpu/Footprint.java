@@ -8,6 +8,7 @@ import dev.heddle.runtime.format.GpuModule.Fusion;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Finds where a kernel's taps can be loaded a patch at a time, and where as vectors. */
@@ -84,6 +85,20 @@ final class Footprint {
             }
         }
         return allows;
+    }
+
+    /** Whether every index of a box is inside the tapped arrays. */
+    boolean covers(Launch launch, int[] shape) {
+        return reaches.keySet().stream()
+                .allMatch(use -> launch.arrays().get(use.array()).extent(use.axis()) >= shape[use.index()]);
+    }
+
+    /** The arrays that taps read and that are no states. */
+    List<View> coefficients(Launch launch) {
+        return Arrays.stream(tapped)
+                .filter(array -> descriptor.resultFor(array) < 0)
+                .mapToObj(launch.arrays()::get)
+                .toList();
     }
 
     private static boolean folds(Edge edge) {

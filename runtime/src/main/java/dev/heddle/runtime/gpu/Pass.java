@@ -45,8 +45,7 @@ final class Pass {
     }
 
     /** Gives the index space to an entry whose tiles cover more than that. */
-    Pass setSpace() {
-        Box space = launch.space();
+    Pass setSpace(Box space) {
         for (int axis = 0; axis < space.rank(); axis++) {
             set(Kind.SPACE_LOWER, axis, space.lower(axis)).set(Kind.SPACE_EXTENT, axis, space.extent(axis));
         }

@@ -22,6 +22,22 @@ final class StencilPlan {
     /** As many bytes for 4-byte cells, so that few sectors are shared between blocks whatever the alignment. */
     private static final int CELL_ROW_BITS = 7;
 
+    /** 256 bytes. */
+    private static final int MARCH_ROW_BITS = 4;
+
+    /** Of two with as many loads, the later is taken: it moves less between the caches, or between registers. */
+    private static final List<Strategy> ALTERNATIVES =
+            List.of(Strategy.SHUFFLE, Strategy.STREAM, Strategy.VECTOR_SCATTER);
+
+    /** A warp's load takes 4 cycles of the cache, and its vector of cells 90 of its share of the memory bus. */
+    private static final int MANY_LOADS = 8;
+
+    /** With fewer elements, runs are too short for their warm-up or too few to fill the device. */
+    private static final long MARCH_SIZE = 1 << 23;
+
+    private static final int RUN_IN_WARM_UPS = 4;
+    private static final int MAX_WAVES = 8;
+
     private final LoadedKernel kernel;
     private final Launch launch;
     private final Box space;
@@ -47,11 +63,13 @@ final class StencilPlan {
                     ? kernel.footprint().vectorEnd(launch, 0, vector) & -vector
                     : 0;
             Box inner = Boxes.with(patchable, last, patchable.lower(last), Math.min(end, patchable.upper(last)));
-            if (isWorthwhile(Strategy.DIRECT, inner)) {
+            Strategy strategy = aligned(direct, inner);
+            if (isWorthwhile(strategy, inner)) {
+                LoadedKernel.Callable callable = kernel.get(Schedule.valueOf(strategy.name()));
                 int skipped = inner.lower(last) & (vector - 1);
                 Box padded = Boxes.with(inner, last, inner.lower(last) - skipped, inner.upper(last));
-                return withRim(
-                        Strategy.DIRECT, pass(direct, padded, VECTOR_ROW_BITS).set(Kind.SKIPPED, skipped), inner);
+                Pass pass = marches(strategy) ? march(callable, padded) : pass(callable, padded, VECTOR_ROW_BITS);
+                return withRim(strategy, pass.set(Kind.SKIPPED, skipped), inner);
             }
         }
         LoadedKernel.Callable strided = kernel.find(Schedule.STRIDED);
@@ -60,6 +78,72 @@ final class StencilPlan {
         }
         Strategy.GENERAL.report(launch);
         return List.of(general(space));
+    }
+
+    /** Of the entries for aligned rows, the one that is forced, or else the one with the fewest loads where they matter. */
+    private Strategy aligned(LoadedKernel.Callable direct, Box box) {
+        Strategy best = Strategy.DIRECT;
+        int fewest = direct.entry().size(Size.LOADS);
+        boolean mayChoose = isBoundByLoads(direct) && !Strategy.DIRECT.isForced();
+        for (Strategy strategy : ALTERNATIVES) {
+            LoadedKernel.Callable callable = kernel.find(Schedule.valueOf(strategy.name()));
+            if (callable == null || (marches(strategy) && box.upper(0) > Footprint.MAX_FUSED_EXTENT)) {
+                continue;
+            } else if (strategy.isForced()) {
+                return strategy;
+            }
+            int loads = callable.entry().size(Size.LOADS);
+            boolean isLongEnough = box.size() >= MARCH_SIZE
+                    && box.extent(0) >= RUN_IN_WARM_UPS * callable.entry().size(Size.LAG);
+            if (mayChoose && (marches(strategy) ? isLongEnough && loads <= fewest : loads < fewest)) {
+                best = strategy;
+                fewest = loads;
+            }
+        }
+        return best;
+    }
+
+    /** Whether an entry's loads keep the first-level cache busy for a good part of its time. */
+    static boolean isBoundByLoads(LoadedKernel.Callable callable) {
+        return callable.entry().size(Size.LOADS) >= MANY_LOADS;
+    }
+
+    private static boolean marches(Strategy strategy) {
+        return strategy == Strategy.STREAM || strategy == Strategy.VECTOR_SCATTER;
+    }
+
+    /** Cuts the first axis into as many runs as make the resident blocks finish soonest. */
+    private Pass march(LoadedKernel.Callable callable, Box box) {
+        Tiling single = across(callable, Boxes.with(box, 0, 0, 1));
+        int planes = box.extent(0);
+        int best = planes;
+        long least = Long.MAX_VALUE;
+        for (long waves = 1; waves <= MAX_WAVES; waves++) {
+            long runs = Math.max(1, waves * callable.residentBlocks() / single.tiles()) << single.bits(0);
+            int length = (int) ((planes - 1) / runs + 1);
+            long blocks = (long) single.tiles() * (((planes - 1) / length >> single.bits(0)) + 1);
+            long turns = ((blocks - 1) / callable.residentBlocks() + 1)
+                    * (length + callable.entry().size(Size.LAG));
+            if (turns < least) {
+                least = turns;
+                best = length;
+            }
+        }
+        Windows runs = Windows.runs(box.lower(0), box.upper(0), best);
+        Pass pass = across(callable, Boxes.with(box, 0, 0, runs.count())).pass();
+        runs.describe(pass, 0);
+        return pass.setSpace(box);
+    }
+
+    /** Near a square, since a block's threads share their neighbours' cells only within a plane. */
+    private Tiling across(LoadedKernel.Callable callable, Box box) {
+        Tiling tiling = new Tiling(callable, launch, box, true);
+        tiling.grow(last, tiling.snugBits(last, MARCH_ROW_BITS - 1, MARCH_ROW_BITS));
+        for (int axis = 1; axis <= last; axis++) {
+            tiling.grow(axis, tiling.freeBits());
+        }
+        tiling.finish();
+        return tiling;
     }
 
     private boolean isWorthwhile(Strategy strategy, Box inner) {

@@ -73,6 +73,10 @@ final class Steps {
     /** A state that is read only at the element's own cell needs no twin. */
     private void runSingly() {
         List<Relay> relays = Relay.of(launch, steps);
+        if (BrickSteps.isChosen(kernel, launch, steps, !relays.isEmpty())
+                && new BrickSteps(launcher, kernel, launch).run(steps, temporaries)) {
+            return;
+        }
         for (int i = 0; i < evenReads.size(); i++) {
             int result = i;
             if (readsNeighbours(launch, result) && relays.stream().noneMatch(relay -> relay.includes(result))) {

@@ -2,6 +2,7 @@ package dev.heddle.runtime.gpu;
 
 import dev.heddle.runtime.backend.Launch;
 import java.lang.System.Logger.Level;
+import java.util.EnumSet;
 import java.util.Locale;
 
 /** The ways to run a kernel on a GPU, as {@code -Dheddle.schedule} names them. */
@@ -9,6 +10,10 @@ enum Strategy {
     GENERAL,
     STRIDED,
     DIRECT,
+    SHUFFLE,
+    STREAM,
+    VECTOR_SCATTER,
+    BRICKS,
     TEMPORAL,
     RESIDENT,
     TREE,
@@ -32,7 +37,7 @@ enum Strategy {
 
     /** Whether the user asks for a stencil's entry that takes one step. */
     static boolean forcesSingleSteps() {
-        return GENERAL.isForced() || STRIDED.isForced() || DIRECT.isForced();
+        return EnumSet.range(GENERAL, BRICKS).stream().anyMatch(Strategy::isForced);
     }
 
     /** Says, at the level {@code DEBUG}, that a call uses this one. */

@@ -25,8 +25,10 @@ final class Temporaries implements AutoCloseable {
         return View.dense(storage(view.type(), view.size()), view.shape());
     }
 
+    /** Gives back all that it holds, and can be used again. */
     @Override
     public void close() {
         held.forEach(storage -> memory.release(storage.buffer()));
+        held.clear();
     }
 }

@@ -83,7 +83,7 @@ record Windows(int count, int stride, int firstOrigin, int firstEnd, int lastOri
     /** A pass with one block for each combination of windows. */
     static Pass pass(LoadedKernel.Callable callable, Launch launch, List<Windows> axes) {
         int tiles = Math.toIntExact(tiles(axes));
-        Pass pass = new Pass(callable, launch).spread(tiles, tiles).setSpace();
+        Pass pass = new Pass(callable, launch).spread(tiles, tiles).setSpace(launch.space());
         for (int axis = 0; axis < axes.size(); axis++) {
             axes.get(axis).describe(pass.set(Kind.TILES, axis, axes.get(axis).count()), axis);
         }

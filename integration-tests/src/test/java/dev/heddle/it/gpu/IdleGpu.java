@@ -1,0 +1,122 @@
+package dev.heddle.it.gpu;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.driver.Arguments;
+import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.driver.Dim3;
+import dev.heddle.runtime.driver.Driver;
+import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.Program;
+import dev.heddle.runtime.driver.Staging;
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.DescriptorReader;
+import dev.heddle.runtime.format.Format;
+import dev.heddle.runtime.gpu.GpuProvider;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.EnumSet;
+import java.util.List;
+
+/** A driver with an H100's limits that only counts launches, so that plans for grids of any size can be looked at. */
+final class IdleGpu implements Driver, Context, EntryPoint {
+    private static final long MEMORY = 80L << 30;
+    private static final DeviceProperties PROPERTIES = new DeviceProperties(
+            "idle",
+            "sm_90",
+            true,
+            32,
+            132,
+            MEMORY,
+            50 << 20,
+            new DeviceProperties.Limits(
+                    1024, new Dim3(1024, 1024, 64), Dim3.of(Integer.MAX_VALUE), Long.MAX_VALUE, 48 << 10, 4096, MEMORY),
+            EnumSet.allOf(DeviceProperties.Capability.class));
+
+    int launches;
+    int allocations;
+
+    static CompiledKernel kernel(Class<?> owner, String name) throws IOException {
+        String stem = owner.getName() + "/" + name + "-0";
+        try (InputStream in = owner.getResourceAsStream("/" + Format.resource(stem, Format.DESCRIPTOR_SUFFIX))) {
+            String signature = DescriptorReader.read(new String(in.readAllBytes(), StandardCharsets.UTF_8))
+                    .signature();
+            return CompiledKernel.load(owner, stem, signature);
+        }
+    }
+
+    Backend backend() {
+        return new GpuProvider(this).open(0);
+    }
+
+    @Override
+    public String kind() {
+        return "idle";
+    }
+
+    @Override
+    public List<DeviceProperties> devices() {
+        return List.of(PROPERTIES);
+    }
+
+    @Override
+    public Context open(int ordinal) {
+        return this;
+    }
+
+    @Override
+    public DeviceProperties properties() {
+        return PROPERTIES;
+    }
+
+    @Override
+    public Buffer allocate(long bytes) {
+        return new Buffer(++allocations, bytes);
+    }
+
+    @Override
+    public void free(Buffer buffer) {}
+
+    @Override
+    public void fill(Buffer target, long offset, long bytes, int width, long bits) {}
+
+    @Override
+    public void copy(Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {}
+
+    @Override
+    public void copyRows(Rows source, Rows target, long rowBytes, long rows) {}
+
+    @Override
+    public Staging staging(int bytes) {
+        throw new UnsupportedOperationException("Nothing is computed, so nothing can be read");
+    }
+
+    @Override
+    public Program load(CompiledKernel kernel) {
+        return function -> this;
+    }
+
+    @Override
+    public int maxThreadsPerBlock() {
+        return 1024;
+    }
+
+    /** As with 128 registers a thread. */
+    @Override
+    public int residentBlocks(int threadsPerBlock) {
+        return 512 / threadsPerBlock;
+    }
+
+    @Override
+    public void launch(Dim3 blocks, Dim3 threads, Arguments arguments) {
+        launches++;
+    }
+
+    @Override
+    public void synchronize() {}
+
+    @Override
+    public void close() {}
+}

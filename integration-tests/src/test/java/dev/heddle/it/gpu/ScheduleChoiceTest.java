@@ -1,0 +1,105 @@
+package dev.heddle.it.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.KernelDescriptor;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the planners make of a call on a device with an H100's limits, when nothing is forced. */
+class ScheduleChoiceTest {
+    private final IdleGpu gpu = new IdleGpu();
+    private final Backend backend = gpu.backend();
+
+    @ParameterizedTest
+    @CsvSource({
+        "plate, 8192 8192, 1, direct",
+        "plate, 8192 8192, 64, temporal",
+        "plate, 8191 8191, 64, temporal",
+        "plate, 1000000 16, 64, resident",
+        "plate, 32 32, 64, resident",
+        "block, 512 512 512, 1, direct",
+        "block, 512 512 512, 48, temporal",
+        "box, 512 512 512, 1, stream",
+        "box, 64 64 64, 1, shuffle",
+        "box, 511 511 511, 1, strided",
+        "box, 511 511 511, 16, bricks",
+        "star, 512 512 512, 1, vector-scatter",
+        "line, 100000000, 64, resident"
+    })
+    void theShapeAndTheStepsPickTheSchedule(String kernel, String shape, int steps, String expected)
+            throws IOException {
+        Launch launch = launch(kernel, shape);
+        Runnable call = steps == 1 ? () -> backend.run(launch) : () -> backend.steps(launch, steps);
+        assertThat(Forcing.used("", call)).containsExactly(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "plate, 16 16, 1",
+        "plate, 256 256, 125",
+        "plate, 1024 1024, 125",
+        "line, 1000, 64",
+        "block, 32 32 32, 500"
+    })
+    void aSmallGridTakesAThousandStepsInFewLaunches(String kernel, String shape, int most) throws IOException {
+        backend.steps(launch(kernel, shape), 1000);
+        assertThat(gpu.launches).isBetween(1, most);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"plate, temporal", "plate, resident", "plate, bricks", "plate, stream", "wave, direct"})
+    void aLaunchAllocatesNothing(String kernel, String strategy) throws IOException {
+        Launch launch = launch(kernel, "512 512");
+        Forcing.each(List.of(strategy), () -> {
+            backend.steps(launch, 1024);
+            int allocations = gpu.allocations;
+            long shortCall = garbage(() -> backend.steps(launch, 1024));
+            gpu.launches = 0;
+            long longCall = garbage(() -> backend.steps(launch, 1024 * 1024 / 8));
+            assertThat(gpu.allocations).isEqualTo(allocations);
+            // The least object takes 16 bytes.
+            assertThat(longCall - shortCall).isLessThan(4L * gpu.launches);
+        });
+    }
+
+    private static long garbage(Runnable call) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        call.run();
+        return threads.getCurrentThreadAllocatedBytes() - before;
+    }
+
+    /** Into the states, or into a new grid if there are none. */
+    private Launch launch(String name, String extents) throws IOException {
+        int[] shape = Stream.of(extents.split(" ")).mapToInt(Integer::parseInt).toArray();
+        CompiledKernel kernel = IdleGpu.kernel(Steppers.class, name);
+        KernelDescriptor descriptor = kernel.descriptor();
+        List<View> arrays = descriptor.arrays().stream()
+                .map(array -> View.dense(backend.allocate(array.type(), shape, false), shape))
+                .toList();
+        List<View> outputs = descriptor.results().stream()
+                .map(result -> result.state().isPresent()
+                        ? arrays.get(result.state().getAsInt())
+                        : View.dense(backend.allocate(result.type(), shape, false), shape))
+                .toList();
+        int[] lower = descriptor.indices().stream()
+                .mapToInt(KernelDescriptor.Index::margin)
+                .toArray();
+        int[] upper = IntStream.range(0, shape.length)
+                .map(axis -> shape[axis] - lower[axis])
+                .toArray();
+        return new Launch(kernel, arrays, new long[descriptor.scalars().size()], outputs, new Box(lower, upper));
+    }
+}

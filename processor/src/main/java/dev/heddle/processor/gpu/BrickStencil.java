@@ -1,0 +1,115 @@
+package dev.heddle.processor.gpu;
+
+import static dev.heddle.processor.gpu.Threads.THREAD;
+import static dev.heddle.processor.gpu.Threads.ZERO;
+import static dev.heddle.processor.gpu.Threads.all;
+import static dev.heddle.processor.gpu.Threads.plus;
+import static dev.heddle.processor.gpu.Threads.selectAll;
+import static dev.heddle.processor.ir.Exprs.atMost;
+import static dev.heddle.processor.ir.Exprs.notEqual;
+
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Walk;
+import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.GpuModule;
+import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.format.GpuModule.Size;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The schedule {@code bricks}, after BrickLib (Zhao et al., 2019): between the steps of a call, the states are kept as
+ * bricks of 8 cells a side. Their rows are aligned whatever the grid's shape and strides, and a cell's neighbours lie in
+ * few cache lines.
+ *
+ * <p>The host folds each warp onto a brick's planes: 4 × 8 threads of one cell, or 8 × 8 at width 64. Where registers
+ * allow, a thread takes a vector in place of a cell. Its patch runs along the first axis.
+ *
+ * <p>A launch covers the whole of the states, and copies their cells outside the index space.
+ */
+final class BrickStencil {
+    /** Few, since addresses take many registers. */
+    private static final int THREADS = 128;
+
+    private final KernelCode kernel;
+    private final Parameters parameters;
+    private final List<Array.Parameter> states;
+    private final List<Integer> size;
+    private final Builder code = new Builder();
+
+    private BrickStencil(KernelCode kernel, List<Array.Parameter> states, List<Integer> size) {
+        this.kernel = kernel;
+        this.parameters = kernel.parameters();
+        this.states = states;
+        this.size = size;
+    }
+
+    static Optional<Scheduled> build(KernelCode kernel, StepBody body) {
+        KernelForms forms = kernel.forms();
+        int rank = kernel.rank();
+        List<Array.Parameter> states = body.states();
+        boolean gathersState = Walk.any(
+                forms.interior().statements(),
+                statement -> statement instanceof Stmt.Read read && states.contains(read.array()));
+        if (rank < 2 || rank > 3 || gathersState || body.fusion(states).reach().equals(Offsets.none(rank))) {
+            return Optional.empty();
+        }
+        List<Type> outputs = kernel.parameters().outputTypes();
+        List<Integer> cell = Collections.nCopies(rank, 1);
+        int vector = Math.min(GpuModule.BRICK_SIDE, PatchStencil.vectorLength(kernel));
+        return Stream.of(List.of(2, vector), List.of(1, vector), List.of(4, 1), List.of(2, 1), List.of(1, 1))
+                .map(patch -> Offsets.with(Offsets.with(cell, 0, patch.get(0)), rank - 1, patch.get(1)))
+                .filter(size -> PatchBudget.allowsCode(forms, Patch.cells(size).size(), outputs.size())
+                        && (size.equals(cell) || PatchBudget.allowsValues(forms, size, 1, outputs)))
+                .findFirst()
+                .map(size -> new BrickStencil(kernel, states, size).build());
+    }
+
+    private Scheduled build() {
+        List<Expr> offsets = new Tile(code, parameters, parameters.block(), List.of()).offsets(code, THREAD, size);
+        code.when(
+                parameters.allBelow(offsets, Kind.EXTENT),
+                () -> compute(Patch.at(code, parameters, offsets, offsets, size, ZERO)));
+        // Without a number of blocks to aim at, ptxas spills a word or two to fit one more.
+        Map<Size, Integer> sizes =
+                Map.of(Size.THREADS, THREADS, Size.RESIDENT_BLOCKS, 2, Size.VECTOR, size.get(size.size() - 1));
+        return new Scheduled(Schedule.BRICKS, sizes, size, code.statements());
+    }
+
+    private void compute(Patch patch) {
+        int rank = size.size();
+        CellLayout layout = new BrickLayout(parameters, states, Collections.nCopies(rank, GpuModule.BRICK_SIDE));
+        List<Tap> taps = Stream.concat(
+                        kernel.forms().taps().stream(),
+                        states.stream().map(state -> Offsets.tap(state, Offsets.none(rank))))
+                .toList();
+        PatchTaps loaded = new PatchTaps(code, kernel, patch, PatchTaps.shifted(taps, size), layout);
+        Expr end = plus(patch.origin().get(rank - 1), patch.width());
+        PatchTaps.load(List.of(loaded), atMost(end, parameters.get(Kind.VECTOR_END)));
+        Map<List<Integer>, List<Expr>> results = new HashMap<>();
+        for (List<Integer> cell : patch.cells()) {
+            List<Expr> indices = patch.indices(cell);
+            Expr stepped = code.let(
+                    "stepped",
+                    all(IntStream.range(0, rank)
+                            .mapToObj(axis -> parameters.isInSpace(axis, indices.get(axis)))
+                            .toList()));
+            List<Expr> old = states.stream()
+                    .map(state -> loaded.value(Offsets.tap(state, cell)))
+                    .toList();
+            results.put(cell, selectAll(code, stepped, loaded.element(cell, stepped), old));
+        }
+        PatchStores.store(code, layout, patch, results, notEqual(parameters.get(Kind.VECTOR_STORES), ZERO));
+    }
+}
