@@ -38,26 +38,33 @@ template <class T> struct DeviceArray {
 
 // One thread a cell. The block's y runs along the second-fastest axis, which is z in a 2-D grid.
 template <class Stencil, class Cell>
-__global__ void step(const Cell* __restrict__ from, Cell* __restrict__ to, int nz, int ny, int nx) {
+__global__ void step(const Cell* __restrict__ from, Cell* __restrict__ to, const Cell* __restrict__ speeds, int nz,
+                     int ny, int nx) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
     const int y = Stencil::rank == 3 ? row : 0, z = Stencil::rank == 3 ? int(blockIdx.z) : row;
     if (x >= nx || y >= ny || z >= nz) return;
     auto clamped = [](int i, int d, int n) { return d < 0 ? max(i + d, 0) : d > 0 ? min(i + d, n - 1) : i; };
-    to[(z * ny + y) * nx + x] = evaluate<Stencil>([&](int dz, int dy, int dx) {
+    auto read = [&](int dz, int dy, int dx) {
         return from[(clamped(z, dz, nz) * ny + clamped(y, dy, ny)) * nx + clamped(x, dx, nx)];
-    });
+    };
+    const int cell = (z * ny + y) * nx + x;
+    // A wave overwrites its state of one step before.
+    if constexpr (Stencil::isWave) to[cell] = evaluate<Stencil>(read, to[cell], speeds[cell]);
+    else to[cell] = evaluate<Stencil>(read);
 }
 
 template <class Stencil> static void serveStencil(const Job& job) {
     if (job.cells() > INT32_MAX) fail("the plain kernel has 32-bit offsets");
     DeviceArray<typename Stencil::Cell> state(job.cells()), spare(job.cells());
+    DeviceArray<typename Stencil::Cell> speeds(Stencil::isWave ? job.cells() : 1);
+    speeds.assign(speed);
     const dim3 block(128, 2);
     const int rows = Stencil::rank == 3 ? job.ny : job.nz;
     const dim3 grid((job.nx - 1) / block.x + 1, (rows - 1) / block.y + 1, Stencil::rank == 3 ? job.nz : 1);
-    serve([&] { state.assign(fraction), spare.poison(); },
+    serve([&] { state.assign(Stencil::input), Stencil::isWave ? spare.assign(Stencil::input) : spare.poison(); },
           [&] {
               for (int i = 0; i < job.count; i++) {
-                  step<Stencil><<<grid, block>>>(state.cells, spare.cells, job.nz, job.ny, job.nx);
+                  step<Stencil><<<grid, block>>>(state.cells, spare.cells, speeds.cells, job.nz, job.ny, job.nx);
                   check(cudaGetLastError());
                   std::swap(state, spare);
               }

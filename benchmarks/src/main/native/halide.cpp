@@ -2,18 +2,28 @@
 #include <Halide.h>
 #include <malloc.h>
 
+#include <map>
+
 #include "stencils.h"
 
 using namespace Halide;
 
+// The fastest of the tiles that were tried for each stencil, on two Zen 4 cores.
+static const std::map<std::string, Tiling> tilings = {
+    {"heat2d", {8, 512, 1, 2048}},
+    {"heat3d", {4, 512, 32, 512}},
+};
+
 // One step after `before`. Edges clamp at every step, and written as clamp() that would cost Halide its dense loads
 // along x and its sliding along z. So a tap past an edge is loaded anyway and replaced by the tap nearer the centre.
-template <class Stencil> Func step(Func before, bool isInput, const Job& job, int lanes, Var x, Var y, Var z) {
+template <class Stencil>
+Func step(Func before, bool isInput, Func earlier, Func speeds, const Job& job, bool wholeRows, int lanes,
+          Var x, Var y, Var z) {
     // Unsigned, so that bounds inference cannot see through it and keeps the bounds linear.
     auto outside = [](Expr i, int extent) { return cast<uint32_t>(i) >= cast<uint32_t>(extent); };
     auto nearer = [](int offset) { return offset < 0 ? offset + 1 : offset - 1; };
     std::function<Expr(int, int, int)> tap = [&](int dz, int dy, int dx) {
-        Expr column = dx == 0 ? Expr(x) : unsafe_promise_clamped(x + dx, 0, job.nx - 1);
+        Expr column = dx == 0 && wholeRows ? Expr(x) : unsafe_promise_clamped(x + dx, 0, job.nx - 1);
         Expr row = dy < 0 ? max(y + dy, 0) : dy > 0 ? min(y + dy, job.ny - 1) : Expr(y);
         Expr value = before(column, row, isInput ? clamp(z + dz, 0, job.nz - 1) : z + dz);
         if (dx != 0) {
@@ -24,7 +34,13 @@ template <class Stencil> Func step(Func before, bool isInput, const Job& job, in
         return dz != 0 && !isInput ? select(outside(z + dz, job.nz), tap(nearer(dz), dy, 0), value) : value;
     };
     Func after;
-    after(x, y, z) = evaluate<Stencil>(tap);
+    if constexpr (Stencil::isWave) {
+        // A tile's halo may ask for planes beyond the grid, whose values no cell uses.
+        Expr plane = clamp(z, 0, job.nz - 1);
+        after(x, y, z) = evaluate<Stencil>(tap, Expr(earlier(x, y, z)), Expr(speeds(x, y, plane)));
+    } else {
+        after(x, y, z) = evaluate<Stencil>(tap);
+    }
     return after;
 }
 
@@ -34,15 +50,25 @@ template <class Stencil> void serveStencil(const Job& job) {
     const Target target = get_host_target().with_feature(Target::StrictFloat);
     const int lanes = target.natural_vector_size<Cell>();
     if (job.nx % lanes != 0) fail("rows must be whole vectors long");
-    const Tiling tiling = tuned(Stencil::halide, job);
+    const Tiling tiling = tuned(tilings.count(job.workload) ? tilings.at(job.workload) : Tiling{1, 512, 32, 512}, job);
 
     Var x, y, z, xo, yo, zo, tile;
-    ImageParam input(type_of<Cell>(), 3);
+    ImageParam input(type_of<Cell>(), 3), before(type_of<Cell>(), 3), speeds(type_of<Cell>(), 3);
     std::vector<Func> stages{input};
-    for (int i = 0; i < tiling.steps; i++) stages.push_back(step<Stencil>(stages.back(), i == 0, job, lanes, x, y, z));
+    for (int i = 0; i < tiling.steps; i++) {
+        Func earlier = i < 2 ? lambda(x, y, z, (i == 0 ? before : input)(x, y, clamp(z, 0, job.nz - 1))) : stages[i - 1];
+        stages.push_back(step<Stencil>(stages[i], i == 0, earlier, speeds, job, tiling.x == job.nx, lanes, x, y, z));
+    }
 
+    const bool twoOutputs = Stencil::isWave && tiling.steps > 1;
     Func output = stages.back();
-    for (OutputImageParam grid : {OutputImageParam(input), output.output_buffer()}) {
+    if (twoOutputs) {
+        output = Func();
+        output(x, y, z) = Tuple(stages.back()(x, y, z), stages[tiling.steps - 1](x, y, z));
+    }
+    std::vector<OutputImageParam> grids = output.output_buffers();
+    grids.insert(grids.end(), {input, before, speeds});
+    for (OutputImageParam grid : grids) {
         grid.set_host_alignment(64);
         grid.dim(0).set_bounds(0, job.nx);
         grid.dim(1).set_bounds(0, job.ny).set_stride(job.nx);
@@ -64,10 +90,18 @@ template <class Stencil> void serveStencil(const Job& job) {
     }
     output.compile_jit(target);
 
-    servePasses<Cell>(job, tiling.steps, [&](Cell* from, Cell* to) {
-        input.set(Buffer<Cell>(from, job.nx, job.ny, job.nz));
-        Buffer<Cell> result(to, job.nx, job.ny, job.nz);
-        output.realize(result, target);
+    auto buffer = [&](Cell* cells) { return Buffer<Cell>(cells, job.nx, job.ny, job.nz); };
+    if (Stencil::isWave) {
+        Cell* cells = allocate<Cell>(job.cells());
+        fill(cells, job.cells(), speed);
+        speeds.set(buffer(cells));
+    }
+    servePasses<Stencil>(job, tiling.steps, [&](States<Cell> from, States<Cell> to) {
+        input.set(buffer(from.now));
+        if (Stencil::isWave) before.set(buffer(from.before));
+        std::vector<Buffer<>> results{buffer(to.now)};
+        if (twoOutputs) results.push_back(buffer(to.before));
+        output.realize(Realization(results), target);
     });
 }
 

@@ -164,15 +164,16 @@ static void serveSum(const Job& job) {
     serve([&] { total = -1; }, [&] { total = fastest(cells, job.cells()); }, [] {}, [&] { return digest(&total, 1); });
 }
 
+template <class Stencil> static void serveStencil(const Job& job, Tiling best) {
+    const Tiling tiling = tuned(best, job);
+    const TimeTiles<Stencil> tiles(job, tiling);
+    servePasses<Stencil>(job, tiling.steps, [&](auto from, auto to) { tiles(from.now, to.now); });
+}
+
 int main(int argc, char** argv) {
     const Job job(argc, argv);
-    if (job.workload == "sum-int") {
-        serveSum(job);
-    } else {
-        withStencil(job, [&](auto stencil) {
-            using Stencil = decltype(stencil);
-            const Tiling tiling = tuned(Stencil::openmp, job);
-            servePasses<typename Stencil::Cell>(job, tiling.steps, TimeTiles<Stencil>(job, tiling));
-        });
-    }
+    if (job.workload == "sum-int") serveSum(job);
+    else if (job.workload == "heat2d") serveStencil<Heat2d<float>>(job, {32, 4096, 1, 2048});
+    else if (job.workload == "heat3d") serveStencil<Heat3d<float>>(job, {8, 512, 128, 512});
+    else fail("unknown workload " + job.workload);
 }

@@ -41,6 +41,7 @@ inline uint32_t noise(size_t index) {
     return h ^ h >> 16;
 }
 inline float fraction(size_t index) { return float(noise(index) >> 8) * 0x1p-24f; }
+inline float speed(size_t index) { return float((noise(index) & 63) + 32) * 0x1p-10f; }
 inline float smallWhole(size_t index) { return float(int(noise(index) >> 28) * 2 - 15); }
 
 template <class T, class Value> void fill(T* cells, size_t count, Value value) {
@@ -50,6 +51,11 @@ template <class T, class Value> void fill(T* cells, size_t count, Value value) {
 template <class T> int64_t bits(T value) { return value; }
 inline int64_t bits(float value) {
     int32_t word;
+    std::memcpy(&word, &value, sizeof word);
+    return word;
+}
+inline int64_t bits(double value) {
+    int64_t word;
     std::memcpy(&word, &value, sizeof word);
     return word;
 }

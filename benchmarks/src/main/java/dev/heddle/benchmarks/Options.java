@@ -42,7 +42,7 @@ record Options(Suite suite, boolean quick, boolean small, Pattern filter, Path p
     }
 
     boolean measuresMemory(Case c) {
-        return suite == Suite.CPU
+        return c.contenders().contains(Contender.STREAM)
                 && StepsMemory.appliesTo(c.workload())
                 && filter.matcher(c.name() + "/memory").find();
     }

@@ -91,6 +91,14 @@ final class Report {
                     table.add(row(c, target));
                 }
             }
+            rate(c.name(), Contender.HEDDLE).ifPresent(rate -> {
+                c.leastRate()
+                        .ifPresent(least -> table.add(row(c.name(), "Billions a second", rate / 1e9, least / 1e9)));
+                rate(c.name().replace(Case.STEPS, Case.TENTH), Contender.HEDDLE)
+                        .filter(unused -> c.name().endsWith(Case.STEPS))
+                        .ifPresent(small ->
+                                table.add(row(c.name(), "Rate / rate on a tenth of the cells", rate / small, 1 / 1.2)));
+            });
             Double copies = extraCopies.get(c.name());
             if (copies != null) {
                 table.add(List.of(
@@ -101,24 +109,51 @@ final class Report {
                         verdict(copies <= StepsMemory.TARGET)));
             }
         }
+        meanOverHalide()
+                .ifPresent(mean -> table.add(row("stencil set", "Heddle / Halide, geometric mean", mean, 1.25)));
         return table.markdown();
+    }
+
+    /** Empty unless the whole set has been measured. */
+    private Optional<Double> meanOverHalide() {
+        List<Optional<Double>> ratios = options.cases().stream()
+                .map(Case::name)
+                .filter(name -> name.endsWith(Case.STEPS))
+                .map(name -> rate(name, Contender.HEDDLE)
+                        .flatMap(own -> rate(name, Contender.HALIDE).map(peer -> own / peer)))
+                .toList();
+        return Optional.of(ratios)
+                .filter(all -> all.stream().allMatch(Optional::isPresent))
+                .map(all -> Math.exp(all.stream()
+                        .mapToDouble(ratio -> Math.log(ratio.orElseThrow()))
+                        .average()
+                        .orElseThrow()));
+    }
+
+    private Optional<Double> rate(String caseName, Contender contender) {
+        return outcomes.get(caseName + "/" + contender.id()) instanceof Measured measured
+                ? Optional.of(measured.elementsPerSecond())
+                : Optional.empty();
+    }
+
+    /** The figure is rounded down, so that a near miss does not print as its target. */
+    private List<String> row(String name, String what, double figure, double least) {
+        return List.of(
+                name,
+                what,
+                format("%.2f", Math.floor(figure * 100) / 100),
+                format(">= %.2f", least),
+                verdict(figure >= least));
     }
 
     private List<String> row(Case c, Target target) {
         String what = target.subject().label + " / " + target.peer().label;
-        String aim = format(">= %.2f", target.factor());
+
         if (outcomes.get(c.id(target.subject())) instanceof Measured subject
                 && outcomes.get(c.id(target.peer())) instanceof Measured peer) {
-            double ratio = subject.bytesPerSecond() / peer.bytesPerSecond();
-            // Rounded down, so that a near miss does not print as its target.
-            return List.of(
-                    c.name(),
-                    what,
-                    format("%.2f", Math.floor(ratio * 100) / 100),
-                    aim,
-                    verdict(ratio >= target.factor()));
+            return row(c.name(), what, subject.bytesPerSecond() / peer.bytesPerSecond(), target.factor());
         }
-        return List.of(c.name(), what, "", aim, "unmeasured");
+        return List.of(c.name(), what, "", format(">= %.2f", target.factor()), "unmeasured");
     }
 
     private String verdict(boolean met) {

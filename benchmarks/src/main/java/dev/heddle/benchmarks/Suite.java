@@ -10,12 +10,15 @@ import static dev.heddle.benchmarks.Contender.NOFLAG;
 import static dev.heddle.benchmarks.Contender.OPENMP;
 import static dev.heddle.benchmarks.Contender.READ;
 import static dev.heddle.benchmarks.Contender.STREAM;
-import static dev.heddle.benchmarks.workload.Stencils.HEAT_2D;
-import static dev.heddle.benchmarks.workload.Stencils.HEAT_3D;
 
 import dev.heddle.benchmarks.Case.Target;
+import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Passes;
+import dev.heddle.benchmarks.workload.Workload;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.OptionalDouble;
 
 /** The cases and targets for one kind of device. */
 enum Suite {
@@ -29,6 +32,30 @@ enum Suite {
 
         int elements() {
             return rows * columns;
+        }
+
+        /** Doubles get half as many cells, and the stencils wider than 7 points a quarter as many again and half the steps. */
+        Workload steps(Formula<?> formula) {
+            int halved = formula.cellBytes() == Double.BYTES ? 2 : 1;
+            if (formula.rank() == 2) {
+                return formula.over(64, List.of(square / halved, square));
+            }
+            return formula.name().startsWith("heat")
+                    ? formula.over(16, List.of(cube / halved, cube, cube))
+                    : formula.over(8, List.of(cube / 2 / halved, cube / 2, cube));
+        }
+
+        Workload once(String name) {
+            Formula<?> formula = Formula.named(name);
+            return formula.over(1, Collections.nCopies(formula.rank(), formula.rank() == 2 ? square : cube));
+        }
+
+        /** The same steps on about a tenth of the cells, in rows of whole vectors. */
+        Workload tenth(String name) {
+            Workload whole = steps(Formula.named(name));
+            int rank = whole.shape().size();
+            int side = 16 * (int) Math.max(2, Math.round(whole.shape().get(0) * Math.pow(0.1, 1.0 / rank) / 16));
+            return Formula.named(name).over(whole.count(), Collections.nCopies(rank, side));
         }
     }
 
@@ -48,29 +75,51 @@ enum Suite {
         List<Contender> sum = List.of(HEDDLE, NOFLAG, READ);
         List<Contender> loop = List.of(HEDDLE, NOFLAG, LOOP);
         int n = s.elements();
-        return List.of(
-                new Case(
-                        "heat2d-steps",
-                        HEAT_2D.over(64, s.square, s.square),
-                        stencil,
-                        new Target(HEDDLE, 1.2, HALIDE),
-                        new Target(HEDDLE, 0.8, OPENMP),
-                        new Target(NOFLAG, 4, STREAM)),
-                new Case(
-                        "heat3d-steps",
-                        HEAT_3D.over(16, s.cube, s.cube, s.cube),
-                        stencil,
-                        new Target(HEDDLE, 1, HALIDE),
-                        new Target(NOFLAG, 3, STREAM)),
-                new Case("heat2d-once", HEAT_2D.over(1, s.square, s.square), stencil),
-                new Case("heat3d-once", HEAT_3D.over(1, s.cube, s.cube, s.cube), stencil),
+        List<Case> cases = new ArrayList<>();
+        for (Formula<?> formula : Formula.all()) {
+            String name = formula.name() + Case.STEPS;
+            cases.add(
+                    switch (formula.name()) {
+                        case "heat2d" ->
+                            new Case(
+                                    name,
+                                    s.steps(formula),
+                                    stencil,
+                                    new Target(HEDDLE, 1.2, HALIDE),
+                                    new Target(HEDDLE, 0.9, OPENMP),
+                                    new Target(NOFLAG, 4, STREAM));
+                        case "heat3d" ->
+                            new Case(
+                                    name,
+                                    s.steps(formula),
+                                    stencil,
+                                    new Target(HEDDLE, 1, HALIDE),
+                                    new Target(HEDDLE, 0.9, OPENMP),
+                                    new Target(NOFLAG, 3, STREAM));
+                        default ->
+                            new Case(
+                                    name,
+                                    s.steps(formula),
+                                    List.of(HEDDLE, NOFLAG, HALIDE),
+                                    new Target(HEDDLE, 0.8, HALIDE));
+                    });
+        }
+        Collections.addAll(
+                cases,
+                new Case("heat2d" + Case.TENTH, s.tenth("heat2d"), List.of(HEDDLE)),
+                new Case("heat3d" + Case.TENTH, s.tenth("heat3d"), List.of(HEDDLE)),
+                new Case("heat2d-once", s.once("heat2d"), stencil),
+                new Case("heat3d-once", s.once("heat3d"), stencil),
                 new Case("sum-float", Passes.summingFloats(n), sum, new Target(HEDDLE, 0.7, READ)),
                 new Case("sum-int", Passes.summingInts(n), sum, new Target(HEDDLE, 0.9, READ)),
                 new Case("sum-rows", Passes.summingRows(s.rows, s.columns), sum, new Target(HEDDLE, 0.6, READ)),
                 new Case("sum-columns", Passes.summingColumns(s.rows, s.columns), sum, new Target(HEDDLE, 0.6, READ)),
+                new Case("sum-short-rows", Passes.summingRows(n / 32, 4), loop),
+                new Case("sum-few-columns", Passes.summingColumns(n / 32, 4), loop),
                 new Case("argmax", Passes.findingArgmax(n), loop, new Target(HEDDLE, 1.5, LOOP)),
                 new Case("histogram-256", Passes.counting(n, 256), loop, new Target(HEDDLE, 1.5, LOOP)),
                 new Case("scan", Passes.scanning(n), loop, new Target(HEDDLE, 1, LOOP)));
+        return cases;
     }
 
     private static List<Case> gpuCases(Sizes s) {
@@ -78,11 +127,12 @@ enum Suite {
         List<Contender> steps = List.of(HEDDLE, KERNEL);
         List<Contender> cub = List.of(HEDDLE, CUB);
         int n = s.elements();
-        return List.of(
-                new Case("heat2d-once", HEAT_2D.over(1, s.square, s.square), once, new Target(HEDDLE, 0.9, COPY)),
-                new Case("heat3d-once", HEAT_3D.over(1, s.cube, s.cube, s.cube), once),
-                new Case("heat2d-steps", HEAT_2D.over(64, s.square, s.square), steps),
-                new Case("heat3d-steps", HEAT_3D.over(16, s.cube, s.cube, s.cube), steps),
+        List<Case> cases = new ArrayList<>(List.of(
+                new Case("heat2d-once", s.once("heat2d"), once, new Target(HEDDLE, 0.9, COPY)),
+                new Case("heat3d-once", s.once("heat3d"), once, new Target(HEDDLE, 0.8, COPY)),
+                new Case("star25-once", s.once("star25"), once, new Target(HEDDLE, 0.6, COPY)),
+                new Case("heat2d-steps", s.steps(Formula.named("heat2d")), steps, List.of(), OptionalDouble.of(1200e9)),
+                new Case("heat3d-steps", s.steps(Formula.named("heat3d")), steps, List.of(), OptionalDouble.of(550e9)),
                 new Case(
                         "sum-float",
                         Passes.summingFloats(n),
@@ -96,6 +146,11 @@ enum Suite {
                 new Case("sum-short-rows", Passes.summingRows(n / 64, 64), cub, new Target(HEDDLE, 1, CUB)),
                 new Case("sum-columns", Passes.summingColumns(s.rows, s.columns), List.of(HEDDLE, COPY)),
                 new Case("histogram-256", Passes.counting(n, 256), cub, new Target(HEDDLE, 1, CUB)),
-                new Case("histogram-4096", Passes.counting(n, 4096), cub, new Target(HEDDLE, 1.5, CUB)));
+                new Case("histogram-4096", Passes.counting(n, 4096), cub, new Target(HEDDLE, 1.5, CUB))));
+        // Those with no target come last, where a time limit cuts the run short.
+        Formula.all().stream()
+                .filter(formula -> !formula.name().matches("heat.d"))
+                .forEach(formula -> cases.add(new Case(formula.name() + Case.STEPS, s.steps(formula), steps)));
+        return cases;
     }
 }

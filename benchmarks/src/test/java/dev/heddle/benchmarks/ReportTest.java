@@ -19,7 +19,7 @@ class ReportTest {
         assertThat(markdown)
                 .contains("| Heddle / Halide | 1.19 | >= 1.20 | **missed** |")
                 .contains("| Heddle, no flag / Parallel stream | 4.00 | >= 4.00 | met |")
-                .contains("| Heddle / Tiled C++ | | >= 0.80 | unmeasured |")
+                .contains("| Heddle / Tiled C++ | | >= 0.90 | unmeasured |")
                 .contains("| Extra memory / state | 2.00 | <= 1.05 | **missed** |")
                 .contains("- Missing: no compiler (heat2d-steps/openmp)")
                 .doesNotContain("heat3d");

@@ -22,6 +22,15 @@ final class Data {
         return (noise(position) >>> 8) * 0x1p-24;
     }
 
+    static double bit(int position) {
+        return noise(position) >>> 31;
+    }
+
+    /** Small enough for the wave equation to be stable. */
+    static double speed(int position) {
+        return ((noise(position) & 63) + 32) * 0x1p-10;
+    }
+
     /** An odd number from -15 to 15. Float sums of these stay far below 2^24, so every order gives the same bits. */
     static double smallWhole(int position) {
         return (noise(position) >>> 28) * 2 - 15;
@@ -48,6 +57,14 @@ final class Data {
                 for (int x = 0; x < floats.length; x++) {
                     floats[x] = (float) value.applyAsDouble(position++);
                 }
+            } else if (row instanceof double[] doubles) {
+                for (int x = 0; x < doubles.length; x++) {
+                    doubles[x] = value.applyAsDouble(position++);
+                }
+            } else if (row instanceof byte[] bytes) {
+                for (int x = 0; x < bytes.length; x++) {
+                    bytes[x] = (byte) value.applyAsDouble(position++);
+                }
             } else if (row instanceof int[] ints) {
                 for (int x = 0; x < ints.length; x++) {
                     ints[x] = (int) value.applyAsDouble(position++);
@@ -70,6 +87,14 @@ final class Data {
                 for (float cell : floats) {
                     sum += Float.floatToRawIntBits(cell) * weight(position++);
                 }
+            } else if (row instanceof double[] doubles) {
+                for (double cell : doubles) {
+                    sum += Double.doubleToRawLongBits(cell) * weight(position++);
+                }
+            } else if (row instanceof byte[] bytes) {
+                for (byte cell : bytes) {
+                    sum += cell * weight(position++);
+                }
             } else if (row instanceof int[] ints) {
                 for (int cell : ints) {
                     sum += cell * weight(position++);
@@ -84,7 +109,8 @@ final class Data {
     }
 
     static int cellBytes(Class<?> arrayType) {
-        return cellType(arrayType) == long.class ? Long.BYTES : Integer.BYTES;
+        Class<?> type = cellType(arrayType);
+        return type == byte.class ? 1 : type == long.class || type == double.class ? Long.BYTES : Integer.BYTES;
     }
 
     private static long weight(int position) {

@@ -2,32 +2,18 @@ package dev.heddle.benchmarks.workload;
 
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Some steps of a stencil. A single step goes through {@code Into} between two grids, more go through {@code Steps}. */
 public record StencilWorkload<A>(Formula<A> formula, int count, List<Integer> shape) implements Workload {
-    /** A stencil's implementations in Java. Its name must be that of a formula in stencils.h. */
-    public record Formula<A>(
-            String name, Class<A> type, Into<A> into, Steps<A> steps, BiConsumer<A, A> parallelStream) {
-        public Workload over(int steps, Integer... shape) {
-            return new StencilWorkload<>(this, steps, List.of(shape));
-        }
-    }
-
-    interface Into<A> {
-        void launch(StencilsKernels kernels, Grid<A> to, Grid<A> from);
-    }
-
-    interface Steps<A> {
-        void launch(StencilsKernels kernels, int steps, Grid<A> state);
-    }
-
     @Override
     public String name() {
-        return formula.name;
+        return formula.name();
     }
 
     @Override
@@ -37,43 +23,53 @@ public record StencilWorkload<A>(Formula<A> formula, int count, List<Integer> sh
 
     @Override
     public long bytes() {
-        return 2 * elements() * Data.cellBytes(formula.type);
+        return (formula.inputs().size() + 1) * elements() * formula.cellBytes();
     }
 
     @Override
     public Trial inJava() {
-        List<A> grids = Arrays.asList(input(), input());
+        List<A> arrays = inputs();
+        int states = Math.min(2, arrays.size());
+        arrays.add(states, Data.create(formula.type(), shape, position -> 0));
+        Optional<BiConsumer<Object, Object>> stream = HeatStreams.of(name());
         Runnable call = () -> {
             for (int step = 0; step < count; step++) {
-                formula.parallelStream.accept(grids.get(1), grids.get(0));
-                Collections.swap(grids, 0, 1);
+                A next = arrays.remove(states);
+                stream.ifPresentOrElse(
+                        heat -> heat.accept(next, arrays.get(0)),
+                        () -> new MethodSteps<>(formula, shape).step(next, arrays));
+                // Each state becomes the one before it, and the oldest takes the next result.
+                arrays.add(0, next);
             }
         };
-        return new JavaTrial(
-                () -> Data.fill(grids.get(0), Data::fraction), call, () -> {}, () -> Data.digest(grids.get(0)));
+        Runnable reset = () -> IntStream.range(0, states)
+                .forEach(i -> Data.fill(arrays.get(i), formula.inputs().get(i)));
+        return new JavaTrial(reset, call, () -> {}, () -> Data.digest(arrays.get(0)));
     }
 
     @Override
     public Trial on(Device device) {
-        StencilsKernels kernels = StencilsKernels.on(device);
-        A input = input();
-        Grid<A> state = device.copyOf(input);
+        List<A> inputs = inputs();
+        List<Grid<A>> grids = inputs.stream().map(device::copyOf).toList();
         if (count > 1) {
             return new JavaTrial(
-                    () -> state.copyFrom(input),
-                    () -> formula.steps.launch(kernels, count, state),
+                    () -> IntStream.range(0, grids.size())
+                            .forEach(i -> grids.get(i).copyFrom(inputs.get(i))),
+                    () -> formula.steps().launch(device, count, grids),
                     device::synchronize,
-                    () -> Data.digest(state.toArray()));
+                    () -> Data.digest(grids.get(0).toArray()));
         }
-        Grid<A> next = device.zeros(formula.type, Data.extents(shape));
+        Grid<A> next = device.zeros(formula.type(), Data.extents(shape));
         return new JavaTrial(
                 () -> next.fill(-1),
-                () -> formula.into.launch(kernels, next, state),
+                () -> formula.into().launch(device, next, grids),
                 device::synchronize,
                 () -> Data.digest(next.toArray()));
     }
 
-    private A input() {
-        return Data.create(formula.type, shape, Data::fraction);
+    private List<A> inputs() {
+        return formula.inputs().stream()
+                .map(value -> Data.create(formula.type(), shape, value))
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 }
