@@ -87,8 +87,10 @@ final class Pipeline {
                 ? List.of()
                 : guarded(
                                 jobs.get(0),
-                                () -> CpuCompiler.compile(
-                                        jobs.stream().map(Job::product).toList()))
+                                () -> CpuCompiler.compile(jobs.stream()
+                                        .map(job -> new CpuCompiler.Input(
+                                                job.product(), job.signature().hasState()))
+                                        .toList()))
                         .orElse(List.of());
         for (int i = 0; i < outcomes.size(); i++) {
             Job<KernelForms> job = jobs.get(i);

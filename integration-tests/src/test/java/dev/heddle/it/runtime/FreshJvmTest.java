@@ -15,7 +15,7 @@ class FreshJvmTest {
                 .run()
                 .success();
         // The seventh Pell number.
-        assertThat(output).contains("opened cpu (", "No room for a int grid [1536, 4096]", "-Xmx", "mean 169");
+        assertThat(output).contains("opened cpu (", "No room for a grid of int [1536, 4096]", "-Xmx", "mean 169");
     }
 
     @Test

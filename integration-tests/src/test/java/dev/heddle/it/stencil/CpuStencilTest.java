@@ -5,20 +5,22 @@ import dev.heddle.it.support.Layout;
 import dev.heddle.it.support.OnTheCpu;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The CPU's own ways through a stencil: threads, time tiles, grids in several arrays, and loops chosen by length. */
 class CpuStencilTest {
-    private static final String[] TILES = {
-        "tile=1,1,1,1",
-        "tile=2,1,1,1",
-        "tile=2,3,2,17",
-        "tile=3,2,5,7",
-        "tile=4,100,1,50",
-        "tile=5,4,100,4000",
-        "tile=7,5,3,16",
-        "tile=64,3,3,3",
-        "tile=64,100,100,4000"
-    };
+    private static final String[] TILES = Stream.of(
+                    "tile=1,1,1,1",
+                    "tile=2,1,1,1",
+                    "tile=2,3,2,17",
+                    "tile=3,2,5,7",
+                    "tile=4,100,1,50",
+                    "tile=5,4,100,4000",
+                    "tile=7,5,3,16",
+                    "tile=64,3,3,3",
+                    "tile=64,100,100,4000")
+            .flatMap(tile -> Stream.of(tile + " schedule=temporal", tile + " schedule=interleaved"))
+            .toArray(String[]::new);
 
     @OnTheCpu
     void timeTilesOfAnyShapeAndDepthEqualSingleSteps() {

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
 
-/** CPU devices opened under different {@code heddle.cpu.*} properties. */
+/** CPU devices opened under different {@code heddle.cpu.*} and {@code heddle.schedule} properties. */
 public final class Cpus implements AutoCloseable {
     private final Map<String, Device> devices = new LinkedHashMap<>();
 
@@ -46,7 +46,9 @@ public final class Cpus implements AutoCloseable {
         try {
             for (String setting : settings.split(" ", -1)) {
                 int equals = setting.indexOf('=');
-                System.setProperty("heddle.cpu." + setting.substring(0, equals), setting.substring(equals + 1));
+                String name = setting.substring(0, equals);
+                System.setProperty(
+                        (name.equals("schedule") ? "heddle." : "heddle.cpu.") + name, setting.substring(equals + 1));
             }
             return Device.open("cpu");
         } finally {

@@ -18,20 +18,26 @@ import java.util.Map;
 /**
  * A row kernel in plain Java that the JIT compiler vectorises by itself. It does that only for short loops of simple
  * arithmetic whose arrays all take the same subscript. So shifted taps are first copied into line, and a long
- * expression is split into {@link Stage}s.
+ * expression is split into {@link Stage}s. An interleaved row needs no copies, since offsets of whole vectors are allowed.
  */
 final class AlignedRows {
-    private static final int STAGE_BUDGET = Integer.getInteger("x.budget", 19);
+    private static final int STAGE_BUDGET = 19;
 
     /** For fewer elements the copies cost more than they save. */
     private static final int MIN_COUNT = 48;
+
+    private static final int WIDEST_VECTOR_BYTES = 64;
 
     private final JavaClass type;
     private final KernelForms forms;
     private final StraightLine line;
     private final TapLines lines;
 
-    private AlignedRows(JavaClass type, KernelForms forms, StraightLine line) {
+    /** The distance between neighbours in an interleaved row, or 0 for a plain row. */
+    private final int spacing;
+
+    private AlignedRows(JavaClass type, KernelForms forms, StraightLine line, int spacing) {
+        this.spacing = spacing;
         this.type = type;
         this.forms = forms;
         this.line = line;
@@ -41,16 +47,17 @@ final class AlignedRows {
     static boolean suits(KernelForms forms, StraightLine line) {
         List<Var> indices = forms.general().indices();
         Var lastIndex = indices.get(indices.size() - 1);
-        return !line.operations().isEmpty()
-                && !line.results().contains(lastIndex)
-                && line.operations().stream()
-                        .map(Stmt.Let::value)
-                        .allMatch(value -> isSimple(value) && !value.operands().contains(lastIndex))
-                && line.operations().stream()
-                                .map(let -> let.target().type())
-                                .distinct()
-                                .count()
-                        == 1;
+        return line.passesTapsOnly()
+                || (!line.results().contains(lastIndex)
+                        && line.operations().stream()
+                                .map(Stmt.Let::value)
+                                .allMatch(value ->
+                                        isSimple(value) && !value.operands().contains(lastIndex))
+                        && line.operations().stream()
+                                        .map(let -> let.target().type())
+                                        .distinct()
+                                        .count()
+                                == 1);
     }
 
     static void write(JavaClass type, KernelForms forms, StraightLine line) {
@@ -62,13 +69,25 @@ final class AlignedRows {
                 forms.general().gathering());
         JavaMethod run = new JavaMethod("public void run(Row row)");
         run.block("if (row.count < " + MIN_COUNT + ")", () -> run.line("oneByOne(row); return;"));
+        new AlignedRows(type, forms, line, 0).stages(run);
+    }
+
+    /** All lines and results of its rows must start at the same position of their arrays. */
+    static void writeInterleaved(JavaClass type, KernelForms forms, StraightLine line) {
+        int lanes =
+                WIDEST_VECTOR_BYTES / line.operations().get(0).target().type().bytes();
+        type.member("lanes", () -> "public int lanes() { return " + lanes + "; }");
+        new AlignedRows(type, forms, line, lanes).stages(new JavaMethod("public void run(Row row)"));
+    }
+
+    private void stages(JavaMethod run) {
         run.line("int start = row.commonStart();");
         List<Stage> stages = Stage.split(line, STAGE_BUDGET);
-        AlignedRows rows = new AlignedRows(type, forms, line);
         for (int number = 0; number < stages.size(); number++) {
-            rows.stage("stage" + number, stages.get(number), Stage.firstFreeSlot(stages));
+            stage("stage" + number, stages.get(number), Stage.firstFreeSlot(stages));
             run.line("stage" + number + "(row, start);");
         }
+        lines.pass(run, line.results(), Integer.toString(Math.max(1, spacing)));
         type.add(run);
     }
 
@@ -90,16 +109,22 @@ final class AlignedRows {
 
     private void stage(String name, Stage stage, int firstFreeSlot) {
         JavaMethod method = new JavaMethod("private static void " + name + "(Row row, int start)");
-        Map<Expr, String> arrays = new HashMap<>();
+        Map<Expr, String> cells = new HashMap<>();
         int slot = firstFreeSlot;
         for (Expr input : stage.inputs()) {
-            if (input instanceof Tap tap) {
-                arrays.put(
+            if (input instanceof Tap tap && spacing > 0) {
+                cells.put(
                         tap,
-                        aligned(method, "tapAt", lines.line(tap) + ", " + TapLines.offset(tap), tap.type(), slot++));
+                        method.array("row.lines", lines.line(tap), tap.type()) + "[i + "
+                                + TapLines.offset(tap) * spacing + "]");
+            } else if (input instanceof Tap tap) {
+                cells.put(
+                        tap,
+                        aligned(method, "tapAt", lines.line(tap) + ", " + TapLines.offset(tap), tap.type(), slot++)
+                                + "[i]");
             }
         }
-        stage.loads().forEach((value, from) -> arrays.put(value, Stage.scratch(method, value.type(), from)));
+        stage.loads().forEach((value, from) -> cells.put(value, Stage.scratch(method, value.type(), from) + "[i]"));
         Map<String, Expr> stores = new LinkedHashMap<>();
         stage.spills().forEach((value, to) -> stores.put(Stage.scratch(method, value.type(), to), value));
         List<String> deliveries = new ArrayList<>();
@@ -113,8 +138,7 @@ final class AlignedRows {
             stores.put(array, result.getValue());
             deliveries.add("row.deliver(start, " + result.getKey() + ", " + array + ");");
         }
-        ScalarPrinter printer = new ScalarPrinter(
-                type, method, forms, leaf -> arrays.containsKey(leaf) ? arrays.get(leaf) + "[i]" : null);
+        ScalarPrinter printer = new ScalarPrinter(type, method, forms, cells::get);
         printer.print(line.invariantFor(stage.inputs()));
         method.block("for (int i = start, end = start + row.count; i < end; i++)", () -> {
             printer.print(List.copyOf(stage.operations()));

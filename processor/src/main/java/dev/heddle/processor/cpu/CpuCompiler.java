@@ -27,9 +27,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Chooses the CPU forms of each kernel, and compiles them. */
 public final class CpuCompiler {
+    /** A kernel, and whether it has states and so can run in time tiles. */
+    public record Input(KernelForms forms, boolean stepped) {}
+
     /** What became of one kernel. */
     public sealed interface Outcome {}
 
@@ -42,22 +46,22 @@ public final class CpuCompiler {
     private final String prefix;
     private final Map<CpuForm, JavaClass> classes = new EnumMap<>(CpuForm.class);
 
-    private CpuCompiler(KernelForms forms, String prefix) {
-        this.forms = forms;
+    private CpuCompiler(Input kernel, String prefix) {
+        this.forms = kernel.forms;
         this.prefix = prefix;
-        writeRows();
+        writeRows(kernel.stepped);
         if (forms.general().gathering() instanceof Gathering.Combining combining) {
             writeFolds(combining);
         }
     }
 
     /** Compiles all kernels of a compilation together, since starting javac costs more than a kernel does. */
-    public static List<Outcome> compile(List<KernelForms> kernels) {
+    public static List<Outcome> compile(List<Input> kernels) {
         List<CpuCompiler> all = new ArrayList<>();
         Map<String, Integer> namesakes = new HashMap<>();
-        for (KernelForms forms : kernels) {
-            String name = JavaClass.identifier(forms.general().name());
-            all.add(new CpuCompiler(forms, name + "_" + namesakes.merge(name, 1, Integer::sum)));
+        for (Input kernel : kernels) {
+            String name = JavaClass.identifier(kernel.forms.general().name());
+            all.add(new CpuCompiler(kernel, name + "_" + namesakes.merge(name, 1, Integer::sum)));
         }
         Set<CpuCompiler> fitting = new LinkedHashSet<>(all);
         while (!fitting.isEmpty()) {
@@ -73,10 +77,11 @@ public final class CpuCompiler {
         return Collections.nCopies(all.size(), new TooLarge());
     }
 
-    /** The number of the tap that a result is, where the kernel does nothing but return taps. */
+    /** The number of the tap that a result is, in a kernel that fails only where a tap leaves its array. */
     public static OptionalInt passedTap(KernelForms forms, int result) {
         return straightLine(forms)
-                .filter(line -> line.invariant().isEmpty() && line.results().get(result) instanceof Tap)
+                .filter(line ->
+                        line.invariantFor(List.of()).isEmpty() && line.results().get(result) instanceof Tap)
                 .map(line ->
                         OptionalInt.of(forms.taps().indexOf((Tap) line.results().get(result))))
                 .orElse(OptionalInt.empty());
@@ -98,23 +103,35 @@ public final class CpuCompiler {
                 : StraightLine.of(forms.interior(), List.of(indices.get(indices.size() - 1)));
     }
 
-    private void writeRows() {
+    private void writeRows(boolean stepped) {
         writeScalar(CpuForm.REFERENCE_ROWS, forms.written().body(), forms.written());
         if (forms.taps().stream().anyMatch(tap -> tap.array().edges().contains(Edge.THROW))) {
             writeScalar(CpuForm.GUARDED_ROWS, forms.guarded(), forms.general());
         }
         Optional<StraightLine> line = straightLine(forms);
-        if (line.isPresent() && AlignedRows.suits(forms, line.get())) {
+        boolean aligned = line.isPresent() && AlignedRows.suits(forms, line.get());
+        if (aligned) {
             AlignedRows.write(start(CpuForm.PLAIN_ROWS, RowKernel.class), forms, line.get());
         } else {
             writeScalar(CpuForm.PLAIN_ROWS, forms.interior(), forms.general());
         }
-        if (!usesIndices(forms.interior())) {
+        boolean placeless = !usesIndices(forms.interior());
+        if (placeless) {
             Objects.requireNonNull(classes.get(CpuForm.PLAIN_ROWS))
                     .member("usesIndices", () -> "public boolean usesIndices() { return false; }");
         }
-        if (line.isPresent() && VectorPrinter.supports(line.get())) {
-            VectorRows.write(start(CpuForm.VECTOR_ROWS, RowKernel.class), forms, line.get());
+        if (line.isEmpty() || line.get().results().stream().allMatch(Tap.class::isInstance)) {
+            return;
+        }
+        boolean tiles = stepped && placeless && forms.general().indices().size() <= 3;
+        boolean interleaves = tiles && forms.taps().stream().anyMatch(tap -> TapLines.offset(tap) != 0);
+        if (aligned && interleaves) {
+            AlignedRows.writeInterleaved(start(CpuForm.PLAIN_INTERLEAVED, RowKernel.class), forms, line.get());
+        }
+        if (VectorPrinter.supports(line.get())) {
+            Stream.of(CpuForm.VECTOR_ROWS, CpuForm.VECTOR_TILED, CpuForm.VECTOR_INTERLEAVED)
+                    .limit(interleaves ? 3 : tiles ? 2 : 1)
+                    .forEach(form -> VectorRows.write(start(form, RowKernel.class), forms, line.get(), form));
         }
     }
 

@@ -14,7 +14,7 @@ final class JavaClass {
     private final String name;
     private final Class<?> implemented;
     private final Map<String, String> members = new LinkedHashMap<>();
-    private final Map<Object, String> names = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, String> names = new IdentityHashMap<>();
     private boolean usesVectors;
 
     JavaClass(String name, Class<?> implemented) {

@@ -43,7 +43,16 @@ final class ScalarFolds {
             folds.fold("foldPairs", 2);
             folds.fold("foldBlocks", width);
         }
-        if (kernel.gathering() instanceof Gathering.Scan) {
+        if (kernel.gathering() instanceof Gathering.Reduce && unrolled) {
+            folds.fours();
+            Rankings.of(operator)
+                    .ifPresent(ranking -> type.member(
+                            "ranking",
+                            () -> "public Ranking ranking() { return new Ranking(" + ranking.key() + ", "
+                                    + ranking.greatestWins() + ", Ranking.Ties." + ranking.ties() + "); }"));
+        } else if (kernel.gathering() instanceof Gathering.Scan && kernel.combinesInAnyOrder()) {
+            folds.runningTotal();
+        } else if (kernel.gathering() instanceof Gathering.Scan) {
             folds.scan("scanPairs", 2);
             folds.scan("scanBlocks", width);
         }
@@ -63,6 +72,33 @@ final class ScalarFolds {
             List<Expr> total = Combiner.tree(loop.code, operator, loop.block(width, width));
             loop.flush();
             loop.store("target", "to + i", total);
+        });
+    }
+
+    private void fours() {
+        new Loop("foldFours(Strip source, int distance, Strip target, int count)").each(loop -> {
+            List<Expr> total = Combiner.tree(
+                    loop.code,
+                    operator,
+                    IntStream.range(0, 4)
+                            .mapToObj(k -> loop.load("source", k + " * distance + i"))
+                            .toList());
+            loop.flush();
+            loop.store("target", "i", total);
+        });
+    }
+
+    private void runningTotal() {
+        Loop running = new Loop("scanRun(Strip source, Strip carry, Strip target, int count)");
+        List<Expr> total = running.load("carry", "0");
+        running.each(loop -> {
+            List<Expr> next = Combiner.apply(loop.code, operator, total, loop.load("source", "i"));
+            loop.flush();
+            loop.store("target", "i", next);
+            for (int component = 0; component < total.size(); component++) {
+                loop.method.line(
+                        loop.printer.text(total.get(component)) + " = " + loop.printer.text(next.get(component)) + ";");
+            }
         });
     }
 

@@ -14,12 +14,12 @@ import java.util.List;
 
 /** A row kernel that takes one element at a time through a body of any form. */
 final class ScalarRows {
-    private final KernelForms forms;
+
     private final JavaMethod method;
     private final ScalarPrinter printer;
 
     private ScalarRows(JavaClass type, JavaMethod method, KernelForms forms) {
-        this.forms = forms;
+
         this.method = method;
         TapLines lines = new TapLines(forms);
         List<Var> indices = forms.general().indices();
@@ -45,9 +45,14 @@ final class ScalarRows {
         printer.print(body.statements());
         List<Expr> results = body.results();
         if (gathering instanceof Gathering.Histogram histogram) {
-            place(results.get(0), () -> merge(histogram.operator(), results.subList(1, results.size())));
+            // The array's own length, so that the JIT compiler needs no second check.
+            String length = method.array("row.results", 0, results.get(1).type()) + ".length";
+            place(results.get(0), length, () -> merge(histogram.operator(), results.subList(1, results.size())));
         } else if (gathering instanceof Gathering.Scatter) {
-            place(results.get(0), () -> scatter(results.subList(1, results.size())));
+            place(
+                    results.get(0),
+                    method.fetch("int", "length", "row.length"),
+                    () -> scatter(results.subList(1, results.size())));
         } else {
             for (int i = 0; i < results.size(); i++) {
                 method.line(result(i, results.get(i).type(), "i") + " = " + printer.text(results.get(i)) + ";");
@@ -55,9 +60,9 @@ final class ScalarRows {
         }
     }
 
-    private void place(Expr position, Runnable store) {
+    private void place(Expr position, String length, Runnable store) {
         method.line("int place = " + printer.text(position) + ";");
-        method.block("if (place >= 0 && place < " + method.fetch("int", "length", "row.length") + ")", store);
+        method.block("if (place >= 0 && place < " + length + ")", store);
     }
 
     private void merge(Operator operator, List<Expr> values) {

@@ -2,6 +2,7 @@ package dev.heddle.processor.cpu;
 
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -21,7 +22,7 @@ import java.util.Set;
  *
  * @param loads the values of earlier stages that it uses, with their scratch slots
  * @param spills its values that later stages use, with theirs
- * @param results the results that it stores, by number
+ * @param results the results that it stores, by number; no stage stores one that is just a tap
  */
 record Stage(
         List<Stmt.Let> operations, Map<Expr, Integer> loads, Map<Expr, Integer> spills, Map<Integer, Expr> results) {
@@ -55,7 +56,9 @@ record Stage(
         }
         for (int result = 0; result < line.results().size(); result++) {
             Expr value = line.results().get(result);
-            stages.get(home.getOrDefault(value, stages.size() - 1)).results.put(result, value);
+            if (!(value instanceof Tap)) {
+                stages.get(home.getOrDefault(value, stages.size() - 1)).results.put(result, value);
+            }
         }
         assignSlots(stages, lastUse);
         return stages;

@@ -2,6 +2,7 @@ package dev.heddle.processor.cpu;
 
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Var;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A body that can be computed for many elements at once: statements that are the same along the row, and then single
@@ -50,6 +52,17 @@ record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List<Expr> 
         }
         line.results.addAll(line.atoms(body.results(), aliases));
         return Optional.of(line);
+    }
+
+    static Optional<StraightLine> of(Operator operator) {
+        return of(
+                operator.body(),
+                Stream.concat(operator.left().stream(), operator.right().stream())
+                        .toList());
+    }
+
+    boolean passesTapsOnly() {
+        return operations.isEmpty() && results.stream().allMatch(Tap.class::isInstance);
     }
 
     boolean varies(Expr atom) {

@@ -1,5 +1,7 @@
 package dev.heddle.processor.cpu;
 
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.runtime.spi.cpu.TapLine;
@@ -17,7 +19,20 @@ final class TapLines {
         return TapLine.find(lines, CpuCompiler.describe(tap));
     }
 
+    int firstOf(Array.Parameter array) {
+        return lines.stream().map(TapLine::array).toList().indexOf(array.position());
+    }
+
     static int offset(Tap tap) {
         return TapLine.offset(CpuCompiler.describe(tap));
+    }
+
+    /** Adds the copies that give the results which are just taps, where neighbours lie {@code spacing} apart. */
+    void pass(JavaMethod method, List<Expr> results, String spacing) {
+        for (int result = 0; result < results.size(); result++) {
+            if (results.get(result) instanceof Tap tap) {
+                method.line("row.pass(" + result + ", " + line(tap) + ", " + offset(tap) + " * " + spacing + ");");
+            }
+        }
     }
 }

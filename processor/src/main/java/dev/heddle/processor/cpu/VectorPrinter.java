@@ -85,7 +85,7 @@ final class VectorPrinter {
     }
 
     void load(Expr atom, String array, String position) {
-        define(atom, read(atom.type(), array, position));
+        define(atom, read(species.held(atom), array, position));
     }
 
     /** Loads one vector where a mask is clear and another where it is set. */
@@ -94,6 +94,23 @@ final class VectorPrinter {
                 atom,
                 read(atom.type(), array, whereClear) + ".blend(" + read(atom.type(), array, whereSet) + ", " + mask
                         + ")");
+    }
+
+    /** Makes an atom stand for the vector that another has now. */
+    void alias(Expr atom, Expr other) {
+        values.put(atom, value(other));
+    }
+
+    /** Moves an atom to a local that no other shares. */
+    void separate(Expr atom) {
+        values.put(atom, local(value(atom).name, value(atom).lane));
+    }
+
+    /** Overwrites the local that holds an atom, which so carries a value round a loop. */
+    void assign(Expr atom, Expr other) {
+        Value local = value(atom);
+        method.line(
+                local.name + " = " + (atom.type() == Type.BOOLEAN ? mask(other, local.lane) : value(other).name) + ";");
     }
 
     /** Gives an {@code int} the values from {@code first} on. */
@@ -129,7 +146,9 @@ final class VectorPrinter {
         } else if (operation instanceof Expr.Unary unary) {
             result = lanewise(unary.op() == UnaryOp.NEGATE ? "NEG" : "NOT", operands);
         } else if (operation instanceof Expr.Cast cast) {
-            result = local(convert(value(cast.operand()).name, cast.operand().type(), cast.type()), cast.type());
+            result = local(
+                    convert(value(cast.operand()).name, species.held(cast.operand()), species.held(cast)),
+                    species.held(cast));
         } else if (operation instanceof Expr.Call call && LANEWISE.contains(call.function())) {
             result = lanewise(call.function().name(), operands);
         } else {
@@ -236,19 +255,19 @@ final class VectorPrinter {
                 : zero(integers) + ".blend(" + one + ", " + mask.name + ")";
     }
 
-    /** Narrow types convert by way of {@code int}. */
+    /** Between a narrow type and a long or floating one, the way leads through {@code int}. */
     private String convert(String vector, Type from, Type to) {
         if (VectorSpecies.lane(from) == VectorSpecies.lane(to)) {
             return vector;
         }
-        if (from != Type.INT && to != Type.INT && (from.bytes() < Integer.BYTES || to.bytes() < Integer.BYTES)) {
+        if (from != Type.INT && to != Type.INT && from.hasArithmetic() != to.hasArithmetic()) {
             return convert(convert(vector, from, Type.INT), Type.INT, to);
         }
         String conversion = VectorSpecies.lane(from).name().charAt(0) + "2"
                 + VectorSpecies.lane(to).name().charAt(0);
         String converted = "((" + VectorSpecies.vectorClass(to) + ") " + vector + ".convertShape(VectorOperators."
                 + conversion + ", " + species.of(to) + ", 0))";
-        return from == Type.CHAR ? converted + ".and(0xFFFF)" : converted;
+        return from == Type.CHAR && to == Type.INT ? converted + ".and(0xFFFF)" : converted;
     }
 
     private String reinterpret(String vector, Type to) {
@@ -261,7 +280,7 @@ final class VectorPrinter {
         if (known != null) {
             return known;
         }
-        Type lane = VectorSpecies.lane(atom.type());
+        Type lane = VectorSpecies.lane(species.held(atom));
         return atom.type() == Type.BOOLEAN
                 ? new Value(mask(atom, lane), lane)
                 : new Value(broadcast(lane, "(" + lane.javaName() + ") " + scalars.text(atom)), lane);
@@ -275,7 +294,7 @@ final class VectorPrinter {
     private void define(Expr atom, String vector) {
         String held =
                 atom.type() == Type.BOOLEAN ? vector + ".compare(VectorOperators.NE, " + zero(Type.BYTE) + ")" : vector;
-        values.put(atom, local(held, atom.type()));
+        values.put(atom, local(held, species.held(atom)));
     }
 
     private Value local(String value, Type type) {

@@ -1,5 +1,6 @@
 package dev.heddle.processor.cpu;
 
+import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
 import java.util.EnumSet;
 import java.util.Set;
@@ -10,11 +11,19 @@ import java.util.Set;
  */
 final class VectorSpecies {
     private final JavaClass type;
+    private final Type ints;
     private final Set<Type> used = EnumSet.noneOf(Type.class);
 
-    VectorSpecies(JavaClass type) {
+    /** @param ints the type whose lanes hold every {@code int} */
+    VectorSpecies(JavaClass type, Type ints) {
         this.type = type;
+        this.ints = ints;
         type.importVectors();
+    }
+
+    /** The type that a value is held as. */
+    Type held(Expr value) {
+        return value.type() == Type.INT ? ints : value.type();
     }
 
     static Type lane(Type type) {
@@ -39,8 +48,8 @@ final class VectorSpecies {
         type.member(
                 "LANES",
                 () ->
-                        "private static final int LANES = Integer.highestOneBit(Math.min(Integer.getInteger(\"x.bits\", 512),"
-                                + " VectorShape.preferredShape().vectorBitSize())) / " + 8 * widest + ";");
+                        "private static final int LANES = Integer.highestOneBit(Math.min(512, VectorShape.preferredShape().vectorBitSize())) / "
+                                + 8 * widest + ";");
         type.member(
                 "lanes",
                 () -> "public int lanes() { return LANES > 1 && LANES * " + narrowest + " >= 8 ? LANES : 0; }");

@@ -5,73 +5,161 @@ import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 
-/**
- * The lowest levels of a fold for the Vector API.
- *
- * <p>A level merges two vectors into one. At distance d, the lanes whose number has that bit clear take pairs d apart
- * from the first vector, and the other lanes take them from the second, so shifted loads and blends do the work of
- * shuffles. After the distances 1, 2, 4 and so on, lane k holds the total of vector k. Where order is free, a level
- * simply merges lane with lane.
- */
+/** The methods of {@link VectorFolds} for one operator. */
 final class VectorTree {
     private static final int MAX_OPERATIONS = 24;
 
-    private VectorTree() {}
+    private final JavaClass type;
+    private final KernelForms forms;
+    private final Operator operator;
+    private final StraightLine line;
+    private final VectorSpecies species;
+
+    private VectorTree(JavaClass type, KernelForms forms, Operator operator, StraightLine line) {
+        this.type = type;
+        this.forms = forms;
+        this.operator = operator;
+        this.line = line;
+        this.species = new VectorSpecies(type, Type.INT);
+    }
 
     /** The operator as vector operations, if it can be. */
     static Optional<StraightLine> vectorised(Operator operator) {
-        List<Var> sources = Stream.concat(operator.left().stream(), operator.right().stream())
-                .toList();
-        return StraightLine.of(operator.body(), sources)
+        return StraightLine.of(operator)
                 .filter(VectorPrinter::supports)
-                .filter(line -> line.operations().size() + 2 * sources.size() <= MAX_OPERATIONS);
+                .filter(line -> line.operations().size() + 4 * operator.left().size() <= MAX_OPERATIONS);
     }
 
     static void write(JavaClass type, KernelForms forms, Operator operator, StraightLine line) {
-        VectorSpecies species = new VectorSpecies(type);
-        JavaMethod level =
-                new JavaMethod("private static void level(Strip source, Strip target, int count, int distance)");
-        ScalarPrinter scalars = new ScalarPrinter(type, level, forms, leaf -> null);
-        VectorPrinter vectors = new VectorPrinter(level, species, scalars);
-        boolean anyOrder = forms.general().combinesInAnyOrder();
-        scalars.print(line.invariant());
-        level.block("for (int i = 0; i < count; i += LANES)", () -> {
-            for (int component = 0; component < operator.left().size(); component++) {
-                Var left = operator.left().get(component);
-                Var right = operator.right().get(component);
-                String array = level.array("source", component, left.type());
-                String first = level.start("source", component) + " + 2 * i";
-                if (anyOrder) {
-                    vectors.load(left, array, first);
-                    vectors.load(right, array, first + " + LANES");
-                } else {
-                    String fromSecond = fromSecond(level, vectors, VectorSpecies.lane(left.type()));
-                    vectors.loadEither(left, array, first, first + " + LANES - distance", fromSecond);
-                    vectors.loadEither(right, array, first + " + distance", first + " + LANES", fromSecond);
-                }
-            }
-            line.operations().forEach(vectors::print);
-            for (int component = 0; component < line.results().size(); component++) {
-                Expr total = line.results().get(component);
-                vectors.store(total, level.array("target", component, total.type()), "i");
+        VectorTree tree = new VectorTree(type, forms, operator, line);
+        tree.fours();
+        if (forms.general().combinesInAnyOrder()) {
+            tree.quarters();
+        } else {
+            tree.blocks();
+        }
+        tree.species.declare();
+    }
+
+    private void fours() {
+        Fold fold = new Fold("public void foldFours(Strip source, int distance, Strip target, int count)");
+        fold.method.block("for (int i = 0; i < count; i += LANES)", () -> fold.store(fold.four("distance", "i"), "i"));
+        type.add(fold.method);
+    }
+
+    private void quarters() {
+        Fold fold = new Fold("public void foldQuarters(Strip source, Strip target, int count)");
+        List<Expr> total = fold.four("count", "0");
+        fold.method.block("for (int i = LANES; i < count; i += LANES)", () -> {
+            List<Expr> next = fold.apply(total, fold.four("count", "i"));
+            for (int component = 0; component < total.size(); component++) {
+                fold.vectors.assign(total.get(component), next.get(component));
             }
         });
-        type.add(level);
+        fold.store(total, "0");
+        type.add(fold.method);
+    }
+
+    /**
+     * A level merges two vectors into one. At distance d, the lanes whose number has that bit clear take pairs d apart
+     * from the first vector, and the other lanes take them from the second, so shifted loads and blends do the work of
+     * shuffles. After the distances 1, 2, 4 and so on, lane k holds the total of vector k.
+     */
+    private void blocks() {
+        Fold level = new Fold("private static void level(Strip source, Strip target, int count, int distance)");
+        level.method.block(
+                "for (int i = 0; i < count; i += LANES)",
+                () -> level.store(
+                        level.apply(
+                                level.loadEither("2 * i", "2 * i + LANES - distance"),
+                                level.loadEither("2 * i + distance", "2 * i + LANES")),
+                        "i"));
+        type.add(level.method);
         JavaMethod fold = new JavaMethod("public void foldBlocks(Strip source, Strip target, int count)");
         fold.block(
                 "for (int distance = 1; distance < LANES; distance *= 2)",
                 () -> fold.line("level(distance == 1 ? source : target, target, count / (2 * distance), distance);"));
         type.add(fold);
-        species.declare();
     }
 
-    private static String fromSecond(JavaMethod level, VectorPrinter vectors, Type lane) {
-        Type integers = VectorPrinter.integral(lane);
-        String bit = vectors.laneNumbers(integers) + ".and((" + integers.javaName() + ") distance)";
-        return level.fetch("var", "fromSecond" + lane.name(), vectors.nonZero(bit, lane));
+    /** A method that folds vectors of {@code source} into {@code target}. */
+    private final class Fold {
+        private final JavaMethod method;
+        private final VectorPrinter vectors;
+
+        Fold(String header) {
+            method = new JavaMethod(header);
+            ScalarPrinter scalars = new ScalarPrinter(type, method, forms, leaf -> null);
+            vectors = new VectorPrinter(method, species, scalars);
+            scalars.print(line.invariant());
+        }
+
+        List<Expr> four(String distance, String position) {
+            List<List<Expr>> values = IntStream.range(0, 4)
+                    .mapToObj(k -> each((value, component) -> vectors.load(
+                            value, source(value, component), at(component, k + " * " + distance + " + " + position))))
+                    .toList();
+            return apply(apply(values.get(0), values.get(1)), apply(values.get(2), values.get(3)));
+        }
+
+        List<Expr> loadEither(String whereClear, String whereSet) {
+            return each((value, component) -> vectors.loadEither(
+                    value,
+                    source(value, component),
+                    at(component, whereClear),
+                    at(component, whereSet),
+                    hasDistance(VectorSpecies.lane(value.type()))));
+        }
+
+        List<Expr> apply(List<Expr> left, List<Expr> right) {
+            for (int component = 0; component < left.size(); component++) {
+                vectors.alias(operator.left().get(component), left.get(component));
+                vectors.alias(operator.right().get(component), right.get(component));
+            }
+            line.operations().forEach(vectors::print);
+            return each(
+                    (value, component) -> vectors.alias(value, line.results().get(component)));
+        }
+
+        void store(List<Expr> value, String position) {
+            for (int component = 0; component < value.size(); component++) {
+                vectors.store(
+                        value.get(component),
+                        method.array("target", component, value.get(component).type()),
+                        position);
+            }
+        }
+
+        /** A new variable for each component, which {@code definer} gives its vector. */
+        private List<Expr> each(ObjIntConsumer<Var> definer) {
+            List<Expr> value = new ArrayList<>();
+            for (Var operand : operator.left()) {
+                Var component = operand.twin();
+                definer.accept(component, value.size());
+                value.add(component);
+            }
+            return value;
+        }
+
+        private String source(Var value, int component) {
+            return method.array("source", component, value.type());
+        }
+
+        private String at(int component, String position) {
+            return method.start("source", component) + " + " + position;
+        }
+
+        /** The mask of the lanes whose number has the distance's bit. */
+        private String hasDistance(Type lane) {
+            Type integers = VectorPrinter.integral(lane);
+            String bit = vectors.laneNumbers(integers) + ".and((" + integers.javaName() + ") distance)";
+            return method.fetch("var", "hasDistance" + lane.name(), vectors.nonZero(bit, lane));
+        }
     }
 }

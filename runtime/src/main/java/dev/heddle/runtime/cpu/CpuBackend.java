@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ final class CpuBackend implements Backend {
     private final CpuSettings settings;
     private final Workers workers;
     private final Stepper stepper;
-    private final Map<CompiledKernel, CpuKernel> kernels = new IdentityHashMap<>();
+    private final IdentityHashMap<CompiledKernel, CpuKernel> kernels = new IdentityHashMap<>();
     private final Set<HeapStorage> live = Collections.newSetFromMap(new WeakHashMap<>());
 
     CpuBackend(CpuSettings settings) {
@@ -37,11 +36,8 @@ final class CpuBackend implements Backend {
         if (!settings.optimised()) {
             return "reference (unoptimised, 1 thread)";
         }
-        return new StringBuilder("cpu (")
-                .append(settings.threads())
-                .append(settings.threads() == 1 ? " thread" : " threads")
-                .append(settings.vectors() ? ", Vector API)" : ")")
-                .toString();
+        return "cpu (" + settings.threads() + (settings.threads() == 1 ? " thread" : " threads")
+                + (settings.vectors() ? ", Vector API)" : ")");
     }
 
     @Override

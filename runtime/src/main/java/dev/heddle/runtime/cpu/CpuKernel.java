@@ -43,6 +43,24 @@ final class CpuKernel {
         return lanes > 1;
     }
 
+    /** Those of its fastest form. */
+    int lanes() {
+        return lanes;
+    }
+
+    /** The vector form for the plain rows of a time tile, if it has one. */
+    @Nullable
+    RowKernel tiled() {
+        return isVectorised() && has(CpuForm.VECTOR_TILED) ? rows(CpuForm.VECTOR_TILED) : null;
+    }
+
+    /** The form for interleaved rows, if it has one that suits this JVM. */
+    @Nullable
+    RowKernel interleaved() {
+        CpuForm form = isVectorised() ? CpuForm.VECTOR_INTERLEAVED : CpuForm.PLAIN_INTERLEAVED;
+        return has(form) ? rows(form) : null;
+    }
+
     List<TapLine> lines() {
         return lines;
     }

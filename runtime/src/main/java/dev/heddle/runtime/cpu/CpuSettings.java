@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * How a CPU device runs kernels.
  *
  * @param optimised false for the reference device
- * @param timeTiles whether {@code Steps} may fuse steps
+ * @param schedule how {@code Steps} runs, where that applies
  * @param tile a time tile to use in place of the one that would be chosen
  * @param chunkCells the cells of one heap array, beyond which a grid is split between its rows
  */
@@ -15,13 +15,24 @@ record CpuSettings(
         boolean optimised,
         int threads,
         boolean vectors,
-        boolean timeTiles,
+        Schedule schedule,
         @Nullable TileShape tile,
         int chunkCells) {
     private static final int MAX_THREADS = 1024;
 
+    enum Schedule {
+        /** Whichever is estimated to be fastest. */
+        CHOSEN,
+        /** One pass over the grid for each step. */
+        DIRECT,
+        /** Time tiles of plain rows. */
+        TEMPORAL,
+        /** Time tiles of interleaved rows. */
+        INTERLEAVED
+    }
+
     static CpuSettings reference() {
-        return new CpuSettings(false, 1, false, false, null, chunkCellsProperty());
+        return new CpuSettings(false, 1, false, Schedule.DIRECT, null, chunkCellsProperty());
     }
 
     static CpuSettings tuned() {
@@ -30,9 +41,19 @@ record CpuSettings(
                 true,
                 property("heddle.cpu.threads", Runtime.getRuntime().availableProcessors(), MAX_THREADS),
                 ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent(),
-                !"direct".equals(System.getProperty("heddle.schedule")),
+                scheduleProperty(),
                 tile == null ? null : tile(tile),
                 chunkCellsProperty());
+    }
+
+    /** Other names are those of a GPU's schedules. */
+    private static Schedule scheduleProperty() {
+        return switch (System.getProperty("heddle.schedule", "")) {
+            case "direct" -> Schedule.DIRECT;
+            case "temporal" -> Schedule.TEMPORAL;
+            case "interleaved" -> Schedule.INTERLEAVED;
+            default -> Schedule.CHOSEN;
+        };
     }
 
     private static int chunkCellsProperty() {

@@ -8,6 +8,7 @@ import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.spi.cpu.CacheLines;
 import dev.heddle.runtime.spi.cpu.Gather;
 import dev.heddle.runtime.spi.cpu.Primitives;
+import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +85,8 @@ final class HeapStorage implements Storage {
 
     private DeviceMemoryException noRoom(int[] shape, @Nullable OutOfMemoryError cause) {
         return new DeviceMemoryException(
-                "No room for a " + type + " grid " + Arrays.toString(shape) + " of " + size * type.bytes()
+                "No room for a grid of " + type + " " + Arrays.toString(shape) + " of "
+                        + BigInteger.valueOf(size).multiply(BigInteger.valueOf(type.bytes()))
                         + " bytes: the Java heap holds at most "
                         + Runtime.getRuntime().maxMemory()
                         + " bytes (see -Xmx), and a row at most 2^31 - 65 cells",

@@ -50,7 +50,15 @@ final class HeapView {
 
     /** Whether a run lies side by side in one array, so that it can be used where it is. */
     boolean isDirect(long cell, int count) {
-        return step == 1 && (chunkCells == Long.MAX_VALUE || cell % chunkCells + count <= chunkCells);
+        return step == 1 && isInOneArray(cell, count);
+    }
+
+    private boolean isInOneArray(long cell, int count) {
+        return chunkCells == Long.MAX_VALUE || cell % chunkCells + (count - 1) * step < chunkCells;
+    }
+
+    boolean isOneDenseArray() {
+        return step == 1 && chunkCells == Long.MAX_VALUE;
     }
 
     /** Points a component of a strip at a cell. */
@@ -67,21 +75,34 @@ final class HeapView {
     }
 
     void read(long cell, Object array, int at, int count) {
-        if (isDirect(cell, count)) {
+        read(cell, array, at, 1, count);
+    }
+
+    /** Reads a run into places that lie {@code spacing} apart. */
+    void read(long cell, Object array, int at, int spacing, int count) {
+        if (spacing == 1 && isDirect(cell, count)) {
             System.arraycopy(gather.chunk(cell), gather.position(cell), array, at, count);
+        } else if (isInOneArray(cell, count)) {
+            Primitives.copy(type, gather.chunk(cell), gather.position(cell), (int) step, array, at, spacing, count);
         } else {
             for (int i = 0; i < count; i++) {
-                Primitives.set(type, array, at + i, get(cell + i * step));
+                Primitives.set(type, array, at + i * spacing, get(cell + i * step));
             }
         }
     }
 
     void write(long cell, Object array, int at, int count) {
-        if (isDirect(cell, count)) {
+        write(cell, array, at, 1, count);
+    }
+
+    void write(long cell, Object array, int at, int spacing, int count) {
+        if (spacing == 1 && isDirect(cell, count)) {
             System.arraycopy(array, at, gather.chunk(cell), gather.position(cell), count);
+        } else if (isInOneArray(cell, count)) {
+            Primitives.copy(type, array, at, spacing, gather.chunk(cell), gather.position(cell), (int) step, count);
         } else {
             for (int i = 0; i < count; i++) {
-                set(cell + i * step, Primitives.get(type, array, at + i));
+                set(cell + i * step, Primitives.get(type, array, at + i * spacing));
             }
         }
     }

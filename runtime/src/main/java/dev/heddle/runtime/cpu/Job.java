@@ -39,8 +39,11 @@ final class Job {
     /** Whether an output is also an array, which the kernel must then finish reading first. */
     final boolean inPlace;
 
-    /** The tap that each result is, if the body does nothing but return taps; otherwise empty. */
-    final PassedTap[] passedTaps;
+    /** The tap that the body does nothing but return for each result, or null. */
+    final @Nullable PassedTap[] passedTaps;
+
+    /** Whether no tap leaves its array, and each array is one Java array with dense rows. */
+    private final boolean tapsInPlace;
 
     record PassedTap(int line, int offset) {}
 
@@ -71,12 +74,45 @@ final class Job {
             anyEmpty |= arrays[line.array()].view().isEmpty();
         }
         tapsNothing = anyEmpty;
-        safe = safeElements();
+        safe = elementsInside(true);
+        boolean dense = !tapsNothing && elementsInside(false).contains(space);
+        for (TapLine line : kernel.lines()) {
+            dense &= arrays[line.array()].isOneDenseArray();
+        }
+        tapsInPlace = dense;
         passedTaps = passedTaps();
     }
 
     int rank() {
         return space.rank();
+    }
+
+    boolean folds(int index) {
+        return descriptor.indices().get(index).folded();
+    }
+
+    /** Whether every element is a tap, and every run of them lies side by side in its array. */
+    boolean passesTapsInPlace() {
+        return tapsInPlace && !Arrays.asList(passedTaps).contains(null);
+    }
+
+    /** How far all taps move in their arrays when an index grows by one; -1 if they differ or are not in place. */
+    int tapStride(int index) {
+        long common = -1;
+        for (int number = 0; tapsInPlace && number < kernel.lines().size(); number++) {
+            TapLine line = kernel.lines().get(number);
+            long stride = 0;
+            for (int axis = 0; axis < line.outer().size(); axis++) {
+                stride += line.outer().get(axis).index() == index
+                        ? arrays[line.array()].view().stride(axis)
+                        : 0;
+            }
+            if (stride > Integer.MAX_VALUE || (number > 0 && stride != common)) {
+                return -1;
+            }
+            common = stride;
+        }
+        return (int) common;
     }
 
     /**
@@ -107,27 +143,28 @@ final class Job {
         }
     }
 
-    private PassedTap[] passedTaps() {
-        PassedTap[] passed = new PassedTap[outputs.length];
-        for (int result = 0; result < passed.length; result++) {
+    private @Nullable PassedTap[] passedTaps() {
+        @Nullable PassedTap[] passed = new PassedTap[outputs.length];
+        for (int result = 0; kernel.isOptimised() && !tapsNothing && result < passed.length; result++) {
             OptionalInt number = descriptor.results().get(result).tap();
-            if (number.isEmpty() || !kernel.isOptimised()) {
-                return new PassedTap[0];
+            if (number.isPresent()) {
+                KernelDescriptor.Tap tap = descriptor.taps().get(number.getAsInt());
+                passed[result] = new PassedTap(TapLine.find(kernel.lines(), tap), TapLine.offset(tap));
             }
-            KernelDescriptor.Tap tap = descriptor.taps().get(number.getAsInt());
-            passed[result] = new PassedTap(TapLine.find(kernel.lines(), tap), TapLine.offset(tap));
         }
         return passed;
     }
 
-    private Box safeElements() {
+    /** The elements whose taps cross no edge, or none that throws. */
+    private Box elementsInside(boolean throwingOnly) {
         int[] lower = new int[rank()];
         int[] upper = new int[rank()];
         Arrays.fill(lower, Integer.MIN_VALUE);
         Arrays.fill(upper, Integer.MAX_VALUE);
         for (KernelDescriptor.Tap tap : kernel.isOptimised() ? descriptor.taps() : List.<KernelDescriptor.Tap>of()) {
             for (int axis = 0; axis < tap.subscripts().size(); axis++) {
-                if (descriptor.arrays().get(tap.array()).edges().get(axis) == Edge.THROW) {
+                if (!throwingOnly
+                        || descriptor.arrays().get(tap.array()).edges().get(axis) == Edge.THROW) {
                     Subscript subscript = tap.subscripts().get(axis);
                     long end = (long) arrays[tap.array()].view().extent(axis) - subscript.offset();
                     lower[subscript.index()] = Math.max(lower[subscript.index()], -subscript.offset());

@@ -5,8 +5,4 @@ record Patch(int yFrom, int yTo, int xFrom, int xTo) {
     int rows() {
         return yTo - yFrom;
     }
-
-    int columns() {
-        return xTo - xFrom;
-    }
 }

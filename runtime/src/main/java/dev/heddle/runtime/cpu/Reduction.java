@@ -1,13 +1,12 @@
 package dev.heddle.runtime.cpu;
 
 import dev.heddle.runtime.backend.Box;
-import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.Strip;
 
 /**
  * Folds some or all indices in the promised order.
  *
- * <p>The leaves are runs along the last index. If that index is folded, each run becomes one value; if it is kept, a
+ * <p>The {@link Leaves} are runs along the last index. If that index is folded, each run becomes one value; if it is kept, a
  * run stays a strip and is folded cell by cell, so memory is read along its rows either way. A unit of the output is
  * one value or one strip. Where there are too few units for the threads, each is cut into aligned power-of-two parts
  * along one folded axis. Such parts are subtrees, so the cut does not change the result.
@@ -15,16 +14,15 @@ import dev.heddle.runtime.spi.cpu.Strip;
 final class Reduction {
     private static final int TASKS_PER_THREAD = 8;
 
-    /** Short enough for the top of a stack of strips to stay in the first-level cache. */
-    private static final int KEPT_RUN = Integer.getInteger("x.kept", 2048);
-
     private final Workers workers;
     private final Job job;
     private final int last;
     private final int[] kept;
     private final int[] folded;
-    private final boolean foldsRuns;
-    private final int runLength;
+    private final int[] leafShape;
+
+    /** The kept index that a unit runs along, or -1 if a unit is one value. */
+    private final int stripAxis;
 
     /** The leaves along each index. */
     private final int[] leaves;
@@ -43,13 +41,13 @@ final class Reduction {
         last = job.rank() - 1;
         kept = job.descriptor.keptIndices();
         folded = new int[job.rank() - kept.length];
-        foldsRuns = job.descriptor.indices().get(last).folded();
-        runLength = foldsRuns ? Scratch.MAX_RUN : KEPT_RUN;
+        leafShape = Leaves.shape(job);
+        stripAxis = kept.length > 0 && leafShape[kept[kept.length - 1]] > 1 ? kept[kept.length - 1] : -1;
         leaves = new int[job.rank()];
         long unitCount = 1;
         for (int index = 0, count = 0; index <= last; index++) {
-            leaves[index] = (int) Runs.divideUp(job.space.extent(index), index == last ? runLength : 1);
-            if (job.descriptor.indices().get(index).folded()) {
+            leaves[index] = (int) Runs.divideUp(job.space.extent(index), leafShape[index]);
+            if (job.folds(index)) {
                 folded[count++] = index;
             } else {
                 unitCount *= leaves[index];
@@ -74,7 +72,7 @@ final class Reduction {
             });
             return;
         }
-        int width = foldsRuns ? 1 : Math.min(runLength, job.space.extent(last));
+        int width = stripAxis < 0 ? 1 : Math.min(leafShape[stripAxis], job.space.extent(stripAxis));
         Strip partials = Strips.allocate(job.resultTypes, Math.toIntExact(units * parts * width));
         workers.run(threads, units * parts, workspace -> {
             Folder folder = new Folder(workspace);
@@ -111,20 +109,15 @@ final class Reduction {
 
     /** One thread's state. */
     private final class Folder {
-        private final RowRunner runner;
-        private final RunFolder runs;
+        private final Leaves source;
         private final TreeStack stack;
-        private final Strip computed;
-        private final Strip located = new Strip(job.resultTypes.size());
         private final int[] index = new int[job.rank()];
         private final int[] cell = new int[Math.max(1, kept.length)];
         private final int[] extents = new int[folded.length - cutAxis];
 
         Folder(Workspace workspace) {
-            runner = new RowRunner(job, workspace);
-            runs = new RunFolder(job, workspace);
+            source = new Leaves(job, workspace);
             stack = new TreeStack(job.kernel.folds(), () -> workspace.take(job.resultTypes));
-            computed = workspace.take(job.resultTypes);
         }
 
         void select(long unit) {
@@ -137,7 +130,7 @@ final class Reduction {
         }
 
         int width() {
-            return foldsRuns ? 1 : runCount();
+            return stripAxis < 0 ? 1 : leafExtent(stripAxis);
         }
 
         Strip fold(long unit, long part) {
@@ -163,36 +156,38 @@ final class Reduction {
         }
 
         private void pushLeaves(int axis, int first) {
-            for (int leaf = 0; leaf < extents[axis - cutAxis]; leaf++) {
+            int extent = extents[axis - cutAxis];
+            for (int leaf = 0; leaf < extent; ) {
                 moveTo(folded[axis], first + leaf);
                 if (axis + 1 < folded.length) {
                     pushLeaves(axis + 1, 0);
+                    leaf++;
                 } else {
-                    pushLeaf();
+                    int taken = nextLeaves(folded[axis], leaf % 4 == 0 && leaf + 4 <= extent);
+                    stack.push(taken);
+                    leaf += taken;
                 }
             }
         }
 
-        private void pushLeaf() {
-            int count = runCount();
-            boolean found = runner.locate(located, index, count);
-            if (!found) {
-                runner.computeInto(foldsRuns ? computed : stack.next(), index, count);
+        /** Puts the total of one leaf or of four on the stack's next place, and says of how many. */
+        private int nextLeaves(int along, boolean fourFit) {
+            if (last > 0 && leafShape[last - 1] > 1) {
+                source.rows(index, leafExtent(last - 1), stack.next());
+            } else if (along != last && fourFit && source.fourRuns(index, leafExtent(last), along, stack.next())) {
+                return 4;
+            } else {
+                source.run(index, leafExtent(last), stack.next());
             }
-            if (foldsRuns) {
-                runs.fold(found ? located : computed, count, stack.next(), 0);
-            } else if (found) {
-                Strips.copy(located, 0, stack.next(), 0, count);
-            }
-            stack.push();
+            return 1;
         }
 
         private void moveTo(int position, int leaf) {
-            index[position] = job.space.lower(position) + leaf * (position == last ? runLength : 1);
+            index[position] = job.space.lower(position) + leaf * leafShape[position];
         }
 
-        private int runCount() {
-            return Math.min(runLength, job.space.upper(last) - index[last]);
+        private int leafExtent(int position) {
+            return Math.min(leafShape[position], job.space.upper(position) - index[position]);
         }
     }
 }

@@ -3,16 +3,13 @@ package dev.heddle.runtime.cpu;
 import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
-import dev.heddle.runtime.spi.cpu.CacheLines;
 import dev.heddle.runtime.spi.cpu.Edges;
 import dev.heddle.runtime.spi.cpu.Primitives;
-import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.Strip;
 
 /**
- * The planes of one state that a time tile is working on, at every level of time. A plane takes the place of the one
- * two levels before it, which was last read a moment ago, so even levels share one ring and odd levels another. Each
- * plane has room around it for the boundary.
+ * The planes of one array that a time tile is working on, at every level of time. A plane of a state takes the place of
+ * the one two levels before it, which was last read a moment ago. Each plane has room around it for the boundary.
  *
  * <p>Rows are numbered so that row y of a plane is {@code plane(level, z) + y}.
  */
@@ -25,74 +22,132 @@ final class Ring {
     private final TileAxis zAxis;
     private final TileAxis yAxis;
     private final TileAxis xAxis;
+    private final int levels;
     private final int planes;
     private final int rowsPerPlane;
+    private final int margin;
+    private final int pitch;
+    private final boolean adjacent;
 
-    /** After the rings comes a plane of the fill value, which stands for any beyond a constant or throwing edge. */
+    /** After the levels comes a plane of the fill value, which stands for any beyond a constant or throwing edge. */
     private final Strip rows;
 
     private int firstRow;
-    private int firstColumn;
 
-    Ring(Job job, int result, TilePlan plan, RingMemory memory, Scratch scratch) {
-        KernelDescriptor.Array state = job.descriptor
-                .arrays()
-                .get(job.descriptor.results().get(result).state().orElseThrow());
-        type = state.type();
-        fill = state.fill();
+    /** The plane that was loaded last, and its place in a level. */
+    private int front;
+
+    private int frontSlot;
+    private RowLayout layout;
+
+    Ring(Job job, TilePlan plan, int field, RingMemory memory) {
+        KernelDescriptor.Array array =
+                job.descriptor.arrays().get(plan.space().fields().get(field).array());
+        type = array.type();
+        fill = array.fill();
         zAxis = plan.z();
         yAxis = plan.y();
         xAxis = plan.x();
-        planeEdge = state.edges().get(0);
-        rowEdge = state.edges().get(Math.max(0, yAxis.index()));
-        columnEdge = state.edges().get(xAxis.index());
+        planeEdge = array.edges().get(0);
+        rowEdge = array.edges().get(Math.max(0, yAxis.index()));
+        columnEdge = array.edges().get(xAxis.index());
+        levels = plan.space().levels(field);
         planes = plan.ringPlanes();
-        rowsPerPlane = plan.ringRows() + 2 * yAxis.reach();
-        int pitch = plan.pitch(job.resultTypes);
-        int count = Math.multiplyExact(2 * planes + 1, rowsPerPlane);
-        rows = job.kernel.isVectorised()
-                ? memory.adjacent(type, count, pitch)
-                : RingMemory.separate(type, count, pitch, scratch);
-        for (int row = 2 * planes * rowsPerPlane; planeEdge == Edge.CONSTANT && row < rows.at.length; row++) {
-            Primitives.fill(type, rows.arrays[row], rows.at[row] - xAxis.reach(), pitch, fill);
+        rowsPerPlane = plan.ringRows();
+        margin = plan.margin();
+        pitch = plan.pitch();
+        layout = plan.layout(0, plan.ringColumns());
+        adjacent = job.kernel.isVectorised();
+        rows = memory.lend(type, Math.multiplyExact(levels * planes + 1, rowsPerPlane), pitch, adjacent);
+        for (int row = levels * planes * rowsPerPlane; planeEdge == Edge.CONSTANT && row < rows.at.length; row++) {
+            fillRow(row);
         }
     }
 
-    /** Starts on a tile whose first level begins at this row and column. */
-    void moveTo(int row, int column) {
+    /** Starts on a tile whose first level begins at this row. */
+    void moveTo(int row, RowLayout columns) {
         firstRow = row - yAxis.reach();
-        // The same columns then start cache lines here as in a grid whose rows do.
-        firstColumn = column & -CacheLines.cells(type);
+        layout = columns;
     }
 
-    /** The number of row 0 of a plane, after the boundary. */
+    /** Makes room for the plane after the last, or for the first of a tile. */
+    void advanceTo(int z) {
+        front = z;
+        frontSlot = Math.floorMod(z, planes);
+    }
+
+    /** The number of row 0 of a plane, after the boundary. The level is at least -1. */
     int plane(int level, int z) {
-        int resolved = zAxis.wraps() ? Math.floorMod(z, planes) : Edges.resolve(planeEdge, z, zAxis.extent());
-        return (resolved < 0 ? 2 * planes : (level & 1) * planes + resolved % planes) * rowsPerPlane - firstRow;
+        int resolved = zAxis.wraps() ? z : Edges.resolve(planeEdge, z, zAxis.extent());
+        if (resolved < 0 && !zAxis.wraps()) {
+            return levels * planes * rowsPerPlane - firstRow;
+        }
+        // This runs for every row of a 2-D tile, where a division would show.
+        int slot = frontSlot - (front - resolved);
+        int way = levels == 3 ? (level + 3) % 3 : level & (levels - 1);
+        return (way * planes + (slot < 0 ? slot + planes : slot)) * rowsPerPlane - firstRow;
     }
 
-    void bind(Strip strip, int component, int row, int x) {
-        strip.set(component, rows.arrays[row], position(row, x));
+    /** Points a component of a strip at a position of a row. */
+    void bind(Strip strip, int component, int row, int position) {
+        strip.set(component, rows.arrays[row], rows.at[row] + position);
     }
 
     void load(int row, int x, HeapView grid, long cell, int count) {
-        grid.read(cell, rows.arrays[row], position(row, x), count);
+        for (int done = 0, piece; done < count; done += piece) {
+            piece = Math.min(count - done, layout.leftInPiece(x + done));
+            grid.read(
+                    cell + done * grid.step(),
+                    rows.arrays[row],
+                    rows.at[row] + layout.position(x + done),
+                    layout.lanes(),
+                    piece);
+        }
     }
 
-    void copy(int fromRow, int toRow, int x, int count) {
-        System.arraycopy(rows.arrays[fromRow], position(fromRow, x), rows.arrays[toRow], position(toRow, x), count);
+    void store(int row, int x, HeapView grid, long cell, int count) {
+        for (int done = 0, piece; done < count; done += piece) {
+            piece = Math.min(count - done, layout.leftInPiece(x + done));
+            grid.write(
+                    cell + done * grid.step(),
+                    rows.arrays[row],
+                    rows.at[row] + layout.position(x + done),
+                    layout.lanes(),
+                    piece);
+        }
     }
 
-    /** Applies the boundary wherever this part of a plane reaches an edge of the grid. */
+    void copyRow(int from, int to) {
+        System.arraycopy(rows.arrays[from], rows.at[from] - margin, rows.arrays[to], rows.at[to] - margin, pitch);
+    }
+
+    /** Copies one column of some rows to a column of as many others. */
+    void copyColumn(int fromRow, int fromX, int toRow, int toX, int count) {
+        int from = layout.position(fromX);
+        int to = layout.position(toX);
+        int together = adjacent ? count : 1;
+        for (int done = 0; done < count; done += together) {
+            Primitives.copy(
+                    type,
+                    rows.arrays[fromRow + done],
+                    rows.at[fromRow + done] + from,
+                    pitch,
+                    rows.arrays[toRow + done],
+                    rows.at[toRow + done] + to,
+                    pitch,
+                    together);
+        }
+    }
+
+    /** Applies the boundary wherever this part of a plane reaches an edge of the grid, and joins the pieces of its rows. */
     void extend(int plane, Patch part) {
-        for (int distance = 1; !xAxis.wraps() && distance <= xAxis.reach(); distance++) {
-            if (part.xFrom() == 0) {
-                extendColumn(plane, part, -distance);
-            }
-            if (part.xTo() == xAxis.extent()) {
-                extendColumn(plane, part, part.xTo() - 1 + distance);
+        if (layout.lanes() > 1) {
+            extendColumns(plane, part, true);
+            for (int row = plane + part.yFrom(); row < plane + part.yTo(); row++) {
+                join(row);
             }
         }
+        extendColumns(plane, part, false);
         for (int distance = 1; !yAxis.wraps() && distance <= yAxis.reach(); distance++) {
             if (part.yFrom() == 0) {
                 extendRow(plane, part, -distance);
@@ -103,29 +158,51 @@ final class Ring {
         }
     }
 
+    /** Fills the blocks at both ends of an interleaved row from the other end, one lane along. */
+    private void join(int row) {
+        Object cells = rows.arrays[row];
+        int start = rows.at[row];
+        int end = start + layout.cells();
+        Primitives.move(cells, end - margin, start - margin + 1, margin - 1);
+        Primitives.move(cells, start + 1, end, margin - 1);
+    }
+
+    /** @param inPieces whether to set the columns that joining reads, or the others, which it overwrites */
+    private void extendColumns(int plane, Patch part, boolean inPieces) {
+        for (int distance = 1; !xAxis.wraps() && columnEdge != Edge.THROW && distance <= xAxis.reach(); distance++) {
+            if (part.xFrom() == 0 && !inPieces) {
+                extendColumn(plane, part, -distance);
+            }
+            int x = part.xTo() - 1 + distance;
+            if (part.xTo() == xAxis.extent() && inPieces == (layout.lanes() > 1 && layout.holds(x))) {
+                extendColumn(plane, part, x);
+            }
+        }
+    }
+
     /** A column that repeats one outside the part is further out than any that the tile reads, and so is a row. */
     private void extendColumn(int plane, Patch part, int x) {
         int repeated = Edges.resolve(columnEdge, x, xAxis.extent());
-        boolean held = repeated >= part.xFrom() && repeated < part.xTo();
+        if (repeated >= part.xFrom() && repeated < part.xTo()) {
+            copyColumn(plane + part.yFrom(), repeated, plane + part.yFrom(), x, part.rows());
+            return;
+        }
+        int position = layout.position(x);
         for (int row = plane + part.yFrom(); row < plane + part.yTo(); row++) {
-            Object cells = rows.arrays[row];
-            Primitives.set(
-                    type, cells, position(row, x), held ? Primitives.get(type, cells, position(row, repeated)) : fill);
+            Primitives.set(type, rows.arrays[row], rows.at[row] + position, fill);
         }
     }
 
     private void extendRow(int plane, Patch part, int y) {
         int repeated = Edges.resolve(rowEdge, y, yAxis.extent());
-        int from = xAxis.wraps() || part.xFrom() > 0 ? part.xFrom() : -xAxis.reach();
-        int to = xAxis.wraps() || part.xTo() < xAxis.extent() ? part.xTo() : part.xTo() + xAxis.reach();
         if (repeated >= part.yFrom() && repeated < part.yTo()) {
-            copy(plane + repeated, plane + y, from, to - from);
+            copyRow(plane + repeated, plane + y);
         } else {
-            Primitives.fill(type, rows.arrays[plane + y], position(plane + y, from), to - from, fill);
+            fillRow(plane + y);
         }
     }
 
-    private int position(int row, int x) {
-        return rows.at[row] + x - firstColumn;
+    private void fillRow(int row) {
+        Primitives.fill(type, rows.arrays[row], rows.at[row] - margin, pitch, fill);
     }
 }

@@ -5,6 +5,7 @@ import dev.heddle.runtime.spi.cpu.Row;
 import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Computes runs of elements on one thread: the interior of each with no checks, and its rim apart. */
@@ -22,6 +23,7 @@ final class RowRunner {
     private final int interiorFrom;
     private final int interiorTo;
     private final Strip relay;
+    private final Strip cursor;
 
     /** Takes every line from its grid. */
     RowRunner(Job job, Workspace workspace) {
@@ -36,6 +38,7 @@ final class RowRunner {
     RowRunner(Job job, Workspace workspace, int[] callersLines) {
         this.job = job;
         relay = workspace.take(job.resultTypes);
+        cursor = new Strip(job.resultTypes.size());
         this.callersLines = callersLines;
         int lines = job.kernel.lines().size();
         row = new Row(
@@ -99,9 +102,7 @@ final class RowRunner {
 
     /** Computes a run into a strip. */
     void computeInto(Strip target, int[] index, int count) {
-        for (int result = 0; result < target.at.length; result++) {
-            row.results.set(result, target.arrays[result], target.at[result]);
-        }
+        Strips.shifted(target, 0, row.results);
         compute(index, count);
     }
 
@@ -121,9 +122,48 @@ final class RowRunner {
      * @return false if they have to be computed
      */
     boolean locate(Strip target, int[] index, int count) {
-        if (job.passedTaps.length == 0 || job.tapsNothing) {
-            return false;
+        for (Job.PassedTap tap : job.passedTaps) {
+            if (tap == null) {
+                return false;
+            }
         }
+        boolean direct = bindDirect(index, count);
+        for (int result = 0; direct && result < job.passedTaps.length; result++) {
+            point(target, result);
+        }
+        return direct;
+    }
+
+    /** The same for one component. If it succeeds, no element of the run fails. */
+    boolean locate(Strip target, int result, int[] index, int count) {
+        boolean direct = job.passedTaps[result] != null && bindDirect(index, count);
+        if (direct) {
+            point(target, result);
+        }
+        return direct;
+    }
+
+    /** Gives the elements of consecutive short rows in row-major order: where they lie, or else in {@code room}. */
+    Strip rows(Strip room, int[] index, int rows, int width) {
+        if (job.tapStride(last - 1) == width && !job.kernel.interior(1).usesIndices()) {
+            // The taps of each row follow those of the last, so all are one run.
+            if (locate(cursor, index, width)) {
+                return cursor;
+            }
+            bindDirect(index, width);
+            Strips.shifted(room, 0, row.results);
+            row.count = rows * width;
+            job.kernel.interior(row.count).run(row);
+            return room;
+        }
+        for (int y = 0; y < rows; y++, index[last - 1]++) {
+            computeInto(Strips.shifted(room, y * width, cursor), index, width);
+        }
+        index[last - 1] -= rows;
+        return room;
+    }
+
+    private boolean bindDirect(int[] index, int count) {
         for (GridLine line : gridLines) {
             line.selectRow(index);
             if (!line.isDirect(index[last], count)) {
@@ -131,11 +171,12 @@ final class RowRunner {
             }
             line.bind(row.lines, index[last], count);
         }
-        for (int result = 0; result < job.passedTaps.length; result++) {
-            Job.PassedTap tap = job.passedTaps[result];
-            target.set(result, row.lines.arrays[tap.line()], row.lines.at[tap.line()] + tap.offset());
-        }
         return true;
+    }
+
+    private void point(Strip target, int result) {
+        Job.PassedTap tap = Objects.requireNonNull(job.passedTaps[result]);
+        target.set(result, row.lines.arrays[tap.line()], row.lines.at[tap.line()] + tap.offset());
     }
 
     private boolean isSafe(int from, int to) {

@@ -114,7 +114,7 @@ final class RowScan {
             for (int run = 0; run * Scratch.MAX_RUN < cells; run++) {
                 int count = enter(run);
                 if (!runner.locate(values[run], index, count)) {
-                    runner.computeInto(RunScanner.shifted(room(run), 0, values[run]), index, count);
+                    runner.computeInto(Strips.shifted(room(run), 0, values[run]), index, count);
                 }
                 if (count == Scratch.MAX_RUN) {
                     folder.fold(values[run], count, runTotals, run);
@@ -140,14 +140,14 @@ final class RowScan {
                 int count = enter(run);
                 boolean inOutputs = job.bindOutputs(direct, relay, index, count);
                 Strip target = inOutputs ? direct : relay;
-                Strip before = start == 0 && run == 0 ? null : RunScanner.shifted(carries, run, carry);
+                Strip before = start == 0 && run == 0 ? null : Strips.shifted(carries, run, carry);
                 if (exclusive) {
                     if (before == null) {
                         Strips.fillWithIdentity(job.descriptor, target, 1);
                     } else {
                         Strips.copy(before, 0, target, 0, 1);
                     }
-                    scanner.scan(values[run], count - 1, before, RunScanner.shifted(target, 1, shifted));
+                    scanner.scan(values[run], count - 1, before, Strips.shifted(target, 1, shifted));
                 } else {
                     scanner.scan(values[run], count, before, target);
                     if (count == Scratch.MAX_RUN) {

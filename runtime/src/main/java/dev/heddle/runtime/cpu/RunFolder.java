@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Folds;
 import dev.heddle.runtime.spi.cpu.Strip;
 import dev.heddle.runtime.spi.cpu.VectorFolds;
@@ -14,6 +15,7 @@ final class RunFolder {
     private final @Nullable VectorFolds vectors;
     private final int blockWidth;
     private final int lanes;
+    private final boolean anyOrder;
     private final Strip work;
     private final Strip rest;
 
@@ -21,6 +23,7 @@ final class RunFolder {
         folds = job.kernel.folds();
         vectors = job.kernel.vectorFolds();
         blockWidth = folds.blockWidth();
+        anyOrder = job.descriptor.order() == KernelDescriptor.Order.ANY;
         lanes = vectors == null ? 0 : vectors.lanes();
         work = workspace.take(job.resultTypes);
         rest = workspace.take(job.resultTypes);
@@ -30,7 +33,14 @@ final class RunFolder {
     void fold(Strip source, int count, Strip target, int at) {
         Strip values = source;
         int left = count;
-        while (vectors != null && left >= lanes * lanes) {
+        if (vectors != null && anyOrder && count >= 4 * lanes) {
+            int quarter = count / (4 * lanes) * lanes;
+            vectors.foldQuarters(source, work, quarter);
+            Strips.copy(source, 4 * quarter, work, lanes, count - 4 * quarter);
+            values = work;
+            left = lanes + count - 4 * quarter;
+        }
+        while (vectors != null && !anyOrder && left >= lanes * lanes) {
             int whole = left / (lanes * lanes) * lanes * lanes;
             int others = foldBy(values, whole, left - whole, lanes);
             vectors.foldBlocks(values, work, whole);

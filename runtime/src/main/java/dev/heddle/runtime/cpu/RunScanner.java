@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Folds;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.util.ArrayList;
@@ -8,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Scans one aligned run in the promised order. The totals at the ends of its blocks are a scan of the blocks' own
- * totals, one level up; the other totals of a block then follow from the one before it.
+ * totals, one level up; the other totals of a block then follow from the one before it. Where order is free, a running total
+ * does.
  */
 final class RunScanner {
     private final Job job;
     private final Workspace workspace;
     private final Folds folds;
+    private final Strip identity;
     private final List<Level> levels = new ArrayList<>();
 
     /**
@@ -28,6 +31,8 @@ final class RunScanner {
         this.job = job;
         this.workspace = workspace;
         this.folds = job.kernel.folds();
+        identity = Strips.allocate(job.resultTypes, 1);
+        Strips.fillWithIdentity(job.descriptor, identity, 1);
     }
 
     /**
@@ -36,7 +41,11 @@ final class RunScanner {
      * @param carry holds in its first cell the total before the run; null for the first run
      */
     void scan(Strip source, int count, @Nullable Strip carry, Strip target) {
-        scan(0, source, count, carry, target);
+        if (job.descriptor.order() == KernelDescriptor.Order.FIXED) {
+            scan(0, source, count, carry, target);
+        } else {
+            folds.scanRun(source, carry == null ? identity : carry, target, count);
+        }
     }
 
     private void scan(int depth, Strip source, int count, @Nullable Strip carry, Strip target) {
@@ -84,10 +93,10 @@ final class RunScanner {
         } else {
             scan(
                     depth + 1,
-                    shifted(source, from, level.source),
+                    Strips.shifted(source, from, level.source),
                     count - from,
                     level.carries,
-                    shifted(target, from, level.target));
+                    Strips.shifted(target, from, level.target));
         }
     }
 
@@ -95,17 +104,10 @@ final class RunScanner {
         if (depth == levels.size()) {
             int components = job.resultTypes.size();
             Strip carries = workspace.take(job.resultTypes);
-            Strip ends = shifted(carries, 1, new Strip(components));
+            Strip ends = Strips.shifted(carries, 1, new Strip(components));
             levels.add(new Level(
                     workspace.take(job.resultTypes), carries, ends, new Strip(components), new Strip(components)));
         }
         return levels.get(depth);
-    }
-
-    static Strip shifted(Strip strip, int cells, Strip into) {
-        for (int i = 0; i < strip.at.length; i++) {
-            into.set(i, strip.arrays[i], strip.at[i] + cells);
-        }
-        return into;
     }
 }

@@ -11,7 +11,7 @@ final class Scans {
 
     static void run(Workers workers, Job job) {
         int along = 0;
-        while (!job.descriptor.indices().get(along).folded()) {
+        while (!job.folds(along)) {
             along++;
         }
         if (along == job.rank() - 1) {

@@ -29,7 +29,8 @@ final class Stepper {
         Launch launch = job.launch;
         List<@Nullable View> current = launch.outputs();
         List<@Nullable View> next = spares(current, launch.space());
-        TilePlan plan = settings.timeTiles() ? TilePlan.of(job, steps, workers, settings.tile()) : null;
+        int threads = workers.threadsFor(job.space.size() * Math.min(steps, 16));
+        TilePlan plan = TileChooser.choose(job, steps, threads, settings);
         int passes =
                 plan == null ? steps : (int) Runs.divideUp(steps, plan.shape().depth());
         for (int pass = 0, done = 0; pass < passes; pass++) {
@@ -39,10 +40,7 @@ final class Stepper {
                 StencilPass.run(workers, step);
             } else {
                 rings.reset();
-                workers.run(
-                        plan.threads(),
-                        plan.tiles(),
-                        workspace -> new TimeTile(step, plan, depth, workspace, rings)::run);
+                workers.run(threads, plan.tiles(), workspace -> new TimeTile(step, plan, depth, workspace, rings)::run);
             }
             done += depth;
             List<@Nullable View> written = next;

@@ -30,4 +30,27 @@ final class Strips {
             Primitives.fill(result.type(), target.arrays[i], target.at[i], count, result.identity());
         }
     }
+
+    /** Copies cells that lie {@code step} apart to the start of another strip. */
+    static void gather(List<ElementType> types, Strip source, int from, int step, Strip target, int count) {
+        for (int i = 0; i < source.at.length; i++) {
+            Primitives.copy(
+                    types.get(i),
+                    source.arrays[i],
+                    source.at[i] + from,
+                    step,
+                    target.arrays[i],
+                    target.at[i],
+                    1,
+                    count);
+        }
+    }
+
+    /** Points a strip at the cells of another from some way on, and returns it. */
+    static Strip shifted(Strip strip, int cells, Strip into) {
+        for (int i = 0; i < strip.at.length; i++) {
+            into.set(i, strip.arrays[i], strip.at[i] + cells);
+        }
+        return into;
+    }
 }

@@ -19,6 +19,11 @@ record TileAxis(int index, int extent, int lower, int upper, int reach, boolean 
         return span() == extent;
     }
 
+    /** Whether a halo that runs on past the grid's end, if any does, meets only cells of the index space. */
+    boolean hasNoGap() {
+        return !wraps || isWhole();
+    }
+
     /** The nearest position in the index space or at its end. A halo that runs on past the grid's end is all in it. */
     int clip(int position) {
         return wraps ? position : Math.max(lower, Math.min(upper, position));

@@ -3,21 +3,22 @@ package dev.heddle.runtime.cpu;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Edges;
 import dev.heddle.runtime.spi.cpu.Row;
+import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.Scratch;
-import dev.heddle.runtime.spi.cpu.TapLine;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes tiles through several steps while they are in cache, so that the states cross to memory once for all of them.
  *
  * <p>A tile starts from a halo wide enough for its steps and so needs nothing from its neighbours. It is streamed along
- * the slowest axis: level 0 loads a plane of the states, and each later level computes the plane that this has made
+ * the slowest axis: level 0 loads a plane of the fields, and each later level computes the plane that this has made
  * possible, one reach further back. The last level writes the outputs. Boundaries apply anew at every level; along an
  * axis that wraps, the halo simply runs on past the end of the grid.
  */
 final class TimeTile {
+    /** Computing this many idle vectors costs about as much as starting another row. */
+    private static final int IDLE_VECTORS = 6;
+
     private final Job job;
     private final TilePlan plan;
     private final int depth;
@@ -25,59 +26,35 @@ final class TimeTile {
     private final TileAxis zAxis;
     private final TileAxis yAxis;
     private final TileAxis xAxis;
+    private final TileFields fields;
     private final RowRunner runner;
     private final Row row;
-    private final Ring[] rings;
-    private final HeapView[] states;
-    private final StateLine[] lines;
+
+    /** A form that computes whole vectors of a ring whatever they hold, if the kernel has one for this layout. */
+    private final @Nullable RowKernel bulk;
+
+    private final int lanes;
+
     private final int[] index;
     private final boolean countsSteps;
-
-    /** Whether an element needs nothing but the rings, and so need not know where it is. */
-    private final boolean placeless;
-
-    /** For the plane being computed: each line's row 0, and each state's own. */
-    private final int[] linePlanes;
-
-    private final int[] planes;
-
-    private record StateLine(int number, Ring ring, int dz, int dy) {}
+    private RowLayout layout;
 
     TimeTile(Job job, TilePlan plan, int depth, Workspace workspace, RingMemory memory) {
         this.job = job;
         this.plan = plan;
         this.depth = depth;
-        pitch = plan.pitch(job.resultTypes);
+        pitch = plan.pitch();
         zAxis = plan.z();
         yAxis = plan.y();
         xAxis = plan.x();
-        rings = new Ring[job.outputs.length];
-        states = new HeapView[rings.length];
-        for (int result = 0; result < rings.length; result++) {
-            rings[result] = new Ring(job, result, plan, memory, workspace.forKernels());
-            states[result] =
-                    job.arrays[job.descriptor.results().get(result).state().orElseThrow()];
-        }
-        List<StateLine> found = new ArrayList<>();
-        for (int number = 0; number < job.kernel.lines().size(); number++) {
-            TapLine line = job.kernel.lines().get(number);
-            int result = job.descriptor.resultFor(line.array());
-            if (result >= 0) {
-                found.add(new StateLine(number, rings[result], offset(line, zAxis), offset(line, yAxis)));
-            }
-        }
-        lines = found.toArray(new StateLine[0]);
-        runner = new RowRunner(
-                job, workspace, found.stream().mapToInt(StateLine::number).toArray());
+        fields = new TileFields(job, plan, memory);
+        runner = new RowRunner(job, workspace, fields.lineNumbers());
         row = runner.row();
+        bulk = plan.lanes() > 1 ? job.kernel.interleaved() : job.kernel.tiled();
+        lanes = job.kernel.lanes();
         index = new int[job.rank()];
-        linePlanes = new int[lines.length];
-        planes = new int[rings.length];
         countsSteps = job.descriptor.scalars().stream().anyMatch(KernelDescriptor.Scalar::step);
-        placeless = !job.kernel.interior(1).usesIndices()
-                && lines.length == job.kernel.lines().size()
-                && job.safe.contains(job.space)
-                && Stream.of(zAxis, yAxis, xAxis).allMatch(axis -> !axis.wraps() || axis.isWhole());
+        layout = plan.layout(0, plan.ringColumns());
     }
 
     void run(long tile) {
@@ -98,9 +75,8 @@ final class TimeTile {
                     xAxis.haloStart(x0, left),
                     xAxis.haloEnd(x1, left));
         }
-        for (Ring ring : rings) {
-            ring.moveTo(parts[0].yFrom(), parts[0].xFrom());
-        }
+        layout = plan.layout(parts[0].xFrom(), parts[0].xTo());
+        fields.moveTo(parts[0].yFrom(), layout);
         for (int front = zAxis.haloStart(z0, depth); front < z1 + depth * zAxis.reach(); front++) {
             advanceFront(front, z0, z1, parts);
         }
@@ -116,72 +92,81 @@ final class TimeTile {
     }
 
     private void plane(int level, int z, Patch part) {
-        for (int i = 0; i < rings.length; i++) {
-            planes[i] = rings[i].plane(level, z);
-        }
-        for (int i = 0; level > 0 && i < lines.length; i++) {
-            linePlanes[i] = lines[i].ring.plane(level - 1, z + lines[i].dz) + lines[i].dy;
-        }
+        fields.select(level, z);
         if (countsSteps) {
             job.descriptor.advance(job.launch.scalars(), level - 1, row.scalars);
         }
-        if (placeless && level > 0 && level < depth && enter(zAxis, z)) {
-            computeWhole(level, z, part);
+        boolean inSpace = enter(zAxis, z);
+        if (level > 0 && inSpace && plan.space().placeless() && (level < depth || plan.lanes() > 1)) {
+            atOnce(level, z, part);
         } else {
-            rowByRow(level, z, part);
+            rowByRow(level, z, part, inSpace);
         }
-        for (int i = 0; level < depth && i < rings.length; i++) {
-            rings[i].extend(planes[i], part);
+        if (level < depth) {
+            fields.extend(level, part);
         }
     }
 
     /** Computes what the index space holds of a part with no work between rows, and carries the rest on. */
-    private void computeWhole(int level, int z, Patch part) {
-        Patch inside = new Patch(
-                yAxis.clip(part.yFrom()), yAxis.clip(part.yTo()), xAxis.clip(part.xFrom()), xAxis.clip(part.xTo()));
-        if (job.kernel.isVectorised() && 2 * inside.columns() > pitch) {
-            // Vector code cannot fail, so it may run on across the gaps between the rows.
-            int cells = (inside.rows() - 1) * pitch + inside.columns();
-            for (int done = 0; done < cells; done += Scratch.MAX_RUN) {
-                computeRun(inside.yFrom(), inside.xFrom() + done, Math.min(Scratch.MAX_RUN, cells - done));
-            }
+    private void atOnce(int level, int z, Patch part) {
+        int yFrom = yAxis.clip(part.yFrom());
+        int rows = yAxis.clip(part.yTo()) - yFrom;
+        int xFrom = xAxis.clip(part.xFrom());
+        int xTo = xAxis.clip(part.xTo());
+        if (plan.lanes() > 1) {
+            computeRows(yFrom, rows, 0, layout.cells());
         } else {
-            for (int y = inside.yFrom(); y < inside.yTo(); y++) {
-                computeRun(y, inside.xFrom(), inside.columns());
+            int from = layout.position(xFrom) & -lanes;
+            computeRows(yFrom, rows, from, (layout.position(xTo) - from + lanes - 1) & -lanes);
+        }
+        keepColumns(level, z, yFrom, rows, Math.max(part.xFrom(), xFrom - xAxis.reach()), xFrom);
+        keepColumns(level, z, yFrom, rows, xTo, Math.min(part.xTo(), xTo + xAxis.reach()));
+        for (int y = part.yFrom(); y < yFrom; y++) {
+            fields.keepRow(level, z, y);
+        }
+        for (int y = yFrom + rows; y < part.yTo(); y++) {
+            fields.keepRow(level, z, y);
+        }
+        for (int y = yFrom; level == depth && y < yFrom + rows; y++) {
+            enter(yAxis, y);
+            index[xAxis.index()] = xFrom;
+            fields.store(y, xFrom, index, xTo - xFrom);
+        }
+    }
+
+    private void computeRows(int yFrom, int rows, int position, int count) {
+        // Vector code cannot fail, so it may run on across the gaps between the rows.
+        boolean asOne = lanes > 1 && pitch - count <= IDLE_VECTORS * lanes;
+        int cells = asOne ? (rows - 1) * pitch + count : count;
+        for (int y = yFrom; y < yFrom + (asOne ? 1 : rows); y++) {
+            for (int done = 0; done < cells; done += Scratch.MAX_RUN) {
+                fields.bindLines(row, y, position + done);
+                fields.bindResults(row, y, position + done);
+                row.count = Math.min(Scratch.MAX_RUN, cells - done);
+                (bulk != null ? bulk : job.kernel.interior(row.count)).run(row);
             }
         }
-        boolean all = inside.rows() == part.rows() && inside.columns() == part.columns();
-        for (int y = part.yFrom(); !all && y < part.yTo(); y++) {
-            int end = y >= inside.yFrom() && y < inside.yTo() ? inside.xFrom() : inside.xTo();
-            keep(level, z, y, part.xFrom(), end - part.xFrom());
-            keep(level, z, y, inside.xTo(), part.xTo() - inside.xTo());
-        }
     }
 
-    private void computeRun(int y, int x, int count) {
-        bindLines(y, x);
-        bindResults(y, x);
-        row.count = count;
-        job.kernel.interior(count).run(row);
-    }
-
-    private void rowByRow(int level, int z, Patch part) {
-        boolean computesPlane = enter(zAxis, z);
+    private void rowByRow(int level, int z, Patch part, boolean planeInSpace) {
         for (int y = part.yFrom(); y < part.yTo(); y++) {
-            boolean computesRow = enter(yAxis, y) && computesPlane;
-            for (int x = part.xFrom(); x < part.xTo(); ) {
+            if (!(enter(yAxis, y) && planeInSpace) && level > 0) {
+                fields.keepRow(level, z, y);
+                continue;
+            }
+            for (int x = part.xFrom(), count; x < part.xTo(); x += count) {
                 int column = Edges.wrap(x, xAxis.extent());
-                int count = Math.min(part.xTo() - x, xAxis.extent() - column);
+                count = Math.min(part.xTo() - x, xAxis.extent() - column);
                 if (level == 0) {
-                    load(y, x, column, count);
+                    index[xAxis.index()] = column;
+                    fields.load(y, x, index, count);
                 } else {
-                    int from = computesRow ? Math.max(0, Math.min(count, xAxis.lower() - column)) : count;
+                    int from = Math.max(0, Math.min(count, xAxis.lower() - column));
                     int to = Math.max(from, Math.min(count, xAxis.upper() - column));
-                    keep(level, z, y, x, from);
+                    keepColumns(level, z, y, 1, x, x + from);
                     compute(level, y, x + from, column + from, to - from);
-                    keep(level, z, y, x + to, count - to);
+                    keepColumns(level, z, y, 1, x + to, x + count);
                 }
-                x += count;
             }
         }
     }
@@ -195,17 +180,9 @@ final class TimeTile {
         return axis.computes(cell);
     }
 
-    private void load(int y, int x, int column, int count) {
-        index[xAxis.index()] = column;
-        for (int i = 0; i < rings.length; i++) {
-            rings[i].load(planes[i] + y, x, states[i], states[i].cell(index), count);
-        }
-    }
-
-    /** Carries cells outside the index space on to this level. */
-    private void keep(int level, int z, int y, int x, int count) {
-        for (int i = 0; count > 0 && i < rings.length; i++) {
-            rings[i].copy(rings[i].plane(level - 1, z) + y, planes[i] + y, x, count);
+    private void keepColumns(int level, int z, int y, int rows, int xFrom, int xTo) {
+        for (int x = xFrom; x < xTo; x++) {
+            fields.keepColumn(level, z, y, rows, x);
         }
     }
 
@@ -214,28 +191,12 @@ final class TimeTile {
             return;
         }
         index[xAxis.index()] = column;
-        bindLines(y, x);
+        fields.bindLines(row, y, layout.position(x));
         if (level == depth) {
             runner.store(index, count);
         } else {
-            bindResults(y, x);
+            fields.bindResults(row, y, layout.position(x));
             runner.compute(index, count);
         }
-    }
-
-    private void bindLines(int y, int x) {
-        for (int i = 0; i < lines.length; i++) {
-            lines[i].ring.bind(row.lines, lines[i].number, linePlanes[i] + y, x);
-        }
-    }
-
-    private void bindResults(int y, int x) {
-        for (int i = 0; i < rings.length; i++) {
-            rings[i].bind(row.results, i, planes[i] + y, x);
-        }
-    }
-
-    private static int offset(TapLine line, TileAxis axis) {
-        return axis.index() < 0 ? 0 : line.outer().get(axis.index()).offset();
     }
 }

@@ -43,10 +43,17 @@ final class TreeStack {
     }
 
     void push() {
+        push(1);
+    }
+
+    /** Takes the total of an aligned power of two of strips along the last axis. */
+    void push(int strips) {
         size++;
         for (int axis = extents.length - 1; axis >= 0; axis--) {
-            int count = ++seen[axis];
-            merge(Integer.numberOfTrailingZeros(count));
+            int added = axis == extents.length - 1 ? strips : 1;
+            seen[axis] += added;
+            int count = seen[axis];
+            merge(Integer.numberOfTrailingZeros(count) - Integer.numberOfTrailingZeros(added));
             if (count < extents[axis]) {
                 return;
             }

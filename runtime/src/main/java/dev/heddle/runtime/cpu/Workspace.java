@@ -17,6 +17,7 @@ final class Workspace {
     }
 
     /** An array of {@link Scratch#CAPACITY} cells with any contents. */
+    @SuppressWarnings("EnumOrdinal") // Called for every launch.
     Object take(ElementType type) {
         return forRuntime.get(type, taken[type.ordinal()]++);
     }

@@ -11,6 +11,11 @@ public enum CpuForm {
     /** Taps without checks, in loops that the JIT compiler can vectorise. */
     PLAIN_ROWS,
     VECTOR_ROWS,
+    /** For whole vectors of a time tile, where all lines of an array lie in one Java array. */
+    VECTOR_TILED,
+    /** The same for interleaved rows, where a cell's neighbour is as far away as the class has lanes. */
+    PLAIN_INTERLEAVED,
+    VECTOR_INTERLEAVED,
     /** The operator as written, one value at a time. */
     REFERENCE_FOLDS,
     PLAIN_FOLDS,

@@ -121,7 +121,7 @@ final class StencilPlan {
         for (long waves = 1; waves <= MAX_WAVES; waves++) {
             long runs = Math.max(1, waves * callable.residentBlocks() / single.tiles()) << single.bits(0);
             int length = (int) ((planes - 1) / runs + 1);
-            long blocks = (long) single.tiles() * (((planes - 1) / length >> single.bits(0)) + 1);
+            long blocks = (long) single.tiles() * ((((planes - 1) / length) >> single.bits(0)) + 1);
             long turns = ((blocks - 1) / callable.residentBlocks() + 1)
                     * (length + callable.entry().size(Size.LAG));
             if (turns < least) {

@@ -1,12 +1,29 @@
 package dev.heddle.runtime.spi.cpu;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * A kernel's operator, applied to many values at once. The runtime builds the upper levels of the tree from these. Only
- * a scan has them all: a reduction does not scan, and a histogram only combines.
+ * A kernel's operator, applied to many values at once. The runtime builds the upper levels of the tree from these. Each
+ * kind of kernel has those that it needs: a reduction does not scan, and a histogram only combines.
  */
 public interface Folds {
     /** Sets {@code target[i]} to {@code left[i]} combined with {@code right[i]}, in strips that start at cell 0. */
     void combine(Strip left, Strip right, Strip target, int count);
+
+    /** Sets {@code target[i]} to the total of the four values from {@code source[i]} on that lie {@code distance} apart. */
+    default void foldFours(Strip source, int distance, Strip target, int count) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Null unless the operator merely picks the operand with the better key. */
+    default @Nullable Ranking ranking() {
+        return null;
+    }
+
+    /** Where order is free: writes the running totals of values that follow the first cell of {@code carry}. */
+    default void scanRun(Strip source, Strip carry, Strip target, int count) {
+        throw new UnsupportedOperationException();
+    }
 
     /** Folds each of {@code count} pairs of neighbours into one value. */
     default void foldPairs(Strip source, int from, Strip target, int to, int count) {

@@ -72,4 +72,62 @@ public final class Primitives {
         }
         return array;
     }
+
+    /** Copies within an array. Where the JIT compiler sees the type, a short copy costs half as much. */
+    public static void move(Object array, int from, int to, int count) {
+        if (array instanceof float[] floats) {
+            System.arraycopy(floats, from, floats, to, count);
+        } else if (array instanceof double[] doubles) {
+            System.arraycopy(doubles, from, doubles, to, count);
+        } else {
+            System.arraycopy(array, from, array, to, count);
+        }
+    }
+
+    /** Copies cells that lie {@code fromStep} apart to places that lie {@code toStep} apart. */
+    public static void copy(
+            ElementType type, Object source, int from, int fromStep, Object target, int to, int toStep, int count) {
+        switch (type) {
+            case BOOLEAN -> {
+                for (int i = 0, s = from, t = to; i < count; i++, s += fromStep, t += toStep) {
+                    ((boolean[]) target)[t] = ((boolean[]) source)[s];
+                }
+            }
+            case BYTE -> {
+                for (int i = 0, s = from, t = to; i < count; i++, s += fromStep, t += toStep) {
+                    ((byte[]) target)[t] = ((byte[]) source)[s];
+                }
+            }
+            case SHORT -> {
+                for (int i = 0, s = from, t = to; i < count; i++, s += fromStep, t += toStep) {
+                    ((short[]) target)[t] = ((short[]) source)[s];
+                }
+            }
+            case CHAR -> {
+                for (int i = 0, s = from, t = to; i < count; i++, s += fromStep, t += toStep) {
+                    ((char[]) target)[t] = ((char[]) source)[s];
+                }
+            }
+            case INT -> {
+                for (int i = 0, s = from, t = to; i < count; i++, s += fromStep, t += toStep) {
+                    ((int[]) target)[t] = ((int[]) source)[s];
+                }
+            }
+            case LONG -> {
+                for (int i = 0, s = from, t = to; i < count; i++, s += fromStep, t += toStep) {
+                    ((long[]) target)[t] = ((long[]) source)[s];
+                }
+            }
+            case FLOAT -> {
+                for (int i = 0, s = from, t = to; i < count; i++, s += fromStep, t += toStep) {
+                    ((float[]) target)[t] = ((float[]) source)[s];
+                }
+            }
+            case DOUBLE -> {
+                for (int i = 0, s = from, t = to; i < count; i++, s += fromStep, t += toStep) {
+                    ((double[]) target)[t] = ((double[]) source)[s];
+                }
+            }
+        }
+    }
 }

@@ -21,7 +21,7 @@ public final class Row {
     /** The number of elements, from 1 to {@link Scratch#MAX_RUN}. */
     public int count;
 
-    /** The length of a histogram's or scatter's output. */
+    /** The length of a scatter's output. A histogram's arrays are as long as its bins. */
     public int length;
 
     public Row(int rank, long[] scalars, Gather[] arrays, int lines, int results, Scratch scratch) {
@@ -56,6 +56,14 @@ public final class Row {
     /** An array that takes a result of the first element at {@code start}, to be passed to {@link #deliver}. */
     public Object resultAt(int start, int result, ElementType type, int slot) {
         return results.at[result] == start ? results.arrays[result] : scratch.get(type, slot);
+    }
+
+    /** Gives a result that is just a tap, unless it is bound to those very cells. */
+    public void pass(int result, int line, int offset) {
+        int from = lines.at[line] + offset;
+        if (results.arrays[result] != lines.arrays[line] || results.at[result] != from) {
+            System.arraycopy(lines.arrays[line], from, results.arrays[result], results.at[result], count);
+        }
     }
 
     public void deliver(int start, int result, Object values) {

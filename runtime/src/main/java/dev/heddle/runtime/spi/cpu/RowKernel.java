@@ -3,7 +3,8 @@ package dev.heddle.runtime.spi.cpu;
 /** Computes consecutive elements along a kernel's last index. */
 public interface RowKernel {
     /**
-     * Computes the elements that the row describes. Their results share no cell with their lines.
+     * Computes the elements that the row describes. Their results share no cell with their lines, except
+     * that a result which is just a tap may lie on that tap.
      *
      * @throws KernelFault where Java would throw
      */

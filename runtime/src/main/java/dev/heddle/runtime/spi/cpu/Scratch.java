@@ -15,11 +15,7 @@ public final class Scratch {
 
     private final @Nullable Object[][] arrays = new Object[ElementType.values().length][0];
 
-    /** Takes these arrays, of at least the capacity, in place of those of their type. */
-    public void replace(ElementType type, Object[] replacements) {
-        arrays[type.ordinal()] = replacements;
-    }
-
+    @SuppressWarnings("EnumOrdinal") // Called for every row.
     public Object get(ElementType type, int slot) {
         if (slot >= arrays[type.ordinal()].length) {
             arrays[type.ordinal()] = Arrays.copyOf(arrays[type.ordinal()], 2 * slot + 1);

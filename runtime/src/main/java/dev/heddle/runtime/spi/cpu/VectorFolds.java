@@ -11,5 +11,19 @@ public interface VectorFolds {
      * @param count the number of values, a multiple of the square of the lanes
      * @param target starts at cell 0, has room for half of the values, and may be the source
      */
-    void foldBlocks(Strip source, Strip target, int count);
+    default void foldBlocks(Strip source, Strip target, int count) {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * Takes the place of {@link #foldBlocks} where order is free: folds four runs that lie {@code count} apart into one vector.
+     *
+     * @param count a multiple of the lanes, and not 0
+     */
+    default void foldQuarters(Strip source, Strip target, int count) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** As {@link Folds#foldFours}, for a count that is a multiple of the lanes. */
+    void foldFours(Strip source, int distance, Strip target, int count);
 }
