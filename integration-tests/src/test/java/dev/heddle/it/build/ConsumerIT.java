@@ -11,10 +11,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -86,18 +86,27 @@ class ConsumerIT {
     }
 
     @Test
-    void plainJavacIsEnoughForTheCpu(@TempDir Path classes) throws IOException {
-        List<String> processorPath = new ArrayList<>();
-        for (String jar : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (Path.of(jar).getFileName().toString().matches("(heddle-(processor|runtime|annotations)|javapoet)-.*")) {
-                processorPath.add(jar);
-            }
-        }
-        javac(classes, "-processorpath", String.join(File.pathSeparator, processorPath))
-                .run()
-                .success();
+    void plainJavacIsEnoughForTheCpu(@TempDir Path classes) {
+        javac(classes, "-processorpath", processorPath()).run().success();
 
         assertThat(java(classes, "-Dheddle.device=cpu").run().success()).startsWith("8 shapes agree on cpu");
+    }
+
+    @Test
+    void aNamedModuleRunsWithTheVectorApi(@TempDir Path directory) throws IOException {
+        Path copy = copyProject(directory);
+        Path sources = copy.resolve("src/main/java");
+        Files.writeString(
+                sources.resolve("module-info.java"),
+                "module demo { requires dev.heddle.runtime; requires dev.heddle.annotations; }");
+        maven(copy, "compile").run().success();
+
+        String modules = copy.resolve("target/classes") + File.pathSeparator + project.resolve("target/dependency");
+        assertThat(ChildProcess.of(ChildProcess.jdkTool("java"), "--add-modules=jdk.incubator.vector")
+                        .with("-Dheddle.device=cpu", "-p", modules, "-m", "demo/demo.Main")
+                        .run()
+                        .success())
+                .contains("8 shapes agree on cpu", "Vector API");
     }
 
     /** As in an IDE that has the generated launcher from an earlier build, and annotation processing switched off. */
@@ -139,6 +148,15 @@ class ConsumerIT {
 
     private static void assumeNoDriver() {
         assumeFalse(InstalledDrivers.has(Dialect.CUDA, System.getenv()), "this machine has an NVIDIA driver");
+    }
+
+    private static String processorPath() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(jar -> Path.of(jar)
+                        .getFileName()
+                        .toString()
+                        .matches("(heddle-(processor|runtime|annotations)|javapoet)-.*"))
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     private static Path copyProject(Path directory) throws IOException {

@@ -25,14 +25,15 @@ final class DeviceSuite {
     static String pass(String where, ChildProcess suite) {
         long start = System.nanoTime();
         String output = suite.run().success();
-        Matcher passed = Pattern.compile("([1-9]\\d*) tests successful").matcher(output);
-        if (!passed.find()) {
+        Matcher passed = Pattern.compile("(\\p{Nd}+) tests successful").matcher(output);
+        int count = passed.find() ? Integer.parseInt(passed.group(1)) : 0;
+        if (count == 0) {
             throw new AssertionError("Every test was skipped:\n" + output);
         }
         System.out.printf(
                 Locale.ROOT,
                 "%s device tests passed on %s in %.0f s%n",
-                passed.group(1),
+                count,
                 where,
                 (System.nanoTime() - start) / 1e9);
         return output;

@@ -11,11 +11,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The tests that {@code mvn test} runs on {@code cpu} and {@code reference}, on every device that needs a JVM of its
- * own. The doubles load the binaries that the plugin built, where it could.
+ * own. The doubles load the binaries that the plugin built, where it could. Each JVM has another locale, in which case or digits
+ * differ from English.
  */
 @Execution(ExecutionMode.CONCURRENT)
 class DeviceSuiteIT {
@@ -24,23 +25,25 @@ class DeviceSuiteIT {
 
     @Test
     void cpuWithTheVectorApi() {
-        DeviceSuite.pass("cpu with the Vector API", whole("cpu", "--add-modules=jdk.incubator.vector"));
+        DeviceSuite.pass("cpu with the Vector API", whole("cpu", "tr", "--add-modules=jdk.incubator.vector"));
     }
 
     @Test
     void openClOnPocl() {
         Tools.require(Files.exists(Path.of("/etc/OpenCL/vendors/pocl.icd")), "pocl-opencl-icd");
-        DeviceSuite.pass("opencl", whole("opencl", LIGHT_JIT));
+        DeviceSuite.pass("opencl", whole("opencl", "de", LIGHT_JIT));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"cuda", "hip"})
-    void driverDouble(String vendor) {
+    @CsvSource({"cuda, tr", "hip, ar"})
+    void driverDouble(String vendor, String language) {
         DeviceSuite.pass(
-                "the double of " + vendor, whole(vendor, LIGHT_JIT).under(ChildJvm.emulate(vendor, TEST_CLASSES)));
+                "the double of " + vendor,
+                whole(vendor, language, LIGHT_JIT).under(ChildJvm.emulate(vendor, TEST_CLASSES)));
     }
 
-    private static ChildProcess whole(String device, String jvmOption) {
-        return DeviceSuite.on(device, ChildJvm.CLASS_PATH, jvmOption).with("--scan-class-path", TEST_CLASSES);
+    private static ChildProcess whole(String device, String language, String jvmOption) {
+        return DeviceSuite.on(device, ChildJvm.CLASS_PATH, jvmOption, "-Duser.language=" + language)
+                .with("--scan-class-path", TEST_CLASSES);
     }
 }

@@ -13,6 +13,7 @@ public final class ChildJvm {
     public static ChildProcess junit(String classPath, Object... jvmOptions) {
         return ChildProcess.of(
                         ChildProcess.jdkTool("java"), "-ea", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED")
+                .with("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8")
                 .with(jvmOptions)
                 .with(
                         "-Dheddle.test.root=" + ChildProcess.ROOT,

@@ -40,7 +40,8 @@ public final class LoadOnce {
 
     private static String reason(LinkageError error) {
         if (error.getCause() instanceof ClassNotFoundException missing) {
-            return missing.getMessage() + " is missing. Keep the dependencies of heddle-runtime on the class path";
+            return missing.getMessage() + " is missing. Keep the dependencies of heddle-runtime on the class path,"
+                    + " or on the module path with --add-modules ALL-MODULE-PATH";
         }
         // JavaCPP wraps the system loader's message, which names the file at fault, in one about its search path.
         Throwable telling = error;
