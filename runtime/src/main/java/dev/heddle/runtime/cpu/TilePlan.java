@@ -61,7 +61,10 @@ record TilePlan(TileSpace space, TileAxis z, TileAxis y, TileAxis x, TileShape s
         }
         int perLine = cellsPerLine();
         int beforeFirst = shape.columns() == x.extent() && !x.wraps() ? 0 : perLine - 1;
-        return (int) (Runs.divideUp(beforeFirst + ringColumns() + 2L * x.reach(), perLine) | 1) * perLine;
+        long used = beforeFirst + ringColumns();
+        // A row's last vector is written whole, and must stop short of the boundary before the next row.
+        long written = Math.max(used + x.reach(), Runs.divideUp(used, perLine) * perLine);
+        return (int) (Runs.divideUp(written + x.reach(), perLine) | 1) * perLine;
     }
 
     /** The layout of a tile whose first level has these columns. */
