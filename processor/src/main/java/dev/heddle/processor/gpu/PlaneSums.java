@@ -15,6 +15,7 @@ import dev.heddle.processor.ir.Walk;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
@@ -30,7 +31,7 @@ final class PlaneSums {
     private final Map<Expr, Integer> uses = new HashMap<>();
 
     /** For each value of the body, the parts by plane whose sum it is. */
-    private final Map<Expr, TreeMap<Integer, Expr>> parts = new HashMap<>();
+    private final Map<Expr, NavigableMap<Integer, Expr>> parts = new HashMap<>();
 
     private PlaneSums() {}
 
@@ -39,7 +40,7 @@ final class PlaneSums {
         Walk.expressions(body, part -> sums.uses.merge(part, 1, Integer::sum));
         for (Stmt statement : body.statements()) {
             if (statement instanceof Stmt.Let let) {
-                TreeMap<Integer, Expr> split = sums.split(let.value());
+                NavigableMap<Integer, Expr> split = sums.split(let.value());
                 boolean shared = sums.uses.getOrDefault(let.target(), 0) > 1;
                 sums.parts.put(let.target(), shared ? sums.total(split) : split);
             } else {
@@ -52,7 +53,7 @@ final class PlaneSums {
         return new Body(sums.code.statements(), results);
     }
 
-    private TreeMap<Integer, Expr> split(Expr value) {
+    private NavigableMap<Integer, Expr> split(Expr value) {
         if (value.operands().isEmpty()) {
             int plane = value instanceof Tap tap && Stages.marches(tap) ? Stages.plane(tap) : NO_PLANE;
             return new TreeMap<>(parts.getOrDefault(value, part(plane, value)));
@@ -60,7 +61,7 @@ final class PlaneSums {
         List<Expr> operands = value.operands();
         if (value.type().isFloating() && value instanceof Expr.Binary binary) {
             if (binary.op() == BinaryOp.ADD || binary.op() == BinaryOp.SUBTRACT) {
-                TreeMap<Integer, Expr> right = split(binary.right());
+                NavigableMap<Integer, Expr> right = split(binary.right());
                 return sum(split(binary.left()), binary.op() == BinaryOp.ADD ? right : each(right, Exprs::negate));
             } else if (binary.op() == BinaryOp.MULTIPLY) {
                 return product(split(binary.left()), split(binary.right()));
@@ -77,15 +78,15 @@ final class PlaneSums {
                 name(value.withOperands(wholes.stream().map(Map.Entry::getValue).toList())));
     }
 
-    private TreeMap<Integer, Expr> sum(TreeMap<Integer, Expr> left, TreeMap<Integer, Expr> right) {
+    private NavigableMap<Integer, Expr> sum(NavigableMap<Integer, Expr> left, NavigableMap<Integer, Expr> right) {
         right.forEach((plane, term) -> left.merge(plane, term, (first, second) -> name(add(first, second))));
         return left;
     }
 
-    private TreeMap<Integer, Expr> product(TreeMap<Integer, Expr> left, TreeMap<Integer, Expr> right) {
+    private NavigableMap<Integer, Expr> product(NavigableMap<Integer, Expr> left, NavigableMap<Integer, Expr> right) {
         boolean leftIsFactor = left.lastKey() == NO_PLANE;
         Map.Entry<Integer, Expr> factor = total(leftIsFactor ? left : right).firstEntry();
-        TreeMap<Integer, Expr> scaled = leftIsFactor ? right : left;
+        NavigableMap<Integer, Expr> scaled = leftIsFactor ? right : left;
         if (factor.getKey() == NO_PLANE) {
             return each(scaled, term -> multiply(factor.getValue(), term));
         }
@@ -93,13 +94,13 @@ final class PlaneSums {
         return part(Math.max(factor.getKey(), other.getKey()), name(multiply(other.getValue(), factor.getValue())));
     }
 
-    private TreeMap<Integer, Expr> each(TreeMap<Integer, Expr> terms, UnaryOperator<Expr> operation) {
+    private NavigableMap<Integer, Expr> each(NavigableMap<Integer, Expr> terms, UnaryOperator<Expr> operation) {
         terms.replaceAll((plane, term) -> name(operation.apply(term)));
         return terms;
     }
 
     /** The parts added up, as one part at the last of their planes. */
-    private TreeMap<Integer, Expr> total(TreeMap<Integer, Expr> terms) {
+    private NavigableMap<Integer, Expr> total(NavigableMap<Integer, Expr> terms) {
         Expr total = terms.values().stream()
                 .reduce((first, second) -> name(add(first, second)))
                 .orElseThrow();
@@ -114,7 +115,7 @@ final class PlaneSums {
         return code.share("", value);
     }
 
-    private static TreeMap<Integer, Expr> part(int plane, Expr value) {
+    private static NavigableMap<Integer, Expr> part(int plane, Expr value) {
         return new TreeMap<>(Map.of(plane, value));
     }
 }
