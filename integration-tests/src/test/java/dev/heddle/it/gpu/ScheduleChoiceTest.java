@@ -3,6 +3,8 @@ package dev.heddle.it.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
@@ -71,6 +73,17 @@ class ScheduleChoiceTest {
             assertThat(gpu.allocations).isEqualTo(allocations);
             // The least object takes 16 bytes.
             assertThat(longCall - shortCall).isLessThan(4L * gpu.launches);
+        });
+    }
+
+    @OnEveryGpu
+    void nothingIsAllocatedOnTheWayToTheDriverEither(Device device) {
+        Grid<float[][]> u = device.zeros(float[][].class, 4, 4);
+        SteppersKernels kernels = SteppersKernels.on(device);
+        Forcing.each(List.of("direct"), () -> {
+            kernels.plateSteps(500, u);
+            long extra = garbage(() -> kernels.plateSteps(510, u)) - garbage(() -> kernels.plateSteps(10, u));
+            assertThat(extra).isLessThan(4 * 500);
         });
     }
 

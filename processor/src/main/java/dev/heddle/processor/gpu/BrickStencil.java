@@ -83,7 +83,7 @@ final class BrickStencil {
                 () -> compute(Patch.at(code, parameters, offsets, offsets, size, ZERO)));
         // Without a number of blocks to aim at, ptxas spills a word or two to fit one more.
         Map<Size, Integer> sizes =
-                Map.of(Size.THREADS, THREADS, Size.RESIDENT_BLOCKS, 2, Size.VECTOR, size.get(size.size() - 1));
+                Map.of(Size.THREADS, THREADS, Size.RESIDENT_BLOCKS, 3, Size.VECTOR, size.get(size.size() - 1));
         return new Scheduled(Schedule.BRICKS, sizes, size, code.statements());
     }
 

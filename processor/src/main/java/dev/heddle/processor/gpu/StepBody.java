@@ -35,6 +35,11 @@ import java.util.stream.IntStream;
  * one, which checks its taps.
  */
 final class StepBody {
+    /** To find out whether an element that may fail is needed. */
+    private static final int GUARD_COST = 8;
+
+    private static final int CHECK_COST = 2;
+
     private final KernelCode kernel;
     private final Parameters parameters;
     private final List<Array.Parameter> states;
@@ -85,7 +90,9 @@ final class StepBody {
     }
 
     int cost() {
-        return PatchBudget.cost(body);
+        return PatchBudget.cost(body)
+                + (pure ? 0 : GUARD_COST)
+                + CHECK_COST * Walk.all(Stmt.CheckTap.class, body.statements()).size();
     }
 
     List<Tap> taps(Array.Parameter array) {

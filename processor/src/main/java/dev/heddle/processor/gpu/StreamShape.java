@@ -2,7 +2,7 @@ package dev.heddle.processor.gpu;
 
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Var;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +17,9 @@ import java.util.Set;
 record StreamShape(Stages stages, List<Integer> patch, Map<Tap, Field.Span> columns) {
     /** Leaves room for addresses within the 168 registers at which three blocks still share a multiprocessor. */
     private static final int REGISTERS = 112;
+
+    private static final int ADDRESS_REGISTERS = 44;
+    private static final int MULTIPROCESSOR_REGISTERS = 1 << 16;
 
     static final int THREADS = 128;
 
@@ -56,6 +59,11 @@ record StreamShape(Stages stages, List<Integer> patch, Map<Tap, Field.Span> colu
         return registers() <= REGISTERS;
     }
 
+    /** Without a number of blocks to aim at, ptxas may spill a word or two to fit one more. */
+    int residentBlocks() {
+        return MULTIPROCESSOR_REGISTERS / (THREADS * (registers() + ADDRESS_REGISTERS));
+    }
+
     int registers() {
         int registers = 0;
         for (Map.Entry<Tap, Field.Span> column : columns.entrySet()) {
@@ -71,13 +79,20 @@ record StreamShape(Stages stages, List<Integer> patch, Map<Tap, Field.Span> colu
         return registers;
     }
 
-    /** The columns that are loaded together in each turn, at the last plane of their spans. */
-    Collection<Set<Tap>> loads() {
+    /** The columns that are loaded together in each turn, at the last plane of their spans. The slowest come first. */
+    List<Set<Tap>> loads() {
         Map<List<Object>, Set<Tap>> groups = new LinkedHashMap<>();
         columns.forEach((column, span) -> groups.computeIfAbsent(
                         List.of(column.array(), Stages.marches(column), span.high()), unused -> new LinkedHashSet<>())
                 .add(column));
-        return groups.values();
+        return groups.values().stream()
+                .sorted(Comparator.comparing(group -> !isEarly(group)))
+                .toList();
+    }
+
+    /** Whether these are asked for a turn before they are needed. */
+    boolean isEarly(Set<Tap> group) {
+        return group.stream().anyMatch(column -> isOwn(column, patch));
     }
 
     Field.Span span(Tap column) {

@@ -5,6 +5,7 @@ import static dev.heddle.processor.gpu.Threads.THREAD;
 import static dev.heddle.processor.gpu.Threads.forRange;
 import static dev.heddle.processor.gpu.Threads.invoke;
 import static dev.heddle.processor.gpu.Threads.joined;
+import static dev.heddle.processor.gpu.Threads.minus;
 import static dev.heddle.processor.gpu.Threads.mutables;
 import static dev.heddle.processor.gpu.Threads.plus;
 import static dev.heddle.processor.gpu.Threads.shift;
@@ -16,7 +17,6 @@ import static dev.heddle.processor.ir.Exprs.min;
 import static dev.heddle.processor.ir.Exprs.select;
 
 import dev.heddle.annotations.Edge;
-import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
@@ -142,6 +142,8 @@ final class StreamStencil {
         Map<Size, Integer> sizes = Map.of(
                 Size.THREADS,
                 StreamShape.THREADS,
+                Size.RESIDENT_BLOCKS,
+                shape.residentBlocks(),
                 Size.VECTOR,
                 width,
                 Size.LAG,
@@ -164,8 +166,9 @@ final class StreamStencil {
             }
         }
         forRange(code, parameters.indexName(0), plus(run.from(), -shape.warmUp()), run.to(), ONE, plane -> {
+            Stream.concat(queues.values().stream(), carried.values().stream()).forEach(queue -> shift(code, queue));
             Expr front = code.let("front", plus(plane, stages.last().plane()));
-            shape.loads().forEach(columns -> load(columns, patch, run, front));
+            shape.loads().forEach(columns -> request(columns, patch, run, front));
             Expr done = code.let("done", atLeast(plane, run.from()));
             Map<List<Integer>, List<Expr>> results = Map.of();
             for (Stages.Stage stage : stages.stages()) {
@@ -176,34 +179,50 @@ final class StreamStencil {
                     done,
                     () -> PatchStores.store(
                             code, new CellLayout(parameters), patch.inPlane(plane), finished, Const.TRUE));
-            Stream.concat(queues.values().stream(), carried.values().stream()).forEach(queue -> shift(code, queue));
         });
     }
 
-    /** Keeps to the planes that the run reads, since an output may be an array that is read at the element's cell. */
-    private void load(Set<Tap> columns, Patch patch, Window run, Expr front) {
+    /**
+     * Keeps to the planes that the run reads, since an output may be an array that is read at the element's cell. The
+     * patch's own cells are not loaded outside them, and the others are loaded from the nearest, which the cache has.
+     */
+    private void request(Set<Tap> columns, Patch patch, Window run, Expr front) {
         Tap any = columns.iterator().next();
-        Array.Parameter array = any.array();
-        Expr position = run.from();
-        Expr stored = Const.TRUE;
-        if (Stages.marches(any)) {
-            IntSummaryStatistics reach = kernel.forms().taps().stream()
-                    .filter(tap -> tap.array().equals(array) && Stages.marches(tap))
-                    .mapToInt(Stages::plane)
-                    .summaryStatistics();
-            Expr wanted = plus(front, shape.span(any).high());
-            Expr plane = code.let(
-                    "plane", min(max(wanted, plus(run.from(), reach.getMin())), plus(run.to(), reach.getMax() - 1)));
-            Edge edge = array.edges().get(0);
-            Expr extent = parameters.extent(array, 0);
-            Expr above = reach.getMin() < 0 ? code.let("plane", Boundaries.fromBelow(edge, plane, extent)) : plane;
-            position = reach.getMax() > 0 ? code.let("plane", Boundaries.fromAbove(edge, above, extent)) : above;
-            stored = edge == Edge.CONSTANT ? within(plane, extent) : stored;
+        if (!Stages.marches(any)) {
+            load(columns, patch, run.from(), Const.TRUE);
+            return;
         }
-        PatchTaps loaded = new PatchTaps(code, kernel, patch.inPlane(position), columns, new CellLayout(parameters));
+        IntSummaryStatistics reach = kernel.forms().taps().stream()
+                .filter(tap -> tap.array().equals(any.array()) && Stages.marches(tap))
+                .mapToInt(Stages::plane)
+                .summaryStatistics();
+        Expr first = plus(run.from(), reach.getMin());
+        Expr end = plus(run.to(), reach.getMax());
+        Expr wanted = plus(front, shape.span(any).high());
+        boolean early = shape.isEarly(columns);
+        Expr plane = code.let("plane", early ? wanted : min(max(wanted, first), plus(end, -1)));
+        Edge edge = any.array().edges().get(0);
+        Expr extent = parameters.extent(any.array(), 0);
+        Runnable load = () -> {
+            Expr above = reach.getMin() < 0 ? code.let("plane", Boundaries.fromBelow(edge, plane, extent)) : plane;
+            Expr position = reach.getMax() > 0 ? code.let("plane", Boundaries.fromAbove(edge, above, extent)) : above;
+            load(columns, patch, position, edge == Edge.CONSTANT ? within(plane, extent) : Const.TRUE);
+        };
+        if (early) {
+            code.when(within(minus(plane, first), minus(end, first)), load);
+        } else {
+            load.run();
+        }
+    }
+
+    /** The plane is not {@code stored} beyond a {@code CONSTANT} edge. */
+    private void load(Set<Tap> columns, Patch patch, Expr plane, Expr stored) {
+        PatchTaps loaded = new PatchTaps(code, kernel, patch.inPlane(plane), columns, new CellLayout(parameters));
         PatchTaps.load(List.of(loaded), Const.TRUE);
         for (Tap column : columns) {
-            code.assign(cell(column, shape.span(column).high()), select(stored, loaded.value(column), array.fill()));
+            code.assign(
+                    cell(column, shape.span(column).high()),
+                    select(stored, loaded.value(column), column.array().fill()));
         }
     }
 

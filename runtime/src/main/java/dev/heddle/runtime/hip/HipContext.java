@@ -50,7 +50,9 @@ import java.util.List;
 
 /** A stream of its own on one AMD GPU. */
 final class HipContext extends StreamContext {
-    private final int ordinal;
+    /** The arguments of {@code hipSetDevice}, which precedes every call. */
+    private final long[] device;
+
     private final HipCaller hip = new HipCaller();
     private final PackedArguments packed =
             new PackedArguments(HIP_LAUNCH_PARAM_BUFFER_POINTER, HIP_LAUNCH_PARAM_BUFFER_SIZE, HIP_LAUNCH_PARAM_END);
@@ -62,7 +64,7 @@ final class HipContext extends StreamContext {
 
     HipContext(int ordinal, DeviceProperties properties) {
         super(properties);
-        this.ordinal = ordinal;
+        this.device = new long[] {ordinal};
         setUp(() -> {
             makeCurrent();
             stream = own(hip.get(hipStreamCreateWithFlags, hipStreamNonBlocking), hipStreamDestroy);
@@ -99,7 +101,7 @@ final class HipContext extends StreamContext {
 
     @Override
     protected void makeCurrent() {
-        hip.check(hipSetDevice, ordinal);
+        hip.check(hipSetDevice, device);
     }
 
     @Override
@@ -188,6 +190,10 @@ final class HipContext extends StreamContext {
         private final long handle;
         private final int maxThreads;
 
+        /** Reused, so that a launch allocates nothing. The size of shared memory and the list of pointers stay 0. */
+        private final long[] launch =
+                new long[hipModuleLaunchKernel.parameters().size()];
+
         Function(long handle, int maxThreads) {
             this.handle = handle;
             this.maxThreads = maxThreads;
@@ -207,20 +213,16 @@ final class HipContext extends StreamContext {
         @Override
         public void launch(Dim3 blocks, Dim3 threads, Arguments arguments) {
             enter();
-            long extra = packed.of(arguments).address();
-            hip.check(
-                    hipModuleLaunchKernel,
-                    handle,
-                    blocks.x(),
-                    blocks.y(),
-                    blocks.z(),
-                    threads.x(),
-                    threads.y(),
-                    threads.z(),
-                    0,
-                    stream,
-                    0,
-                    extra);
+            launch[0] = handle;
+            launch[1] = blocks.x();
+            launch[2] = blocks.y();
+            launch[3] = blocks.z();
+            launch[4] = threads.x();
+            launch[5] = threads.y();
+            launch[6] = threads.z();
+            launch[8] = stream;
+            launch[10] = packed.of(arguments).address();
+            hip.check(hipModuleLaunchKernel, launch);
         }
     }
 }
