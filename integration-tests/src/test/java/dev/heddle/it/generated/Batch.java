@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Generated kernels that share one run of javac. */
-record Batch(List<Long> seeds) {
+record Batch(List<Program> programs, Input.Sizes sizes) {
     /** How the kernels differ from their methods on these devices, shortest report first. */
     List<String> differences(List<String> deviceNames) throws IOException, ClassNotFoundException {
         Path directory = Files.createTempDirectory("heddle-generated");
@@ -34,6 +34,11 @@ record Batch(List<Long> seeds) {
         }
     }
 
+    @Override
+    public String toString() {
+        return programs.stream().map(Program::seed).toList().toString();
+    }
+
     private void compile(Path directory) throws IOException {
         List<String> arguments = new ArrayList<>(List.of(
                 "-cp",
@@ -43,8 +48,7 @@ record Batch(List<Long> seeds) {
                 "-processor",
                 HeddleProcessor.class.getName(),
                 "-nowarn"));
-        for (long seed : seeds) {
-            Program program = Program.of(seed);
+        for (Program program : programs) {
             arguments.add(Files.writeString(directory.resolve(program.name() + ".java"), program.source())
                     .toString());
             if (program.needsTwin()) {
@@ -65,8 +69,8 @@ record Batch(List<Long> seeds) {
         try (URLClassLoader loader =
                 new URLClassLoader(new URL[] {directory.toUri().toURL()}, Batch.class.getClassLoader())) {
             List<String> differences = new ArrayList<>();
-            for (long seed : seeds) {
-                new Trial(Program.of(seed), loader).difference(devices).ifPresent(differences::add);
+            for (Program program : programs) {
+                new Trial(program, loader).difference(devices, sizes).ifPresent(differences::add);
             }
             differences.sort(Comparator.comparingInt(String::length));
             return differences;

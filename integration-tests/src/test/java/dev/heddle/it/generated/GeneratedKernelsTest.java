@@ -39,8 +39,8 @@ class GeneratedKernelsTest {
 
     @Provide
     Arbitrary<Batch> batches() {
-        return Arbitraries.randomValue(
-                random -> new Batch(random.longs(BATCH_SIZE).boxed().toList()));
+        return Arbitraries.randomValue(random ->
+                new Batch(random.longs(BATCH_SIZE).mapToObj(Program::of).toList(), Input.Sizes.SMALL));
     }
 
     static final class Switches implements AroundPropertyHook {

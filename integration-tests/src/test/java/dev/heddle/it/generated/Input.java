@@ -27,13 +27,18 @@ record Input(
         List<Layout> layouts,
         List<Object> scalars,
         int steps) {
-    private static final int[] ROW_LENGTHS = {1, 2, 3, 7, 19, 32, 41, 64, 75, 132};
-    private static final int[] OTHER_LENGTHS = {1, 2, 3, 5, 6, 8, 9};
-    private static final int MAX_CELLS = 2500;
+    /** What to draw from: the lengths of the last axis and of the others. The limits keep the oracle quick. */
+    record Sizes(List<Integer> rows, List<Integer> others, int maxCells, int maxSteps) {
+        static final Sizes SMALL =
+                new Sizes(List.of(1, 2, 3, 7, 19, 32, 41, 64, 75, 132), List.of(1, 2, 3, 5, 6, 8, 9), 2500, 5);
+
+        /** Past one tile along any axis, and past the deepest launch. */
+        static final Sizes TILED = new Sizes(List.of(8, 12, 23, 32, 80, 131, 528), List.of(5, 7, 10, 19, 37), 6000, 10);
+    }
 
     /** @param edgePercent the share of values that are extreme */
-    static Input random(Plan plan, Random random, int edgePercent) {
-        int[] shape = shape(plan, random);
+    static Input random(Plan plan, Sizes sizes, Random random, int edgePercent) {
+        int[] shape = shape(plan, sizes, random);
         Function<Primitive, Object> value = type -> random.nextInt(100) >= edgePercent
                 ? type.ordinary(random)
                 : random.nextInt(5) == 0 ? type.any(random) : type.edge(random);
@@ -61,17 +66,18 @@ record Input(
         List<Layout> layouts = arrays.stream()
                 .map(array -> random.nextInt(4) > 0 ? Layout.WHOLE : any.get(random.nextInt(any.size())))
                 .toList();
-        return new Input(shape, region, arrays, layouts, scalars, plan.states() == 0 ? 0 : random.nextInt(6));
+        return new Input(
+                shape, region, arrays, layouts, scalars, plan.states() == 0 ? 0 : random.nextInt(sizes.maxSteps() + 1));
     }
 
     /** Small enough for the oracle, with something left inside the margin. */
-    private static int[] shape(Plan plan, Random random) {
+    private static int[] shape(Plan plan, Sizes sizes, Random random) {
         while (true) {
             int[] shape = IntStream.range(0, plan.rank())
-                    .mapToObj(axis -> axis == plan.rank() - 1 ? ROW_LENGTHS : OTHER_LENGTHS)
-                    .mapToInt(lengths -> Math.max(lengths[random.nextInt(lengths.length)], 2 * plan.margin() + 1))
+                    .mapToObj(axis -> axis == plan.rank() - 1 ? sizes.rows() : sizes.others())
+                    .mapToInt(lengths -> Math.max(lengths.get(random.nextInt(lengths.size())), 2 * plan.margin() + 1))
                     .toArray();
-            if (Arrays.stream(shape).reduce(1, Math::multiplyExact) <= MAX_CELLS) {
+            if (Arrays.stream(shape).reduce(1, Math::multiplyExact) <= sizes.maxCells()) {
                 return shape;
             }
         }

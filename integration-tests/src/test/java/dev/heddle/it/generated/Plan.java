@@ -1,5 +1,7 @@
 package dev.heddle.it.generated;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Primitive;
 import java.util.ArrayList;
@@ -34,6 +36,15 @@ record Plan(
     record Parameter(String name, Primitive type, List<Integer> axes, List<Edge> edges, int fill) {
         boolean hasBoundary() {
             return edges.stream().anyMatch(edge -> edge != Edge.THROW);
+        }
+
+        String boundary() {
+            if (!hasBoundary()) {
+                return "";
+            }
+            return edges().stream()
+                    .map(edge -> "Edge." + edge)
+                    .collect(joining(", ", "@Boundary(value = {", fill() == 0 ? "}) " : "}, fill = " + fill() + ") "));
         }
 
         String declaration() {

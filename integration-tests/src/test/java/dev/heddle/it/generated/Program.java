@@ -127,7 +127,7 @@ record Program(long seed, Plan plan, String members) {
             List<String> parameters = new ArrayList<>();
             for (Plan.Parameter array : plan.arrays()) {
                 parameters.add(
-                        (parameters.size() < plan.states() ? "@State " : "") + boundary(array) + array.declaration());
+                        (parameters.size() < plan.states() ? "@State " : "") + array.boundary() + array.declaration());
             }
             List<String> indices = indices("@Index ", scope);
             parameters.addAll(scalars(plan.scalars(), scope));
@@ -178,18 +178,6 @@ record Program(long seed, Plan plan, String members) {
                 }
             }
             return type.isNarrow() ? "(" + type + ") " + value : value;
-        }
-
-        private static String boundary(Plan.Parameter array) {
-            if (!array.hasBoundary()) {
-                return "";
-            }
-            return array.edges().stream()
-                    .map(edge -> "Edge." + edge)
-                    .collect(joining(
-                            ", ",
-                            "@Boundary(value = {",
-                            array.fill() == 0 ? "}) " : "}, fill = " + array.fill() + ") "));
         }
 
         private List<String> indices(String annotation, Scope scope) {

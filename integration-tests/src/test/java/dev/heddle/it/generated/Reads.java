@@ -55,9 +55,7 @@ final class Reads {
                 guards.add(counted ? inside(at, length) : guard(index, offset, length));
             }
         }
-        String read = array.hasBoundary()
-                ? "«" + array.name() + "|" + String.join("§", subscripts) + "»"
-                : array.name() + "[" + String.join("][", subscripts) + "]";
+        String read = spelled(array, subscripts);
         if (guards.isEmpty()) {
             return read;
         }
@@ -66,6 +64,12 @@ final class Reads {
         return dice.percent(70)
                 ? "(" + guard + " ? " + read + " : " + otherwise + ")"
                 : "(!(" + guard + ") ? " + otherwise + " : " + read + ")";
+    }
+
+    static String spelled(Plan.Parameter array, List<String> subscripts) {
+        return array.hasBoundary()
+                ? "«" + array.name() + "|" + String.join("§", subscripts) + "»"
+                : array.name() + "[" + String.join("][", subscripts) + "]";
     }
 
     String fixed(Scope.Fixed array, Scope scope) {

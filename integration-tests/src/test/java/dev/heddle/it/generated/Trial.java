@@ -11,9 +11,13 @@ import java.util.Random;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Compares one generated kernel on devices with its method. */
 final class Trial {
+    static final List<String> GPU_SCHEDULES =
+            List.of("general", "strided", "direct", "shuffle", "stream", "bricks", "temporal", "resident");
+
     private static final Pattern PLACE = Pattern.compile(" in kernel (\\w+)\\.k \\(\\1\\.java:(\\d+)\\)");
     private static final String SCHEDULE = "heddle.schedule";
     private static final int[] EDGE_PERCENTS = {0, 5, 60};
@@ -29,10 +33,10 @@ final class Trial {
     }
 
     /** Describes the first difference, with the kernel's source. */
-    Optional<String> difference(List<Device> devices) {
+    Optional<String> difference(List<Device> devices, Input.Sizes sizes) {
         Random random = new Random(program.seed());
         for (int edgePercent : EDGE_PERCENTS) {
-            Input input = Input.random(program.plan(), random, edgePercent);
+            Input input = Input.random(program.plan(), sizes, random, edgePercent);
             Oracle.Expected expected = Oracle.of(program.plan(), Reflection.method(oracle, "k"), input);
             for (Device device : devices) {
                 Optional<String> difference = schedules(device).stream()
@@ -51,7 +55,7 @@ final class Trial {
     private List<String> schedules(Device device) {
         return program.plan().gathering() instanceof Gathering.Stencil
                         && device.name().matches("(cuda|hip|opencl):.*")
-                ? List.of("", "direct", "shuffle", "stream", "bricks", "temporal", "resident")
+                ? Stream.concat(Stream.of(""), GPU_SCHEDULES.stream()).toList()
                 : List.of("");
     }
 

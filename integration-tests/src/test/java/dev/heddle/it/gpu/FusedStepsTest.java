@@ -2,6 +2,7 @@ package dev.heddle.it.gpu;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Layout;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Region;

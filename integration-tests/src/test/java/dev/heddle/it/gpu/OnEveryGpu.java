@@ -13,5 +13,5 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Retention(RetentionPolicy.RUNTIME)
 @Tag("device")
 @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
-@MethodSource("dev.heddle.it.gpu.Forcing#gpus")
+@MethodSource("dev.heddle.it.support.Forcing#gpus")
 @interface OnEveryGpu {}

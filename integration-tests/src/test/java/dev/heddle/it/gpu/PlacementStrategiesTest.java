@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heddle.it.gpu.Probes.Binned;
 import dev.heddle.it.gpu.Probes.Pair;
 import dev.heddle.it.gpu.Probes.Range;
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.it.gpu.Probes.Affine;
 import dev.heddle.it.gpu.Probes.Extremes;
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;

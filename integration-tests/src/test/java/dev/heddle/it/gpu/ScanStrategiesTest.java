@@ -3,6 +3,7 @@ package dev.heddle.it.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.it.gpu.Probes.Affine;
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.runtime.Device;

@@ -3,6 +3,7 @@ package dev.heddle.it.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;

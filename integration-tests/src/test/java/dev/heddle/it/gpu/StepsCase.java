@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.annotations.Step;
 import dev.heddle.it.support.Cells;
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Layout;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.Reflection;

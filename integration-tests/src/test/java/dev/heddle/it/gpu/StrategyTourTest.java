@@ -2,6 +2,7 @@ package dev.heddle.it.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.runtime.Device;
 import java.util.ArrayList;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.it.support.DriverDouble;
 import dev.heddle.it.support.DriverDouble.Traffic;
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;

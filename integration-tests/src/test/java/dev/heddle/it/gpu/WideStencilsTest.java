@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.heddle.it.support.Cells;
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.it.support.Layout;
 import dev.heddle.runtime.Device;

@@ -37,7 +37,8 @@ public record GpuSources(Map<String, String> files, GpuModule module) {
                         program.fastMath(),
                         program.needs(),
                         program.passedOn(),
-                        program.descriptions()));
+                        program.descriptions(),
+                        program.declined()));
     }
 
     private static String hash(Collection<String> sources) {

@@ -42,6 +42,8 @@ final class BrickStencil {
     /** Few, since addresses take many registers. */
     private static final int THREADS = 128;
 
+    private static final int TAP_REGISTERS_OF_THREE_BLOCKS = 48;
+
     private final KernelCode kernel;
     private final Parameters parameters;
     private final List<Array.Parameter> states;
@@ -55,25 +57,33 @@ final class BrickStencil {
         this.size = size;
     }
 
-    static Optional<Scheduled> build(KernelCode kernel, StepBody body) {
+    static Offer build(KernelCode kernel, StepBody body) {
         KernelForms forms = kernel.forms();
         int rank = kernel.rank();
         List<Array.Parameter> states = body.states();
         boolean gathersState = Walk.any(
                 forms.interior().statements(),
                 statement -> statement instanceof Stmt.Read read && states.contains(read.array()));
-        if (rank < 2 || rank > 3 || gathersState || body.fusion(states).reach().equals(Offsets.none(rank))) {
-            return Optional.empty();
+        if (rank < 2 || rank > 3) {
+            return Offer.WRONG_RANK;
+        } else if (gathersState) {
+            return new Offer.Declined(StepBody.IRREGULAR);
+        } else if (body.fusion(states).reach().equals(Offsets.none(rank))) {
+            return new Offer.Declined("No state is read beyond the element's own cell.");
+        } else if (!PatchBudget.allowsTaps(forms.taps())) {
+            return new Offer.Declined(PatchBudget.TOO_MANY_TAPS);
         }
         List<Type> outputs = kernel.parameters().outputTypes();
         List<Integer> cell = Collections.nCopies(rank, 1);
         int vector = Math.min(GpuModule.BRICK_SIDE, PatchStencil.vectorLength(kernel));
-        return Stream.of(List.of(2, vector), List.of(1, vector), List.of(4, 1), List.of(2, 1), List.of(1, 1))
+        Optional<List<Integer>> fitting = Stream.of(
+                        List.of(2, vector), List.of(1, vector), List.of(4, 1), List.of(2, 1), List.of(1, 1))
                 .map(patch -> Offsets.with(Offsets.with(cell, 0, patch.get(0)), rank - 1, patch.get(1)))
                 .filter(size -> PatchBudget.allowsCode(forms, Patch.cells(size).size(), outputs.size())
                         && (size.equals(cell) || PatchBudget.allowsValues(forms, size, 1, outputs)))
-                .findFirst()
-                .map(size -> new BrickStencil(kernel, states, size).build());
+                .findFirst();
+        return Offer.orDeclined(
+                fitting.map(size -> new BrickStencil(kernel, states, size).build()), PatchBudget.BODY_TOO_LARGE);
     }
 
     private Scheduled build() {
@@ -82,8 +92,12 @@ final class BrickStencil {
                 parameters.allBelow(offsets, Kind.EXTENT),
                 () -> compute(Patch.at(code, parameters, offsets, offsets, size, ZERO)));
         // Without a number of blocks to aim at, ptxas spills a word or two to fit one more.
+        int blocks =
+                PatchBudget.registers(PatchTaps.shifted(kernel.forms().taps(), size)) > TAP_REGISTERS_OF_THREE_BLOCKS
+                        ? 2
+                        : 3;
         Map<Size, Integer> sizes =
-                Map.of(Size.THREADS, THREADS, Size.RESIDENT_BLOCKS, 3, Size.VECTOR, size.get(size.size() - 1));
+                Map.of(Size.THREADS, THREADS, Size.RESIDENT_BLOCKS, blocks, Size.VECTOR, size.get(size.size() - 1));
         return new Scheduled(Schedule.BRICKS, sizes, size, code.statements());
     }
 

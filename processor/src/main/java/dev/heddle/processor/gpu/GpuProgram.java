@@ -7,15 +7,17 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.ThreadEntry;
 import dev.heddle.runtime.format.GpuArgument;
+import dev.heddle.runtime.format.GpuModule.Declined;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Need;
+import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A kernel as thread-level IR.
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
  * @param name a C identifier, with which the name of every entry starts
  * @param descriptions what the host knows of each entry
  * @param passedOn per result, the array whose own cell it always is, or else -1
+ * @param declined for each schedule of the kernel's kind that has no entry, the reason
  */
 public record GpuProgram(
         String name,
@@ -30,12 +33,18 @@ public record GpuProgram(
         List<ThreadEntry> entries,
         List<Entry> descriptions,
         List<Need> needs,
-        List<Integer> passedOn) {
+        List<Integer> passedOn,
+        List<Declined> declined) {
     public static GpuProgram of(KernelForms forms, Stepping stepping, String name) {
         KernelCode kernel = new KernelCode(forms);
         List<ThreadEntry> entries = new ArrayList<>();
         List<Entry> descriptions = new ArrayList<>();
-        for (Scheduled scheduled : schedules(kernel, stepping)) {
+        List<Declined> declined = new ArrayList<>();
+        for (Map.Entry<Schedule, Offer> offer : offers(kernel, stepping).entrySet()) {
+            if (!(offer.getValue() instanceof Scheduled scheduled)) {
+                declined.add(new Declined(offer.getKey(), ((Offer.Declined) offer.getValue()).reason()));
+                continue;
+            }
             List<Stmt> statements = UnusedValues.remove(scheduled.statements());
             Map<GpuArgument, Ambient> parameters = kernel.parameters().usedBy(statements);
             String function = name + "_" + scheduled.schedule().name().toLowerCase(Locale.ROOT);
@@ -61,7 +70,8 @@ public record GpuProgram(
                 List.copyOf(entries),
                 List.copyOf(descriptions),
                 Needs.of(entries, fastMath),
-                passedOn(forms));
+                passedOn(forms),
+                List.copyOf(declined));
     }
 
     private static List<Integer> passedOn(KernelForms forms) {
@@ -75,29 +85,30 @@ public record GpuProgram(
                 .toList();
     }
 
-    private static List<Scheduled> schedules(KernelCode kernel, Stepping stepping) {
+    private static Map<Schedule, Offer> offers(KernelCode kernel, Stepping stepping) {
         Gathering gathering = kernel.forms().general().gathering();
         if (gathering instanceof Gathering.Reduce reduce) {
-            return List.of(ReduceSchedule.build(kernel, reduce));
+            return Map.of(Schedule.REDUCE, ReduceSchedule.build(kernel, reduce));
         } else if (gathering instanceof Gathering.Scan scan) {
-            return List.of(ScanSchedule.build(kernel, scan));
+            return Map.of(Schedule.SCAN, ScanSchedule.build(kernel, scan));
         } else if (gathering instanceof Gathering.Histogram histogram) {
-            return List.of(HistogramSchedule.build(kernel, histogram));
+            return Map.of(Schedule.HISTOGRAM, HistogramSchedule.build(kernel, histogram));
         } else if (gathering instanceof Gathering.Scatter) {
-            return List.of(ScatterSchedule.build(kernel));
+            return Map.of(Schedule.SCATTER, ScatterSchedule.build(kernel));
         }
         Optional<StepBody> step = StepBody.of(kernel, stepping);
-        return Stream.of(
-                        Optional.of(GeneralStencil.build(kernel)),
-                        PatchStencil.strided(kernel),
-                        PatchStencil.direct(kernel),
-                        PatchStencil.shuffle(kernel),
-                        StreamStencil.stream(kernel),
-                        StreamStencil.scatter(kernel),
-                        step.flatMap(body -> BrickStencil.build(kernel, body)),
-                        step.flatMap(body -> TemporalStencil.build(kernel, body)),
-                        step.flatMap(body -> ResidentStencil.build(kernel, body)))
-                .flatMap(Optional::stream)
-                .toList();
+        String noSteps =
+                stepping.states().isEmpty() ? "It serves Steps, and no array is a @State." : StepBody.IRREGULAR;
+        Map<Schedule, Offer> offers = new EnumMap<>(Schedule.class);
+        offers.put(Schedule.GENERAL, GeneralStencil.build(kernel));
+        offers.put(Schedule.STRIDED, PatchStencil.strided(kernel));
+        offers.put(Schedule.DIRECT, PatchStencil.direct(kernel));
+        offers.put(Schedule.SHUFFLE, PatchStencil.shuffle(kernel));
+        offers.put(Schedule.STREAM, StreamStencil.stream(kernel));
+        offers.put(Schedule.VECTOR_SCATTER, StreamStencil.scatter(kernel));
+        offers.put(Schedule.BRICKS, Offer.orDeclined(step.map(body -> BrickStencil.build(kernel, body)), noSteps));
+        offers.put(Schedule.TEMPORAL, Offer.orDeclined(step.map(body -> TemporalStencil.build(kernel, body)), noSteps));
+        offers.put(Schedule.RESIDENT, Offer.orDeclined(step.map(body -> ResidentStencil.build(kernel, body)), noSteps));
+        return offers;
     }
 }

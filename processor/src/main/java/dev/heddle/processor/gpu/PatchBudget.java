@@ -6,8 +6,10 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Walk;
+import java.util.Collection;
 import java.util.List;
 
 /** Limits what a thread computes at once, so that registers do not spill and native compilers stay quick. */
@@ -16,6 +18,12 @@ final class PatchBudget {
     private static final int REGISTERS = 80;
 
     private static final int OPERATIONS = 1500;
+
+    /** Beyond this, a compiler that loads all of them before it computes has to spill. */
+    private static final int TAP_REGISTERS = 128;
+
+    static final String BODY_TOO_LARGE = "The body has a loop, or is too large to repeat for each cell of a patch.";
+    static final String TOO_MANY_TAPS = "The cells that a thread would load do not fit in its registers.";
 
     private PatchBudget() {}
 
@@ -51,6 +59,14 @@ final class PatchBudget {
                 + Patch.cells(size).size()
                         * held.stream().mapToInt(PatchBudget::registerBytes).sum();
         return patches * bytes <= REGISTERS * Integer.BYTES;
+    }
+
+    static boolean allowsTaps(Collection<Tap> taps) {
+        return registers(taps) <= TAP_REGISTERS;
+    }
+
+    static int registers(Collection<Tap> taps) {
+        return Words.count(taps.stream().map(Tap::type).toList());
     }
 
     /** Bytes stay packed for part of their life. */

@@ -39,8 +39,6 @@ final class PatchStencil {
     private static final int STRIDED_ROWS = 8;
     private static final int MAX_ELEMENTS = 32;
 
-    private static final int MAX_SHUFFLED_REGISTERS = 128;
-
     /** For the address and the test of each store. */
     private static final int STORE_COST = 4;
 
@@ -64,21 +62,24 @@ final class PatchStencil {
                 .toList();
     }
 
-    /** Empty where only gathers read the arrays, since a wide patch would spread those across a warp. */
-    static Optional<Scheduled> direct(KernelCode kernel) {
+    static Offer direct(KernelCode kernel) {
         if (kernel.forms().taps().isEmpty() && gathers(kernel)) {
-            return Optional.empty();
+            return new Offer.Declined(
+                    "Only gathers read the arrays, and a wide patch would spread those across a warp.");
         }
-        return aligned(kernel).map(stencil -> stencil.build(Schedule.DIRECT));
+        return Offer.orDeclined(
+                aligned(kernel).map(stencil -> stencil.build(Schedule.DIRECT)), PatchBudget.BODY_TOO_LARGE);
     }
 
-    /** Empty where no cell is beside a vector, or a row's taps do not fit in registers all at once. */
-    static Optional<Scheduled> shuffle(KernelCode kernel) {
-        return aligned(kernel)
-                .filter(stencil -> !PatchTaps.beside(stencil.taps(), stencil.width)
-                                .isEmpty()
-                        && Words.count(stencil.taps().stream().map(Tap::type).toList()) <= MAX_SHUFFLED_REGISTERS)
-                .map(stencil -> stencil.build(Schedule.SHUFFLE));
+    static Offer shuffle(KernelCode kernel) {
+        return Offer.orDeclined(aligned(kernel).map(PatchStencil::shuffling), PatchBudget.BODY_TOO_LARGE);
+    }
+
+    private Offer shuffling() {
+        if (PatchTaps.beside(taps(), width).isEmpty()) {
+            return new Offer.Declined("No tap reads a neighbour in a row that is loaded as a vector.");
+        }
+        return PatchBudget.allowsTaps(taps()) ? build(Schedule.SHUFFLE) : new Offer.Declined(PatchBudget.TOO_MANY_TAPS);
     }
 
     /** The cells of a vector of the widest type that the kernel taps or writes. */
@@ -100,12 +101,15 @@ final class PatchStencil {
         return largest(kernel, Math.min(kernel.rank() == 1 ? 2 : DIRECT_ROWS, MAX_ELEMENTS / width), width);
     }
 
-    /** Empty where nothing is read, since {@code general} is then no slower. */
-    static Optional<Scheduled> strided(KernelCode kernel) {
+    static Offer strided(KernelCode kernel) {
         if (kernel.forms().taps().isEmpty() && !gathers(kernel)) {
-            return Optional.empty();
+            return new Offer.Declined("Nothing is read, so general is no slower.");
+        } else if (!PatchBudget.allowsTaps(kernel.forms().taps())) {
+            return new Offer.Declined(PatchBudget.TOO_MANY_TAPS);
         }
-        return largest(kernel, STRIDED_ROWS, 1).map(stencil -> stencil.build(Schedule.STRIDED));
+        return Offer.orDeclined(
+                largest(kernel, STRIDED_ROWS, 1).map(stencil -> stencil.build(Schedule.STRIDED)),
+                PatchBudget.BODY_TOO_LARGE);
     }
 
     private static boolean gathers(KernelCode kernel) {

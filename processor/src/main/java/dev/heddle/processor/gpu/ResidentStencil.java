@@ -33,7 +33,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
@@ -86,12 +85,12 @@ final class ResidentStencil {
         this.windows = Window.ofBlock(code, parameters);
     }
 
-    static Optional<Scheduled> build(KernelCode kernel, StepBody body) {
+    static Offer build(KernelCode kernel, StepBody body) {
         int bytes =
                 body.states().stream().mapToInt(state -> state.type().bytes()).sum();
         int capacity = Math.min(MAX_CELLS, Integer.highestOneBit(SHARED_BYTES / (2 * bytes)));
         if (capacity < Tile.THREADS) {
-            return Optional.empty();
+            return new Offer.Declined("A tile of all the states does not fit in shared memory.");
         }
         ResidentStencil stencil = new ResidentStencil(kernel, body, capacity);
         stencil.run();
@@ -100,8 +99,7 @@ final class ResidentStencil {
                 + TAP_COST * kernel.forms().taps().size();
         Map<Size, Integer> sizes =
                 Map.of(Size.THREADS, Tile.THREADS, Size.SHARED_CELLS, capacity, Size.INSTRUCTIONS, instructions);
-        return Optional.of(
-                new Scheduled(Schedule.RESIDENT, sizes, List.of(), stencil.fusion, stencil.code.statements()));
+        return new Scheduled(Schedule.RESIDENT, sizes, List.of(), stencil.fusion, stencil.code.statements());
     }
 
     private void run() {

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /** An entry as a schedule builds it, with what the host must know to launch it. See {@link GpuModule.Entry}. */
-record Scheduled(
-        Schedule schedule, Map<Size, Integer> sizes, List<Integer> slot, Fusion fusion, List<Stmt> statements) {
+record Scheduled(Schedule schedule, Map<Size, Integer> sizes, List<Integer> slot, Fusion fusion, List<Stmt> statements)
+        implements Offer {
     Scheduled(Schedule schedule, Map<Size, Integer> sizes, List<Integer> slot, List<Stmt> statements) {
         this(schedule, sizes, slot, Fusion.NONE, statements);
     }

@@ -35,6 +35,8 @@ import java.util.stream.IntStream;
  * one, which checks its taps.
  */
 final class StepBody {
+    static final String IRREGULAR = "A state is read at other than constant offsets from the indices, in their order.";
+
     /** To find out whether an element that may fail is needed. */
     private static final int GUARD_COST = 8;
 

@@ -75,7 +75,7 @@ final class StreamStencil {
         this.stages = shape.stages();
     }
 
-    static Optional<Scheduled> stream(KernelCode kernel) {
+    static Offer stream(KernelCode kernel) {
         Body body = kernel.forms().interior();
         return build(
                 kernel,
@@ -84,30 +84,38 @@ final class StreamStencil {
                         .toList());
     }
 
-    static Optional<Scheduled> scatter(KernelCode kernel) {
+    static Offer scatter(KernelCode kernel) {
         KernelForms forms = kernel.forms();
-        boolean regroups = forms.general().fastMath()
-                && forms.taps().stream().filter(tap -> tap.type().isFloating()).count() >= MIN_SCATTERED_TAPS
-                && Stages.isStraight(forms.interior());
+        if (!forms.general().fastMath()) {
+            return new Offer.Declined("It regroups sums, which needs @FastMath.");
+        }
+        boolean regroups =
+                forms.taps().stream().filter(tap -> tap.type().isFloating()).count() >= MIN_SCATTERED_TAPS
+                        && Stages.isStraight(forms.interior());
         return regroups
                 ? build(
                         kernel,
                         Schedule.VECTOR_SCATTER,
                         () -> Stages.early(PlaneSums.regroup(forms.interior())).stream()
                                 .toList())
-                : Optional.empty();
+                : new Offer.Declined("It needs a body with no branch or failure, and " + MIN_SCATTERED_TAPS
+                        + " floating-point taps.");
     }
 
     /** Takes the largest patch that fits, and the stages with which it needs the fewest registers. */
-    private static Optional<Scheduled> build(KernelCode kernel, Schedule schedule, Supplier<List<Stages>> options) {
+    private static Offer build(KernelCode kernel, Schedule schedule, Supplier<List<Stages>> options) {
         int rank = kernel.rank();
         int width = PatchStencil.vectorLength(kernel);
-        if (rank < 2 || rank > 3 || !canMarch(kernel.forms().taps()) || !PatchStencil.allowsCode(kernel, width)) {
-            return Optional.empty();
+        if (rank < 2 || rank > 3) {
+            return Offer.WRONG_RANK;
+        } else if (!canMarch(kernel.forms().taps())) {
+            return new Offer.Declined("The taps do not read several planes along the first axis.");
+        } else if (!PatchStencil.allowsCode(kernel, width)) {
+            return new Offer.Declined(PatchBudget.BODY_TOO_LARGE);
         }
         List<Stages> stagings = options.get();
         List<Integer> row = Offsets.with(Collections.nCopies(rank, 1), rank - 1, width);
-        return (rank == 3 ? Stream.of(Offsets.with(row, 1, 2), row) : Stream.of(row))
+        Optional<StreamShape> fitting = (rank == 3 ? Stream.of(Offsets.with(row, 1, 2), row) : Stream.of(row))
                 .filter(patch ->
                         patch.equals(row) || PatchStencil.allowsCode(kernel, 2 * Vectors.BYTES / Integer.BYTES))
                 .flatMap(patch -> stagings.stream()
@@ -115,8 +123,10 @@ final class StreamStencil {
                         .filter(StreamShape::fits)
                         .min(Comparator.comparingInt(StreamShape::registers))
                         .stream())
-                .findFirst()
-                .map(shape -> new StreamStencil(kernel, shape).build(schedule));
+                .findFirst();
+        return Offer.orDeclined(
+                fitting.map(shape -> new StreamStencil(kernel, shape).build(schedule)),
+                "The planes in reach do not fit in a thread's registers.");
     }
 
     /** Whether the taps read several planes, and have the first index in their first subscript or not at all. */

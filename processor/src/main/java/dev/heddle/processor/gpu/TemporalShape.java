@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -51,11 +52,11 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
     /** The estimates are rough, so an entry is kept if it is this much slower than single steps. The host decides. */
     private static final double TOLERANCE = 1.5;
 
-    /** The shape with the least estimated time for a cell's step, if any fits and is of use. */
-    static Optional<TemporalShape> best(KernelCode kernel, StepBody body) {
+    /** Builds the shape with the least estimated time for a cell's step, if any fits and is of use. */
+    static Offer offer(KernelCode kernel, StepBody body, Function<TemporalShape, Scheduled> builder) {
         int rank = kernel.rank();
         if (rank != 2 && rank != 3) {
-            return Optional.empty();
+            return Offer.WRONG_RANK;
         }
         List<Array.Parameter> arrays = Stream.concat(
                         body.states().stream(),
@@ -77,11 +78,20 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
                 shapes.add(new TemporalShape(body, patch, rank == 2 ? ROW_LANES : PLANE_LANES, fields, levels));
             }
         }
+        if (shapes.get(0).lag() <= 0) {
+            return new Offer.Declined("No tap reads a neighbour that a queue of planes would serve.");
+        } else if (shapes.get(0).mixesEdges()) {
+            return new Offer.Declined("One array wraps along the first axis, and another has a different rule there.");
+        } else if (shapes.stream().noneMatch(TemporalShape::fits)) {
+            return new Offer.Declined("Two time levels take too many registers, instructions or cells of a tile.");
+        }
         double singleStep =
                 GpuModule.time(PatchBudget.instructions(kernel.forms()), bytes(arrays) + bytes(body.states()));
-        return shapes.stream()
+        Optional<TemporalShape> best = shapes.stream()
                 .filter(shape -> shape.fits() && shape.time() < TOLERANCE * singleStep)
                 .min(Comparator.comparingDouble(TemporalShape::time));
+        return Offer.orDeclined(
+                best.map(builder), "By estimate, the overlap of its tiles costs more than fused steps save.");
     }
 
     Fusion fusion() {
@@ -114,17 +124,18 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
         return registers() <= REGISTERS_OF_TWO_BLOCKS && body.cost() <= SMALL_BODY ? RESIDENT_THREADS / threads() : 1;
     }
 
+    /** A queue that runs on past a periodic edge has no room for another rule's planes. */
+    private boolean mixesEdges() {
+        return fusion().periodic().contains(0)
+                && fields.stream().anyMatch(field -> field.hasGhostPlanes() && body.reach(field.array(), 0) > 0);
+    }
+
     private boolean fits() {
         int sharedBytes = fields.stream()
                 .mapToInt(field ->
                         HaloExchange.cells(this, field) * field.array().type().bytes())
                 .sum();
-        // A queue that runs on past a periodic edge has no room for another rule's planes.
-        boolean mixesEdges = fusion().periodic().contains(0)
-                && fields.stream().anyMatch(field -> field.hasGhostPlanes() && body.reach(field.array(), 0) > 0);
-        return lag() > 0
-                && !mixesEdges
-                && registers() <= MAX_REGISTERS
+        return registers() <= MAX_REGISTERS
                 && sharedBytes <= ResidentStencil.SHARED_BYTES
                 && levels * Patch.cells(patch).size() * instructions() <= MAX_INSTRUCTIONS
                 && usefulShare() > 0;

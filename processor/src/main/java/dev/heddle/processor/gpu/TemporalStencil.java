@@ -37,7 +37,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -95,8 +94,8 @@ final class TemporalStencil {
         }
     }
 
-    static Optional<Scheduled> build(KernelCode kernel, StepBody body) {
-        return TemporalShape.best(kernel, body).map(shape -> new TemporalStencil(kernel, shape).march());
+    static Offer build(KernelCode kernel, StepBody body) {
+        return TemporalShape.offer(kernel, body, shape -> new TemporalStencil(kernel, shape).march());
     }
 
     private Scheduled march() {

@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.support.Project;
+import dev.heddle.runtime.format.DescriptorReader;
+import dev.heddle.runtime.format.GpuModule;
+import dev.heddle.runtime.format.GpuModule.Declined;
+import dev.heddle.runtime.format.GpuModule.Schedule;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -45,6 +50,33 @@ class GpuSourcesTest {
                 .findFirst()
                 .orElseThrow();
         assertThat(placeOf(lines, "Plate_twice_direct(")).isEqualTo("Plate_twice" + suffix + ":" + (entry + 1));
+    }
+
+    @Test
+    void aScheduleThatHasNoEntrySaysWhy() throws IOException {
+        Project project = new Project(directory).verbatim("Plate", """
+                import dev.heddle.annotations.*;
+                class Plate {
+                    @Stencil
+                    static float flip(@State float[][] u, @Index int y, @Index int x) {
+                        return u[x][y] + u[y][x];
+                    }
+                }
+                """).build("Plate");
+        GpuModule module = DescriptorReader.read(
+                        Files.readString(project.classes().resolve("META-INF/heddle/Plate/flip-0.kernel")))
+                .gpu();
+
+        assertThat(module.declined())
+                .contains(
+                        new Declined(Schedule.VECTOR_SCATTER, "It regroups sums, which needs @FastMath."),
+                        new Declined(
+                                Schedule.TEMPORAL,
+                                "A state is read at other than constant offsets from the indices, in their order."));
+        assertThat(Stream.concat(
+                        module.entries().stream().map(GpuModule.Entry::schedule),
+                        module.declined().stream().map(Declined::schedule)))
+                .containsExactlyInAnyOrderElementsOf(EnumSet.range(Schedule.GENERAL, Schedule.RESIDENT));
     }
 
     @Test

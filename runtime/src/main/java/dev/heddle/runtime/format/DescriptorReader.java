@@ -72,7 +72,8 @@ public final class DescriptorReader {
                                 .map(GpuModule.Need::valueOf)
                                 .toList(),
                         only("gpu").integers("passedOn"),
-                        all("entry").map(DescriptorReader::entry).toList()));
+                        all("entry").map(DescriptorReader::entry).toList(),
+                        all("declined").map(DescriptorReader::declined).toList()));
     }
 
     private Stream<Line> all(String keyword) {
@@ -153,6 +154,10 @@ public final class DescriptorReader {
                         line.integers("periodic"),
                         line.flag("checksTaps")),
                 line.texts("arguments").stream().map(DescriptorReader::argument).toList());
+    }
+
+    private static GpuModule.Declined declined(Line line) {
+        return new GpuModule.Declined(GpuModule.Schedule.valueOf(line.text("schedule")), line.text("reason"));
     }
 
     private static GpuArgument argument(String text) {

@@ -67,6 +67,11 @@ public final class DescriptorWriter {
                         lines.add(new Line("source").with("name", source.name()).with("hash", source.hash())));
         lines.add(new Line("cpu").withAll("forms", kernel.cpuForms()));
         kernel.gpu().entries().forEach(entry -> lines.add(line(entry)));
+        kernel.gpu()
+                .declined()
+                .forEach(declined -> lines.add(new Line("declined")
+                        .with("schedule", declined.schedule())
+                        .with("reason", declined.reason())));
         // Required and last, so that a file cut short never reads as a smaller kernel.
         lines.add(new Line("gpu")
                 .with("fastMath", kernel.gpu().fastMath())

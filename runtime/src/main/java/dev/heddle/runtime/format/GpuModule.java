@@ -9,8 +9,15 @@ import java.util.Map;
  * @param hash of the emitted sources. Binaries carry it in their names, so a stale one is never found.
  * @param fastMath whether native compilers may fuse multiplications with additions
  * @param passedOn per result, the array whose own cell it always is, or else -1
+ * @param declined the schedules for the kernel's kind that have no entry
  */
-public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<Integer> passedOn, List<Entry> entries) {
+public record GpuModule(
+        String hash,
+        boolean fastMath,
+        List<Need> needs,
+        List<Integer> passedOn,
+        List<Entry> entries,
+        List<Declined> declined) {
     /** The cells of a brick along each axis. */
     public static final int BRICK_SIDE = 8;
 
@@ -50,6 +57,13 @@ public record GpuModule(String hash, boolean fastMath, List<Need> needs, List<In
         HISTOGRAM,
         SCATTER
     }
+
+    /**
+     * A schedule that does not apply to the kernel.
+     *
+     * @param reason a sentence for the kernel's author
+     */
+    public record Declined(Schedule schedule, String reason) {}
 
     /** What a schedule fixes at compile time. */
     public enum Size {

@@ -1,8 +1,7 @@
-package dev.heddle.it.gpu;
+package dev.heddle.it.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.it.support.Devices;
 import dev.heddle.runtime.Device;
 import java.util.HashSet;
 import java.util.List;
@@ -14,26 +13,28 @@ import java.util.logging.Logger;
 import java.util.stream.Stream;
 
 /** Forces a strategy, and checks in the runtime's log that it was used. */
-final class Forcing {
+public final class Forcing {
     private static final String PROPERTY = "heddle.schedule";
 
     private Forcing() {}
 
-    static Stream<Device> gpus() {
-        return Devices.names().stream()
-                .filter(name -> name.matches("(cuda|hip|opencl)(:.*)?"))
-                .map(Device::open);
+    public static Stream<Device> gpus() {
+        return gpuNames().map(Device::open);
+    }
+
+    public static Stream<String> gpuNames() {
+        return Devices.names().stream().filter(name -> name.matches("(cuda|hip|opencl)(:.*)?"));
     }
 
     /** Runs the calls once with each strategy, which at least one of them must use. */
-    static void each(List<String> strategies, Runnable calls) {
+    public static void each(List<String> strategies, Runnable calls) {
         for (String strategy : strategies) {
             assertThat(used(strategy, calls)).contains(strategy);
         }
     }
 
     /** The strategies that the calls use when the one with this name, if any, is forced. */
-    static Set<String> used(String forced, Runnable calls) {
+    public static Set<String> used(String forced, Runnable calls) {
         Set<String> used = new HashSet<>();
         Logger log = Logger.getLogger("dev.heddle.runtime.gpu");
         Handler handler = new Handler() {

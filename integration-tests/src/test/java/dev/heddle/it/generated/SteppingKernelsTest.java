@@ -1,0 +1,43 @@
+package dev.heddle.it.generated;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
+import dev.heddle.it.support.Forcing;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import net.jqwik.api.Example;
+import net.jqwik.api.Tag;
+
+/** Random solvers' stencils give their methods' answers with every GPU schedule forced in turn. */
+public class SteppingKernelsTest {
+    private static final int COUNT = Integer.getInteger("heddle.test.kernels", 2);
+    private static final int BATCH_SIZE = Math.min(COUNT, 20);
+
+    /** How many more may be drawn until every schedule has run. */
+    private static final int SPARE = 30;
+
+    /** Like the other generated kernels, these need javac, and so stay out of the GPU kit, which takes Jupiter's tests. */
+    @Example
+    @Tag("device")
+    void everyScheduleAgreesWithTheMethods() {
+        Forcing.gpuNames().forEach(SteppingKernelsTest::check);
+    }
+
+    private static void check(String device) {
+        Random random = new Random(Long.getLong("heddle.test.seed", 1));
+        Set<String> used = new HashSet<>();
+        for (int drawn = 0; drawn < COUNT + (used.containsAll(Trial.GPU_SCHEDULES) ? 0 : SPARE); drawn += BATCH_SIZE) {
+            Batch batch = new Batch(
+                    random.longs(BATCH_SIZE).mapToObj(SteppingWriter::program).toList(), Input.Sizes.TILED);
+            used.addAll(Forcing.used(
+                    "",
+                    () -> assertThat(assertDoesNotThrow(() -> batch.differences(List.of(device))).stream()
+                                    .findFirst())
+                            .isEmpty()));
+        }
+        assertThat(used).containsAll(Trial.GPU_SCHEDULES);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.heddle.it.generated;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.it.support.Primitive;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Writes the stencils that solvers are made of, which {@link Program#of} meets too rarely: weighted sums of neighbours
+ * with several states, coefficient grids, branches, steps and every boundary. All the GPU schedules are meant for these.
+ */
+final class SteppingWriter {
+    private final Dice dice;
+    private final Plan plan;
+    private final int radius;
+
+    private SteppingWriter(Dice dice) {
+        this.dice = dice;
+        int rank = dice.oneOf(1, 2, 2, 2, 3, 3, 3);
+        int margin = dice.oneOf(0, 0, 1, 2);
+        radius = dice.oneOf(1, 1, 1, 2, 2, 4);
+        int states = dice.oneOf(1, 1, 2, 3);
+        Primitive common = dice.number();
+        List<Integer> axes = IntStream.range(0, rank).boxed().toList();
+        List<Plan.Parameter> arrays = new ArrayList<>();
+        for (int i = 0, count = states + dice.oneOf(0, 0, 1, 2); i < count; i++) {
+            List<Integer> own = axes.subList(i < states || dice.percent(70) ? 0 : dice.below(rank), rank);
+            List<Edge> edges = edges(own.size(), margin);
+            Primitive type = dice.percent(80) ? common : dice.number();
+            arrays.add(
+                    new Plan.Parameter("a" + i, type, own, edges, edges.contains(Edge.CONSTANT) ? dice.below(3) : 0));
+        }
+        List<Primitive> results =
+                arrays.stream().limit(states).map(Plan.Parameter::type).toList();
+        plan = new Plan(
+                rank, arrays, List.of(), results, new Gathering.Stencil(), states, margin, dice.percent(40), false);
+    }
+
+    static Program program(long seed) {
+        SteppingWriter writer = new SteppingWriter(new Dice(seed));
+        return new Program(seed, writer.plan, writer.members());
+    }
+
+    private List<Edge> edges(int rank, int margin) {
+        Edge common = margin > 0 && dice.percent(50) ? Edge.THROW : dice.oneOf(Edge.values());
+        boolean mixed = dice.percent(40);
+        return Stream.generate(() -> mixed ? dice.oneOf(Edge.values()) : common)
+                .limit(rank)
+                .toList();
+    }
+
+    private String members() {
+        List<String> parameters = new ArrayList<>();
+        for (Plan.Parameter array : plan.arrays()) {
+            parameters.add(
+                    (parameters.size() < plan.states() ? "@State " : "") + array.boundary() + array.declaration());
+        }
+        if (plan.stepped()) {
+            parameters.add("@Step int step");
+        }
+        IntStream.range(0, plan.rank()).forEach(axis -> parameters.add("@Index int " + Plan.index(axis)));
+        String values = IntStream.range(0, plan.states()).mapToObj(this::result).collect(joining(",\n            "));
+        String record = plan.arrays().stream()
+                .limit(plan.states())
+                .map(array -> array.type() + " " + array.name())
+                .collect(joining(", ", "    public record Out(", ") {}\n"));
+        boolean single = plan.states() == 1;
+        return (single ? "" : record) + "    @Stencil " + (plan.margin() > 0 ? "@Interior(" + plan.margin() + ") " : "")
+                + "public static " + (single ? plan.results().get(0) : "Out") + " k(" + String.join(", ", parameters)
+                + ") {\n        return " + (single ? values : "new Out(" + values + ")") + ";\n    }\n";
+    }
+
+    private String result(int state) {
+        Primitive type = plan.results().get(state);
+        if (state > 0 && dice.percent(50)) {
+            return "(" + type + ") " + read(plan.arrays().get(state - 1), 0);
+        }
+        String value = read(plan.arrays().get(state), 0) + " + " + sum(type, dice.between(2, 7));
+        if (dice.percent(30)) {
+            value = read(dice.pick(plan.arrays()), 1) + " > 0 ? " + value + " : " + sum(type, 2);
+        }
+        if (plan.stepped()) {
+            value = "(" + value + ") + step";
+        }
+        if (dice.percent(20)) {
+            value = "(" + value + ") - " + Plan.index(dice.below(plan.rank()));
+        }
+        return "(" + type + ") (" + value + ")";
+    }
+
+    /** Unequal weights tell the taps apart. Those of floats are small, so that many steps stay finite. */
+    private String sum(Primitive type, int terms) {
+        return Stream.generate(() -> {
+                    String weight = type.isFloating() ? dice.between(1, 19) + "e-2f" : "" + (2 * dice.below(9) + 1);
+                    Plan.Parameter array = dice.percent(60) ? plan.arrays().get(0) : dice.pick(plan.arrays());
+                    return weight + " * " + read(array, radius);
+                })
+                .limit(terms)
+                .collect(joining(" + "));
+    }
+
+    private String read(Plan.Parameter array, int reach) {
+        int moved = dice.percent(60) ? dice.pick(array.axes()) : -1;
+        List<String> subscripts = new ArrayList<>();
+        for (int axis = 0; axis < array.axes().size(); axis++) {
+            int index = array.axes().get(axis);
+            int most = array.edges().get(axis) == Edge.THROW ? Math.min(reach, plan.margin()) : reach;
+            int offset = moved < 0 || moved == index ? dice.between(-most, most) : 0;
+            subscripts.add(Plan.index(index) + (offset == 0 ? "" : offset > 0 ? " + " + offset : " - " + -offset));
+        }
+        return Reads.spelled(array, subscripts);
+    }
+}
