@@ -106,7 +106,8 @@ class LayoutTest {
         mayUseOnly(RUNTIME, "backend", List.of("format"));
         mayUseOnly(RUNTIME, "launch", List.of("backend", "format"));
         mayUseOnly(RUNTIME, "driver", List.of("backend", "format"));
-        mayUseOnly(RUNTIME, "gpu", List.of("driver", "backend", "format"));
+        mayUseOnly(RUNTIME, "tuning", List.of("backend", "format"));
+        mayUseOnly(RUNTIME, "gpu", List.of("driver", "tuning", "backend", "format"));
         for (String vendor : List.of("cuda", "hip", "opencl")) {
             mayUseOnly(RUNTIME, vendor, List.of("driver", "backend", "format"));
         }

@@ -1,6 +1,5 @@
 package dev.heddle.runtime.cpu;
 
-import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
@@ -9,6 +8,8 @@ import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.KernelFault;
+import dev.heddle.runtime.tuning.Steering;
+import dev.heddle.runtime.tuning.Tunable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -18,8 +19,9 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each call to its end before it returns, so there is never anything to wait for. */
-final class CpuBackend implements Backend {
+final class CpuBackend implements Tunable {
     private final CpuSettings settings;
+    private final Steering steering = new Steering();
     private final Workers workers;
     private final Stepper stepper;
     private final IdentityHashMap<CompiledKernel, CpuKernel> kernels = new IdentityHashMap<>();
@@ -27,8 +29,8 @@ final class CpuBackend implements Backend {
 
     CpuBackend(CpuSettings settings) {
         this.settings = settings;
-        this.workers = new Workers(settings.threads());
-        this.stepper = new Stepper(settings, workers);
+        this.workers = new Workers(settings.threads(), steering);
+        this.stepper = new Stepper(settings, workers, steering);
     }
 
     @Override
@@ -131,6 +133,42 @@ final class CpuBackend implements Backend {
         stepper.release();
         workers.close();
     }
+
+    @Override
+    public Steering steering() {
+        return steering;
+    }
+
+    @Override
+    public String model() {
+        return name() + " " + Processor.model();
+    }
+
+    @Override
+    public String profile(ElementType type) {
+        return settings.optimised()
+                ? "derived from the threads, the vector width and " + (Caches.BYTES_PER_THREAD >> 10)
+                        + " KiB of cache a thread, with costs measured on Zen 4"
+                : "fixed";
+    }
+
+    @Override
+    public List<String> schedules(Launch launch, int steps) {
+        return steps > 1 ? SteeredTiles.SCHEDULES : List.of();
+    }
+
+    @Override
+    public boolean warmsUp() {
+        return true;
+    }
+
+    @Override
+    public void prepare(Launch launch) {
+        job(launch);
+    }
+
+    @Override
+    public void await() {}
 
     private Job job(Launch launch) {
         CpuKernel kernel = kernels.get(launch.kernel());

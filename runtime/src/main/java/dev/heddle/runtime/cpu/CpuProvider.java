@@ -3,6 +3,7 @@ package dev.heddle.runtime.cpu;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceProvider;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.tuning.Tuning;
 import java.util.List;
 import java.util.Locale;
 
@@ -29,6 +30,8 @@ public enum CpuProvider implements DeviceProvider {
                     false,
                     null);
         }
-        return new CpuBackend(this == CPU ? CpuSettings.tuned() : CpuSettings.reference());
+        return this == CPU
+                ? Tuning.applied(new CpuBackend(CpuSettings.tuned()))
+                : Tuning.profiled(new CpuBackend(CpuSettings.reference()));
     }
 }

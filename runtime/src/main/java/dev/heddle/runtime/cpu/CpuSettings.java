@@ -41,14 +41,21 @@ record CpuSettings(
                 true,
                 property("heddle.cpu.threads", Runtime.getRuntime().availableProcessors(), MAX_THREADS),
                 ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent(),
-                scheduleProperty(),
+                schedule(System.getProperty("heddle.schedule", "")),
                 tile == null ? null : tile(tile),
                 chunkCellsProperty());
     }
 
+    /** The same with the schedule of this name, unless one is forced already. */
+    CpuSettings orSchedule(String name) {
+        return schedule == Schedule.CHOSEN
+                ? new CpuSettings(optimised, threads, vectors, schedule(name), tile, chunkCells)
+                : this;
+    }
+
     /** Other names are those of a GPU's schedules. */
-    private static Schedule scheduleProperty() {
-        return switch (System.getProperty("heddle.schedule", "")) {
+    private static Schedule schedule(String name) {
+        return switch (name) {
             case "direct" -> Schedule.DIRECT;
             case "temporal" -> Schedule.TEMPORAL;
             case "interleaved" -> Schedule.INTERLEAVED;

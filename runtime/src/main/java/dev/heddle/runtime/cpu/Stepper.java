@@ -4,6 +4,7 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.tuning.Steering;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,12 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class Stepper {
     private final CpuSettings settings;
     private final Workers workers;
+    private final Steering steering;
     private final RingMemory rings = new RingMemory();
 
     /** Kept for the next call, since fresh memory takes as long to get as a dozen steps do to run. */
     private SoftReference<List<View>> idleSpares = new SoftReference<>(new ArrayList<>());
 
-    Stepper(CpuSettings settings, Workers workers) {
+    Stepper(CpuSettings settings, Workers workers, Steering steering) {
+        this.steering = steering;
         this.settings = settings;
         this.workers = workers;
     }
@@ -30,7 +33,7 @@ final class Stepper {
         List<@Nullable View> current = launch.outputs();
         List<@Nullable View> next = spares(current, launch.space());
         int threads = workers.threadsFor(job.space.size() * Math.min(steps, 16));
-        TilePlan plan = TileChooser.choose(job, steps, threads, settings);
+        TilePlan plan = SteeredTiles.plan(job, steps, threads, settings, steering);
         int passes =
                 plan == null ? steps : (int) Runs.divideUp(steps, plan.shape().depth());
         for (int pass = 0, done = 0; pass < passes; pass++) {

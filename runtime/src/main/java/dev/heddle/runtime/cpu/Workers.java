@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.tuning.Steering;
 import java.util.Arrays;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -15,6 +16,7 @@ final class Workers {
     static final int MIN_SHARE = 1 << 15;
 
     private final Workspace[] workspaces;
+    private final Steering steering;
     private @Nullable ExecutorService helpers;
 
     /** What one thread does. */
@@ -22,7 +24,8 @@ final class Workers {
         void run(long task);
     }
 
-    Workers(int threads) {
+    Workers(int threads, Steering steering) {
+        this.steering = steering;
         workspaces = new Workspace[threads];
         for (int i = 0; i < threads; i++) {
             workspaces[i] = new Workspace();
@@ -31,7 +34,8 @@ final class Workers {
 
     /** The threads worth using for so many elements. */
     int threadsFor(long elements) {
-        return (int) Math.max(1, Math.min(workspaces.length, elements / MIN_SHARE));
+        return steering.threads(
+                (int) Math.max(1, Math.min(workspaces.length, elements / MIN_SHARE)), workspaces.length);
     }
 
     /** The calling thread's workspace, between runs. */

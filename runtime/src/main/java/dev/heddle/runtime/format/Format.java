@@ -8,6 +8,9 @@ public final class Format {
     public static final String ROOT = "META-INF/heddle/";
     public static final String DESCRIPTOR_SUFFIX = ".kernel";
 
+    /** Where a tuning file is looked for on the class path. */
+    public static final String TUNING = ROOT + "tuning.txt";
+
     private Format() {}
 
     /**

@@ -27,10 +27,14 @@ public record GpuModule(
     /** The share of the lesser of computing and moving that does not hide behind the greater. */
     private static final double EXPOSED_SHARE = 0.2;
 
-    /** An estimate of how long some work takes, in instructions, for the compiler and the host to choose by. */
+    /** An estimate of how long some work takes, in instructions, for the compiler to choose by. */
     public static double time(double instructions, double bytes) {
-        double moving = bytes * INSTRUCTIONS_PER_BYTE;
-        return Math.max(instructions, moving) + EXPOSED_SHARE * Math.min(instructions, moving);
+        return overlapped(instructions, bytes * INSTRUCTIONS_PER_BYTE);
+    }
+
+    /** How long it takes to compute and to move data at once, given the time for each. */
+    public static double overlapped(double computing, double moving) {
+        return Math.max(computing, moving) + EXPOSED_SHARE * Math.min(computing, moving);
     }
 
     /** What the code relies on and OpenCL leaves optional. */

@@ -72,7 +72,7 @@ final class BrickSteps {
                 && kernel.footprint().coefficients(launch).isEmpty()
                 && Arrays.stream(shape).allMatch(extent -> extent >= 4 * GpuModule.BRICK_SIDE)
                 && 2 * launch.space().size() > Steps.state(launch, 0).size();
-        return (Strategy.BRICKS.isForced() || (pays && !Strategy.forcesSingleSteps()))
+        return (Strategy.BRICKS.isForced(kernel) || (pays && !Strategy.forcesSingleSteps(kernel)))
                 && launch.outputs().stream().allMatch(state -> state != null && Arrays.equals(state.shape(), shape))
                 && Arrays.stream(shape).allMatch(extent -> extent <= Footprint.MAX_FUSED_EXTENT)
                 && kernel.footprint().covers(launch, shape)
@@ -89,7 +89,7 @@ final class BrickSteps {
             temporaries.close();
             return false;
         }
-        Strategy.BRICKS.report(launch);
+        Strategy.BRICKS.report(kernel, launch);
         List<Pass> between = List.of(pass(sets.get(1), sets.get(0)), pass(sets.get(0), sets.get(1)));
         for (int step = 0; step < steps; step++) {
             launch.descriptor().advance(launch.scalars(), step, scalars);

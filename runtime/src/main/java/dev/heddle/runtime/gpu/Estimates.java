@@ -2,14 +2,15 @@ package dev.heddle.runtime.gpu;
 
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.GpuModule;
 import java.util.List;
 
 /**
- * Estimates how many cycles a launch takes, to choose between schedules and sizes. The rates are derived from an H100's
- * published limits, and scaled by the number of multiprocessors.
+ * Estimates how many cycles a launch takes, to choose between schedules and sizes. The rates are the profile's for the
+ * launch's type, scaled by the number of multiprocessors.
  */
-record Estimates(int multiprocessors) {
+record Estimates(int multiprocessors, Profile profile, ElementType type) {
     /** About 3 microseconds from the end of one launch to the start of the next that depends on it. */
     private static final double LAUNCH = 5000;
 
@@ -18,9 +19,6 @@ record Estimates(int multiprocessors) {
 
     /** Between two instructions of one thread, when nothing else holds it up. */
     static final double INSTRUCTION_LATENCY = 3;
-
-    /** Two thirds of a multiprocessor's 128 lanes. */
-    private static final double INSTRUCTIONS_PER_CYCLE = 85;
 
     /**
      * The work of one block.
@@ -61,7 +59,7 @@ record Estimates(int multiprocessors) {
         return bytes;
     }
 
-    private static double busy(double instructions, double bytes) {
-        return GpuModule.time(instructions, bytes) / INSTRUCTIONS_PER_CYCLE;
+    private double busy(double instructions, double bytes) {
+        return GpuModule.overlapped(instructions / profile.instructions(type), bytes / profile.bytes());
     }
 }

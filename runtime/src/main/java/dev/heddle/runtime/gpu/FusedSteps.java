@@ -4,7 +4,9 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.tuning.Knob;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -15,23 +17,30 @@ import java.util.stream.Stream;
  * @param depth the most steps of one launch
  * @param cycles an estimate for all the steps of the call
  * @param inPlace whether a launch has read all that it needs before it writes
+ * @param sizes what tuning may change of it
  * @param planner gives the pass from a launch's arrays to its outputs, with all but {@link Kind#STEPS} set
  */
-record FusedSteps(Strategy strategy, int depth, double cycles, boolean inPlace, Function<Launch, Pass> planner) {
+record FusedSteps(
+        Strategy strategy,
+        int depth,
+        double cycles,
+        boolean inPlace,
+        Map<Knob, Integer> sizes,
+        Function<Launch, Pass> planner) {
     /** The fastest by estimate, or the one that is forced. Empty if that is one launch a step. */
     static Optional<FusedSteps> choose(LoadedKernel kernel, Launch launch, int steps, Estimates estimates) {
-        boolean forced = Strategy.TEMPORAL.isForced() || Strategy.RESIDENT.isForced();
-        if (!forced && (steps == 1 || Strategy.forcesSingleSteps())) {
+        boolean forced = Strategy.TEMPORAL.isForced(kernel) || Strategy.RESIDENT.isForced(kernel);
+        if (!forced && (steps == 1 || Strategy.forcesSingleSteps(kernel))) {
             return Optional.empty();
         }
         Optional<FusedSteps> temporal = usable(kernel, Schedule.TEMPORAL, launch)
-                .filter(callable -> !Strategy.RESIDENT.isForced())
-                .flatMap(callable -> TemporalPlan.best(callable, launch, steps, estimates));
+                .filter(callable -> !Strategy.RESIDENT.isForced(kernel))
+                .flatMap(callable -> TemporalPlan.best(callable, launch, steps, estimates, kernel.steering()));
         if (temporal.isPresent() && forced) {
             return temporal;
         }
         Optional<FusedSteps> resident = usable(kernel, Schedule.RESIDENT, launch)
-                .flatMap(callable -> ResidentPlan.best(callable, launch, steps, estimates));
+                .flatMap(callable -> ResidentPlan.best(callable, launch, steps, estimates, kernel.steering()));
         double single = steps * singleStep(kernel, launch, estimates);
         return Stream.concat(temporal.stream(), resident.stream())
                 .filter(fused -> forced || fused.cycles() < single)

@@ -1,6 +1,5 @@
 package dev.heddle.runtime.gpu;
 
-import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
@@ -8,12 +7,17 @@ import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.tuning.Steering;
+import dev.heddle.runtime.tuning.Tunable;
 import java.util.Arrays;
 import java.util.List;
 
 /** A GPU behind any driver. All work goes to the context's one queue, so nothing waits unless it returns data. */
-final class GpuBackend implements Backend {
+final class GpuBackend implements Tunable {
     private final String name;
+    private final String model;
+    private final Profile profile;
+    private final Steering steering = new Steering();
     private final Context context;
     private final DeviceMemory memory;
     private final ViewCopies copies;
@@ -21,14 +25,17 @@ final class GpuBackend implements Backend {
     private final Status status;
     private final Launcher launcher;
 
-    GpuBackend(String name, Context context) {
-        this.name = name;
+    GpuBackend(String kind, int ordinal, Context context) {
+        String product = " (" + context.properties().name() + ")";
+        this.name = kind + ":" + ordinal + product;
+        this.model = kind + product;
+        this.profile = Profile.of(context.properties());
         this.context = context;
         this.memory = new DeviceMemory(name, context);
         this.copies = new ViewCopies(context, memory);
         this.transfers = new Transfers(context, memory, copies);
         this.status = new Status(context, memory);
-        this.launcher = new Launcher(name, context, memory, status);
+        this.launcher = new Launcher(name, context, memory, status, steering);
     }
 
     @Override
@@ -108,7 +115,7 @@ final class GpuBackend implements Backend {
     public void steps(Launch launch, int steps) {
         try (Temporaries temporaries = new Temporaries(memory)) {
             new Steps(launcher, copies, temporaries, launch, steps)
-                    .run(new Estimates(context.properties().multiprocessors()));
+                    .run(new Estimates(context.properties().multiprocessors(), profile, Tunable.elementType(launch)));
         }
     }
 
@@ -116,6 +123,42 @@ final class GpuBackend implements Backend {
     public void synchronize() {
         context.synchronize();
         status.throwFailure();
+    }
+
+    @Override
+    public Steering steering() {
+        return steering;
+    }
+
+    @Override
+    public String model() {
+        return model;
+    }
+
+    @Override
+    public String profile(ElementType type) {
+        return profile.describe(type);
+    }
+
+    @Override
+    public List<String> schedules(Launch launch, int steps) {
+        return Strategy.candidates(
+                launcher.load(launch.kernel()), launch.descriptor().kind(), steps);
+    }
+
+    @Override
+    public boolean warmsUp() {
+        return false;
+    }
+
+    @Override
+    public void prepare(Launch launch) {
+        launcher.load(launch.kernel());
+    }
+
+    @Override
+    public void await() {
+        context.synchronize();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.heddle.runtime.backend.DeviceProvider;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Driver;
+import dev.heddle.runtime.tuning.Tuning;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -38,7 +39,6 @@ public final class GpuProvider implements DeviceProvider {
     @Override
     public Backend open(int ordinal) {
         Context context = driver.open(ordinal);
-        return new GpuBackend(
-                kind() + ":" + ordinal + " (" + context.properties().name() + ")", context);
+        return Tuning.applied(new GpuBackend(kind(), ordinal, context));
     }
 }

@@ -9,6 +9,7 @@ import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.GpuArgument;
 import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.tuning.Steering;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +21,13 @@ final class Launcher {
     private final Context context;
     private final DeviceMemory memory;
     private final Status status;
+    private final Steering steering;
     private final Map<CompiledKernel, LoadedKernel> loaded = new HashMap<>();
     private final Arguments arguments = new Arguments();
     private @Nullable Buffer locks;
 
-    Launcher(String device, Context context, DeviceMemory memory, Status status) {
+    Launcher(String device, Context context, DeviceMemory memory, Status status, Steering steering) {
+        this.steering = steering;
         this.device = device;
         this.context = context;
         this.memory = memory;
@@ -34,7 +37,7 @@ final class Launcher {
     LoadedKernel load(CompiledKernel kernel) {
         LoadedKernel known = loaded.get(kernel);
         if (known == null) {
-            known = new LoadedKernel(device, context, kernel, status.register(kernel));
+            known = new LoadedKernel(device, context, kernel, status.register(kernel), steering);
             loaded.put(kernel, known);
         }
         return known;

@@ -12,6 +12,7 @@ import dev.heddle.runtime.format.GpuModule.Need;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.tuning.Steering;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -28,13 +29,15 @@ final class LoadedKernel {
 
     private final Map<Schedule, Callable> entries = new EnumMap<>(Schedule.class);
     private final Footprint footprint;
+    private final Steering steering;
 
     /**
      * Loads the module.
      *
      * @throws IllegalStateException if the device cannot run the kernel, or not with Java's results
      */
-    LoadedKernel(String device, Context context, CompiledKernel kernel, int firstSite) {
+    LoadedKernel(String device, Context context, CompiledKernel kernel, int firstSite, Steering steering) {
+        this.steering = steering;
         KernelDescriptor descriptor = kernel.descriptor();
         DeviceProperties properties = context.properties();
         String refusal = device + " cannot run kernel " + descriptor.name() + ": ";
@@ -75,6 +78,11 @@ final class LoadedKernel {
 
     Callable get(Schedule schedule) {
         return Objects.requireNonNull(entries.get(schedule));
+    }
+
+    /** The device's. */
+    Steering steering() {
+        return steering;
     }
 
     Footprint footprint() {

@@ -12,6 +12,8 @@ import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.tuning.Knob;
+import dev.heddle.runtime.tuning.Steering;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,12 +65,14 @@ final class PlacementPlan {
         Entry entry = kernel.get(Schedule.HISTOGRAM).entry();
         long ranges = (bins - 1L) / entry.size(Size.SHARED_BINS) + 1;
         boolean few = ranges <= (entry.takes(Kind.LOCKS) ? MAX_LOCKED_PASSES : MAX_PASSES);
-        if (bins > 0 && !Strategy.GLOBAL_BINS.isForced() && (few || Strategy.SHARED_BINS.isForced())) {
-            Strategy.SHARED_BINS.report(launch);
+        if (bins > 0 && !Strategy.GLOBAL_BINS.isForced(kernel) && (few || Strategy.SHARED_BINS.isForced(kernel))) {
+            Strategy.SHARED_BINS.report(kernel, launch);
             return shared(Stage.first(kernel, Schedule.HISTOGRAM, launch), bins, (int) ((bins - 1L) / ranges + 1));
         }
-        Strategy.GLOBAL_BINS.report(launch);
-        int copyBits = globalCopyBits(launch, bins, device);
+        Strategy.GLOBAL_BINS.report(kernel, launch);
+        int fitting = globalCopyBits(launch, bins, device);
+        int copyBits = kernel.steering().bits(Knob.COPIES, fitting, fitting);
+        kernel.steering().took(Knob.COPIES, 1 << copyBits);
         return copyBits > 0
                 ? inCopies(launch, bins, copyBits)
                 : new Plan(List.of(global(Stage.first(kernel, Schedule.HISTOGRAM, launch), bins)), Plan.Partials.NONE);
@@ -80,9 +84,14 @@ final class PlacementPlan {
         long busy = Math.min(stage.callable().residentBlocks(), elements / binsPerPass / ELEMENTS_PER_BIN);
         // A block counts in 32 bits, and tiles are not all equally full.
         int counting = (tiling.tiles() >> 16) + 1;
-        int blocks = (int) Math.min(tiling.tiles(), Math.max(busy, counting));
-        int copyBits =
+        Steering steering = stage.kernel().steering();
+        int blocks =
+                Math.min(tiling.tiles(), Math.max(steering.size(Knob.BLOCKS, (int) busy, Tiling.MAX_TILES), counting));
+        int fitting =
                 Math.min(MAX_COPY_BITS, Tiling.log2(stage.callable().entry().size(Size.SHARED_BINS) / binsPerPass));
+        int copyBits = steering.bits(Knob.COPIES, fitting, fitting);
+        steering.took(Knob.BLOCKS, blocks);
+        steering.took(Knob.COPIES, 1 << copyBits);
         List<Pass> passes = new ArrayList<>();
         for (long first = 0; first < bins; first += binsPerPass) {
             passes.add(stage.pass(tiling, Mode.SHARED_BINS)

@@ -5,6 +5,8 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.format.GpuArgument.Kind;
 import dev.heddle.runtime.format.GpuArgument.Mode;
 import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.tuning.Knob;
+import dev.heddle.runtime.tuning.Steering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,8 +20,8 @@ final class ReducePlan {
 
     static Plan of(LoadedKernel kernel, Launch launch) {
         Stage stage = Stage.first(kernel, Schedule.REDUCE, launch);
-        boolean merges = stage.callable().entry().takes(Kind.TILE_STEP) && !Strategy.TREE.isForced();
-        (merges ? Strategy.ATOMIC : Strategy.TREE).report(launch);
+        boolean merges = stage.callable().entry().takes(Kind.TILE_STEP) && !Strategy.TREE.isForced(stage.kernel());
+        (merges ? Strategy.ATOMIC : Strategy.TREE).report(stage.kernel(), launch);
         return merges ? merging(stage) : tree(stage);
     }
 
@@ -46,10 +48,12 @@ final class ReducePlan {
                 .filter(axis -> !stage.isFolded(axis))
                 .map(tiling::tiles)
                 .reduce(1, (a, b) -> a * b);
-        int wanted = Strategy.ATOMIC.isForced()
+        int wanted = Strategy.ATOMIC.isForced(stage.kernel())
                 ? Math.max(2 * kept, stage.callable().residentBlocks())
                 : stage.callable().residentBlocks() * (kept > 1 ? WAVES : 1);
-        int blocks = Math.min(tiles, Math.max(1, wanted / kept) * kept);
+        Steering steering = stage.kernel().steering();
+        int blocks = Math.min(tiles, Math.max(1, steering.size(Knob.BLOCKS, wanted, Tiling.MAX_TILES) / kept) * kept);
+        steering.took(Knob.BLOCKS, blocks);
         if (blocks == kept) {
             return new Plan(List.of(stage.pass(tiling, Mode.FINAL).spread(tiles, blocks)), Plan.Partials.NONE);
         }

@@ -4,8 +4,11 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.format.GpuArgument.Kind;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Size;
+import dev.heddle.runtime.tuning.Knob;
+import dev.heddle.runtime.tuning.Steering;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +42,22 @@ final class ResidentPlan {
     }
 
     /** Empty if the taps reach too far for any tile. */
-    static Optional<FusedSteps> best(LoadedKernel.Callable callable, Launch launch, int steps, Estimates estimates) {
-        return Optional.ofNullable(new ResidentPlan(callable, launch, steps, estimates).best());
+    static Optional<FusedSteps> best(
+            LoadedKernel.Callable callable, Launch launch, int steps, Estimates estimates, Steering steering) {
+        ResidentPlan planner = new ResidentPlan(callable, launch, steps, estimates);
+        int wantedCells = steering.size(
+                Knob.TILE_CELLS, 0, Integer.highestOneBit(callable.entry().size(Size.SHARED_CELLS)));
+        int wantedDepth = steering.size(Knob.DEPTH, 0, MAX_DEPTH);
+        FusedSteps best = planner.best(wantedCells, wantedDepth);
+        if (best == null && wantedCells + wantedDepth > 0) {
+            steering.refuse("no tile of these cells has room for the halo of this depth");
+            best = planner.best(0, 0);
+        }
+        return Optional.ofNullable(best);
     }
 
-    private @Nullable FusedSteps best() {
+    /** Each argument is 0 to try all. */
+    private @Nullable FusedSteps best(int wantedCells, int wantedDepth) {
         FusedSteps best = null;
         int[] bits = new int[ranges.size()];
         int cells = 1;
@@ -55,10 +69,15 @@ final class ResidentPlan {
                 bits[axis]++;
                 cells *= 2;
             }
-            if (whole) {
+            if (wantedCells != 0 && cells != wantedCells) {
+                continue;
+            } else if (whole) {
                 best = faster(best, plan(bits, Math.min(steps, MAX_DEPTH_OF_ONE_BLOCK)));
             } else if (cells >= entry.size(Size.THREADS) && cells <= entry.size(Size.SHARED_CELLS)) {
-                for (int depth = 1; depth <= MAX_DEPTH && depth / 2 < steps; depth *= 2) {
+                int deepest = wantedDepth == 0 ? MAX_DEPTH : wantedDepth;
+                for (int depth = Math.max(1, wantedDepth);
+                        depth <= deepest && (depth / 2 < steps || depth == wantedDepth);
+                        depth *= 2) {
                     best = faster(best, plan(bits, Math.min(depth, steps)));
                 }
             }
@@ -117,8 +136,11 @@ final class ResidentPlan {
                 2 * cells * Estimates.writtenBytes(launch),
                 (depth + 2) * stepLatency + rounds * Estimates.MEMORY_LATENCY);
         double cycles = FusedSteps.launches(steps, depth) * estimates.inBlocks(callable, blocks, block);
+        Map<Knob, Integer> sizes = IntStream.range(0, bits.length).allMatch(axis -> holdsWhole(bits, axis))
+                ? Map.of(Knob.TILE_CELLS, (int) cells)
+                : Map.of(Knob.TILE_CELLS, (int) cells, Knob.DEPTH, depth);
         int[] chosen = bits.clone();
-        return new FusedSteps(Strategy.RESIDENT, depth, cycles, blocks == 1, step -> pass(step, chosen, axes));
+        return new FusedSteps(Strategy.RESIDENT, depth, cycles, blocks == 1, sizes, step -> pass(step, chosen, axes));
     }
 
     private Pass pass(Launch step, int[] bits, List<Windows> axes) {

@@ -27,13 +27,13 @@ final class ScanPlan {
 
     static Plan of(LoadedKernel kernel, Launch launch, DeviceProperties device) {
         Stage stage = Stage.first(kernel, Schedule.SCAN, launch);
-        return new ScanPlan(stage).plan(stage, device.warpWidth() > 0 && !Strategy.TWO_PASS.isForced());
+        return new ScanPlan(stage).plan(stage, device.warpWidth() > 0 && !Strategy.TWO_PASS.isForced(stage.kernel()));
     }
 
     private Plan plan(Stage stage, boolean blocksMayWait) {
         Tiling tiling = stage.tiling(false, false);
         if (tiling.tiles(axis) > 1) {
-            (blocksMayWait ? Strategy.LOOK_BACK : Strategy.TWO_PASS).report(launch);
+            (blocksMayWait ? Strategy.LOOK_BACK : Strategy.TWO_PASS).report(stage.kernel(), launch);
             if (blocksMayWait) {
                 // A ticket counter, then each 32 bits of each total beside their mark.
                 long bytes = Long.BYTES

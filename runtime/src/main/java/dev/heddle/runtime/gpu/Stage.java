@@ -8,6 +8,7 @@ import dev.heddle.runtime.format.GpuArgument.Source;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.tuning.Knob;
 
 /**
  * What one pass of a reduction, scan, histogram or scatter reads: the kernel's elements, or the results of the pass
@@ -22,13 +23,16 @@ record Stage(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch,
     /** Of ten bits: rows of 64 cells. */
     private static final double KEPT_ROW_SHARE = 0.6;
 
+    /** What a kept row must leave of a tile, so that each pass has fewer totals than the one before. */
+    private static final int LEAST_FOLDED_BITS = 2;
+
     static Stage first(LoadedKernel kernel, Schedule schedule, Launch launch) {
         LoadedKernel.Callable callable = kernel.get(schedule);
         boolean patches = !callable.entry().slot().isEmpty()
-                && !Strategy.GENERAL.isForced()
+                && !Strategy.GENERAL.isForced(kernel)
                 && kernel.footprint().patchable(launch).size() == launch.space().size();
         if (!patches) {
-            Strategy.GENERAL.report(launch);
+            Strategy.GENERAL.mention(launch);
         }
         return new Stage(kernel, callable, launch, patches ? Source.PATCHES : Source.ELEMENTS, launch.space(), 0);
     }
@@ -69,18 +73,28 @@ record Stage(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch,
         }
         int rowBits = all;
         if (!isFolded(row)) {
-            tiling.grow(row, (int) (all * KEPT_ROW_SHARE) - (all - tiling.freeBits()));
-        } else if (Strategy.SMALL_SEGMENTS.isForced()) {
+            int kept = (int) (all * KEPT_ROW_SHARE);
+            if (source != Source.PARTIALS) {
+                kept = kernel.steering().bits(Knob.SEGMENT, kept, all - LEAST_FOLDED_BITS);
+                kernel.steering().took(Knob.SEGMENT, 1 << kept);
+            }
+            tiling.grow(row, kept - (all - tiling.freeBits()));
+        } else if (Strategy.SMALL_SEGMENTS.isForced(kernel)) {
             rowBits = SMALL_SEGMENT_BITS;
-        } else if (maySplitRows && source != Source.PARTIALS && !Strategy.LARGE_SEGMENTS.isForced()) {
+        } else if (maySplitRows && source != Source.PARTIALS && !Strategy.LARGE_SEGMENTS.isForced(kernel)) {
             int snug = tiling.snugBits(row, SMALL_SEGMENT_BITS, Math.min(all, tiling.coveringBits(row)));
             rowBits = Math.max(SMALL_SEGMENT_BITS, snug);
+        }
+        if (isFolded(row) && source != Source.PARTIALS && maySplitRows) {
+            rowBits = Math.max(SMALL_SEGMENT_BITS, kernel.steering().bits(Knob.SEGMENT, rowBits, all));
+            kernel.steering()
+                    .took(Knob.SEGMENT, 1 << Math.max(SMALL_SEGMENT_BITS, Math.min(rowBits, tiling.coveringBits(row))));
         }
         for (int axis = box.rank() - 1; axis >= 0; axis--) {
             if (isFolded(axis)) {
                 tiling.fold(axis);
                 tiling.grow(axis, axis == row ? rowBits : all);
-                if (axis == row && Strategy.LARGE_SEGMENTS.isForced() && source != Source.PARTIALS) {
+                if (axis == row && Strategy.LARGE_SEGMENTS.isForced(kernel) && source != Source.PARTIALS) {
                     tiling.pad(axis, all);
                 }
                 if (!anyOrder && tiling.tiles(axis) > 1) {
@@ -96,7 +110,7 @@ record Stage(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch,
             (!isFolded(row)
                             ? Strategy.OUTER_AXIS
                             : tiling.bits(row) < all ? Strategy.SMALL_SEGMENTS : Strategy.LARGE_SEGMENTS)
-                    .report(launch);
+                    .mention(launch);
         }
         return tiling;
     }

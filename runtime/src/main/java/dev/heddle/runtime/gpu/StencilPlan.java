@@ -5,6 +5,8 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.format.GpuArgument.Kind;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
+import dev.heddle.runtime.tuning.Knob;
+import dev.heddle.runtime.tuning.Steering;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,12 +41,14 @@ final class StencilPlan {
     private static final int MAX_WAVES = 8;
 
     private final LoadedKernel kernel;
+    private final Steering steering;
     private final Launch launch;
     private final Box space;
     private final int last;
 
     private StencilPlan(LoadedKernel kernel, Launch launch) {
         this.kernel = kernel;
+        this.steering = kernel.steering();
         this.launch = launch;
         this.space = launch.space();
         this.last = space.rank() - 1;
@@ -57,7 +61,7 @@ final class StencilPlan {
     private List<Pass> passes() {
         Box patchable = kernel.footprint().patchable(launch);
         LoadedKernel.Callable direct = kernel.find(Schedule.DIRECT);
-        if (direct != null && !Strategy.GENERAL.isForced() && !Strategy.STRIDED.isForced()) {
+        if (direct != null && !Strategy.GENERAL.isForced(kernel) && !Strategy.STRIDED.isForced(kernel)) {
             int vector = direct.entry().size(Size.VECTOR);
             int end = Footprint.outputsAreAligned(launch, 0, vector)
                     ? kernel.footprint().vectorEnd(launch, 0, vector) & -vector
@@ -73,10 +77,10 @@ final class StencilPlan {
             }
         }
         LoadedKernel.Callable strided = kernel.find(Schedule.STRIDED);
-        if (strided != null && !Strategy.GENERAL.isForced() && isWorthwhile(Strategy.STRIDED, patchable)) {
+        if (strided != null && !Strategy.GENERAL.isForced(kernel) && isWorthwhile(Strategy.STRIDED, patchable)) {
             return withRim(Strategy.STRIDED, pass(strided, patchable, CELL_ROW_BITS), patchable);
         }
-        Strategy.GENERAL.report(launch);
+        Strategy.GENERAL.report(kernel, launch);
         return List.of(general(space));
     }
 
@@ -84,12 +88,12 @@ final class StencilPlan {
     private Strategy aligned(LoadedKernel.Callable direct, Box box) {
         Strategy best = Strategy.DIRECT;
         int fewest = direct.entry().size(Size.LOADS);
-        boolean mayChoose = isBoundByLoads(direct) && !Strategy.DIRECT.isForced();
+        boolean mayChoose = isBoundByLoads(direct) && !Strategy.DIRECT.isForced(kernel);
         for (Strategy strategy : ALTERNATIVES) {
             LoadedKernel.Callable callable = kernel.find(Schedule.valueOf(strategy.name()));
             if (callable == null || (marches(strategy) && box.upper(0) > Footprint.MAX_FUSED_EXTENT)) {
                 continue;
-            } else if (strategy.isForced()) {
+            } else if (strategy.isForced(kernel)) {
                 return strategy;
             }
             int loads = callable.entry().size(Size.LOADS);
@@ -129,6 +133,8 @@ final class StencilPlan {
                 best = length;
             }
         }
+        best = Windows.runLength(steering, best, planes, single.tiles());
+        steering.took(Knob.PLANES, best);
         Windows runs = Windows.runs(box.lower(0), box.upper(0), best);
         Pass pass = across(callable, Boxes.with(box, 0, 0, runs.count())).pass();
         runs.describe(pass, 0);
@@ -138,20 +144,21 @@ final class StencilPlan {
     /** Near a square, since a block's threads share their neighbours' cells only within a plane. */
     private Tiling across(LoadedKernel.Callable callable, Box box) {
         Tiling tiling = new Tiling(callable, launch, box, true);
-        tiling.grow(last, tiling.snugBits(last, MARCH_ROW_BITS - 1, MARCH_ROW_BITS));
+        widen(tiling, tiling.snugBits(last, MARCH_ROW_BITS - 1, MARCH_ROW_BITS));
         for (int axis = 1; axis <= last; axis++) {
             tiling.grow(axis, tiling.freeBits());
         }
         tiling.finish();
+        steering.took(Knob.BLOCK_WIDTH, 1 << tiling.bits(last));
         return tiling;
     }
 
     private boolean isWorthwhile(Strategy strategy, Box inner) {
-        return inner.size() == space.size() || inner.size() >= (strategy.isForced() ? 1 : SPLIT_SIZE);
+        return inner.size() == space.size() || inner.size() >= (strategy.isForced(kernel) ? 1 : SPLIT_SIZE);
     }
 
     private List<Pass> withRim(Strategy strategy, Pass pass, Box inner) {
-        strategy.report(launch);
+        strategy.report(kernel, launch);
         List<Pass> passes = new ArrayList<>();
         passes.add(pass);
         Box rest = space;
@@ -170,15 +177,30 @@ final class StencilPlan {
 
     /** The outer axes take turns, so that the block's threads find most of their neighbours' cells in the cache. */
     private Pass pass(LoadedKernel.Callable callable, Box box, int rowBits) {
+        boolean isMain = callable.entry().schedule() != Schedule.GENERAL || box.size() == space.size();
         Tiling tiling =
                 new Tiling(callable, launch, box, !callable.entry().slot().isEmpty());
-        tiling.grow(last, tiling.snugBits(last, rowBits - 2, rowBits));
+        widen(tiling, tiling.snugBits(last, rowBits - 2, rowBits));
+        boolean heightIsSet = last >= 2 && steering.sets(Knob.BLOCK_HEIGHT);
+        if (heightIsSet) {
+            tiling.grow(last - 1, steering.bits(Knob.BLOCK_HEIGHT, 0, tiling.freeBits() + tiling.bits(last)));
+        }
         for (int turn = tiling.freeBits(); turn > 0; turn--) {
-            for (int axis = last - 1; axis >= 0; axis--) {
+            for (int axis = last - (heightIsSet ? 2 : 1); axis >= 0; axis--) {
                 tiling.grow(axis, 1);
             }
         }
         tiling.finish();
+        if (isMain && last >= 1) {
+            steering.took(Knob.BLOCK_WIDTH, 1 << tiling.bits(last));
+        }
+        if (isMain && last >= 2) {
+            steering.took(Knob.BLOCK_HEIGHT, 1 << tiling.bits(last - 1));
+        }
         return tiling.pass();
+    }
+
+    private void widen(Tiling tiling, int ownBits) {
+        tiling.grow(last, steering.bits(Knob.BLOCK_WIDTH, ownBits, tiling.freeBits()));
     }
 }

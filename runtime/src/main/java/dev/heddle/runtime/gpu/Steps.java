@@ -60,7 +60,8 @@ final class Steps {
         for (int result = 0; !fused.inPlace() && result < evenReads.size(); result++) {
             addTwin(result, launches);
         }
-        fused.strategy().report(launch);
+        fused.strategy().report(kernel, launch);
+        fused.sizes().forEach(kernel.steering()::took);
         Pass even = fused.planner().apply(step(evenReads, evenWrites));
         Pass odd = launches > 1 ? fused.planner().apply(step(oddReads, oddWrites)) : even;
         for (int number = 0; number < launches; number++) {

@@ -6,8 +6,11 @@ import dev.heddle.runtime.format.GpuArgument.Kind;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Fusion;
 import dev.heddle.runtime.format.GpuModule.Size;
+import dev.heddle.runtime.tuning.Knob;
+import dev.heddle.runtime.tuning.Steering;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -30,11 +33,12 @@ final class TemporalPlan {
     }
 
     /** Empty if the arrays are too short along some axis. */
-    static Optional<FusedSteps> best(LoadedKernel.Callable callable, Launch launch, int steps, Estimates estimates) {
-        return new TemporalPlan(callable, launch).best(steps, estimates);
+    static Optional<FusedSteps> best(
+            LoadedKernel.Callable callable, Launch launch, int steps, Estimates estimates, Steering steering) {
+        return new TemporalPlan(callable, launch).best(steps, estimates, steering);
     }
 
-    private Optional<FusedSteps> best(int steps, Estimates estimates) {
+    private Optional<FusedSteps> best(int steps, Estimates estimates, Steering steering) {
         Fusion fusion = entry.fusion();
         Windows.Range planes = Windows.Range.of(launch, fusion, 0);
         if (planes.extent() <= fusion.reach().get(0) * (planes.periodic() ? levels : 1)) {
@@ -60,7 +64,8 @@ final class TemporalPlan {
         for (long blocks = estimates.multiprocessors();
                 blocks <= 4L * callable.residentBlocks();
                 blocks += estimates.multiprocessors()) {
-            int length = (int) ((extent - 1) / Math.max(1, blocks / across) + 1);
+            int length = Windows.runLength(
+                    steering, (int) ((extent - 1) / Math.max(1, blocks / across) + 1), extent, across);
             Windows runs = Windows.runs(planes.lower(), planes.upper(), length);
             double cycles = estimates.inBlocks(callable, across * runs.count(), block(length));
             if (cycles < least) {
@@ -68,11 +73,13 @@ final class TemporalPlan {
                 axes.set(0, runs);
             }
         }
+        int depth = steering.size(Knob.DEPTH, levels, levels);
         return Optional.of(new FusedSteps(
                 Strategy.TEMPORAL,
-                levels,
-                least * FusedSteps.launches(steps, levels),
+                depth,
+                least * FusedSteps.launches(steps, depth),
                 false,
+                Map.of(Knob.DEPTH, depth, Knob.PLANES, axes.get(0).stride()),
                 step -> pass(step, axes)));
     }
 

@@ -3,6 +3,8 @@ package dev.heddle.runtime.gpu;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.format.GpuArgument.Kind;
 import dev.heddle.runtime.format.GpuModule.Fusion;
+import dev.heddle.runtime.tuning.Knob;
+import dev.heddle.runtime.tuning.Steering;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,15 @@ record Windows(int count, int stride, int firstOrigin, int firstEnd, int lastOri
         int count = (upper - lower - 1) / length + 1;
         int lastFrom = lower + (count - 1) * length;
         return new Windows(count, length, lower, lower + length, lastFrom, lastFrom);
+    }
+
+    /** The length of runs along an extent: the one that is asked for, or the planner's own. */
+    static int runLength(Steering steering, int own, int extent, long tilesAcross) {
+        if (!steering.sets(Knob.PLANES)) {
+            return own;
+        }
+        long runs = (extent - 1) / steering.size(Knob.PLANES, own, Integer.MAX_VALUE) + 1;
+        return (int) ((extent - 1) / Math.min(runs, Tiling.MAX_TILES / tilesAcross) + 1);
     }
 
     /**

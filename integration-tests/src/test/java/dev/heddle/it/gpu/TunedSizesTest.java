@@ -1,0 +1,117 @@
+package dev.heddle.it.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.it.support.Forcing;
+import dev.heddle.it.support.Inputs;
+import dev.heddle.it.support.TunedDevice;
+import dev.heddle.runtime.Device;
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ElementType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Whatever sizes a tuning file asks for, the bits stay the same. */
+class TunedSizesTest {
+    private static final int ROUNDS = Integer.getInteger("heddle.test.sizes", 2);
+    private static final List<String> STEPPERS = List.of("swirl", "cube");
+    private static final List<String> PROBES = List.of("mark", "total", "greatest", "running", "before", "count");
+
+    private final Inputs inputs = new Inputs();
+
+    @TempDir
+    private Path directory;
+
+    @OnEveryGpu
+    @Tag("large")
+    void randomSizesAgreeWithTheReferenceDevice(Device gpu) throws IOException {
+        List<String> log = new ArrayList<>();
+        for (int seed = 0; seed < ROUNDS; seed++) {
+            Random random = new Random(seed);
+            StringBuilder text = new StringBuilder("format=1\n");
+            STEPPERS.forEach(kernel -> text.append(entry(Steppers.class, kernel, random)));
+            PROBES.forEach(kernel -> text.append(entry(Probes.class, kernel, random)));
+            Path file = Files.writeString(directory.resolve("tuning.txt"), text);
+            try {
+                log.addAll(TunedDevice.run(gpu.name().split(" ", 2)[0], this::runAll, "tuning=" + file));
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError("With the tuning file\n" + text, e);
+            }
+        }
+        assertThat(log).as("some sizes are past a limit").isNotEmpty().allMatch(line -> line.contains(" runs as "));
+    }
+
+    @Test
+    void theDepthThatIsAskedForSetsTheNumberOfLaunches() throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("tuning.txt"),
+                "format=1\nkernel=" + Steppers.class.getName() + "/plate-0\nschedule=temporal\ndepth=3");
+        IdleGpu gpu = new IdleGpu();
+        System.setProperty("heddle.tuning", file.toString());
+        try (Backend backend = gpu.backend()) {
+            View u = View.dense(backend.allocate(ElementType.FLOAT, new int[] {4096, 4096}, false), 4096, 4096);
+            Box space = new Box(new int[2], u.shape());
+            backend.steps(
+                    new Launch(IdleGpu.kernel(Steppers.class, "plate"), List.of(u), new long[0], List.of(u), space),
+                    30);
+        } finally {
+            System.clearProperty("heddle.tuning");
+        }
+        assertThat(gpu.launches).isEqualTo(10);
+    }
+
+    private void runAll(Device gpu) {
+        new StepsCase("swirl", 37, 521).steps(7).check(gpu, "temporal", "resident");
+        new StepsCase("cube", 11, 29, 20).steps(3).check(gpu, "temporal", "stream", "shuffle");
+        byte[][][] volume = inputs.bytes(5, 19, 80);
+        check(gpu, on -> ProbesKernels.on(on).mark(on.copyOf(volume)).sum().toArray(), "general", "strided", "direct");
+        float[][][] rows = inputs.floats(3, 5, 1100);
+        check(gpu, on -> ProbesKernels.on(on).total(on.copyOf(rows)), "tree");
+        check(gpu, on -> ProbesKernels.on(on).running(on.copyOf(rows[0])).toArray(), "two-pass");
+        float[][] columns = inputs.floats(131, 300);
+        check(
+                gpu,
+                on -> ProbesKernels.on(on).greatest(on.copyOf(columns)).small().toArray(),
+                "tree",
+                "atomic");
+        int[][] table = inputs.ints(67, 133);
+        check(gpu, on -> ProbesKernels.on(on).before(on.copyOf(table)).shift().toArray(), "two-pass", "look-back");
+        int[] bins = inputs.ints(20_001, -1, 40);
+        check(gpu, on -> ProbesKernels.on(on).count(37, on.copyOf(bins)).toArray(), "shared-bins", "global-bins");
+    }
+
+    private static void check(Device gpu, Function<Device, Object> call, String... strategies) {
+        try (Device reference = Device.open("reference")) {
+            Object expected = call.apply(reference);
+            for (String strategy : strategies) {
+                Forcing.used(strategy, () -> assertThat(call.apply(gpu)).isEqualTo(expected));
+            }
+        }
+    }
+
+    private static String entry(Class<?> owner, String kernel, Random random) {
+        return String.join(
+                "\n",
+                "kernel=" + owner.getName() + "/" + kernel + "-0",
+                "depth=" + (1 + random.nextInt(12)),
+                "planes=" + (1 + random.nextInt(20)),
+                "block-width=" + (1 << random.nextInt(11)),
+                "block-height=" + (1 << random.nextInt(9)),
+                "tile-cells=" + (128 << random.nextInt(8)),
+                "segment=" + (1 << random.nextInt(14)),
+                "blocks=" + (1 + random.nextInt(40)),
+                "copies=" + (1 << random.nextInt(6)),
+                "");
+    }
+}

@@ -1,0 +1,112 @@
+package dev.heddle.runtime.tuning;
+
+import dev.heddle.runtime.format.ElementType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** What one device has done: a row for each kernel and schedule, and one for each kind of copy. */
+final class ProfileTable {
+    private static final List<String> HEADINGS =
+            List.of("Kernel", "Calls", "Steps", "Time ms", "Mean ms", "Least ms", "MB", "GB/s", "Schedule");
+
+    private record Key(String stem, String schedule) {}
+
+    private final String device;
+    private final Map<Key, Row> kernels = new HashMap<>();
+    private final Map<Profiler.Route, Row> copies = new EnumMap<>(Profiler.Route.class);
+    private final Map<ElementType, String> profiles = new EnumMap<>(ElementType.class);
+
+    private static final class Row {
+        private final String name;
+        private long calls;
+        private long steps;
+        private long nanos;
+        private long least = Long.MAX_VALUE;
+        private double bytes;
+
+        /** Sizes follow the shape, so those of the call that moved the most stand for all. */
+        private String schedule = "";
+
+        private double mostBytes;
+
+        Row(String name) {
+            this.name = name;
+        }
+
+        void add(double moved, long time) {
+            calls++;
+            nanos += time;
+            least = Math.min(least, time);
+            bytes += moved;
+        }
+
+        List<String> cells() {
+            return List.of(
+                    name,
+                    Long.toString(calls),
+                    steps == 0 ? "" : Long.toString(steps),
+                    decimal(nanos / 1e6, 3),
+                    decimal(nanos / 1e6 / calls, 3),
+                    decimal(least / 1e6, 3),
+                    decimal(bytes / 1e6, 3),
+                    decimal(bytes / Math.max(1, nanos), 2),
+                    schedule);
+        }
+    }
+
+    ProfileTable(String device) {
+        this.device = device;
+    }
+
+    void addLaunch(Invocation call, Choice taken, long nanos) {
+        Row row = kernels.computeIfAbsent(
+                new Key(call.launch().kernel().stem(), taken.schedule()),
+                key -> new Row(call.kernel().name()));
+        double bytes = call.bytes();
+        row.add(bytes, nanos);
+        row.steps += call.steps();
+        if (row.calls == 1 || bytes > row.mostBytes) {
+            row.mostBytes = bytes;
+            row.schedule = taken.toString();
+        }
+    }
+
+    void addCopy(Profiler.Route route, long bytes, long nanos) {
+        copies.computeIfAbsent(route, key -> new Row(route.label)).add((double) bytes, nanos);
+    }
+
+    void addProfile(ElementType type, Function<ElementType, String> description) {
+        profiles.computeIfAbsent(type, description);
+    }
+
+    String text() {
+        List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
+        kernels.values().stream()
+                .sorted(Comparator.comparingLong(row -> -row.nanos))
+                .forEach(row -> rows.add(row.cells()));
+        copies.values().forEach(row -> rows.add(row.cells()));
+        StringBuilder layout = new StringBuilder();
+        for (int column = 0; column < HEADINGS.size() - 1; column++) {
+            int width = 0;
+            for (List<String> row : rows) {
+                width = Math.max(width, row.get(column).length());
+            }
+            layout.append(column == 0 ? "%-" : "%").append(width).append("s  ");
+        }
+        List<String> lines = new ArrayList<>(List.of("", "Heddle profile of " + device));
+        rows.forEach(
+                row -> lines.add(String.format(layout + "%s", row.toArray()).stripTrailing()));
+        profiles.values().stream().distinct().forEach(profile -> lines.add("Defaults are " + profile + "."));
+        return String.join(System.lineSeparator(), lines) + System.lineSeparator();
+    }
+
+    private static String decimal(double value, int places) {
+        return String.format(Locale.ROOT, "%." + places + "f", value);
+    }
+}

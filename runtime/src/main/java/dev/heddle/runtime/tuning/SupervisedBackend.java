@@ -1,0 +1,126 @@
+package dev.heddle.runtime.tuning;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.HostCells;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Storage;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ElementType;
+import org.jspecify.annotations.Nullable;
+
+/** A device whose launches follow a tuning file, are tuned first, or are profiled. */
+final class SupervisedBackend implements Backend {
+    private final Tunable device;
+    private final @Nullable Entries entries;
+    private final @Nullable Tuner tuner;
+    private final @Nullable Profiler profiler;
+
+    private SupervisedBackend(
+            Tunable device, @Nullable Entries entries, @Nullable Tuner tuner, @Nullable Profiler profiler) {
+        this.device = device;
+        this.entries = entries;
+        this.tuner = tuner;
+        this.profiler = profiler;
+    }
+
+    /** Gives a plain back end, so that verifying a caller does not load this class. */
+    static Backend around(
+            Tunable device, @Nullable Entries entries, @Nullable Tuner tuner, @Nullable Profiler profiler) {
+        return new SupervisedBackend(device, entries, tuner, profiler);
+    }
+
+    @Override
+    public void run(Launch launch) {
+        launch(new Invocation(launch, 0));
+    }
+
+    @Override
+    public long[] reduce(Launch launch) {
+        return launch(new Invocation(launch, 0));
+    }
+
+    @Override
+    public void steps(Launch launch, int steps) {
+        launch(new Invocation(launch, steps));
+    }
+
+    private long[] launch(Invocation call) {
+        Entry entry = entries == null ? null : entries.find(call);
+        if (entry == null && tuner != null) {
+            entry = tuner.tune(call);
+        }
+        Steering steering = device.steering();
+        steering.begin(entry == null ? Choice.DEFAULT : entry.choice());
+        long[] results;
+        try {
+            results = profiler == null ? call.runOn(device) : profiler.launch(device, call);
+        } finally {
+            steering.end();
+        }
+        if (entry != null && entries != null) {
+            String shortfall = steering.shortfall(entry.choice());
+            if (shortfall != null) {
+                entries.warn(entry, shortfall + ". " + call.kernel().name() + " runs as " + steering.taken());
+            }
+        }
+        return results;
+    }
+
+    @Override
+    public void upload(HostCells source, View target) {
+        copying(Profiler.Route.FROM_HOST, target, () -> device.upload(source, target));
+    }
+
+    @Override
+    public void download(View source, HostCells target) {
+        copying(Profiler.Route.TO_HOST, source, () -> device.download(source, target));
+    }
+
+    @Override
+    public void copy(View source, View target) {
+        copying(Profiler.Route.ON_DEVICE, source, () -> device.copy(source, target));
+    }
+
+    private void copying(Profiler.Route route, View cells, Runnable copy) {
+        if (profiler == null) {
+            copy.run();
+        } else {
+            profiler.copy(device, route, cells.size() * cells.type().bytes(), copy);
+        }
+    }
+
+    @Override
+    public String name() {
+        return device.name();
+    }
+
+    @Override
+    public Storage allocate(ElementType type, int[] shape, boolean zeroed) {
+        return device.allocate(type, shape, zeroed);
+    }
+
+    @Override
+    public void free(Storage storage) {
+        device.free(storage);
+    }
+
+    @Override
+    public boolean isGarbageCollected() {
+        return device.isGarbageCollected();
+    }
+
+    @Override
+    public void fill(View target, long bits) {
+        device.fill(target, bits);
+    }
+
+    @Override
+    public void synchronize() {
+        device.synchronize();
+    }
+
+    @Override
+    public void close() {
+        device.close();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.heddle.runtime.tuning;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.format.ElementType;
+import java.util.List;
+
+/** A back end whose launches can be steered and timed. */
+public interface Tunable extends Backend {
+    /** The type by which a launch's profile is looked up: the widest that it reads or writes, floats before integers. */
+    static ElementType elementType(Launch launch) {
+        ElementType widest = launch.descriptor().results().get(0).type();
+        for (int array = 0; array < launch.arrays().size(); array++) {
+            ElementType type = launch.arrays().get(array).type();
+            widest = type.compareTo(widest) > 0 ? type : widest;
+        }
+        return widest;
+    }
+
+    Steering steering();
+
+    /** The same for all devices on which a launch takes the same time, whatever their ordinals. */
+    String model();
+
+    /** The built-in profile from which defaults follow for cells of this type, and whether it was measured. */
+    String profile(ElementType type);
+
+    /**
+     * The schedules worth asking for. One that turns out not to apply has no effect.
+     *
+     * @param steps 0 unless the call is {@code Steps}
+     */
+    List<String> schedules(Launch launch, int steps);
+
+    /** Whether kernels are bytecode, which runs slowly until the JIT compiler has seen enough of it. */
+    boolean warmsUp();
+
+    /** Loads a kernel's code, so that this is not timed. */
+    void prepare(Launch launch);
+
+    /** Waits for queued work, and leaves a kernel's failure to the call that would have thrown it. */
+    void await();
+}
