@@ -69,11 +69,10 @@ final class ResidentPlan {
                 bits[axis]++;
                 cells *= 2;
             }
-            if (wantedCells != 0 && cells != wantedCells) {
-                continue;
-            } else if (whole) {
+            boolean wanted = wantedCells == 0 || cells == wantedCells;
+            if (wanted && whole) {
                 best = faster(best, plan(bits, Math.min(steps, MAX_DEPTH_OF_ONE_BLOCK)));
-            } else if (cells >= entry.size(Size.THREADS) && cells <= entry.size(Size.SHARED_CELLS)) {
+            } else if (wanted && cells >= entry.size(Size.THREADS) && cells <= entry.size(Size.SHARED_CELLS)) {
                 int deepest = wantedDepth == 0 ? MAX_DEPTH : wantedDepth;
                 for (int depth = Math.max(1, wantedDepth);
                         depth <= deepest && (depth / 2 < steps || depth == wantedDepth);
