@@ -51,6 +51,8 @@ class LauncherTest {
                             "PlaceResult place(int,Grid<int[]>)",
                             "void placeInto(Grid<int[]>,Grid<int[]>,Grid<int[]>)");
         }
+        assertThat(Files.readString(project.generated().resolve("demo/KindsKernels.java")))
+                .contains("bestInto(@Nullable Grid<float[]> outValue", "countInto(Grid<long[]> out,");
         assertThat(project.run("demo.Kinds")).isEqualTo("""
                 [42, 47, 49] [19, 15, 17]
                 Best[value=9.0, at=Cell[y=1, x=0]]

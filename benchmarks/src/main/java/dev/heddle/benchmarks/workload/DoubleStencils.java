@@ -9,7 +9,6 @@ import java.util.List;
 
 /** {@link FloatStencils} on doubles. */
 final class DoubleStencils {
-    @SuppressWarnings("NullAway") // Null discards a component.
     static final List<Formula<?>> ALL = List.of(
             new Formula<>(
                     "heat2d-double",

@@ -9,7 +9,6 @@ import java.util.List;
 
 /** The benchmark set on floats. Edges clamp, and the weights of each smoothing stencil add up to 1. */
 final class FloatStencils {
-    @SuppressWarnings("NullAway") // Null discards a component.
     static final List<Formula<?>> ALL = List.of(
             new Formula<>(
                     "heat2d",

@@ -128,7 +128,6 @@ public final class Passes {
         return later.value() > earlier.value() ? later : earlier;
     }
 
-    @SuppressWarnings("NullAway") // Null discards a component.
     public static Workload findingArgmax(int n) {
         return new PassWorkload<>(
                 "argmax",

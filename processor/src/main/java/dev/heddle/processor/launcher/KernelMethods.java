@@ -1,10 +1,12 @@
 package dev.heddle.processor.launcher;
 
+import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.ParameterSpec;
+import com.palantir.javapoet.TypeName;
 import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.ValueType;
@@ -23,14 +25,17 @@ final class KernelMethods {
     private final KernelDoc doc;
     private final @Nullable ResultRecord resultRecord;
     private final List<ParameterSpec> arguments = new ArrayList<>();
+    private final List<AnnotationSpec> discardable;
     private final CodeBlock call;
     /** Holds the user's parameter names, which the generated ones give way to. */
     private final NameAllocator names = new NameAllocator();
 
-    /** {@code field} is the launcher's constant for this kernel. */
-    KernelMethods(ClassName launcher, Signature signature, String field, KernelDoc doc) {
+    /** {@code field} is the launcher's constant for this kernel, and {@code discardable} marks a grid that may be null. */
+    KernelMethods(
+            ClassName launcher, Signature signature, String field, KernelDoc doc, List<AnnotationSpec> discardable) {
         this.signature = signature;
         this.doc = doc;
+        this.discardable = discardable;
         name = signature.method().getSimpleName().toString();
         resultRecord = signature.output() instanceof ValueType.Composite record && signature.outputRank() > 0
                 ? new ResultRecord(resultName(launcher), record, signature.outputRank())
@@ -128,7 +133,8 @@ final class KernelMethods {
         for (ValueType.Leaf leaf : signature.output().leaves()) {
             String output = locals.newName(
                     "out" + leaf.path().stream().map(RuntimeTypes::capitalised).collect(Collectors.joining()));
-            method.addParameter(RuntimeTypes.grid(leaf.type(), Math.max(1, signature.outputRank())), output);
+            TypeName grid = RuntimeTypes.grid(leaf.type(), Math.max(1, signature.outputRank()));
+            method.addParameter(leaf.path().isEmpty() ? grid : grid.annotated(discardable), output);
             chain.add("$Z.output($N)", output);
         }
         return finish(

@@ -41,9 +41,12 @@ public final class Launcher {
             "wait(long)",
             "wait(long, int)");
 
+    private static final ClassName NULLABLE = ClassName.get("org.jspecify.annotations", "Nullable");
+
     private final Elements elements;
     private final Reporter reporter;
     private final ClassName name;
+    private final List<AnnotationSpec> discardable;
     private final TypeSpec.Builder type;
     private final Set<String> members = new HashSet<>(INHERITED);
     private final NameAllocator fields = new NameAllocator();
@@ -54,6 +57,10 @@ public final class Launcher {
         name = ClassName.get(
                 elements.getPackageOf(owner).getQualifiedName().toString(),
                 String.join("_", Names.nesting(owner)) + "Kernels");
+        // For null checkers, where the user's code can see JSpecify.
+        discardable = elements.getTypeElement(elements.getModuleOf(owner), NULLABLE.canonicalName()) == null
+                ? List.of()
+                : List.of(AnnotationSpec.builder(NULLABLE).build());
         type = skeleton(owner);
         // A parameter must not hide a kernel's constant.
         kernels.stream()
@@ -126,8 +133,8 @@ public final class Launcher {
                 .toString()
                 .replaceAll("([a-z0-9])([A-Z])", "$1_$2")
                 .toUpperCase(Locale.ROOT));
-        KernelMethods added =
-                new KernelMethods(name, kernel, field, KernelDoc.parse(elements.getDocComment(kernel.method())));
+        KernelMethods added = new KernelMethods(
+                name, kernel, field, KernelDoc.parse(elements.getDocComment(kernel.method())), discardable);
         List<MethodSpec> methods = added.methods();
         Optional<String> clash = claim(methods, added.resultRecord());
         if (clash.isPresent()) {
