@@ -7,6 +7,7 @@ import dev.heddle.processor.diagnostics.Problem;
 import dev.heddle.processor.diagnostics.Reporter;
 import dev.heddle.processor.frontend.FrontEnd;
 import dev.heddle.processor.frontend.SourceFile;
+import dev.heddle.processor.gpu.Stepping;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.passes.Passes;
@@ -19,8 +20,13 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -40,7 +46,13 @@ final class Pipeline {
         }
     }
 
-    private record CpuCode(KernelForms forms, Map<CpuForm, byte[]> classes) {}
+    /** A kernel whose GPU sources are being written on another thread, while javac compiles its CPU code on this. */
+    private record Started(KernelForms forms, Descriptors descriptors, CompletableFuture<GpuSources> gpu) {}
+
+    private record CpuCode(Started kernel, Map<CpuForm, byte[]> classes) {}
+
+    /** Enough kernels to pay for starting a compiler, and few enough that their code never fills the heap. */
+    private static final int BATCH = 50;
 
     private final FrontEnd frontEnd;
     private final Reporter reporter;
@@ -62,9 +74,17 @@ final class Pipeline {
         if (reporter.hasErrors()) {
             return List.of();
         }
-        List<Job<KernelForms>> optimised = each(lowered, job -> job.with(optimise(job)));
-        List<Job<CpuCode>> forCpu = compileForCpu(optimised);
-        each(forCpu, job -> job.with(write(job)));
+        ExecutorService threads = DeepStack.pool();
+        try {
+            for (int first = 0; first < lowered.size(); first += BATCH) {
+                List<Job<Kernel>> batch = lowered.subList(first, Math.min(first + BATCH, lowered.size()));
+                List<Job<KernelForms>> optimised = each(batch, job -> job.with(optimise(job)));
+                List<Job<Started>> started = each(optimised, job -> job.with(startForGpu(job, threads)));
+                each(compileForCpu(started), job -> job.with(write(job)));
+            }
+        } finally {
+            threads.shutdownNow();
+        }
         return faults;
     }
 
@@ -80,8 +100,17 @@ final class Pipeline {
                 .orElseGet(() -> Passes.run(job.product()));
     }
 
+    private static Started startForGpu(Job<KernelForms> job, Executor threads) {
+        Descriptors descriptors = new Descriptors(job.signature(), job.product());
+        Stepping stepping = descriptors.stepping();
+        return new Started(
+                job.product(),
+                descriptors,
+                CompletableFuture.supplyAsync(() -> GpuSources.of(job.product(), stepping), threads));
+    }
+
     /** All in one call, since each call starts a compiler. */
-    private List<Job<CpuCode>> compileForCpu(List<Job<KernelForms>> jobs) {
+    private List<Job<CpuCode>> compileForCpu(List<Job<Started>> jobs) {
         List<Job<CpuCode>> compiled = new ArrayList<>();
         List<CpuCompiler.Outcome> outcomes = jobs.isEmpty()
                 ? List.of()
@@ -89,11 +118,12 @@ final class Pipeline {
                                 jobs.get(0),
                                 () -> CpuCompiler.compile(jobs.stream()
                                         .map(job -> new CpuCompiler.Input(
-                                                job.product(), job.signature().hasState()))
+                                                job.product().forms(),
+                                                job.signature().hasState()))
                                         .toList()))
                         .orElse(List.of());
         for (int i = 0; i < outcomes.size(); i++) {
-            Job<KernelForms> job = jobs.get(i);
+            Job<Started> job = jobs.get(i);
             if (outcomes.get(i) instanceof CpuCompiler.Compiled code) {
                 compiled.add(job.with(new CpuCode(job.product(), code.classes())));
             } else {
@@ -104,8 +134,8 @@ final class Pipeline {
     }
 
     private KernelDescriptor write(Job<CpuCode> job) {
-        Descriptors descriptors = new Descriptors(job.signature(), job.product().forms());
-        GpuSources gpu = GpuSources.of(job.product().forms(), descriptors.stepping());
+        Descriptors descriptors = job.product().kernel().descriptors();
+        GpuSources gpu = job.product().kernel().gpu().join();
         Map<CpuForm, byte[]> classes = job.product().classes();
         Map<String, byte[]> files = new TreeMap<>();
         classes.forEach((form, bytes) -> files.put(form.suffix(), bytes));
@@ -134,11 +164,12 @@ final class Pipeline {
             reporter.error(
                     signature.method(), Message.CANNOT_WRITE.with(signature.name(), String.valueOf(e.getCause())));
         } catch (RuntimeException | StackOverflowError | AssertionError e) {
-            String origin = Stream.of(e.getStackTrace())
+            Throwable thrown = e instanceof CompletionException ? Objects.requireNonNull(e.getCause()) : e;
+            String origin = Stream.of(thrown.getStackTrace())
                     .limit(4)
                     .map(frame -> " at " + frame)
                     .collect(Collectors.joining());
-            faults.add(new Fault(signature.method(), Message.INTERNAL.with(e + origin)));
+            faults.add(new Fault(signature.method(), Message.INTERNAL.with(thrown + origin)));
         }
         return Optional.empty();
     }
