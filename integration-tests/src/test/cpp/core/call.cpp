@@ -1,8 +1,8 @@
 #include "call.h"
 
 #include <cstdio>
+#include <map>
 #include <mutex>
-#include <set>
 #include <sstream>
 #include <utility>
 
@@ -34,7 +34,7 @@ struct Injection {
 // Never destroyed: other threads may still call while the process exits.
 struct Record {
   Injection injection = Injection::read();
-  std::set<const char*> calls;
+  std::map<std::string_view, long> calls;
   std::string reason;
 };
 
@@ -54,7 +54,9 @@ std::string control(const std::string& command) {
   }
   if (verb == "calls") {
     std::string lines;
-    for (const char* called : std::exchange(record().calls, {})) lines.append(called).append("\n");
+    for (const auto& [called, count] : std::exchange(record().calls, {})) {
+      lines.append(called).append(" " + std::to_string(count) + "\n");
+    }
     return lines;
   }
   if (verb == "traffic") return Traffic::take_log();
@@ -73,7 +75,7 @@ std::string control(const std::string& command) {
 int call(const char* name, const std::function<void()>& body) {
   std::lock_guard guard(driver_lock);
   Record& seen = record();
-  seen.calls.insert(name);
+  seen.calls[name]++;
   if (seen.injection.call == name && --seen.injection.remaining == 0) return seen.injection.code;
   try {
     body();

@@ -6,6 +6,9 @@
 
 namespace heddle {
 
+// A driver's queue is finite, and a call that finds it full waits for a place.
+constexpr size_t queue_depth = 1024;
+
 static auto& all_contexts = *new std::set<Context*>;
 
 uintptr_t fresh_handle() {
@@ -46,7 +49,9 @@ uintptr_t Context::allocate(size_t size) {
 }
 
 void Context::queue(const void* stream, std::function<void()> work) {
-  streams.at(stream)->queued.push_back(std::move(work));
+  Stream& line = *streams.at(stream);
+  if (line.queued.size() == queue_depth) run(line, line.completed + 1);
+  line.queued.push_back(std::move(work));
 }
 
 void Context::synchronize(const void* stream) { run(*streams.at(stream), UINT64_MAX); }

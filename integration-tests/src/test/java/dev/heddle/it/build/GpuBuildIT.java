@@ -47,7 +47,7 @@ class GpuBuildIT {
                 .content()
                 .contains(".target sm_75")
                 .doesNotContain("\0");
-        assertThat(project.file(".binaries")).hasContent("compute_75\nsm_80\n");
+        assertThat(project.file(".binaries")).content().matches("compute_75 \\p{XDigit}+\nsm_80 \\p{XDigit}+\n");
         assertThat(project.classes().resolve(CUDA_RUNTIME)).isNotEmptyFile();
     }
 
@@ -64,7 +64,7 @@ class GpuBuildIT {
         assertThat(ofOlderSource).doesNotExist();
         assertThat(Files.getLastModifiedTime(project.file(".cubin"))).isEqualTo(longAgo);
         assertThat(project.files(".ptx")).isEmpty();
-        assertThat(project.file(".binaries")).hasContent("sm_80\n");
+        assertThat(project.file(".binaries")).content().matches("sm_80 \\p{XDigit}+\n");
 
         project.edit(".cu", source -> source + "\nextern \"C\" __global__ void added() {}\n");
         project.build(cuda("on", "sm_80"), amd("off"));

@@ -1,10 +1,9 @@
 package dev.heddle.it.drivers;
 
+import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
-import dev.heddle.it.support.Tools;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,14 +44,7 @@ final class ChildSuite {
 
     /** The wrapper that puts a command on a double. */
     static Object[] emulate(Vendor vendor, Path sources, String... options) {
-        Tools.require(
-                System.getProperty("os.name").equals("Linux")
-                        && System.getProperty("os.arch").equals("amd64"),
-                "Linux on x86-64");
-        Tools.program("g++");
-        List<Object> command = new ArrayList<>(List.of(ChildProcess.ROOT.resolve("scripts/emulate")));
-        command.addAll(List.of(options));
-        command.addAll(List.of(vendor.kind(), sources));
-        return command.toArray();
+        return ChildJvm.emulate(Stream.concat(Stream.<Object>of((Object[]) options), Stream.of(vendor.kind(), sources))
+                .toArray());
     }
 }

@@ -1,6 +1,7 @@
 package dev.heddle.it.drivers;
 
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.BinaryIndex;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.DescriptorReader;
 import dev.heddle.runtime.format.Format;
@@ -46,7 +47,7 @@ final class HandWritten {
         String hash = DESCRIPTOR.gpu().hash();
         Map<String, byte[]> files = new HashMap<>();
         binaries.forEach((binary, bytes) -> files.put(binary.suffix(hash), bytes));
-        files.put(Binary.indexSuffix(hash), Binary.writeIndex(binaries.keySet()).getBytes(StandardCharsets.UTF_8));
+        files.put(BinaryIndex.suffix(hash), BinaryIndex.write(binaries));
         return withFiles(files);
     }
 

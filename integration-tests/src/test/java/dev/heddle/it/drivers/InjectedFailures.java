@@ -11,7 +11,7 @@ import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.DriverException;
 import dev.heddle.runtime.driver.EntryPoint;
-import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -30,12 +30,13 @@ class InjectedFailures {
 
     @Test
     void everyCallsFailureIsThrownAndLeaksNothing() {
-        vendor.driver().devices();
+        // CUDA frees everything with its last context, which would hide a leak.
+        Context witness = vendor.driver().open(0);
         DriverDouble.calls();
         int before = DriverDouble.liveObjects();
         useEverything();
         assertThat(DriverDouble.liveObjects()).isEqualTo(before);
-        List<String> calls = DriverDouble.calls();
+        Set<String> calls = DriverDouble.calls().keySet();
         assertThat(calls).hasSizeGreaterThan(25);
         for (String call : calls) {
             int live = DriverDouble.liveObjects();
@@ -52,6 +53,7 @@ class InjectedFailures {
                         .isZero();
             }
         }
+        witness.close();
     }
 
     @Test

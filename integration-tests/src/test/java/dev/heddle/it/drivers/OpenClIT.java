@@ -1,7 +1,6 @@
 package dev.heddle.it.drivers;
 
 import dev.heddle.it.support.Tools;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,7 +13,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class OpenClIT {
     @Test
     void pocl(@TempDir Path directory) {
-        Tools.require(new File("/etc/OpenCL/vendors/pocl.icd").exists(), "pocl-opencl-icd");
+        Tools.requirePocl();
         ChildSuite.of(
                         Vendor.OPENCL,
                         directory,

@@ -2,7 +2,6 @@ package dev.heddle.it.matrix;
 
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -11,8 +10,6 @@ import java.util.regex.Pattern;
 
 /** JVMs that run tests with the tag {@code device} on one device. Further arguments say which. */
 final class DeviceSuite {
-    static final Path TEST_CLASSES = ChildProcess.ROOT.resolve("integration-tests/target/test-classes");
-
     private DeviceSuite() {}
 
     static ChildProcess on(String device, String classPath, String... jvmOptions) {

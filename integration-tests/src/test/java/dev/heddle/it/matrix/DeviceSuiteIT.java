@@ -1,12 +1,10 @@
 package dev.heddle.it.matrix;
 
-import static dev.heddle.it.matrix.DeviceSuite.TEST_CLASSES;
+import static dev.heddle.it.support.ChildJvm.TEST_CLASSES;
 
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -30,7 +28,7 @@ class DeviceSuiteIT {
 
     @Test
     void openClOnPocl() {
-        Tools.require(Files.exists(Path.of("/etc/OpenCL/vendors/pocl.icd")), "pocl-opencl-icd");
+        Tools.requirePocl();
         DeviceSuite.pass("opencl", whole("opencl", "de", LIGHT_JIT));
     }
 

@@ -1,6 +1,6 @@
 package dev.heddle.it.matrix;
 
-import static dev.heddle.it.matrix.DeviceSuite.TEST_CLASSES;
+import static dev.heddle.it.support.ChildJvm.TEST_CLASSES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

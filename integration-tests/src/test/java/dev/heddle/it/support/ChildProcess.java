@@ -21,7 +21,9 @@ public final class ChildProcess {
             .toAbsolutePath()
             .normalize();
 
-    private static final Duration LIMIT = Duration.ofMinutes(20);
+    public static final Path JDK = Path.of(System.getProperty("java.home"));
+
+    private static final Duration LIMIT = Duration.ofMinutes(Tools.LONG ? 120 : 20);
 
     private final List<String> command = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
@@ -54,7 +56,7 @@ public final class ChildProcess {
 
     /** A program of the JDK that runs the tests, such as {@code javac}. */
     public static Path jdkTool(String name) {
-        return Path.of(System.getProperty("java.home"), "bin", name);
+        return JDK.resolve("bin").resolve(name);
     }
 
     /** Appends arguments. */

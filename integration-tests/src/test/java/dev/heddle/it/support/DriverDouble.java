@@ -5,6 +5,8 @@ import dev.heddle.runtime.driver.support.ForeignCaller;
 import dev.heddle.runtime.driver.support.ForeignFunction;
 import dev.heddle.runtime.driver.support.NativeBytes;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 
 /** Steers and questions the double that this JVM runs on, once a device of it has been listed or opened. */
@@ -50,9 +52,14 @@ public final class DriverDouble {
         control("set " + name + " " + value);
     }
 
-    /** The driver's functions that were called since this last was. */
-    public static List<String> calls() {
-        return control("calls").lines().toList();
+    /** How often each of the driver's functions was called since this last was. */
+    public static Map<String, Integer> calls() {
+        Map<String, Integer> counts = new TreeMap<>();
+        control("calls")
+                .lines()
+                .map(line -> line.split(" "))
+                .forEach(words -> counts.put(words[0], Integer.valueOf(words[1])));
+        return counts;
     }
 
     /** How many allocations, streams, events and modules exist. */

@@ -11,6 +11,10 @@ import java.util.stream.Stream;
 /** Skips a test whose native tool is missing, or fails it under {@code -Dheddle.test.strict=true}. */
 public final class Tools {
     public static final String STRICT = "heddle.test.strict";
+    public static final String LONG_PROPERTY = "heddle.test.long";
+
+    /** Whether to run the variants that take too long for every build. */
+    public static final boolean LONG = Boolean.getBoolean(LONG_PROPERTY);
 
     private Tools() {}
 
@@ -36,6 +40,17 @@ public final class Tools {
                 System.getProperty("os.name").equals("Linux")
                         && System.getProperty("os.arch").equals("amd64"),
                 "Linux on x86-64");
+    }
+
+    public static void requirePocl() {
+        require(new File("/etc/OpenCL/vendors/pocl.icd").exists(), "pocl-opencl-icd");
+    }
+
+    /** The home of JDK 25 or later: this one, or that in {@code HEDDLE_NEWER_JDK}. */
+    public static Optional<Path> newerJdk() {
+        return Runtime.version().feature() >= 25
+                ? Optional.of(ChildProcess.JDK)
+                : Optional.ofNullable(System.getenv("HEDDLE_NEWER_JDK")).map(Path::of);
     }
 
     /** A program on the path, which the test cannot do without. */

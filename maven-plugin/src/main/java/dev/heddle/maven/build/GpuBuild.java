@@ -5,6 +5,7 @@ import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.maven.toolchain.Outcome;
 import dev.heddle.maven.toolchain.Toolchain;
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.BinaryIndex;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -125,18 +126,18 @@ public final class GpuBuild {
 
     private void write(List<Compilation> compilations, Set<Binary> targets) throws IOException {
         OutputFiles output = new OutputFiles(settings.classes());
-        byte[] index = Binary.writeIndex(targets).getBytes(StandardCharsets.UTF_8);
-        for (Compilation compilation : compilations) {
-            output.put(
-                    compilation.kernel().binaryFile(compilation.target()),
-                    Files.readAllBytes(compilation.result().binary()));
-        }
-        // The indices come last, so that none ever lists a binary that is not there.
-        for (Path file : compilations.stream()
-                .map(compilation -> compilation.kernel().indexFile())
-                .distinct()
-                .toList()) {
-            output.put(file, index);
+        Map<Path, List<Compilation>> byIndex = compilations.stream()
+                .collect(Collectors.groupingBy(
+                        compilation -> compilation.kernel().indexFile()));
+        for (Map.Entry<Path, List<Compilation>> kernel : byIndex.entrySet()) {
+            Map<Binary, byte[]> binaries = new LinkedHashMap<>();
+            for (Compilation compilation : kernel.getValue()) {
+                byte[] contents = Files.readAllBytes(compilation.result().binary());
+                output.put(compilation.kernel().binaryFile(compilation.target()), contents);
+                binaries.put(compilation.target(), contents);
+            }
+            // The index comes last, so that it never lists a binary that is not there.
+            output.put(kernel.getKey(), BinaryIndex.write(binaries));
         }
         Optional<CudaPlatform> platform = host.cudaPlatform();
         boolean cuda = targets.stream().map(Dialect::of).anyMatch(Dialect.CUDA::equals);

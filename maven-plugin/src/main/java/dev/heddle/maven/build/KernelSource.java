@@ -2,6 +2,7 @@ package dev.heddle.maven.build;
 
 import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.BinaryIndex;
 import dev.heddle.runtime.format.DescriptorReader;
 import dev.heddle.runtime.format.Format;
 import dev.heddle.runtime.format.KernelDescriptor;
@@ -50,7 +51,7 @@ record KernelSource(Path descriptorFile, KernelDescriptor descriptor) {
     }
 
     Path indexFile() {
-        return file(Binary.indexSuffix(descriptor.gpu().hash()));
+        return file(BinaryIndex.suffix(descriptor.gpu().hash()));
     }
 
     Path file(String suffix) {

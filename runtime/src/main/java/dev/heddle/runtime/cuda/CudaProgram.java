@@ -13,6 +13,7 @@ import static org.bytedeco.cuda.global.cudart.cuOccupancyMaxActiveBlocksPerMulti
 
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.BinaryIndex;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.DriverException;
 import dev.heddle.runtime.driver.EntryPoint;
@@ -28,14 +29,15 @@ import org.bytedeco.cuda.cudart.CUmod_st;
 /** A module: the best binary that the build made, or else the source compiled now. */
 record CudaProgram(CudaContext context, CUmod_st module) implements Program {
     static CudaProgram load(CudaContext context, CudaDevice device, CompiledKernel kernel) {
-        List<Binary> built = Binary.of(kernel).stream()
+        BinaryIndex index = new BinaryIndex(kernel);
+        List<Binary> built = index.binaries().stream()
                 .filter(binary -> binary.kind() != Binary.Kind.HSACO)
                 .toList();
         Optional<Binary> best = CudaBinaries.best(built, device.capability());
         DriverException refusal = null;
         if (best.isPresent()) {
             try {
-                return load(context, best.get().read(kernel));
+                return load(context, index.read(best.get()));
             } catch (DriverException e) {
                 // A driver runs the cubins of a later toolkit, but cannot read its PTX.
                 if (e.code() != CUDA_ERROR_UNSUPPORTED_PTX_VERSION && e.code() != CUDA_ERROR_JIT_COMPILER_NOT_FOUND) {

@@ -47,10 +47,15 @@ final class GpuBackend implements Tunable {
     public Storage allocate(ElementType type, int[] shape, boolean zeroed) {
         long size = Arrays.stream(shape).asLongStream().reduce(1, Math::multiplyExact);
         GpuStorage storage = memory.allocate(type, size);
-        if (zeroed) {
-            context.fill(storage.buffer(), 0, storage.buffer().bytes(), Integer.BYTES, 0);
+        try {
+            if (zeroed) {
+                context.fill(storage.buffer(), 0, storage.buffer().bytes(), Integer.BYTES, 0);
+            }
+            return storage;
+        } catch (RuntimeException e) {
+            free(storage);
+            throw e;
         }
-        return storage;
     }
 
     @Override

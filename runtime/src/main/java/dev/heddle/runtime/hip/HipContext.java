@@ -36,6 +36,7 @@ import static dev.heddle.runtime.hip.HipFunction.hipStreamSynchronize;
 
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.BinaryIndex;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.EntryPoint;
@@ -88,13 +89,14 @@ final class HipContext extends StreamContext {
     /** A code object runs only on the architecture that it was built for. */
     private byte[] codeObject(CompiledKernel kernel) {
         String architecture = properties().architecture();
-        List<Binary> built = Binary.of(kernel).stream()
+        BinaryIndex index = new BinaryIndex(kernel);
+        List<Binary> built = index.binaries().stream()
                 .filter(binary -> binary.kind() == Binary.Kind.HSACO)
                 .toList();
         return built.stream()
                 .filter(binary -> binary.architecture().equals(architecture))
                 .findFirst()
-                .map(binary -> binary.read(kernel))
+                .map(index::read)
                 .or(() -> Hiprtc.find(hip).map(compiler -> compiler.compile(kernel, architecture)))
                 .orElseThrow(() -> DriverFailures.noBinary(kernel, properties(), built, "hiprtc", null));
     }

@@ -29,6 +29,9 @@ final class OpenClContext extends OwningContext {
     /** The queue keeps the order, so no command waits for an event. */
     static final @Nullable _cl_event NO_EVENT = null;
 
+    /** A platform may queue without limit, each command taking host memory. CUDA and HIP block at about this depth. */
+    private static final int MAX_QUEUED = 1024;
+
     private final OpenClDevice device;
     private final NativeBytes pattern = new NativeBytes(Long.BYTES);
     private final Sizes sourceOrigin = new Sizes();
@@ -36,6 +39,7 @@ final class OpenClContext extends OwningContext {
     private final Sizes region = new Sizes();
     private _cl_context context = new _cl_context();
     private _cl_command_queue queue = new _cl_command_queue();
+    private int queued;
 
     @SuppressWarnings("deprecation") // What replaces clCreateCommandQueue needs OpenCL 2.0.
     OpenClContext(OpenClDevice device) {
@@ -65,6 +69,14 @@ final class OpenClContext extends OwningContext {
 
     _cl_command_queue queue() {
         return queue;
+    }
+
+    /** Checks the result of queueing a command, and waits for the device if the queue is now full. */
+    void enqueued(String call, int result) {
+        OpenClErrors.check(call, result);
+        if (++queued == MAX_QUEUED) {
+            drain();
+        }
     }
 
     /** Without this, a platform may hold queued work back until something waits for it. */
@@ -106,7 +118,7 @@ final class OpenClContext extends OwningContext {
     @Override
     protected void queueFill(long target, long offset, long bytes, int width, long bits) {
         pattern.buffer().putLong(0, bits);
-        OpenClErrors.check(
+        enqueued(
                 "clEnqueueFillBuffer",
                 clEnqueueFillBuffer(
                         queue, memory(target), pattern.pointer(), width, offset, bytes, 0, NO_EVENT, NO_EVENT));
@@ -114,7 +126,7 @@ final class OpenClContext extends OwningContext {
 
     @Override
     protected void queueCopy(long source, long sourceOffset, long target, long targetOffset, long bytes) {
-        OpenClErrors.check(
+        enqueued(
                 "clEnqueueCopyBuffer",
                 clEnqueueCopyBuffer(
                         queue,
@@ -130,7 +142,7 @@ final class OpenClContext extends OwningContext {
 
     @Override
     protected void queueRows(Rows source, Rows target, long rowBytes, long rows) {
-        OpenClErrors.check(
+        enqueued(
                 "clEnqueueCopyBufferRect",
                 clEnqueueCopyBufferRect(
                         queue,
@@ -150,6 +162,7 @@ final class OpenClContext extends OwningContext {
 
     @Override
     protected void drain() {
+        queued = 0;
         OpenClErrors.check("clFinish", clFinish(queue));
     }
 }

@@ -70,7 +70,7 @@ final class OpenClKernel implements EntryPoint {
             argument.buffer().putLong(0, arguments.bits(i));
             check("clSetKernelArg", clSetKernelArg(kernel, i, arguments.width(i), argument.pointer()));
         }
-        check(
+        context.enqueued(
                 "clEnqueueNDRangeKernel",
                 clEnqueueNDRangeKernel(
                         context.queue(),

@@ -1,0 +1,104 @@
+package dev.heddle.runtime.spi;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Storage;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.util.IdentityHashMap;
+import java.util.List;
+
+/**
+ * Frees the storage of grids that were dropped without being closed. A grid is a few bytes of heap whatever it holds on
+ * the device, so the collector has to be asked to look for them. The caller holds the device's lock.
+ */
+final class DroppedGrids {
+    private static final long LEAST_GROWTH_BYTES = 256L << 20;
+
+    /** A collection takes time in proportion to the heap, so a large heap is collected more rarely. */
+    private static final int GROWTH_PER_HEAP_BYTE = 4;
+
+    private final Backend backend;
+    private final ReferenceQueue<Cells> reported = new ReferenceQueue<>();
+    private final IdentityHashMap<Storage, Watch> watches = new IdentityHashMap<>();
+    private long watchedBytes;
+
+    /** The least that {@link #watchedBytes} has been since the last collection. */
+    private long settledBytes;
+
+    private static final class Watch extends PhantomReference<Cells> {
+        private final Storage storage;
+
+        Watch(Cells cells, ReferenceQueue<Cells> queue) {
+            super(cells, queue);
+            storage = cells.view().storage();
+        }
+    }
+
+    DroppedGrids(Backend backend) {
+        this.backend = backend;
+    }
+
+    void watch(Cells cells) {
+        if (!backend.isGarbageCollected()) {
+            Storage storage = cells.view().storage();
+            watches.put(storage, new Watch(cells, reported));
+            watchedBytes += bytes(storage);
+        }
+    }
+
+    void forget(Storage storage) {
+        if (watches.remove(storage) != null) {
+            watchedBytes -= bytes(storage);
+            settledBytes = Math.min(settledBytes, watchedBytes);
+        }
+    }
+
+    void forgetAll() {
+        watches.clear();
+    }
+
+    /** Frees those that the collector has come across by itself. */
+    void freeReported() {
+        for (Reference<?> watch = reported.poll(); watch != null; watch = reported.poll()) {
+            free((Watch) watch);
+        }
+    }
+
+    /** Collects once unclosed grids have doubled, so that they never pile up until the device is full. */
+    void collectIfGrown() {
+        long growth = watchedBytes - settledBytes;
+        if (growth > Math.max(LEAST_GROWTH_BYTES, settledBytes) && growth > GROWTH_PER_HEAP_BYTE * usedHeapBytes()) {
+            collect();
+        }
+    }
+
+    /** Runs the collector, and tells whether that freed a grid. */
+    boolean collect() {
+        if (watches.isEmpty()) {
+            return false;
+        }
+        System.gc();
+        // References are cleared during a collection, but reach their queue only some time after it.
+        List<Watch> cleared =
+                watches.values().stream().filter(watch -> watch.refersTo(null)).toList();
+        cleared.forEach(this::free);
+        settledBytes = watchedBytes;
+        return !cleared.isEmpty();
+    }
+
+    private void free(Watch watch) {
+        if (watch.equals(watches.get(watch.storage))) {
+            forget(watch.storage);
+            backend.free(watch.storage);
+        }
+    }
+
+    private static long usedHeapBytes() {
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
+    private static long bytes(Storage storage) {
+        return storage.size() * storage.type().bytes();
+    }
+}
