@@ -166,6 +166,8 @@
     <profile>
       <id>lint</id>
       <properties>
+        <!-- This is -Werror. Switch it off on the command line to list every module's warnings in one run. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.options>
       </properties>
       <build>
@@ -187,7 +189,6 @@
             <configuration>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-path</arg>
-                <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -61,7 +61,7 @@ record TilePlan(TileSpace space, TileAxis z, TileAxis y, TileAxis x, TileShape s
         }
         int perLine = cellsPerLine();
         int beforeFirst = shape.columns() == x.extent() && !x.wraps() ? 0 : perLine - 1;
-        long used = beforeFirst + ringColumns();
+        long used = (long) beforeFirst + ringColumns();
         // A row's last vector is written whole, and must stop short of the boundary before the next row.
         long written = Math.max(used + x.reach(), Runs.divideUp(used, perLine) * perLine);
         return (int) (Runs.divideUp(written + x.reach(), perLine) | 1) * perLine;
