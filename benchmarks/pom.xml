@@ -15,7 +15,7 @@
 
   <properties>
     <module.name>dev.heddle.benchmarks</module.name>
-    <maven.install.skip>true</maven.install.skip>
+    <unpublished>true</unpublished>
     <heddle.cuda>driver</heddle.cuda>
     <heddle.amd>off</heddle.amd>
   </properties>

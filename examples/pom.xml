@@ -15,7 +15,7 @@
 
   <properties>
     <module.name>dev.heddle.examples</module.name>
-    <maven.install.skip>true</maven.install.skip>
+    <unpublished>true</unpublished>
     <!-- GPU compilers are fetched and run only where that GPU's driver is installed. -->
     <heddle.cuda>driver</heddle.cuda>
     <heddle.amd>driver</heddle.amd>

@@ -14,7 +14,7 @@
 
   <properties>
     <module.name>dev.heddle.it</module.name>
-    <maven.install.skip>true</maven.install.skip>
+    <unpublished>true</unpublished>
     <!-- The package under dev.heddle.it whose tests are compiled. Naming one saves compiling every kernel. -->
     <topic>**</topic>
     <heddle.test.jvm></heddle.test.jvm>

@@ -73,8 +73,16 @@
       <plugin>
         <artifactId>maven-plugin-plugin</artifactId>
         <version>${plugin-tools.version}</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>helpmojo</goal>
+            </goals>
+          </execution>
+        </executions>
         <configuration>
           <goalPrefix>heddle</goalPrefix>
+          <helpPackageName>dev.heddle.maven</helpPackageName>
           <extractors>
             <extractor>java-annotations</extractor>
           </extractors>

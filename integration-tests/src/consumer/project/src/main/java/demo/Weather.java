@@ -8,7 +8,7 @@ import dev.heddle.annotations.Reduce;
 import dev.heddle.annotations.State;
 import dev.heddle.annotations.Stencil;
 
-final class Weather {
+public final class Weather {
     /** No kernel here reads further from its cell. */
     static final int REACH = 3;
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
+import dev.heddle.it.support.Tools;
 import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.maven.toolchain.InstalledDrivers;
 import java.io.File;
@@ -26,8 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A user's Maven project, built outside the reactor from this build's jars and then run from its own. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ConsumerIT {
-    private static final Path CONSUMER = ChildProcess.ROOT.resolve("integration-tests/src/consumer");
-    private static final String VERSION = System.getProperty("heddle.test.version");
+    private static final Path REPOSITORY = Path.of(System.getProperty("heddle.test.consumerRepository"));
+    private static final Path MANUAL = ChildProcess.ROOT.resolve("docs/build-setup.md");
     private static final String COPY_DEPENDENCIES =
             "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
 
@@ -35,8 +36,8 @@ class ConsumerIT {
 
     @BeforeAll
     void build(@TempDir Path directory) throws IOException {
-        project = copyProject(directory);
-        maven(project, "package", COPY_DEPENDENCIES).run().success();
+        project = Consumers.copy("project", directory);
+        maven(project, "install", COPY_DEPENDENCIES).run().success();
     }
 
     @Test
@@ -45,8 +46,7 @@ class ConsumerIT {
         String configuration = pom.substring(pom.indexOf("  <dependencies>"), pom.indexOf("</project>"));
 
         assertThat(configuration.lines().filter(line -> !line.isBlank())).hasSizeLessThan(35);
-        assertThat(Files.readString(ChildProcess.ROOT.resolve("docs/build-setup.md")))
-                .containsIgnoringWhitespaces(configuration);
+        assertThat(Files.readString(MANUAL)).containsIgnoringWhitespaces(configuration);
     }
 
     @ParameterizedTest
@@ -94,7 +94,7 @@ class ConsumerIT {
 
     @Test
     void aNamedModuleRunsWithTheVectorApi(@TempDir Path directory) throws IOException {
-        Path copy = copyProject(directory);
+        Path copy = Consumers.copy("project", directory);
         Path sources = copy.resolve("src/main/java");
         Files.writeString(
                 sources.resolve("module-info.java"),
@@ -133,17 +133,76 @@ class ConsumerIT {
     @Test
     void driverModeFetchesNoNvrtcWithoutADriver(@TempDir Path directory) throws IOException {
         assumeNoDriver();
-        Path repository = Path.of(System.getProperty("heddle.test.consumerRepository"));
-        Path nvrtc = repository.resolve("org/bytedeco/cuda-redist");
-        if (Files.exists(nvrtc)) {
-            Files.move(nvrtc, directory.resolve("set aside"));
+        Path nvrtc = Files.createDirectories(REPOSITORY.resolve("org/bytedeco/cuda-redist"));
+        Path aside = Files.move(nvrtc, REPOSITORY.resolve("set aside"));
+        try {
+            String output = maven(
+                            Consumers.copy("project", directory),
+                            "process-classes",
+                            "-Dheddle.cuda=driver",
+                            "-Dheddle.amd=off")
+                    .run()
+                    .success();
+
+            assertThat(output).contains("Skipping NVIDIA binaries: this machine has no NVIDIA driver");
+            assertThat(nvrtc).doesNotExist();
+        } finally {
+            Files.move(aside, nvrtc);
         }
-        String output = maven(copyProject(directory), "process-classes", "-Dheddle.cuda=driver", "-Dheddle.amd=off")
+    }
+
+    @Test
+    void helpDescribesTheGoalsAndOptions() {
+        assertThat(maven(project, "heddle:help", "-Ddetail").run().success())
+                .contains("heddle:compile", "heddle:test-compile", "NVIDIA and AMD", "heddle.cudaArchitectures");
+    }
+
+    @Test
+    void gradleBuildsAndRunsItAsTheManualShows(@TempDir Path directory) throws IOException {
+        Path copy = Consumers.copy("project", directory);
+        String output = ChildProcess.of(Tools.program("gradle"), "run", "--offline", "--no-daemon")
+                .with("--gradle-user-home", directory.resolve("home"), "-Dmaven.repo.local=" + REPOSITORY)
+                .with("-PheddleVersion=" + Consumers.VERSION)
+                .environment("JAVA_HOME", ChildProcess.JDK)
+                .environment("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+                .environment("HEDDLE_DEVICE", "cpu")
+                .in(copy)
                 .run()
                 .success();
 
-        assertThat(output).contains("Skipping NVIDIA binaries: this machine has no NVIDIA driver");
-        assertThat(nvrtc).doesNotExist();
+        assertThat(output).contains("8 shapes agree on cpu", "Vector API");
+        assertThat(Files.readString(MANUAL))
+                .containsIgnoringWhitespaces(Files.readString(copy.resolve("build.gradle")));
+    }
+
+    @Test
+    void servesAsALibraryOfAShadedApplicationOnJdk25(@TempDir Path directory) throws IOException {
+        Needs.nvrtc();
+        Tools.require(Tools.newerJdk().isPresent(), "JDK 25, in HEDDLE_NEWER_JDK");
+        Path jdk = Tools.newerJdk().orElseThrow();
+        Path application = Consumers.copy("application", directory);
+        String build = maven(application, "package", "-Dheddle.cudaArchitectures=sm_90", "-Dheddle.amd=off")
+                .environment("JAVA_HOME", jdk)
+                .run()
+                .success();
+        assertThat(build).contains("Tests run: 1, Failures: 0");
+        assertThat(application.resolve("target/test-classes")).isDirectoryRecursivelyContaining("glob:**.cubin");
+
+        Path shaded = application.resolve("target/forecast-1.jar");
+        String separateJars = String.join(
+                File.pathSeparator,
+                application.resolve("target/original-forecast-1.jar").toString(),
+                project.resolve("target/weather-1.jar").toString(),
+                libraries());
+        for (Object[] program : new Object[][] {{"-jar", shaded}, {"-cp", separateJars, "forecast.Forecast"}}) {
+            ChildProcess java = ChildProcess.of(jdk.resolve("bin/java"), "--enable-native-access=ALL-UNNAMED")
+                    .with("--add-modules=jdk.incubator.vector")
+                    .with("-Dorg.bytedeco.javacpp.cachedir=" + Files.createTempDirectory(directory, "cache"))
+                    .with(program);
+            assertThat(java.environment("HEDDLE_DEVICE", "cpu").run().success()).contains("energy 13.5 on cpu");
+            java.environment("HEDDLE_DEVICE", "cuda").under(ChildJvm.emulate("--driver-only", "cuda", shaded));
+            assertThat(java.run().success()).contains("energy 13.5 on cuda:0");
+        }
     }
 
     private static void assumeNoDriver() {
@@ -159,31 +218,8 @@ class ConsumerIT {
                 .collect(Collectors.joining(File.pathSeparator));
     }
 
-    private static Path copyProject(Path directory) throws IOException {
-        Path original = CONSUMER.resolve("project");
-        Path copy = directory.resolve("my weather app");
-        try (Stream<Path> files = Files.walk(original)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, copy.resolve(original.relativize(file)));
-            }
-        }
-        return copy;
-    }
-
     private static ChildProcess maven(Path project, String... arguments) {
-        String script = File.separatorChar == '\\' ? "mvn.cmd" : "mvn";
-        return ChildProcess.of(Path.of(System.getProperty("heddle.test.maven"), "bin", script))
-                .with("--batch-mode", "--no-transfer-progress", "--global-settings", CONSUMER.resolve("settings.xml"))
-                .with(
-                        "-Dmaven.repo.local=" + System.getProperty("heddle.test.consumerRepository"),
-                        "-Dheddle.version=" + VERSION)
-                .with((Object[]) arguments)
-                .environment(
-                        "HEDDLE_OUTER_REPOSITORY",
-                        Path.of(System.getProperty("heddle.test.repository")).toUri())
-                .environment("JAVA_HOME", System.getProperty("java.home"))
-                .environment("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-                .in(project);
+        return Consumers.maven(REPOSITORY, project, arguments);
     }
 
     private ChildProcess application(String option) {
