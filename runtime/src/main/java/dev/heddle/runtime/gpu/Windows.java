@@ -43,7 +43,7 @@ record Windows(int count, int stride, int firstOrigin, int firstEnd, int lastOri
         if (!steering.sets(Knob.PLANES)) {
             return own;
         }
-        long runs = (extent - 1) / steering.size(Knob.PLANES, own, Integer.MAX_VALUE) + 1;
+        long runs = (extent - 1) / steering.size(Knob.PLANES, own, Integer.MAX_VALUE) + 1L;
         return (int) ((extent - 1) / Math.min(runs, Tiling.MAX_TILES / tilesAcross) + 1);
     }
 
