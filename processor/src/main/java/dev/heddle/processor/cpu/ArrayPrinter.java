@@ -4,6 +4,7 @@ import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.runtime.spi.cpu.Primitives;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
@@ -19,8 +20,12 @@ final class ArrayPrinter {
     /** Under the limit of a string constant. */
     private static final int PIECE = 60_000;
 
+    /** A near read takes twice the bytecode, so only a method's first ones are. */
+    private static final int MAX_NEAR_READS = 64;
+
     private final JavaClass type;
     private final JavaMethod method;
+    private int nearReads;
 
     ArrayPrinter(JavaClass type, JavaMethod method) {
         this.type = type;
@@ -45,7 +50,9 @@ final class ArrayPrinter {
         if (array instanceof Array.Parameter parameter) {
             String name = (site.isPresent() ? "read" : "fetch") + parameter.position();
             type.member(name, () -> reader(name, parameter, site.isPresent()).toString());
-            return call(name, parameter, subscripts, site.orElse(-1));
+            return nearReads++ < MAX_NEAR_READS
+                    ? near(name, parameter, subscripts, site.orElse(-1))
+                    : call(name, parameter, subscripts, site.orElse(-1));
         }
         Array.Fixed fixed = (Array.Fixed) array;
         String position = "0";
@@ -72,6 +79,40 @@ final class ArrayPrinter {
 
     private String call(String name, Array.Parameter array, List<String> subscripts, int site) {
         return name + "(" + gather(array) + ", " + String.join(", ", subscripts) + ", " + site + ")";
+    }
+
+    /**
+     * Reads a cell inside a grid of one chunk from locals, which the JIT compiler would otherwise load again at every
+     * read. Any other cell is left to the reader.
+     */
+    private String near(String reader, Array.Parameter array, List<String> subscripts, int site) {
+        String cells = array.type().javaName() + "[]";
+        String grid = gather(array);
+        List<String> parameters = new ArrayList<>(List.of(cells + " cells", "int origin"));
+        List<String> arguments = new ArrayList<>(List.of(
+                method.fetch(cells, grid + "Cells", "(" + cells + ") " + grid + ".nearChunk()"),
+                method.fetch("int", grid + "Origin", grid + ".nearOrigin()")));
+        StringJoiner inside = new StringJoiner(" && ");
+        StringJoiner position = new StringJoiner(" + ").add("origin");
+        StringJoiner own = new StringJoiner(", ");
+        for (int axis = 0; axis < array.rank(); axis++) {
+            parameters.addAll(List.of("int length" + axis, "int stride" + axis, "int i" + axis));
+            arguments.addAll(List.of(
+                    method.fetch("int", grid + "Length" + axis, grid + ".nearLength(" + axis + ")"),
+                    method.fetch("int", grid + "Stride" + axis, grid + ".nearStride(" + axis + ")"),
+                    subscripts.get(axis)));
+            inside.add("Edges.inside(i" + axis + ", length" + axis + ")");
+            position.add("i" + axis + " * stride" + axis);
+            own.add("i" + axis);
+        }
+        String name = reader + "Near";
+        type.member(name, () -> {
+            JavaMethod near = new JavaMethod("private static " + array.type().javaName() + " " + name
+                    + "(Gather array, " + String.join(", ", parameters) + ", int site)");
+            near.line("return " + inside + " ? cells[" + position + "] : " + reader + "(array, " + own + ", site);");
+            return near.toString();
+        });
+        return call(name, array, arguments, site);
     }
 
     private static JavaMethod reader(String name, Array.Parameter array, boolean checked) {

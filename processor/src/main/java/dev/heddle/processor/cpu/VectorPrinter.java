@@ -44,6 +44,13 @@ final class VectorPrinter {
     private final VectorSpecies species;
     private final ScalarPrinter scalars;
     private final Map<Expr, Value> values = new HashMap<>();
+
+    /**
+     * By boolean and lane type, the masks made since an atom last changed its meaning. With one for each select, a stage
+     * outgrows the first-tier compiler, and then never reaches the second.
+     */
+    private final Map<List<Object>, String> masks = new HashMap<>();
+
     private int locals;
 
     /**
@@ -82,6 +89,7 @@ final class VectorPrinter {
     /** Starts on another copy of the loop's body, whose values are not those of the last. */
     void forget() {
         values.clear();
+        masks.clear();
     }
 
     void load(Expr atom, String array, String position) {
@@ -99,11 +107,13 @@ final class VectorPrinter {
     /** Makes an atom stand for the vector that another has now. */
     void alias(Expr atom, Expr other) {
         values.put(atom, value(other));
+        masks.clear();
     }
 
     /** Moves an atom to a local that no other shares. */
     void separate(Expr atom) {
         values.put(atom, local(value(atom).name, value(atom).lane));
+        masks.clear();
     }
 
     /** Overwrites the local that holds an atom, which so carries a value round a loop. */
@@ -111,6 +121,7 @@ final class VectorPrinter {
         Value local = value(atom);
         method.line(
                 local.name + " = " + (atom.type() == Type.BOOLEAN ? mask(other, local.lane) : value(other).name) + ";");
+        masks.clear();
     }
 
     /** Gives an {@code int} the values from {@code first} on. */
@@ -230,10 +241,13 @@ final class VectorPrinter {
         if (value != null && value.lane == lane) {
             return value.name;
         }
-        String flags = value == null
-                ? broadcast(integral(lane), "(" + integral(lane).javaName() + ") (" + scalars.text(atom) + " ? 1 : 0)")
-                : convert(ones(value), integral(value.lane), integral(lane));
-        return local(nonZero(flags, lane), lane).name;
+        return masks.computeIfAbsent(List.of(value == null ? atom : value, lane), unused -> {
+            String flags = value == null
+                    ? broadcast(
+                            integral(lane), "(" + integral(lane).javaName() + ") (" + scalars.text(atom) + " ? 1 : 0)")
+                    : convert(ones(value), integral(value.lane), integral(lane));
+            return local(nonZero(flags, lane), lane).name;
+        });
     }
 
     /** A mask for one type of lane from integers of its size, which are below 256. */

@@ -38,6 +38,25 @@ public final class Gather {
         return shape[axis];
     }
 
+    /** The chunk that the other {@code near} methods describe. */
+    public Object nearChunk() {
+        return first;
+    }
+
+    /** Where the cell with all subscripts 0 is. */
+    public int nearOrigin() {
+        return lead + (int) offset;
+    }
+
+    /** The length of an axis, or 0 if the cells are in several chunks, so that no subscript counts as near. */
+    public int nearLength(int axis) {
+        return chunks.length == 1 ? shape[axis] : 0;
+    }
+
+    public int nearStride(int axis) {
+        return (int) (axis == 0 ? stride0 : axis == 1 ? stride1 : axis == 2 ? stride2 : stride3);
+    }
+
     public long cell(int i) {
         return offset + i * stride0;
     }
