@@ -66,13 +66,14 @@ template <class Stencil> void serveStencil(const Job& job) {
         output = Func();
         output(x, y, z) = Tuple(stages.back()(x, y, z), stages[tiling.steps - 1](x, y, z));
     }
-    std::vector<OutputImageParam> grids = output.output_buffers();
-    grids.insert(grids.end(), {input, before, speeds});
+    std::vector<OutputImageParam> grids{output.output_buffers().front(), input, before, speeds};
     for (OutputImageParam grid : grids) {
-        grid.set_host_alignment(64);
-        grid.dim(0).set_bounds(0, job.nx);
-        grid.dim(1).set_bounds(0, job.ny).set_stride(job.nx);
-        grid.dim(2).set_bounds(0, job.nz).set_stride(job.nx * job.ny);
+        grid.dim(0).set_bounds(0, job.nx).dim(1).set_bounds(0, job.ny).dim(2).set_bounds(0, job.nz);
+    }
+    // A second output takes its bounds from the first.
+    if (twoOutputs) grids.push_back(output.output_buffers().back());
+    for (OutputImageParam grid : grids) {
+        grid.set_host_alignment(64).dim(1).set_stride(job.nx).dim(2).set_stride(job.nx * job.ny);
     }
     output.split(x, xo, x, tiling.x)
         .split(y, yo, y, tiling.y)

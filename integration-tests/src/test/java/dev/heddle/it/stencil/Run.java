@@ -51,6 +51,13 @@ final class Run {
                 .toList());
     }
 
+    /** With this state in place of a random one. */
+    static Run from(Subject subject, Object state) {
+        Run run = new Run(subject, Cells.shape(state));
+        run.history.set(0, List.of(state));
+        return run;
+    }
+
     /** Over a region that touches the grid's start on some axes, its end on others, and neither on the rest. */
     static Run within(Subject subject, int[] shape, int variant) {
         int[] lower = new int[shape.length];
@@ -123,8 +130,10 @@ final class Run {
         if (subject.takesStep()) {
             arguments.add(FIRST_STEP);
         }
-        StencilsKernels kernels = StencilsKernels.on(device);
-        return Reflection.call(region.map(kernels::within).orElse(kernels), subject.name() + suffix, arguments);
+        Object kernels = subject.launcher(device);
+        Object launcher = region.map(box -> Reflection.call(kernels, "within", List.of(box)))
+                .orElse(kernels);
+        return Reflection.call(launcher, subject.name() + suffix, arguments);
     }
 
     private List<Layout.Placed> place(Device device, Layout layout, List<Object> arrays) {

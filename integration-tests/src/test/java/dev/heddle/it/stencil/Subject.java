@@ -9,6 +9,7 @@ import dev.heddle.annotations.Step;
 import dev.heddle.it.support.Boundaries;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.Reflection;
+import dev.heddle.runtime.Device;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.Collections;
@@ -17,7 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
- * A kernel of {@link Stencils}. Its parameters are its states, its other arrays, perhaps a step, and its indices.
+ * A kernel of {@link Stencils} or {@link CpuShortcutsTest}. Its parameters are its states, its other arrays, perhaps a step, and its indices.
  *
  * @param reach how far it reads beyond its arrays
  */
@@ -55,6 +56,12 @@ record Subject(Method method, int reach) {
                     .filter(shape -> shape.length == subject.count(Index.class))
                     .forEach(shape -> visitor.accept(subject, shape));
         }
+    }
+
+    Object launcher(Device device) {
+        return method.getDeclaringClass() == Stencils.class
+                ? StencilsKernels.on(device)
+                : CpuShortcutsTestKernels.on(device);
     }
 
     String name() {

@@ -8,8 +8,10 @@ import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.passes.IntWidth;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Folds;
@@ -132,6 +134,18 @@ public final class CpuCompiler {
             Stream.of(CpuForm.VECTOR_ROWS, CpuForm.VECTOR_TILED, CpuForm.VECTOR_INTERLEAVED)
                     .limit(interleaves ? 3 : tiles ? 2 : 1)
                     .forEach(form -> VectorRows.write(start(form, RowKernel.class), forms, line.get(), form));
+            if (tiles) {
+                writeSmallBytes(line.get());
+            }
+        }
+    }
+
+    private void writeSmallBytes(StraightLine line) {
+        OptionalInt most = IntWidth.smallBytes(line.invariant(), line.operations(), forms.taps(), line.results());
+        if (most.isPresent() && IntWidth.of(line.invariant(), line.operations()) != Type.BYTE) {
+            JavaClass type = start(CpuForm.VECTOR_SMALL_BYTES, RowKernel.class);
+            VectorRows.write(type, forms, line, CpuForm.VECTOR_SMALL_BYTES);
+            type.member("cellBits", () -> "public int cellBits() { return " + most.getAsInt() + "; }");
         }
     }
 

@@ -30,6 +30,9 @@ final class VectorRows {
     private final CpuForm form;
     private final boolean interleaved;
 
+    /** The values that wait for their next stage in a result's own cells, which are aligned and soon to be written anyway. */
+    private final Map<Expr, Integer> running = new HashMap<>();
+
     private VectorRows(JavaClass type, KernelForms forms, StraightLine line, CpuForm form) {
         this.type = type;
         this.forms = forms;
@@ -38,14 +41,20 @@ final class VectorRows {
         this.interleaved = form == CpuForm.VECTOR_INTERLEAVED;
         this.lines = new TapLines(forms);
         boolean storesInts = line.results().stream().anyMatch(result -> result.type() == Type.INT);
-        this.species =
-                new VectorSpecies(type, storesInts ? Type.INT : IntWidth.of(line.invariant(), line.operations()));
+        this.species = new VectorSpecies(
+                type,
+                form == CpuForm.VECTOR_SMALL_BYTES
+                        ? Type.BYTE
+                        : storesInts ? Type.INT : IntWidth.of(line.invariant(), line.operations()));
     }
 
     static void write(JavaClass type, KernelForms forms, StraightLine line, CpuForm form) {
         VectorRows rows = new VectorRows(type, forms, line, form);
         JavaMethod run = new JavaMethod("public void run(Row row)");
         List<Stage> stages = Stage.split(line, STAGE_BUDGET);
+        if (form != CpuForm.VECTOR_ROWS) {
+            rows.running.putAll(Stage.heldInResults(stages));
+        }
         for (int number = 0; number < stages.size(); number++) {
             rows.new Loop("stage" + number, stages.get(number)).write();
             run.line("stage" + number + "(row);");
@@ -126,7 +135,7 @@ final class VectorRows {
 
         private void body() {
             outputs().forEach(value -> need(value, "i"));
-            stage.spills().forEach((value, slot) -> vectors.store(value, scratch(value, slot), "i"));
+            stage.spills().forEach((value, slot) -> vectors.store(value, scratch(value, slot), place(value, "i")));
             stage.results()
                     .forEach((result, value) -> vectors.store(
                             value,
@@ -144,7 +153,7 @@ final class VectorRows {
                 let.value().operands().forEach(operand -> need(operand, position));
                 vectors.print(let);
             } else if (slot != null) {
-                vectors.load(atom, scratch(atom, slot), position);
+                vectors.load(atom, scratch(atom, slot), place(atom, position));
             } else if (atom instanceof Tap tap) {
                 int number = lines.line(tap);
                 // Fewer arrays leave more registers for the positions.
@@ -161,7 +170,15 @@ final class VectorRows {
         }
 
         private String scratch(Expr value, int slot) {
-            return Stage.scratch(method, species.held(value), slot);
+            return running.containsKey(value)
+                    ? method.array("row.results", running.get(value), value.type())
+                    : Stage.scratch(method, species.held(value), slot);
+        }
+
+        private String place(Expr value, String position) {
+            return running.containsKey(value)
+                    ? method.start("row.results", running.get(value)) + " + " + position
+                    : position;
         }
     }
 }

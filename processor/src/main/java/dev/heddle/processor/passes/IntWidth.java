@@ -7,6 +7,8 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Walk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Finds how few bits the {@code int} arithmetic on narrow cells needs, so that more of it fits a vector. */
 public final class IntWidth {
@@ -18,7 +20,31 @@ public final class IntWidth {
      * @param before statements that may define their operands
      */
     public static Type of(List<Stmt> before, List<Stmt.Let> operations) {
-        Facts facts = new Facts();
+        return of(new Facts(), before, operations);
+    }
+
+    /**
+     * The greatest power of two, less one, such that byte cells from 0 up to it need only byte arithmetic and give such
+     * cells again, as a cellular automaton's do.
+     */
+    public static OptionalInt smallBytes(
+            List<Stmt> before, List<Stmt.Let> operations, List<? extends Expr> cells, List<Expr> results) {
+        boolean allBytes = Stream.concat(cells.stream(), results.stream()).allMatch(value -> value.type() == Type.BYTE);
+        for (int most = Byte.MAX_VALUE; allBytes && most > 0; most /= 2) {
+            Interval small = new Interval(0, most);
+            Facts facts = new Facts();
+            cells.forEach(cell -> facts.restrict(cell, Range.of(small)));
+            if (of(facts, before, operations) == Type.BYTE
+                    && results.stream()
+                            .allMatch(
+                                    result -> small.contains(facts.range(result).values()))) {
+                return OptionalInt.of(most);
+            }
+        }
+        return OptionalInt.empty();
+    }
+
+    private static Type of(Facts facts, List<Stmt> before, List<Stmt.Let> operations) {
         Walk.all(Stmt.Let.class, before).forEach(facts::define);
         Interval all = Interval.of(0);
         for (Stmt.Let let : operations) {

@@ -10,7 +10,7 @@ final class Caches {
     private static final long ASSUMED_BYTES = 2 << 20;
 
     /** Larger tiles gain little, and other programs share the last level. */
-    private static final long MOST_BYTES = 6 << 20;
+    private static final long MOST_BYTES = 8 << 20;
 
     /** What one thread may expect to stay in cache. */
     static final long BYTES_PER_THREAD = Math.min(MOST_BYTES, share());

@@ -54,6 +54,12 @@ final class CpuKernel {
         return isVectorised() && has(CpuForm.VECTOR_TILED) ? rows(CpuForm.VECTOR_TILED) : null;
     }
 
+    /** A faster one than {@link #tiled} for cells that keep to its {@link RowKernel#cellBits}, if it has one. */
+    @Nullable
+    RowKernel smallBytes() {
+        return isVectorised() && has(CpuForm.VECTOR_SMALL_BYTES) ? rows(CpuForm.VECTOR_SMALL_BYTES) : null;
+    }
+
     /** The form for interleaved rows, if it has one that suits this JVM. */
     @Nullable
     RowKernel interleaved() {

@@ -1,13 +1,14 @@
 package dev.heddle.runtime.cpu;
 
 import dev.heddle.annotations.Edge;
-import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Subscript;
 import dev.heddle.runtime.spi.cpu.Edges;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
 import dev.heddle.runtime.spi.cpu.TapLine;
+import java.util.Arrays;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class GridLine {
     private static final long NO_ROW = -1;
+    private static final Comparator<GridLine> BY_ROW = Comparator.comparingInt(GridLine::rowOffset);
 
     private final int number;
     private final HeapView grid;
@@ -24,11 +26,29 @@ final class GridLine {
     private final long fill;
     private final int[] indices;
     private final int[] offsets;
+    private final int[] extents;
+    private final long[] strides;
+    private final long origin;
     private final int least;
     private final int most;
     private final int width;
-    private @Nullable Object patch;
+    private @Nullable GridLine ahead;
+    private Copy patch = new Copy();
     private long rowStart;
+
+    /** A patched run, and which it is. */
+    private static final class Copy {
+        @Nullable
+        Object cells;
+
+        long rowStart;
+        int from;
+        int count;
+
+        boolean holds(long row, int first, int length) {
+            return rowStart == row && from == first && count == length;
+        }
+    }
 
     GridLine(Job job, int number, Workspace workspace) {
         TapLine line = job.kernel.lines().get(number);
@@ -40,10 +60,14 @@ final class GridLine {
         fill = array.fill();
         indices = new int[line.outer().size()];
         offsets = new int[indices.length];
+        extents = grid.view().shape();
+        strides = new long[indices.length];
+        origin = grid.view().offset();
         for (int axis = 0; axis < indices.length; axis++) {
             Subscript subscript = line.outer().get(axis);
             indices[axis] = subscript.index();
             offsets[axis] = subscript.offset();
+            strides[axis] = grid.view().stride(axis);
         }
         least = line.least();
         most = line.most();
@@ -55,21 +79,53 @@ final class GridLine {
         return -least;
     }
 
+    /**
+     * Lets each line take over the patch of the one a row further on, and orders the lines so that it is bound first.
+     *
+     * @return how many lines still need a new patch for each whole row
+     */
+    static int chain(GridLine[] lines) {
+        int fresh = 0;
+        Arrays.sort(lines, BY_ROW);
+        for (int i = 0; i < lines.length; i++) {
+            for (int j = i; lines[i].most > lines[i].least && j < lines.length; j++) {
+                lines[i].ahead = lines[i].isFollowedBy(lines[j]) ? lines[j] : lines[i].ahead;
+            }
+            fresh += lines[i].most > lines[i].least && lines[i].ahead == null ? 1 : 0;
+        }
+        return fresh;
+    }
+
+    private int rowOffset() {
+        return offsets.length == 0 ? 0 : offsets[offsets.length - 1];
+    }
+
+    private boolean isFollowedBy(GridLine other) {
+        return other.grid == grid
+                && other.least == least
+                && other.most == most
+                && other.rowOffset() == rowOffset() + 1
+                && Arrays.equals(offsets, 0, offsets.length - 1, other.offsets, 0, offsets.length - 1);
+    }
+
     int endInside() {
         return width - most;
     }
 
     void selectRow(int[] index) {
-        View view = grid.view();
-        rowStart = view.offset();
+        long start = origin;
         for (int axis = 0; axis < indices.length; axis++) {
-            int subscript = Edges.resolve(edges[axis], index[indices[axis]] + offsets[axis], view.extent(axis));
-            if (subscript < 0) {
-                rowStart = NO_ROW;
-                return;
+            int subscript = index[indices[axis]] + offsets[axis];
+            if (!Edges.inside(subscript, extents[axis])) {
+                subscript = Edges.resolve(edges[axis], subscript, extents[axis]);
+                if (subscript < 0) {
+                    rowStart = NO_ROW;
+                    return;
+                }
             }
-            rowStart += subscript * view.stride(axis);
+            start += subscript * strides[axis];
         }
+        rowStart = start;
     }
 
     /** Whether the selected row can serve these columns where it lies. */
@@ -85,23 +141,39 @@ final class GridLine {
             grid.bind(lines, number, rowStart + from);
             return;
         }
-        if (patch == null) {
-            patch = workspace.take(grid.type());
+        GridLine donor = ahead;
+        boolean inherits = donor != null && donor.patch.holds(rowStart, from, count);
+        if (donor != null && inherits) {
+            Copy spent = patch;
+            patch = donor.patch;
+            donor.patch = spent;
         }
-        lines.set(number, patch, -least);
+        if (patch.cells == null) {
+            patch.cells = workspace.take(grid.type());
+        }
+        lines.set(number, patch.cells, -least);
+        if (!inherits) {
+            patch.rowStart = rowStart;
+            patch.from = from;
+            patch.count = count;
+            fill(patch.cells, from, count);
+        }
+    }
+
+    private void fill(Object copy, int from, int count) {
         int cells = count + most - least;
         if (rowStart == NO_ROW) {
-            Primitives.fill(grid.type(), patch, 0, cells, fill);
+            Primitives.fill(grid.type(), copy, 0, cells, fill);
             return;
         }
         long first = (long) from + least;
         int insideFrom = (int) Math.max(0, Math.min(cells, -first));
         int insideTo = (int) Math.max(insideFrom, Math.min(cells, width - first));
-        extend(patch, first, 0, insideFrom);
+        extend(copy, first, 0, insideFrom);
         if (insideFrom < insideTo) {
-            grid.read(rowStart + (first + insideFrom) * grid.step(), patch, insideFrom, insideTo - insideFrom);
+            grid.read(rowStart + (first + insideFrom) * grid.step(), copy, insideFrom, insideTo - insideFrom);
         }
-        extend(patch, first, insideTo, cells);
+        extend(copy, first, insideTo, cells);
     }
 
     private void extend(Object cells, long firstColumn, int from, int to) {

@@ -64,6 +64,11 @@ final class HeapStorage implements Storage {
         return new Gather(chunks, chunkCells, lead(), view.offset(), view.shape(), strides);
     }
 
+    /** Whether a view has every cell of its storage, in order. */
+    static boolean isAllOf(View view) {
+        return view.isContiguous() && view.size() == view.storage().size();
+    }
+
     /** Trades contents with a storage of the same type and size. */
     void swap(HeapStorage other) {
         Object[] ownChunks = chunks;

@@ -88,6 +88,12 @@ final class Ring {
         return (way * planes + (slot < 0 ? slot + planes : slot)) * rowsPerPlane - firstRow;
     }
 
+    /** Whether planes lie one after another, with neither a boundary nor the ring's end between them. */
+    boolean areConsecutive(int zFrom, int zTo) {
+        int slot = frontSlot - (front - zFrom);
+        return (zAxis.wraps() || (zFrom >= 0 && zTo <= zAxis.extent())) && (slot >= 0 || slot + zTo - zFrom <= 0);
+    }
+
     /** Points a component of a strip at a position of a row. */
     void bind(Strip strip, int component, int row, int position) {
         strip.set(component, rows.arrays[row], rows.at[row] + position);
@@ -115,6 +121,10 @@ final class Ring {
                     layout.lanes(),
                     piece);
         }
+    }
+
+    int bitsOfBytes(int row, int x, int count) {
+        return Primitives.union((byte[]) rows.arrays[row], rows.at[row] + layout.position(x), count);
     }
 
     void copyRow(int from, int to) {

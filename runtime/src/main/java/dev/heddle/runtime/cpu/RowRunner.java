@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes runs of elements on one thread: the interior of each with no checks, and its rim apart. */
 final class RowRunner {
-    /** A run this short is cheaper to patch whole than to split. */
-    private static final int SHORT_RUN = 96;
+    /** Binding a line for two rims, and computing its share of them, costs about as much as copying this many cells. */
+    private static final int CELLS_PER_LINE_SPLIT = 256;
 
     private final Job job;
     private final Row row;
@@ -22,6 +22,10 @@ final class RowRunner {
     private final @Nullable RowKernel asWritten;
     private final int interiorFrom;
     private final int interiorTo;
+
+    /** The longest run that is cheaper to patch whole than to split. */
+    private final int longestPatched;
+
     private final Strip relay;
     private final Strip cursor;
 
@@ -55,6 +59,7 @@ final class RowRunner {
         gridLines = new GridLine[lines - callersLines.length];
         int from = job.safe.lower(last);
         int to = job.safe.upper(last);
+
         for (int line = 0, count = 0; line < lines; line++) {
             if (Arrays.binarySearch(callersLines, line) < 0) {
                 GridLine gridLine = new GridLine(job, line, workspace);
@@ -65,6 +70,7 @@ final class RowRunner {
         }
         interiorFrom = from;
         interiorTo = to;
+        longestPatched = CELLS_PER_LINE_SPLIT * (1 + gridLines.length / Math.max(1, GridLine.chain(gridLines)));
     }
 
     Row row() {
@@ -89,7 +95,7 @@ final class RowRunner {
         for (GridLine line : gridLines) {
             line.selectRow(index);
         }
-        if ((from >= interiorFrom && to <= interiorTo) || (count <= SHORT_RUN && isSafe(from, to))) {
+        if ((from >= interiorFrom && to <= interiorTo) || (count <= longestPatched && isSafe(from, to))) {
             segment(from, to, safeRow);
             return;
         }
@@ -108,12 +114,17 @@ final class RowRunner {
 
     /** Computes a run into the job's outputs, at its own indices. */
     void store(int[] index, int count) {
-        if (job.bindOutputs(row.results, relay, index, count)) {
+        if (bindOutputs(index, count)) {
             compute(index, count);
         } else {
             computeInto(relay, index, count);
             job.write(relay, index, count);
         }
+    }
+
+    /** Points the row's results at a run of the job's outputs, unless it has to be written by way of a copy. */
+    boolean bindOutputs(int[] index, int count) {
+        return job.bindOutputs(row.results, relay, index, count);
     }
 
     /**
@@ -196,7 +207,7 @@ final class RowRunner {
         return count;
     }
 
-    private void advance(int columns) {
+    void advance(int columns) {
         for (int line : callersLines) {
             row.lines.at[line] += columns;
         }

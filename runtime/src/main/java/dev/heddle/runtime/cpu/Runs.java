@@ -6,7 +6,7 @@ import java.util.function.Function;
 
 /** Cuts a box into runs along its last axis, and shares them among threads in row-major order. */
 final class Runs {
-    private static final int TASKS_PER_THREAD = 8;
+    static final int TASKS_PER_THREAD = 8;
 
     /** What one thread does with each run. */
     interface Action {

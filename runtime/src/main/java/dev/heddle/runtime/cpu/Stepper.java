@@ -30,10 +30,12 @@ final class Stepper {
 
     void run(Job job, int steps) {
         Launch launch = job.launch;
-        List<@Nullable View> current = launch.outputs();
-        List<@Nullable View> next = spares(current, launch.space());
+
         int threads = workers.threadsFor(job.space.size() * Math.min(steps, 16));
         TilePlan plan = SteeredTiles.plan(job, steps, threads, settings, steering);
+        Followers followers = new Followers(job, plan == null);
+        List<@Nullable View> current = followers.computed();
+        List<@Nullable View> next = spares(current, launch.space());
         int passes =
                 plan == null ? steps : (int) Runs.divideUp(steps, plan.shape().depth());
         for (int pass = 0, done = 0; pass < passes; pass++) {
@@ -41,6 +43,7 @@ final class Stepper {
             Job step = new Job(job.kernel, between(launch, current, next, done));
             if (plan == null) {
                 StencilPass.run(workers, step);
+                followers.takeOver(current);
             } else {
                 rings.reset();
                 workers.run(threads, plan.tiles(), workspace -> new TimeTile(step, plan, depth, workspace, rings)::run);
@@ -51,7 +54,7 @@ final class Stepper {
             current = written;
         }
         for (int result = 0; passes % 2 == 1 && result < current.size(); result++) {
-            View state = launch.outputs().get(result);
+            View state = followers.computed().get(result);
             if (state != null) {
                 bringBack(Objects.requireNonNull(current.get(result)), state, launch.space());
             }
@@ -130,7 +133,7 @@ final class Stepper {
     }
 
     private void bringBack(View spare, View state, Box space) {
-        if (state.isContiguous() && state.size() == state.storage().size()) {
+        if (HeapStorage.isAllOf(state)) {
             ((HeapStorage) state.storage()).swap((HeapStorage) spare.storage());
         } else {
             Copies.copy(workers, spare.slice(space), state.slice(space));

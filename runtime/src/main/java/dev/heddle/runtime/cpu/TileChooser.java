@@ -15,14 +15,25 @@ import org.jspecify.annotations.Nullable;
  * <p>Costs are in cycles, as measured on a Zen 4 core.
  */
 final class TileChooser {
-    /** The rows of one step should stay in the first-level cache. */
+    /** Longer rows gain nothing more. */
     private static final int ROW_BYTES = 8192;
 
+    /** Columns are cut at multiples of this, so that every tile starts on a vector. */
+    private static final int COLUMN_UNIT = 64;
+
+    // For 64 bytes of cells.
     private static final double PER_TAP = 1.3;
-    private static final double PER_SHIFTED_TAP = 2.2;
+    private static final double PER_TAP_INTERLEAVED = 1.1;
+    private static final double PER_SHIFTED_TAP = 0.9;
+    private static final double PER_SHIFTED_COPY = 5;
+    private static final double PER_LINE = 1.7;
+
     private static final double PER_ROW = 60;
-    private static final double PER_BYTE_MOVED = 0.3;
-    private static final double PER_CELL_INTERLEAVED = 0.9;
+    private static final double PER_ROW_JOINED = 400;
+    private static final double PER_LINE_BOUND = 60;
+    private static final double PER_RUN_MOVED = 500;
+    private static final double PER_BYTE_MOVED = 0.36;
+    private static final double PER_CELL_INTERLEAVED = 2.5;
 
     private final Job job;
     private final TileSpace space;
@@ -80,7 +91,10 @@ final class TileChooser {
             depth = (int) Runs.divideUp(steps, passes);
             for (int columns = widest; columns >= widest / 8; columns /= 2) {
                 TilePlan plan = forced == null
-                        ? largest(depth, evenly(space.x().span(), columns), lanes)
+                        ? largest(
+                                depth,
+                                (int) Runs.divideUp(evenly(space.x().span(), columns), COLUMN_UNIT) * COLUMN_UNIT,
+                                lanes)
                         : TilePlan.fitted(space, forced, lanes);
                 if (plan != null && plan.fitsRows()) {
                     plans.add(plan);
@@ -114,17 +128,21 @@ final class TileChooser {
     /** For one cell and step. */
     private double cost(TilePlan plan) {
         boolean interleaved = plan.lanes() > 1;
-        double extra = interleaved ? PER_CELL_INTERLEAVED : 0;
+        int columns = plan.shape().columns();
+        double extra =
+                (interleaved ? PER_CELL_INTERLEAVED : 0) + (columns < space.x().span() ? PER_RUN_MOVED / columns : 0);
         double trip = 0;
         for (TileSpace.Field field : space.fields()) {
             trip += (plan.overlap() + (field.result() >= 0 ? 1 : 0))
                     * (PER_BYTE_MOVED * field.type().bytes() + extra);
         }
-        double perRow = PER_ROW * ((space.placeless() ? 1 : 3) + (interleaved ? 1 : 0));
+        double perRow = (space.placeless()
+                        ? PER_ROW
+                        : PER_LINE_BOUND / 2 * (4 + job.kernel.lines().size()))
+                + (interleaved ? PER_ROW_JOINED : 0);
         double idle = Math.max(1, (double) threads / plan.tiles());
         return idle
-                * (plan.redundancy()
-                                * (work(interleaved) + perRow / plan.shape().columns())
+                * (plan.redundancy() * (work(interleaved) + perRow / columns)
                         + trip / plan.shape().depth());
     }
 
@@ -134,12 +152,16 @@ final class TileChooser {
         for (TileSpace.Field field : space.fields()) {
             bytes += (field.result() >= 0 ? 2 : 1) * field.type().bytes();
         }
-        return work(false) + 8 * PER_ROW / Math.min(Scratch.MAX_RUN, space.x().span()) + PER_BYTE_MOVED * bytes / 2;
+        double perRow = PER_LINE_BOUND * (5 + job.kernel.lines().size());
+        // Its loads are seldom aligned, and planes a power of two apart compete for the cache.
+        return 1.3 * work(false) + perRow / Math.min(Scratch.MAX_RUN, space.x().span()) + 0.7 * PER_BYTE_MOVED * bytes;
     }
 
     private double work(boolean interleaved) {
-        double perShifted = interleaved ? 0 : PER_SHIFTED_TAP * (job.kernel.isVectorised() ? 1 : 3);
-        return (PER_TAP * job.descriptor.taps().size() + perShifted * shiftedTaps) * widestCell / 64;
+        int taps = job.descriptor.taps().size();
+        double perShifted = job.kernel.isVectorised() ? PER_SHIFTED_TAP : PER_SHIFTED_COPY;
+        double loads = interleaved ? PER_TAP_INTERLEAVED * taps : PER_TAP * taps + perShifted * shiftedTaps;
+        return (loads + PER_LINE * job.kernel.lines().size()) * widestCell / 64;
     }
 
     /** The size of the fewest equal parts that are no larger than {@code most}. */

@@ -10,6 +10,8 @@ import dev.heddle.runtime.spi.cpu.Scratch;
  */
 record TilePlan(TileSpace space, TileAxis z, TileAxis y, TileAxis x, TileShape shape, int lanes) {
 
+    private static final int TURN = 8;
+
     /** The plan with a tile of this shape, or as much of it as the index space has. */
     static TilePlan fitted(TileSpace space, TileShape wanted, int lanes) {
         TileShape shape = new TileShape(
@@ -36,7 +38,7 @@ record TilePlan(TileSpace space, TileAxis z, TileAxis y, TileAxis x, TileShape s
 
     /** The planes of each level of a ring: from the one being loaded back to the last that the last step reads. */
     int ringPlanes() {
-        return Math.min((shape.depth() + 1) * z.reach() + 1, z.widest(shape.planes(), shape.depth()));
+        return Math.min((shape.depth() + 1) * z.reach() + turn(), z.widest(shape.planes(), shape.depth()));
     }
 
     /** With room for the boundary. */
@@ -112,5 +114,10 @@ record TilePlan(TileSpace space, TileAxis z, TileAxis y, TileAxis x, TileShape s
             cells = Math.max(cells, CacheLines.cells(field.type()));
         }
         return cells;
+    }
+
+    /** The planes that a level computes before the next takes over. Where each is one row, several make a longer loop. */
+    int turn() {
+        return y.index() < 0 ? TURN : 1;
     }
 }

@@ -74,7 +74,7 @@ record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, boolean
     }
 
     /** A state that is read only at its own cell may follow one that is computed and that no earlier state follows. */
-    private static int followed(Job job, int result) {
+    static int followed(Job job, int result) {
         KernelDescriptor kernel = job.descriptor;
         OptionalInt number = kernel.results().get(result).tap();
         if (number.isEmpty()
@@ -87,8 +87,9 @@ record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, boolean
         KernelDescriptor.Tap tap = kernel.taps().get(number.getAsInt());
         int leader = kernel.resultFor(tap.array());
         boolean follows = leader >= 0 && kernel.results().get(leader).tap().isEmpty();
-        for (Subscript subscript : tap.subscripts()) {
-            follows &= subscript.offset() == 0;
+        for (int axis = 0; axis < tap.subscripts().size(); axis++) {
+            follows &= tap.subscripts().get(axis).index() == axis
+                    && tap.subscripts().get(axis).offset() == 0;
         }
         for (int earlier = 0; earlier < result; earlier++) {
             follows &= !kernel.results().get(earlier).tap().equals(number);

@@ -23,6 +23,7 @@ final class TimeTile {
     private final TilePlan plan;
     private final int depth;
     private final int pitch;
+    private final int turn;
     private final TileAxis zAxis;
     private final TileAxis yAxis;
     private final TileAxis xAxis;
@@ -31,7 +32,12 @@ final class TimeTile {
     private final Row row;
 
     /** A form that computes whole vectors of a ring whatever they hold, if the kernel has one for this layout. */
-    private final @Nullable RowKernel bulk;
+    private final @Nullable RowKernel general;
+
+    /** What each tile starts with in its place, and keeps until it loads a cell that is too large. */
+    private final @Nullable RowKernel small;
+
+    private @Nullable RowKernel bulk;
 
     private final int lanes;
 
@@ -44,14 +50,17 @@ final class TimeTile {
         this.plan = plan;
         this.depth = depth;
         pitch = plan.pitch();
+        turn = plan.turn();
         zAxis = plan.z();
         yAxis = plan.y();
         xAxis = plan.x();
         fields = new TileFields(job, plan, memory);
         runner = new RowRunner(job, workspace, fields.lineNumbers());
         row = runner.row();
-        bulk = plan.lanes() > 1 ? job.kernel.interleaved() : job.kernel.tiled();
-        lanes = job.kernel.lanes();
+        general = plan.lanes() > 1 ? job.kernel.interleaved() : job.kernel.tiled();
+        RowKernel narrow = plan.lanes() == 1 && plan.space().placeless() ? job.kernel.smallBytes() : null;
+        small = narrow != null && fields.fillsKeepTo(narrow.cellBits()) ? narrow : null;
+        lanes = small != null ? small.lanes() : job.kernel.lanes();
         index = new int[job.rank()];
         countsSteps = job.descriptor.scalars().stream().anyMatch(KernelDescriptor.Scalar::step);
         layout = plan.layout(0, plan.ringColumns());
@@ -77,28 +86,56 @@ final class TimeTile {
         }
         layout = plan.layout(parts[0].xFrom(), parts[0].xTo());
         fields.moveTo(parts[0].yFrom(), layout);
-        for (int front = zAxis.haloStart(z0, depth); front < z1 + depth * zAxis.reach(); front++) {
+        bulk = small != null ? small : general;
+        for (int front = zAxis.haloStart(z0, depth); front < z1 + depth * zAxis.reach(); front += turn) {
             advanceFront(front, z0, z1, parts);
         }
     }
 
     private void advanceFront(int front, int z0, int z1, Patch[] parts) {
         for (int level = 0; level <= depth; level++) {
-            int z = front - level * zAxis.reach();
-            if (z >= zAxis.haloStart(z0, depth - level) && z < zAxis.haloEnd(z1, depth - level)) {
+            int first = front - level * zAxis.reach();
+            int end = Math.min(first + turn, zAxis.haloEnd(z1, depth - level));
+            int start = Math.max(first, zAxis.haloStart(z0, depth - level));
+            if (level > 0 && level < depth && areOneBand(start, end)) {
+                band(level, start, end - start, parts[level]);
+                continue;
+            }
+            for (int z = start; z < end; z++) {
                 plane(level, z, parts[level]);
             }
         }
     }
 
-    private void plane(int level, int z, Patch part) {
+    /** Whether these rows of a 2-D tile are all computed, and follow each other in the rings as those in reach do. */
+    private boolean areOneBand(int start, int end) {
+        return end - start > 1
+                && plan.space().placeless()
+                && zAxis.clip(start) == start
+                && zAxis.clip(end) == end
+                && fields.areConsecutive(start - zAxis.reach(), end + zAxis.reach());
+    }
+
+    /** Takes planes of one row each as the rows of one plane. */
+    private void band(int level, int z, int rows, Patch part) {
+        select(level, z);
+        atOnce(level, z, 0, rows, part);
+        fields.extend(level, new Patch(0, rows, part.xFrom(), part.xTo()));
+    }
+
+    private void select(int level, int z) {
         fields.select(level, z);
         if (countsSteps) {
             job.descriptor.advance(job.launch.scalars(), level - 1, row.scalars);
         }
+    }
+
+    private void plane(int level, int z, Patch part) {
+        select(level, z);
         boolean inSpace = enter(zAxis, z);
         if (level > 0 && inSpace && plan.space().placeless() && (level < depth || plan.lanes() > 1)) {
-            atOnce(level, z, part);
+            int yFrom = yAxis.clip(part.yFrom());
+            atOnce(level, z, yFrom, yAxis.clip(part.yTo()) - yFrom, part);
         } else {
             rowByRow(level, z, part, inSpace);
         }
@@ -108,9 +145,7 @@ final class TimeTile {
     }
 
     /** Computes what the index space holds of a part with no work between rows, and carries the rest on. */
-    private void atOnce(int level, int z, Patch part) {
-        int yFrom = yAxis.clip(part.yFrom());
-        int rows = yAxis.clip(part.yTo()) - yFrom;
+    private void atOnce(int level, int z, int yFrom, int rows, Patch part) {
         int xFrom = xAxis.clip(part.xFrom());
         int xTo = xAxis.clip(part.xTo());
         if (plan.lanes() > 1) {
@@ -160,6 +195,9 @@ final class TimeTile {
                 if (level == 0) {
                     index[xAxis.index()] = column;
                     fields.load(y, x, index, count);
+                    if (small != null && !fields.bytesKeepTo(small.cellBits(), y, x, count)) {
+                        bulk = general;
+                    }
                 } else {
                     int from = Math.max(0, Math.min(count, xAxis.lower() - column));
                     int to = Math.max(from, Math.min(count, xAxis.upper() - column));
@@ -193,10 +231,37 @@ final class TimeTile {
         index[xAxis.index()] = column;
         fields.bindLines(row, y, layout.position(x));
         if (level == depth) {
-            runner.store(index, count);
+            deliver(x, count);
         } else {
             fields.bindResults(row, y, layout.position(x));
             runner.compute(index, count);
         }
+    }
+
+    /** Computes a run of the last level straight into the outputs, so that memory is written meanwhile. */
+    private void deliver(int x, int count) {
+        if (bulk == null || count < lanes || !plan.space().placeless() || !runner.bindOutputs(index, count)) {
+            runner.store(index, count);
+            return;
+        }
+        int head = -layout.position(x) & (lanes - 1);
+        int middle = (count - head) & -lanes;
+        if (head > 0) {
+            runBulk(bulk, 0, lanes);
+        }
+        if (middle > 0) {
+            runBulk(bulk, head, middle);
+        }
+        if (head + middle < count) {
+            runBulk(bulk, count - lanes - (middle > 0 ? head : 0), lanes);
+        }
+    }
+
+    private void runBulk(RowKernel form, int skipped, int count) {
+        if (skipped > 0) {
+            runner.advance(skipped);
+        }
+        row.count = count;
+        form.run(row);
     }
 }

@@ -13,7 +13,10 @@ public enum CpuForm {
     VECTOR_ROWS,
     /** For whole vectors of a time tile, where all lines of an array lie in one Java array. */
     VECTOR_TILED,
-    /** The same for interleaved rows, where a cell's neighbour is as far away as the class has lanes. */
+    /** The same with a byte for a lane, while all cells are small enough for no sum to need more. */
+    VECTOR_SMALL_BYTES,
+
+    /** The same as tiled for interleaved rows, where a cell's neighbour is as far away as the class has lanes. */
     PLAIN_INTERLEAVED,
     VECTOR_INTERLEAVED,
     /** The operator as written, one value at a time. */

@@ -19,4 +19,9 @@ public interface RowKernel {
     default boolean usesIndices() {
         return true;
     }
+
+    /** The bits that its cells may have, and that its results then keep to. */
+    default int cellBits() {
+        return -1;
+    }
 }
