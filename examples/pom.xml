@@ -16,6 +16,10 @@
   <properties>
     <module.name>dev.heddle.examples</module.name>
     <unpublished>true</unpublished>
+    <example.file>photo.jpg</example.file>
+    <heddle.device></heddle.device>
+    <heddle.profile>false</heddle.profile>
+    <argLine>--add-modules=jdk.incubator.vector</argLine>
     <!-- GPU compilers are fetched and run only where that GPU's driver is installed. -->
     <heddle.cuda>driver</heddle.cuda>
     <heddle.amd>driver</heddle.amd>
@@ -25,6 +29,12 @@
     <dependency>
       <groupId>dev.heddle</groupId>
       <artifactId>heddle-runtime</artifactId>
+    </dependency>
+    <!-- Tells Photo which way up a photograph is. -->
+    <dependency>
+      <groupId>com.drewnoakes</groupId>
+      <artifactId>metadata-extractor</artifactId>
+      <version>2.19.0</version>
     </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
@@ -64,9 +74,14 @@
   </build>
 
   <profiles>
-    <!-- From the repository's root: mvn -q -pl examples -am -Pheat process-classes -->
+    <!-- From the repository's root: mvn -q -pl examples -am process-classes -Dexample=HeatPlate -->
     <profile>
-      <id>heat</id>
+      <id>example</id>
+      <activation>
+        <property>
+          <name>example</name>
+        </property>
+      </activation>
       <build>
         <plugins>
           <plugin>
@@ -85,9 +100,12 @@
                   <arguments>
                     <argument>--add-modules=jdk.incubator.vector</argument>
                     <argument>--enable-native-access=ALL-UNNAMED</argument>
+                    <argument>-Dheddle.device=${heddle.device}</argument>
+                    <argument>-Dheddle.profile=${heddle.profile}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
-                    <argument>dev.heddle.examples.HeatPlate</argument>
+                    <argument>dev.heddle.examples.${example}</argument>
+                    <argument>${example.file}</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -1,11 +1,12 @@
 package dev.heddle.examples;
 
+import static dev.heddle.examples.Console.print;
+
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Locale;
 
 /** A spiral heater warms a square plate whose rim is kept at room temperature. Writes heat.png. */
 public final class HeatPlate {
@@ -50,8 +51,9 @@ public final class HeatPlate {
         print(
                 "Heddle:                      %7.2f billion cells/s, %.1f times as fast, with the same bits",
                 heddleRate, heddleRate / plainRate);
-        HeatMap.write(plate.toArray(), ROOM, heat.hottest(plate), picture);
-        print("Wrote %s", picture.toAbsolutePath());
+        float[][] degrees = plate.toArray();
+        float hottest = heat.hottest(plate);
+        Pictures.write(picture, size, size, (y, x) -> Pictures.glow((degrees[y][x] - ROOM) / (hottest - ROOM)));
     }
 
     /** A kernel is still a plain method, so a loop can call it. */
@@ -94,10 +96,5 @@ public final class HeatPlate {
 
     private static double rate(int size, int steps, long start) {
         return (size - 2.0) * (size - 2.0) * steps / (System.nanoTime() - start);
-    }
-
-    @SuppressWarnings("AnnotateFormatMethod") // The annotation would be this example's only other dependency.
-    private static void print(String format, Object... values) {
-        System.out.println(String.format(Locale.ROOT, format, values));
     }
 }
