@@ -12,7 +12,7 @@
   <artifactId>heddle-maven-plugin</artifactId>
   <packaging>maven-plugin</packaging>
   <name>Heddle Maven plugin</name>
-  <description>Compiles Heddle kernels to NVIDIA and AMD machine code.</description>
+  <description>Compiles Heddle kernels to NVIDIA and AMD machine code, tunes them, and reports on them.</description>
 
   <prerequisites>
     <maven>3.6.3</maven>
@@ -34,6 +34,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- Writes the report's page, and escapes all text in it. -->
+    <dependency>
+      <groupId>com.j2html</groupId>
+      <artifactId>j2html</artifactId>
+      <version>1.6.0</version>
     </dependency>
     <!-- Only the NVRTC worker's JVM has these, and they are resolved when it is needed. -->
     <dependency>

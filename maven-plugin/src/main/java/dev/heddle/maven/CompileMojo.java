@@ -10,6 +10,8 @@ import org.eclipse.aether.RepositorySystem;
 /** Compiles the kernels among the main classes to NVIDIA and AMD machine code. */
 @Mojo(name = "compile", defaultPhase = LifecyclePhase.PROCESS_CLASSES, threadSafe = true)
 public final class CompileMojo extends GpuMojo {
+    static final String USAGE_TABLE = "usage.tsv";
+
     @Inject
     public CompileMojo(RepositorySystem repositories) {
         super(repositories);
@@ -17,6 +19,6 @@ public final class CompileMojo extends GpuMojo {
 
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
-        build(project().getBuild().getOutputDirectory(), project().getCompileSourceRoots(), "usage.tsv");
+        build(project().getBuild().getOutputDirectory(), project().getCompileSourceRoots(), USAGE_TABLE);
     }
 }

@@ -16,6 +16,7 @@ import dev.heddle.processor.signature.Signatures;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.DescriptorWriter;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.KernelFacts;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,9 +41,9 @@ final class Pipeline {
     record Fault(ExecutableElement kernel, Problem problem) {}
 
     /** A kernel with what the stages so far have made of it. */
-    private record Job<T>(Signature signature, List<SourceFile> files, T product) {
+    private record Job<T>(Signature signature, List<SourceFile> files, List<KernelFacts.Method> methods, T product) {
         <U> Job<U> with(U next) {
-            return new Job<>(signature, files, next);
+            return new Job<>(signature, files, methods, next);
         }
     }
 
@@ -68,7 +69,7 @@ final class Pipeline {
     List<Fault> compile(List<TypeElement> owners) {
         List<Job<Signature>> declared = owners.stream()
                 .flatMap(owner -> Signatures.of(owner, reporter).stream())
-                .map(signature -> new Job<>(signature, List.of(), signature))
+                .map(signature -> new Job<>(signature, List.of(), List.of(), signature))
                 .toList();
         List<Job<Kernel>> lowered = each(declared, this::lower);
         if (reporter.hasErrors()) {
@@ -91,7 +92,7 @@ final class Pipeline {
     private Job<Kernel> lower(Job<Signature> job) {
         FrontEnd.Lowered lowered = frontEnd.lower(job.signature())
                 .orElseThrow(() -> new IllegalStateException("the front end met code that it does not understand"));
-        return new Job<>(job.signature(), lowered.files(), lowered.kernel());
+        return new Job<>(job.signature(), lowered.files(), lowered.methods(), lowered.kernel());
     }
 
     private KernelForms optimise(Job<Kernel> job) {
@@ -140,6 +141,8 @@ final class Pipeline {
         Map<String, byte[]> files = new TreeMap<>();
         classes.forEach((form, bytes) -> files.put(form.suffix(), bytes));
         gpu.files().forEach((suffix, source) -> files.put(suffix, Output.utf8(source)));
+        KernelFacts facts = Facts.of(job.product().kernel().forms(), job.methods());
+        files.put(KernelFacts.SUFFIX, Output.utf8(facts.write()));
         List<KernelDescriptor.Source> sources = job.files().stream()
                 .map(file -> new KernelDescriptor.Source(file.name(), output.stamp(file)))
                 .toList();

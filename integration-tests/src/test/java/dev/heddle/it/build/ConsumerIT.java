@@ -205,6 +205,33 @@ class ConsumerIT {
         }
     }
 
+    @Test
+    void theReportHasItsSourcesAndMachineCode() {
+        Needs.nvrtc();
+        maven(project, "heddle:report").run().success();
+
+        assertThat(project.resolve("target/heddle/report.html"))
+                .content()
+                .contains("Weather.drift", "Weather.energy", "u[y][x] * u[y][x] - 0.25f;", "<th>sm_120</th>");
+    }
+
+    @Test
+    void tuningWritesAResourceAndChangesNoResult(@TempDir Path directory) throws IOException {
+        Path copy = copyProject(directory);
+        String output = maven(copy, "heddle:tune", "-Dheddle.cuda=off", "-Dheddle.amd=off", "-Dheddle.device=cpu")
+                .with(
+                        "-Dheddle.mainClass=demo.Main",
+                        "-Dheddle.tune.totalSeconds=5",
+                        "-Dheddle.jvmArguments=-ea,-Dheddle.profile")
+                .run()
+                .success();
+
+        assertThat(output).contains("Tuned Weather.drift (1x1)", "8 shapes agree on cpu", "Heddle profile of cpu");
+        Path resources = copy.resolve("src/main/resources/META-INF/heddle");
+        assertThat(resources.toFile().list()).containsExactly("tuning.txt");
+        assertThat(resources.resolve("tuning.txt")).content().contains("kernel=demo.Weather/drift-0", "Vector API");
+    }
+
     private static void assumeNoDriver() {
         assumeFalse(InstalledDrivers.has(Dialect.CUDA, System.getenv()), "this machine has an NVIDIA driver");
     }

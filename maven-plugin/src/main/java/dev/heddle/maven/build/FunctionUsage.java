@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * @param stackBytes per thread: spills, and local arrays that did not become registers
  * @param sharedBytes per block
  */
-record FunctionUsage(String function, int registers, int spilledBytes, int stackBytes, int sharedBytes) {
+public record FunctionUsage(String function, int registers, int spilledBytes, int stackBytes, int sharedBytes) {
     private static final Pattern START = Pattern.compile("(?:Compiling entry function '|Function Name: )(\\w+)");
 
     /** Reads the statistics of ptxas or the resource remarks of clang. */

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.apache.maven.plugin.MojoFailureException;
 
 /** A kernel as the annotation processor left it in a directory of classes. */
-record KernelSource(Path descriptorFile, KernelDescriptor descriptor) {
-    static List<KernelSource> in(Path classes) throws IOException, MojoFailureException {
+public record KernelSource(Path descriptorFile, KernelDescriptor descriptor) {
+    public static List<KernelSource> in(Path classes) throws IOException, MojoFailureException {
         List<KernelSource> kernels = new ArrayList<>();
         for (Path file : resources(classes)) {
             if (file.toString().endsWith(Format.DESCRIPTOR_SUFFIX)) {
@@ -54,9 +54,17 @@ record KernelSource(Path descriptorFile, KernelDescriptor descriptor) {
         return file(BinaryIndex.suffix(descriptor.gpu().hash()));
     }
 
-    Path file(String suffix) {
+    public Path file(String suffix) {
+        return descriptorFile.resolveSibling(baseName() + suffix);
+    }
+
+    /** As a tuning file names the kernel. */
+    public String stem() {
+        return descriptorFile.getName(descriptorFile.getNameCount() - 2) + "/" + baseName();
+    }
+
+    private String baseName() {
         String name = descriptorFile.getFileName().toString();
-        String stem = name.substring(0, name.length() - Format.DESCRIPTOR_SUFFIX.length());
-        return descriptorFile.resolveSibling(stem + suffix);
+        return name.substring(0, name.length() - Format.DESCRIPTOR_SUFFIX.length());
     }
 }

@@ -1,16 +1,50 @@
 package dev.heddle.maven.build;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes the registers and spills of every function and architecture as tab-separated values. */
-final class UsageTable {
+/** The registers and spills of every function and architecture as tab-separated values. */
+public final class UsageTable {
+    private static final int COLUMNS = 8;
+
+    /** One function on one architecture, with the hash of its kernel's GPU sources. */
+    public record Row(String hash, String architecture, FunctionUsage usage) {}
+
     private UsageTable() {}
 
+    /** None if there is no such file. */
+    public static List<Row> read(Path file) throws IOException {
+        return (Files.exists(file) ? Files.readAllLines(file) : List.<String>of())
+                .stream()
+                        .skip(1)
+                        .map(line -> line.split("\t", -1))
+                        .filter(cells -> cells.length == COLUMNS)
+                        .map(cells -> new Row(
+                                cells[7],
+                                cells[1],
+                                new FunctionUsage(
+                                        cells[2],
+                                        Integer.parseInt(cells[3]),
+                                        Integer.parseInt(cells[4]),
+                                        Integer.parseInt(cells[5]),
+                                        Integer.parseInt(cells[6]))))
+                        .toList();
+    }
+
     static String of(List<Compilation> compilations) {
-        StringBuilder table = new StringBuilder(
-                row("kernel", "architecture", "function", "registers", "spilledBytes", "stackBytes", "sharedBytes"));
+        StringBuilder table = new StringBuilder(row(
+                "kernel",
+                "architecture",
+                "function",
+                "registers",
+                "spilledBytes",
+                "stackBytes",
+                "sharedBytes",
+                "hash"));
         for (Compilation compilation : compilations) {
             for (FunctionUsage usage : FunctionUsage.parse(
                     compilation.dialect(), compilation.result().outcome().log())) {
@@ -21,7 +55,8 @@ final class UsageTable {
                         usage.registers(),
                         usage.spilledBytes(),
                         usage.stackBytes(),
-                        usage.sharedBytes()));
+                        usage.sharedBytes(),
+                        compilation.kernel().descriptor().gpu().hash()));
             }
         }
         return table.toString();

@@ -20,6 +20,7 @@ import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.ValueType;
 import dev.heddle.runtime.format.KernelDescriptor.Kind;
+import dev.heddle.runtime.format.KernelFacts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -35,8 +36,9 @@ public final class FrontEnd {
      * A kernel as written.
      *
      * @param files all the sources that went into it
+     * @param methods the kernel's own, then those that it inlines
      */
-    public record Lowered(Kernel kernel, List<SourceFile> files) {}
+    public record Lowered(Kernel kernel, List<SourceFile> files, List<KernelFacts.Method> methods) {}
 
     private final Sources sources;
     private final Constants constants;
@@ -58,6 +60,7 @@ public final class FrontEnd {
         private final Signature signature;
         private final TreePath declaration;
         private final Set<CompilationUnitTree> units = new LinkedHashSet<>();
+        private final Set<KernelFacts.Method> methods = new LinkedHashSet<>();
         private final List<Var> indices = new ArrayList<>();
         private final List<Var> scalars = new ArrayList<>();
         private final List<Array.Parameter> arrays = new ArrayList<>();
@@ -86,7 +89,7 @@ public final class FrontEnd {
                     gathering.get(),
                     signature.fastMath());
             return Optional.of(
-                    new Lowered(kernel, units.stream().map(SourceFile::new).toList()));
+                    new Lowered(kernel, units.stream().map(SourceFile::new).toList(), List.copyOf(methods)));
         }
 
         private Optional<Body> body(Function<Lowering, Value> writer) {
@@ -94,6 +97,7 @@ public final class FrontEnd {
             Value result = lowering.run(() -> writer.apply(lowering).map(lowering.out::share));
             lowering.errors().forEach(error -> reporter.error(error.place(), error.problem()));
             units.addAll(lowering.units());
+            lowering.inlined().forEach(method -> sources.span(method).ifPresent(methods::add));
             return result instanceof Value.Plain plain
                     ? Optional.of(new Body(lowering.out.current().statements(), plain.leaves()))
                     : Optional.empty();

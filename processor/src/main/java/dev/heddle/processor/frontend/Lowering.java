@@ -8,8 +8,10 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.signature.ValueType;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import javax.lang.model.element.Element;
@@ -28,6 +30,7 @@ final class Lowering {
     private final Set<Element> calls = new HashSet<>();
     private final Set<CompilationUnitTree> units = new LinkedHashSet<>();
     private final Set<Refusal.Placed> errors = new LinkedHashSet<>();
+    private final Map<Element, TreePath> inlined = new LinkedHashMap<>();
     private final TreePath root;
     private boolean failed;
 
@@ -77,6 +80,11 @@ final class Lowering {
         return units;
     }
 
+    /** The declarations of the methods that went into the result. */
+    Collection<TreePath> inlined() {
+        return inlined.values();
+    }
+
     /** A primitive or record type; any other is refused. */
     ValueType valueType(TypeMirror mirror, TreePath place) {
         ValueType type = ValueType.of(mirror).orElseThrow(() -> Refusal.ofType(place, mirror));
@@ -117,6 +125,7 @@ final class Lowering {
             throw Refusal.at(call, Message.RECURSION, Calls.describe(method));
         }
         units.add(declaration.getCompilationUnit());
+        inlined.putIfAbsent(method, declaration);
         Stmt.Line caller = out.line();
         try {
             return new Frame(this, declaration).run(method, self, arguments);

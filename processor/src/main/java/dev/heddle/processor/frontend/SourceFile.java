@@ -17,6 +17,12 @@ public record SourceFile(CompilationUnitTree unit) {
         return Names.portable((packageName == null ? "" : dotted(packageName) + ".") + fileName(unit));
     }
 
+    /** Where it belongs below a source root, such as {@code demo/Heat.java}. */
+    String path() {
+        ExpressionTree packageName = unit.getPackageName();
+        return (packageName == null ? "" : dotted(packageName).replace('.', '/') + "/") + fileName(unit);
+    }
+
     /** The same for either kind of line ending. */
     public String hash() {
         try {

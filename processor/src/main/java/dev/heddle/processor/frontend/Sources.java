@@ -12,6 +12,7 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.Stmt;
+import dev.heddle.runtime.format.KernelFacts;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -88,6 +89,17 @@ final class Sources {
         long start = trees.getSourcePositions().getStartPosition(unit, path.getLeaf());
         int line = start < 0 ? 1 : (int) unit.getLineMap().getLineNumber(start);
         return new Stmt.Line(fileNames.computeIfAbsent(unit, SourceFile::fileName), line);
+    }
+
+    /** Empty for a method that javac has made up. */
+    Optional<KernelFacts.Method> span(TreePath method) {
+        CompilationUnitTree unit = method.getCompilationUnit();
+        long end = trees.getSourcePositions().getEndPosition(unit, method.getLeaf());
+        return end <= 0
+                ? Optional.empty()
+                : Optional.of(new KernelFacts.Method(
+                        new SourceFile(unit).path(), line(method).line(), (int)
+                                unit.getLineMap().getLineNumber(end - 1)));
     }
 
     Failure failure(Failure.Kind kind, String subject, TreePath place) {

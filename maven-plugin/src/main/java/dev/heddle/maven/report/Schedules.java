@@ -1,0 +1,165 @@
+package dev.heddle.maven.report;
+
+import static j2html.TagCreator.code;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.h3;
+import static j2html.TagCreator.td;
+import static j2html.TagCreator.tr;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.format.CpuForm;
+import dev.heddle.runtime.format.GpuArgument;
+import dev.heddle.runtime.format.GpuModule;
+import dev.heddle.runtime.format.GpuModule.Entry;
+import dev.heddle.runtime.format.GpuModule.Size;
+import dev.heddle.runtime.format.KernelDescriptor;
+import j2html.tags.DomContent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The schedules that a kernel has code for, and why it has none for the others. A call's shape can rule out more. */
+final class Schedules {
+    private static final String CPU = "CPU";
+    private static final String GPU = "GPU";
+
+    private final KernelDescriptor kernel;
+    private final List<DomContent> rows = new ArrayList<>();
+
+    private Schedules(KernelDescriptor kernel) {
+        this.kernel = kernel;
+    }
+
+    static DomContent of(KernelDescriptor kernel) {
+        Schedules schedules = new Schedules(kernel);
+        schedules.addCpu();
+        kernel.gpu().entries().forEach(schedules::add);
+        kernel.gpu()
+                .declined()
+                .forEach(declined -> schedules.add(GPU, label(declined.schedule()), false, declined.reason()));
+        return div(
+                h3("Schedules"),
+                Tables.of(List.of("Device", "Schedule", "Applies", "How, or why not"), schedules.rows));
+    }
+
+    static String label(Enum<?> schedule) {
+        return schedule.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private void addCpu() {
+        add(
+                CPU,
+                "direct",
+                true,
+                has(CpuForm.VECTOR_ROWS)
+                                || kernel.results().stream()
+                                        .allMatch(result -> result.tap().isPresent())
+                        ? "One pass, with the body in vectors."
+                        : "One pass. The body is not vectorised: that takes a stencil, reduction or scan with no loop, computed read, integer division, cast from floating point to integer or transcendental function.");
+        if (kernel.kind() != KernelDescriptor.Kind.STENCIL) {
+            return;
+        }
+        Optional<String> noTiles = whyNoTimeTiles();
+        add(CPU, "temporal", noTiles.isEmpty(), noTiles.orElse("Several steps on a tile that stays in cache."));
+        boolean interleaves = noTiles.isEmpty() && has(CpuForm.PLAIN_INTERLEAVED, CpuForm.VECTOR_INTERLEAVED);
+        add(
+                CPU,
+                "interleaved",
+                interleaves,
+                noTiles.orElse(
+                        interleaves
+                                ? "The same, with rows laid out so that neighbours are whole vectors."
+                                : "It needs a body that vectorises, reads a neighbour along the row, and uses its indices only in subscripts."));
+    }
+
+    private Optional<String> whyNoTimeTiles() {
+        if (kernel.results().stream().anyMatch(result -> result.state().isEmpty())) {
+            return Optional.of("It serves Steps, and no array is a @State.");
+        } else if (kernel.indices().size() > 3) {
+            return Optional.of("It needs at most three indices.");
+        } else if (IntStream.range(0, kernel.indices().size()).anyMatch(this::statesDifferInWrapping)) {
+            return Optional.of("One state wraps along an axis where another ends.");
+        }
+        return kernel.results().stream()
+                .map(result -> result.state().orElseThrow())
+                .filter(state -> !isReadNearby(state))
+                .findFirst()
+                .map(state -> "The state " + kernel.arrays().get(state).name()
+                        + " is read elsewhere than at fixed offsets from the element.");
+    }
+
+    private boolean statesDifferInWrapping(int axis) {
+        return kernel.taps().stream()
+                        .filter(tap -> kernel.resultFor(tap.array()) >= 0
+                                && tap.subscripts().get(axis).offset() != 0)
+                        .map(tap -> kernel.arrays().get(tap.array()).edges().get(axis) == Edge.WRAP)
+                        .distinct()
+                        .count()
+                > 1;
+    }
+
+    private boolean isReadNearby(int array) {
+        return kernel.arrays().get(array).access() != KernelDescriptor.Access.ANYWHERE
+                && kernel.taps().stream()
+                        .filter(tap -> tap.array() == array)
+                        .allMatch(tap -> IntStream.range(0, tap.subscripts().size())
+                                .allMatch(axis -> tap.subscripts().get(axis).index() == axis));
+    }
+
+    private void add(Entry entry) {
+        String block = "Blocks of " + entry.size(Size.THREADS) + " threads";
+        switch (entry.schedule()) {
+            case REDUCE -> {
+                boolean merges = entry.takes(GpuArgument.Kind.TILE_STEP);
+                add(GPU, "tree", true, block + ", folding in the promised order.");
+                add(
+                        GPU,
+                        "atomic",
+                        merges,
+                        merges
+                                ? block + ", which merge their totals into the output."
+                                : "It needs a built-in operator that is exact or under @FastMath.");
+            }
+            case SCAN -> {
+                add(GPU, "look-back", true, block + ", in one pass. Not under OpenCL, where a block may not wait.");
+                add(GPU, "two-pass", true, block + ", which read the input twice.");
+            }
+            case HISTOGRAM -> {
+                add(
+                        GPU,
+                        "shared-bins",
+                        true,
+                        block + ", with up to " + entry.size(Size.SHARED_BINS) + " bins in shared memory.");
+                add(GPU, "global-bins", true, block + ", which update device memory.");
+            }
+            case SCATTER -> add(GPU, "direct", true, block + ".");
+            default -> add(GPU, label(entry.schedule()), true, block + stencilSizes(entry) + ".");
+        }
+    }
+
+    private static String stencilSizes(Entry entry) {
+        String patch = entry.slot().isEmpty()
+                ? ""
+                : entry.slot().stream().map(String::valueOf).collect(Collectors.joining(" × ", ", each on ", " cells"));
+        return patch
+                + (entry.schedule() == GpuModule.Schedule.TEMPORAL
+                        ? ", " + entry.size(Size.LEVELS) + " steps a launch"
+                        : "")
+                + (entry.schedule() == GpuModule.Schedule.RESIDENT
+                        ? ", on up to " + entry.size(Size.SHARED_CELLS) + " cells in shared memory"
+                        : "");
+    }
+
+    private boolean has(CpuForm... anyOf) {
+        return Arrays.stream(anyOf).anyMatch(kernel.cpuForms()::contains);
+    }
+
+    private void add(String device, String schedule, boolean applies, String remark) {
+        rows.add(tr(td(device), td(code(schedule)), td(applies ? "yes" : "no"), td(remark))
+                .withClass(applies ? "applies" : "declined"));
+    }
+}
