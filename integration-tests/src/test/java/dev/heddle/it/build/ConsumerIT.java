@@ -217,7 +217,7 @@ class ConsumerIT {
 
     @Test
     void tuningWritesAResourceAndChangesNoResult(@TempDir Path directory) throws IOException {
-        Path copy = copyProject(directory);
+        Path copy = Consumers.copy("project", directory);
         String output = maven(copy, "heddle:tune", "-Dheddle.cuda=off", "-Dheddle.amd=off", "-Dheddle.device=cpu")
                 .with(
                         "-Dheddle.mainClass=demo.Main",
