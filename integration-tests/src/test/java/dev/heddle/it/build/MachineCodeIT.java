@@ -18,7 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
@@ -63,7 +63,7 @@ class MachineCodeIT {
                 new Binary("sm_90"),
                 "LDG\\.E\\S*\\.128",
                 "\\b(STL|LDL)\\b",
-                (binary, function) -> ChildProcess.of(cuobjdump, "--dump-sass", "--function", function, binary));
+                binary -> ChildProcess.of(cuobjdump, "--dump-sass", binary));
     }
 
     @ParameterizedTest
@@ -80,7 +80,7 @@ class MachineCodeIT {
                 new Binary(architecture),
                 "global_load_(dwordx4|b128)",
                 "\\b(scratch|buffer)_(store|load)",
-                (binary, function) -> ChildProcess.of(objdump, "--disassemble-symbols=" + function, binary));
+                binary -> ChildProcess.of(objdump, "--disassemble", binary));
         for (Path binary : benchmarks.files(".hsaco")) {
             assertThat(ChildProcess.of(readelf, "--notes", binary).run().success())
                     .contains("amdgcn-amd-amdhsa--" + architecture)
@@ -101,6 +101,15 @@ class MachineCodeIT {
         }
     }
 
+    /** A function starts with its name, as cuobjdump or llvm-objdump writes it, and runs to the next. */
+    private static String codeOf(String function, String listing) {
+        return Pattern.compile("Function : |\\p{XDigit}{16} <")
+                .splitAsStream(listing)
+                .filter(part -> part.startsWith(function + "\n") || part.startsWith(function + ">:"))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(function + " is not in the disassembly"));
+    }
+
     private KernelProject benchmarks() throws IOException {
         Tools.require(
                 Files.isDirectory(BENCHMARK_KERNELS), "the classes of the module benchmarks, which -pl has left out");
@@ -112,7 +121,7 @@ class MachineCodeIT {
             Binary target,
             String wideLoad,
             String stackAccess,
-            BiFunction<Path, String, ChildProcess> disassembler)
+            Function<Path, ChildProcess> disassembler)
             throws IOException {
         SoftAssertions softly = new SoftAssertions();
         List<Usage> usages = Usage.read(project.usageTable());
@@ -121,12 +130,9 @@ class MachineCodeIT {
                 .filteredOn(usage -> usage.spilledBytes() > 0 || usage.stackBytes() > 0)
                 .isEmpty();
         for (Compiled module : Compiled.under(project.kernels())) {
+            String listing = disassembler.apply(module.binary(target)).run().success();
             for (GpuModule.Entry entry : module.gpu().entries()) {
-                String code = disassembler
-                        .apply(module.binary(target), entry.function())
-                        .run()
-                        .success();
-                assertThat(code).contains(entry.function());
+                String code = codeOf(entry.function(), listing);
                 softly.assertThat(Pattern.compile(stackAccess).matcher(code).find())
                         .withFailMessage("%s uses the stack on %s", entry.function(), target.architecture())
                         .isFalse();
