@@ -7,6 +7,7 @@ import dev.heddle.it.gpu.Probes.Affine;
 import dev.heddle.it.gpu.Probes.Extremes;
 import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
+import dev.heddle.it.support.Tools;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.util.Arrays;
@@ -43,6 +44,16 @@ class ReduceStrategiesTest {
         checkTotal(device, 70_000, 2, 2);
         checkTotal(device, 37, 41, 132);
         checkTotal(device, 3, 17, 4100);
+    }
+
+    @OnEveryGpu
+    @Tag("large")
+    void everyStrategyTakesThreeLongRowsAndManyRowsOfThree(Device device) {
+        int length = Tools.LONG ? 3_000_000 : 10_007;
+        Forcing.each(ALONG_ROWS, () -> {
+            checkTotal(device, 1, length, 3);
+            checkTotal(device, 1, 3, length);
+        });
     }
 
     @OnEveryGpu

@@ -51,6 +51,19 @@ class TrafficTest {
         }
     }
 
+    /** The double finishes a launch only when the host waits. */
+    @Test
+    void aSumIntoAGridIsNotWaitedFor() {
+        Grid<float[][][]> v = device.zeros(float[][][].class, 1, 1, CELLS);
+        v.fill(2);
+        Grid<float[]> total = device.zeros(float[].class, 1);
+        assertThat(count("", () -> kernels.totalInto(total, v))).isNotEmpty();
+
+        v.fill(3);
+        assertThat(DriverDouble.traffic(() -> kernels.totalInto(total, v))).isEmpty();
+        assertThat(total.toArray()).containsExactly(3f * CELLS);
+    }
+
     @Test
     void anOuterAxisIsReadOnceAlongItsRows() {
         Grid<float[][]> v = device.zeros(float[][].class, 256, 256);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Cpus;
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.it.support.Layout;
 import dev.heddle.it.support.OnEveryDevice;
@@ -14,6 +15,7 @@ import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Tag;
 
 /** Reductions and scans against their methods, combined in the promised order. */
@@ -116,6 +118,20 @@ class FoldTest {
         for (Subject subject : List.of(Subject.ARGMAX, Subject.ROW_NORMS, Subject.COLUMN_SUMS, Subject.RUNNING)) {
             new Run(subject, u).check(device, Layout.WHOLE);
         }
+    }
+
+    @OnEveryDevice
+    void eachStrategyTakesNoElementsNegativeOnesAndNotANumber(Device device) {
+        Random random = new Random(9);
+        Object negative = Cells.filled(Primitive.FLOAT, new int[] {2, 4099}, at -> -1 - random.nextFloat());
+        Object spoilt = Cells.copy(negative);
+        Cells.set(spoilt, new int[] {0, 2048}, Float.NaN);
+        BiConsumer<Subject, List<String>> check = (subject, strategies) -> {
+            List<Run> runs = List.of(Run.random(subject, 2, 0), new Run(subject, negative), new Run(subject, spoilt));
+            Forcing.each(device, strategies, () -> runs.forEach(run -> run.check(device, Layout.WHOLE)));
+        };
+        check.accept(Subject.ARGMAX, List.of("general", "small-segments", "large-segments", "tree"));
+        check.accept(Subject.RUNNING, List.of("general", "small-segments", "large-segments", "two-pass"));
     }
 
     @OnEveryDevice

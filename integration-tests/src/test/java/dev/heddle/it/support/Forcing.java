@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 /** Forces a strategy, and checks in the runtime's log that it was used. */
 public final class Forcing {
     private static final String PROPERTY = "heddle.schedule";
+    private static final String GPU = "(cuda|hip|opencl)(:.*)?";
 
     private Forcing() {}
 
@@ -23,13 +24,22 @@ public final class Forcing {
     }
 
     public static Stream<String> gpuNames() {
-        return Devices.names().stream().filter(name -> name.matches("(cuda|hip|opencl)(:.*)?"));
+        return Devices.names().stream().filter(name -> name.matches(GPU));
     }
 
     /** Runs the calls once with each strategy, which at least one of them must use. */
     public static void each(List<String> strategies, Runnable calls) {
         for (String strategy : strategies) {
             assertThat(used(strategy, calls)).contains(strategy);
+        }
+    }
+
+    /** The same on a GPU. Another device has no such strategies, and runs the calls once. */
+    public static void each(Device device, List<String> strategies, Runnable calls) {
+        if (device.name().matches(GPU)) {
+            each(strategies, calls);
+        } else {
+            calls.run();
         }
     }
 
