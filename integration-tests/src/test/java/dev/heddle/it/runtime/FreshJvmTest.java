@@ -24,8 +24,10 @@ class FreshJvmTest {
                 .contains("IllegalArgumentException: There is no device named 'abacus' (from HEDDLE_DEVICE)");
     }
 
+    /** G1 never moves a large array, so the gaps between grids would decide whether the last one fits. */
     private static ChildProcess tightHeap(Object... options) {
-        return ChildProcess.of(ChildProcess.jdkTool("java"), "-XX:+UseG1GC", "-Xmx" + TightHeap.HEAP_MIB + "m")
+        return ChildProcess.of(ChildProcess.jdkTool("java"), "-XX:+UseSerialGC", "-Xmn4m")
+                .with("-Xmx" + TightHeap.HEAP_MIB + "m")
                 .with(options)
                 .with("-cp", System.getProperty("java.class.path"), TightHeap.class.getName());
     }

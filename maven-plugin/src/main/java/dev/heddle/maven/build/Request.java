@@ -23,6 +23,7 @@ public record Request(Dialect dialect, Mode mode, List<Binary> architectures, Op
 
     private static final List<String> AMD_DEFAULTS = List.of("gfx90a", "gfx942", "gfx1100");
 
+    /** When to build a vendor's binaries. */
     public enum Mode {
         /** Wherever a toolchain can be had. */
         ON,

@@ -39,6 +39,7 @@ public final class CpuCompiler {
     /** What became of one kernel. */
     public sealed interface Outcome {}
 
+    /** The class file of each form of the kernel. */
     public record Compiled(Map<CpuForm, byte[]> classes) implements Outcome {}
 
     /** A method of the kernel would be past the JVM's 64 KiB of bytecode. */

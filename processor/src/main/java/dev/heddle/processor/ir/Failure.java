@@ -6,6 +6,7 @@ package dev.heddle.processor.ir;
  * @param subject the array that was subscripted or the operation that failed, for the message
  */
 public record Failure(Kind kind, String subject, String file, int line) {
+    /** What went wrong, which decides the exception. */
     public enum Kind {
         OUT_OF_BOUNDS,
         DIVISION_BY_ZERO,

@@ -2,6 +2,7 @@ package dev.heddle.processor.ir;
 
 /** Cells that several threads can reach. None holds booleans: they are kept as bytes. */
 public final class Memory implements Ambient {
+    /** Where the memory lies, and so which threads see it. */
     public enum Space {
         /** Device memory that the entry only reads. */
         INPUT,

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 public record Binary(String architecture) {
     private static final Pattern ARCHITECTURE = Pattern.compile("(sm|compute)_[1-9][0-9]{1,2}|gfx[0-9a-f]{3,4}");
 
+    /** The format of a binary, which decides the GPUs that can load it. */
     public enum Kind {
         CUBIN,
         PTX,

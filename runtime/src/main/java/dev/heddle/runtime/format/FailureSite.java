@@ -6,6 +6,7 @@ package dev.heddle.runtime.format;
  * @param subject the array that was subscripted or the operation that failed
  */
 public record FailureSite(Kind kind, String subject, String file, int line) {
+    /** What went wrong, which decides the exception. */
     public enum Kind {
         OUT_OF_BOUNDS,
         DIVISION_BY_ZERO,

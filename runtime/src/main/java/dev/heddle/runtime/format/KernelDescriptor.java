@@ -64,6 +64,7 @@ public record KernelDescriptor(
         }
     }
 
+    /** What becomes of the kernel's elements. */
     public enum Kind {
         STENCIL,
         REDUCE,
@@ -105,6 +106,7 @@ public record KernelDescriptor(
         ANYWHERE
     }
 
+    /** An array parameter, with its boundary on each axis and the way that the body reads it. */
     public record Array(String name, ElementType type, List<Edge> edges, long fill, Access access) {
         public int rank() {
             return edges.size();
@@ -130,6 +132,7 @@ public record KernelDescriptor(
     /** A read at constant offsets from the element. Its last subscript, and no other, follows the last index. */
     public record Tap(int array, List<Subscript> subscripts) {}
 
+    /** An index plus a constant. */
     public record Subscript(int index, int offset) {}
 
     /**
