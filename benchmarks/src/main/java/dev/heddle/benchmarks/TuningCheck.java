@@ -5,48 +5,52 @@ import dev.heddle.benchmarks.workload.Passes;
 import dev.heddle.benchmarks.workload.Trial;
 import dev.heddle.benchmarks.workload.Workload;
 import dev.heddle.runtime.Device;
-import java.util.Arrays;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
- * Holds a device's defaults against a tuning file, on smaller sizes of the benchmark set. With {@code heddle.tune} set,
- * it tunes what the file lacks first. The status is 1 if either gives another result than plain Java.
+ * Tunes smaller sizes of the benchmark set, and then times what the tuner found against the defaults. The status is 1 if
+ * either gives another result than plain Java; a missed target only shows in the table.
  */
 public final class TuningCheck {
-    private static final String TUNE = "heddle.tune";
-    private static final String FILE = "heddle.tuning";
     private static final int ROUNDS = 9;
-    private static final long WARM_UP_NANOS = 300_000_000;
+    private static final long WARM_UP_NANOS = 200_000_000;
     private static final long TIMING_NANOS = 20_000_000;
 
     private TuningCheck() {}
 
-    public static void main(String[] arguments) {
-        if (arguments.length < 1 || arguments.length > 2 || System.getProperty(FILE) == null) {
-            System.err.println("Usage: java [-Dheddle.tune] -Dheddle.tuning=FILE TuningCheck DEVICE [FILTER]");
+    public static void main(String[] arguments) throws IOException {
+        if (arguments.length < 2 || arguments.length > 3) {
+            System.err.println("Usage: scripts/benchmark --tuning DEVICE [FILTER]");
             System.exit(2);
         }
-        Pattern filter = Pattern.compile(arguments.length > 1 ? arguments[1] : "");
-        try (Device tuned = Device.open(arguments[0]);
-                Device standard = openUntuned(arguments[0])) {
-            System.out.println(
-                    tuned.name() + "\n\n| Case | Default, ms | Tuned, ms | Default / tuned |\n|---|--:|--:|--:|");
-            workloads(arguments[0].equals("cpu") ? 1 : 2).forEach((name, workload) -> {
-                if (filter.matcher(name).find()) {
-                    compare(name, workload, standard, tuned);
-                }
-            });
+        Path directory = Files.createDirectories(Path.of(arguments[0]));
+        String device = arguments[1];
+        Pattern filter = Pattern.compile(arguments.length > 2 ? arguments[2] : "");
+        Map<String, Workload> cases = workloads(device.startsWith("cpu") ? 1 : 2);
+        cases.keySet().removeIf(name -> !filter.matcher(name).find());
+        if (cases.isEmpty()) {
+            System.err.println("No case matches " + filter);
+            System.exit(2);
         }
-    }
-
-    private static Device openUntuned(String name) {
-        System.clearProperty(TUNE);
-        System.setProperty(FILE, "off");
-        return Device.open(name);
+        System.out.println(Hardware.of(device).describe());
+        Table table = new Table(TuningOutcome.HEADER);
+        try {
+            for (Map.Entry<String, Workload> c : cases.entrySet()) {
+                List<String> row = compare(c.getValue(), device, directory.resolve(c.getKey() + ".txt"))
+                        .row(c.getKey());
+                System.err.println(String.join(" | ", row));
+                table.add(row);
+            }
+        } finally {
+            System.out.println("\n" + table.markdown());
+        }
     }
 
     /** With two axes and the steps divided by {@code shrink}. */
@@ -76,24 +80,49 @@ public final class TuningCheck {
         return all;
     }
 
-    private static void compare(String name, Workload workload, Device standard, Device tuned) {
+    static TuningOutcome compare(Workload workload, String device, Path file) throws IOException {
+        Files.deleteIfExists(file);
         long expected = workload.inJava().check();
-        List<Trial> trials = List.of(workload.on(standard), workload.on(tuned));
-        for (Trial trial : trials) {
-            if (trial.check() != expected) {
-                throw new IllegalStateException(name + " differs from plain Java");
+        try (Device standard = open(device, Map.of("heddle.tuning", "off"));
+                Device tuned = open(
+                        device,
+                        Map.of(
+                                "heddle.tune", "true",
+                                "heddle.tuning", file.toString(),
+                                "heddle.tune.totalSeconds", "999999"))) {
+            List<Trial> trials = List.of(workload.on(standard), workload.on(tuned));
+            for (Trial trial : trials) {
+                if (trial.check() != expected) {
+                    throw new IllegalStateException(workload.name() + " differs from plain Java. See " + file);
+                }
+                millisPerCall(trial, WARM_UP_NANOS);
             }
-            millisPerCall(trial, WARM_UP_NANOS);
-        }
-        double[][] millis = new double[2][ROUNDS];
-        for (int round = 0; round < ROUNDS; round++) {
-            for (int side = 0; side < 2; side++) {
-                millis[side][round] = millisPerCall(trials.get(side), TIMING_NANOS);
+            double[][] millis = new double[2][ROUNDS];
+            for (int round = 0; round < ROUNDS; round++) {
+                for (int side = 0; side < 2; side++) {
+                    millis[side][round] = millisPerCall(trials.get(side), TIMING_NANOS);
+                }
             }
+            return TuningOutcome.of(millis[0], millis[1], choice(file));
         }
-        double before = median(millis[0]);
-        double after = median(millis[1]);
-        System.out.printf(Locale.ROOT, "| %s | %.2f | %.2f | %.2f |%n", name, before, after, before / after);
+    }
+
+    private static Device open(String name, Map<String, String> properties) {
+        properties.forEach(System::setProperty);
+        try {
+            return Device.open(name);
+        } finally {
+            properties.keySet().forEach(System::clearProperty);
+        }
+    }
+
+    /** The schedule and sizes of the file's one entry, or nothing if the tuner wrote none. */
+    private static String choice(Path file) throws IOException {
+        return (Files.exists(file) ? Files.readAllLines(file) : List.<String>of())
+                .stream()
+                        .dropWhile(line -> !line.startsWith("schedule="))
+                        .map(line -> line.replaceAll("^schedule=| *#.*", ""))
+                        .collect(Collectors.joining(" "));
     }
 
     private static double millisPerCall(Trial trial, long nanos) {
@@ -104,10 +133,5 @@ public final class TuningCheck {
             calls++;
         } while (System.nanoTime() - start < nanos);
         return (System.nanoTime() - start) / 1e6 / calls;
-    }
-
-    private static double median(double[] values) {
-        Arrays.sort(values);
-        return values[values.length / 2];
     }
 }
