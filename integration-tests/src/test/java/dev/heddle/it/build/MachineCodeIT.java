@@ -11,6 +11,7 @@ import dev.heddle.runtime.format.DescriptorReader;
 import dev.heddle.runtime.format.Format;
 import dev.heddle.runtime.format.GpuModule;
 import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.format.KernelDescriptor;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -33,6 +34,9 @@ class MachineCodeIT {
 
     /** These serve any alignment and stride, so they load cell by cell. */
     private static final Set<Schedule> SCALAR = Set.of(Schedule.GENERAL, Schedule.STRIDED, Schedule.RESIDENT);
+
+    /** These take fewer cells than a vector holds where registers are short, and their entries then say so. */
+    private static final Set<Schedule> NARROWED = Set.of(Schedule.BRICKS, Schedule.TEMPORAL);
 
     @TempDir
     Path directory;
@@ -85,7 +89,8 @@ class MachineCodeIT {
             assertThat(ChildProcess.of(readelf, "--notes", binary).run().success())
                     .contains("amdgcn-amd-amdhsa--" + architecture)
                     .containsPattern("vgpr_spill_count: 0")
-                    .doesNotContainPattern("vgpr_spill_count: [1-9]");
+                    .doesNotContainPattern(
+                            architecture.equals("gfx942") ? "[sv]gpr_spill_count: [1-9]" : "vgpr_spill_count: [1-9]");
         }
     }
 
@@ -136,7 +141,7 @@ class MachineCodeIT {
                 softly.assertThat(Pattern.compile(stackAccess).matcher(code).find())
                         .withFailMessage("%s uses the stack on %s", entry.function(), target.architecture())
                         .isFalse();
-                softly.assertThat(SCALAR.contains(entry.schedule())
+                softly.assertThat(!module.loadsVectors(entry)
                                 || Pattern.compile(wideLoad).matcher(code).find())
                         .withFailMessage("%s has no 128-bit load on %s", entry.function(), target.architecture())
                         .isTrue();
@@ -145,22 +150,33 @@ class MachineCodeIT {
         softly.assertAll();
     }
 
-    private record Compiled(String stem, GpuModule gpu) {
+    private record Compiled(String stem, KernelDescriptor descriptor) {
+        GpuModule gpu() {
+            return descriptor.gpu();
+        }
+
+        boolean loadsVectors(GpuModule.Entry entry) {
+            return NARROWED.contains(entry.schedule())
+                    ? entry.size(GpuModule.Size.VECTOR)
+                                    * descriptor.arrays().get(0).type().bytes()
+                            == 16
+                    : !SCALAR.contains(entry.schedule());
+        }
+
         static List<Compiled> under(Path directory) throws IOException {
             List<Compiled> modules = new ArrayList<>();
             for (Path file : KernelProject.list(directory)) {
                 String name = file.toString();
                 if (name.endsWith(Format.DESCRIPTOR_SUFFIX)) {
                     modules.add(new Compiled(
-                            name.substring(0, name.lastIndexOf('.')),
-                            DescriptorReader.read(Files.readString(file)).gpu()));
+                            name.substring(0, name.lastIndexOf('.')), DescriptorReader.read(Files.readString(file))));
                 }
             }
             return modules;
         }
 
         Path binary(Binary target) {
-            return Path.of(stem + target.suffix(gpu.hash()));
+            return Path.of(stem + target.suffix(gpu().hash()));
         }
     }
 }

@@ -18,19 +18,23 @@ final class SteppingWriter {
     private final Plan plan;
     private final int radius;
 
+    /** Whether it has {@code @FastMath}, and sums of small whole numbers, which are the same in any grouping. */
+    private final boolean regroupable;
+
     private SteppingWriter(Dice dice) {
         this.dice = dice;
         int rank = dice.oneOf(1, 2, 2, 2, 3, 3, 3);
         int margin = dice.oneOf(0, 0, 1, 2);
         radius = dice.oneOf(1, 1, 1, 2, 2, 4);
         int states = dice.oneOf(1, 1, 2, 3);
-        Primitive common = dice.number();
+        regroupable = dice.percent(25);
+        Primitive common = regroupable ? dice.oneOf(Primitive.FLOAT, Primitive.DOUBLE) : dice.number();
         List<Integer> axes = IntStream.range(0, rank).boxed().toList();
         List<Plan.Parameter> arrays = new ArrayList<>();
         for (int i = 0, count = states + dice.oneOf(0, 0, 1, 2); i < count; i++) {
             List<Integer> own = axes.subList(i < states || dice.percent(70) ? 0 : dice.below(rank), rank);
             List<Edge> edges = edges(own.size(), margin);
-            Primitive type = dice.percent(80) ? common : dice.number();
+            Primitive type = regroupable || dice.percent(80) ? common : dice.number();
             arrays.add(
                     new Plan.Parameter("a" + i, type, own, edges, edges.contains(Edge.CONSTANT) ? dice.below(3) : 0));
         }
@@ -69,7 +73,8 @@ final class SteppingWriter {
                 .map(array -> array.type() + " " + array.name())
                 .collect(joining(", ", "    public record Out(", ") {}\n"));
         boolean single = plan.states() == 1;
-        return (single ? "" : record) + "    @Stencil " + (plan.margin() > 0 ? "@Interior(" + plan.margin() + ") " : "")
+        return (single ? "" : record) + "    @Stencil " + (regroupable ? "@FastMath " : "")
+                + (plan.margin() > 0 ? "@Interior(" + plan.margin() + ") " : "")
                 + "public static " + (single ? plan.results().get(0) : "Out") + " k(" + String.join(", ", parameters)
                 + ") {\n        return " + (single ? values : "new Out(" + values + ")") + ";\n    }\n";
     }
@@ -78,6 +83,10 @@ final class SteppingWriter {
         Primitive type = plan.results().get(state);
         if (state > 0 && dice.percent(50)) {
             return "(" + type + ") " + read(plan.arrays().get(state - 1), 0);
+        }
+        if (regroupable) {
+            // The fraction keeps the result from zero, whose sign may differ.
+            return "(" + type + ") (" + wholeSum(2) + " + 0.25f)";
         }
         String value = read(plan.arrays().get(state), 0) + " + " + sum(type, dice.between(2, 7));
         if (dice.percent(30)) {
@@ -101,6 +110,23 @@ final class SteppingWriter {
                 })
                 .limit(terms)
                 .collect(joining(" + "));
+    }
+
+    /** Sums within sums, added, subtracted, negated, and scaled by constants and by cells. */
+    private String wholeSum(int depth) {
+        if (depth == 0) {
+            return "Math.signum(" + read(dice.percent(70) ? plan.arrays().get(0) : dice.pick(plan.arrays()), radius)
+                    + ")";
+        }
+        StringBuilder sum = new StringBuilder(wholeSum(depth - 1));
+        for (int terms = dice.between(1, 3); terms > 0; terms--) {
+            String factor = dice.percent(20) ? wholeSum(0) : "" + dice.between(2, 9);
+            sum.append(dice.oneOf(" + ", " - ", " + -"))
+                    .append(factor)
+                    .append(" * ")
+                    .append(wholeSum(depth - 1));
+        }
+        return "(" + sum + ")";
     }
 
     private String read(Plan.Parameter array, int reach) {

@@ -58,6 +58,7 @@ class ScheduleChoiceTest {
     })
     void aSmallGridTakesAThousandStepsInFewLaunches(String kernel, String shape, int most) throws IOException {
         backend.steps(launch(kernel, shape), 1000);
+        System.out.println("1000 steps of " + shape + ": " + gpu.launches + " launches");
         assertThat(gpu.launches).isBetween(1, most);
     }
 

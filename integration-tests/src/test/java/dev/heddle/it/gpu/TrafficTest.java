@@ -8,7 +8,9 @@ import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -24,6 +26,9 @@ class TrafficTest {
     private static final int CELLS = 1 << 16;
     private static final double BYTES = CELLS * Float.BYTES;
     private static final int SECTOR = 32;
+
+    /** The benchmarks' sizes for fused steps, which take minutes. */
+    private static final boolean FULL_SIZE = Boolean.getBoolean("heddle.test.long");
 
     /** For partial results. */
     private static final double SLACK = 1.05;
@@ -98,20 +103,21 @@ class TrafficTest {
 
     @Test
     void fusedStepsMoveAtMostTwoBytesForAnUpdateInTwoDimensions() {
-        Grid<float[][]> u = device.zeros(float[][].class, 256, 1024);
+        Grid<float[][]> u = device.zeros(float[][].class, FULL_SIZE ? new int[] {8192, 8192} : new int[] {256, 1024});
         List<Traffic> traffic =
                 count("temporal", () -> SteppersKernels.on(device).plateSteps(8, u));
         assertThat(traffic).extracting(Traffic::function).containsOnly("Steppers_plate_temporal");
-        assertThat(moved(traffic) / (8 * u.size())).isBetween(1.0, 2.0);
+        assertThat(movedPerUpdate(traffic, u, 8)).isBetween(1.0, 2.0);
     }
 
     @Test
     void fusedStepsMoveAtMostFourAndAHalfBytesForAnUpdateInThreeDimensions() {
-        Grid<float[][][]> u = device.zeros(float[][][].class, 48, 128, 128);
+        Grid<float[][][]> u =
+                device.zeros(float[][][].class, FULL_SIZE ? new int[] {512, 512, 512} : new int[] {48, 128, 128});
         List<Traffic> traffic =
                 count("temporal", () -> SteppersKernels.on(device).blockSteps(3, u));
         assertThat(traffic).extracting(Traffic::function).containsOnly("Steppers_block_temporal");
-        assertThat(moved(traffic) / (3 * u.size())).isBetween(8.0 / 3, 4.5);
+        assertThat(movedPerUpdate(traffic, u, 3)).isBetween(8.0 / 3, 4.5);
     }
 
     @Test
@@ -124,10 +130,18 @@ class TrafficTest {
     }
 
     /** In whole sectors, with no help from any cache. */
-    private static double moved(List<Traffic> traffic) {
-        return sum(
-                traffic,
-                launch -> SECTOR * (launch.reads().sectors() + launch.writes().sectors()));
+    private static double movedPerUpdate(List<Traffic> traffic, Grid<?> grid, int steps) {
+        double updates = (double) steps * grid.size();
+        double read = SECTOR * sum(traffic, launch -> launch.reads().sectors()) / updates;
+        double written = SECTOR * sum(traffic, launch -> launch.writes().sectors()) / updates;
+        System.out.printf(
+                Locale.ROOT,
+                "%d steps of %s: %.2f bytes read and %.2f written for an update%n",
+                steps,
+                Arrays.toString(grid.shape()),
+                read,
+                written);
+        return read + written;
     }
 
     private List<Traffic> count(String forced, Runnable call) {

@@ -36,6 +36,7 @@ class WideStencilsTest {
     @OnEveryGpu
     void cellsOutsideARegionKeepTheirValues(Device gpu) {
         new StepsCase("wave", 21, 44).inset(3, 5).steps(4).check(gpu, ALIGNED);
+        new StepsCase("torus", 9, 64).inset(3, 5).steps(2).check(gpu, ALIGNED);
         new StepsCase("box", 11, 12, 24).inset(1, 2).steps(5).check(gpu, ALIGNED);
     }
 

@@ -76,6 +76,13 @@ record Patch(List<Expr> origin, List<Integer> size, List<List<Expr>> inside) {
         return cells(size);
     }
 
+    List<List<List<Integer>>> rows() {
+        List<List<Integer>> cells = cells();
+        return IntStream.range(0, cells.size() / width())
+                .mapToObj(row -> cells.subList(row * width(), (row + 1) * width()))
+                .toList();
+    }
+
     /** The same patch at another index of the first axis. */
     Patch inPlane(Expr plane) {
         return new Patch(Offsets.with(origin, 0, plane), size, inside);
@@ -92,8 +99,9 @@ record Patch(List<Expr> origin, List<Integer> size, List<List<Expr>> inside) {
                 .toList();
     }
 
+    /** Given the steps along all axes, or along the first ones. */
     Expr contains(List<Integer> cell) {
-        return all(IntStream.range(0, size.size())
+        return all(IntStream.range(0, cell.size())
                 .mapToObj(axis -> inside.get(axis).get(cell.get(axis)))
                 .toList());
     }

@@ -1,9 +1,17 @@
 package dev.heddle.processor.gpu;
 
+import static dev.heddle.processor.gpu.Threads.ONE;
+import static dev.heddle.processor.gpu.Threads.ZERO;
+import static dev.heddle.processor.gpu.Threads.forRange;
 import static dev.heddle.processor.gpu.Threads.plus;
+import static dev.heddle.processor.gpu.Threads.shiftedDown;
 import static dev.heddle.processor.gpu.Threads.storeCell;
 import static dev.heddle.processor.gpu.Threads.times;
+import static dev.heddle.processor.gpu.Threads.wide;
 import static dev.heddle.processor.ir.Exprs.and;
+import static dev.heddle.processor.ir.Exprs.equal;
+import static dev.heddle.processor.ir.Exprs.or;
+import static dev.heddle.processor.ir.Exprs.select;
 
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
@@ -15,6 +23,9 @@ import java.util.function.Function;
 
 /** Writes a patch to the outputs: by vectors if it is whole and they are aligned, and else cell by cell. */
 final class PatchStores {
+    /** A march that kept a flag for each cell of a wider row would take more scalar registers than an AMD GPU has. */
+    private static final int MAX_FLAGS = 8;
+
     private final Builder code;
     private final CellLayout layout;
     private final Parameters parameters;
@@ -35,32 +46,71 @@ final class PatchStores {
     /** Stores the results that have been computed for each cell. */
     static void store(
             Builder code, CellLayout layout, Patch patch, Map<List<Integer>, List<Expr>> results, Expr aligned) {
+        store(code, layout, patch, results, aligned, false);
+    }
+
+    /** The same in each turn of a march over aligned rows. */
+    static void storeInTurn(Builder code, CellLayout layout, Patch patch, Map<List<Integer>, List<Expr>> results) {
+        store(code, layout, patch, results, Const.TRUE, patch.width() > MAX_FLAGS);
+    }
+
+    private static void store(
+            Builder code,
+            CellLayout layout,
+            Patch patch,
+            Map<List<Integer>, List<Expr>> results,
+            Expr aligned,
+            boolean packsFlags) {
         Parameters parameters = layout.parameters;
         for (int output = 0; output < parameters.outputTypes().size(); output++) {
             PatchStores stores =
                     new PatchStores(code, layout, patch, output, cell -> Objects.requireNonNull(results.get(cell)));
-            code.when(parameters.isKept(output), () -> stores.store(aligned));
+            code.when(parameters.isKept(output), () -> stores.store(aligned, packsFlags));
         }
     }
 
-    private void store(Expr aligned) {
+    private void store(Expr aligned, boolean packsFlags) {
         int last = parameters.rank() - 1;
         Expr columnStride = aligned.equals(Const.TRUE) ? Const.of(1L) : layout.outputStride(output, last);
         Expr origin = code.let("cell", layout.outputCell(output, patch.origin(), aligned.equals(Const.TRUE)));
         if (patch.width() == 1) {
             storeCells(origin, columnStride);
         } else {
-            code.when(and(aligned, patch.isWhole()), () -> storeRows(origin), () -> storeCells(origin, columnStride));
+            Runnable ragged =
+                    packsFlags ? () -> storeInLoops(origin, columnStride) : () -> storeCells(origin, columnStride);
+            code.when(and(aligned, patch.isWhole()), () -> storeRows(origin), ragged);
         }
     }
 
     private void storeRows(Expr origin) {
-        List<List<Integer>> cells = patch.cells();
-        for (int first = 0; first < cells.size(); first += patch.width()) {
-            List<Expr> row = cells.subList(first, first + patch.width()).stream()
-                    .map(this::value)
-                    .toList();
-            Vectors.store(code, parameters.output(output), address(origin, cells.get(first), Const.of(1L)), row);
+        for (List<List<Integer>> row : patch.rows()) {
+            List<Expr> values = row.stream().map(this::value).toList();
+            Vectors.store(code, parameters.output(output), address(origin, row.get(0), Const.of(1L)), values);
+        }
+    }
+
+    /** Keeps a row's flags as the bits of one word. */
+    private void storeInLoops(Expr origin, Expr columnStride) {
+        int last = parameters.rank() - 1;
+        Expr bits = ZERO;
+        for (int step = 0; step < patch.width(); step++) {
+            bits = or(bits, select(patch.inside().get(last).get(step), Const.of(1 << step), ZERO));
+        }
+        Expr columns = code.let("columns", bits);
+        for (List<List<Integer>> row : patch.rows()) {
+            Expr inside = code.let("inside", select(patch.contains(row.get(0).subList(0, last)), columns, ZERO));
+            Expr first = code.let("cell", address(origin, row.get(0), columnStride));
+            forRange(code, "step", ZERO, Const.of(row.size()), ONE, step -> {
+                Expr value = value(row.get(0));
+                for (int other = 1; other < row.size(); other++) {
+                    value = select(equal(step, Const.of(other)), value(row.get(other)), value);
+                }
+                Expr cell = Words.toCell(value);
+                code.when(
+                        equal(and(shiftedDown(inside, step), ONE), ONE),
+                        () -> storeCell(
+                                code, parameters.output(output), plus(first, times(columnStride, wide(step))), cell));
+            });
         }
     }
 

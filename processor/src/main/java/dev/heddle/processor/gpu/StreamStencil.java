@@ -187,8 +187,7 @@ final class StreamStencil {
             Map<List<Integer>, List<Expr>> finished = results;
             code.when(
                     done,
-                    () -> PatchStores.store(
-                            code, new CellLayout(parameters), patch.inPlane(plane), finished, Const.TRUE));
+                    () -> PatchStores.storeInTurn(code, new CellLayout(parameters), patch.inPlane(plane), finished));
         });
     }
 
