@@ -7,7 +7,7 @@ NVCC_TARGETS ?= -gencode arch=compute_90,code=sm_90 -gencode arch=compute_75,cod
 
 .PHONY: cpu gpu
 cpu: $(OUT)/openmp $(OUT)/halide
-gpu: $(OUT)/cuda
+gpu: $(OUT)/jax $(OUT)/cuda
 
 $(OUT)/openmp: openmp.cpp peer.h stencils.h Makefile | $(OUT)
 	$(CXX) -std=c++17 -Wall -Wextra -O3 -march=native -ffp-contract=off -fopenmp $< -o $@
@@ -17,6 +17,9 @@ $(OUT)/halide: halide.cpp peer.h stencils.h Makefile | $(OUT)
 
 $(OUT)/cuda: cuda.cu peer.h stencils.h Makefile | $(OUT)
 	$(NVCC) -std=c++17 -O2 --fmad=false --threads 2 $(NVCC_TARGETS) -Xcompiler -static-libstdc++,-static-libgcc $< -o $@
+
+$(OUT)/jax: jax_peer.py | $(OUT)
+	install $< $@
 
 $(OUT):
 	mkdir -p $@

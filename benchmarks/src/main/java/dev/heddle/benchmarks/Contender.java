@@ -19,6 +19,7 @@ enum Contender {
     OPENMP("Tiled C++"),
     HALIDE("Halide"),
     KERNEL("Plain CUDA kernel"),
+    JAX("JAX"),
     CUB("CUB"),
     READ("Read bandwidth"),
     COPY("Copy bandwidth");
@@ -58,6 +59,7 @@ enum Contender {
             case STREAM, LOOP -> workload.inJava();
             case OPENMP, READ -> new NativePeer(peers.resolve("openmp"), workload);
             case HALIDE -> new NativePeer(peers.resolve("halide"), workload);
+            case JAX -> new NativePeer(peers.resolve("jax"), workload);
             case KERNEL, CUB, COPY -> new NativePeer(peers.resolve("cuda"), workload);
         };
     }

@@ -58,13 +58,15 @@ final class Stopwatch {
     }
 
     private ChainedOptionsBuilder timing() {
+        // A GPU has no compiler to wait for, and its clock is steadier than a shared CPU's.
+        boolean gpu = options.suite() == Suite.GPU;
         return new OptionsBuilder()
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.SECONDS)
                 .warmupIterations(options.small() ? 0 : 1)
-                .warmupTime(TimeValue.milliseconds(options.quick() ? 1000 : 1500))
+                .warmupTime(TimeValue.milliseconds(gpu ? 300 : options.quick() ? 1000 : 1500))
                 .measurementIterations(options.small() ? 1 : options.quick() ? 3 : 5)
-                .measurementTime(TimeValue.milliseconds(options.small() ? 1 : options.quick() ? 100 : 300));
+                .measurementTime(TimeValue.milliseconds(options.small() ? 1 : gpu || options.quick() ? 100 : 300));
     }
 
     private long expectedDigest(Workload workload) {

@@ -4,6 +4,7 @@ import static dev.heddle.benchmarks.Contender.COPY;
 import static dev.heddle.benchmarks.Contender.CUB;
 import static dev.heddle.benchmarks.Contender.HALIDE;
 import static dev.heddle.benchmarks.Contender.HEDDLE;
+import static dev.heddle.benchmarks.Contender.JAX;
 import static dev.heddle.benchmarks.Contender.KERNEL;
 import static dev.heddle.benchmarks.Contender.LOOP;
 import static dev.heddle.benchmarks.Contender.NOFLAG;
@@ -123,8 +124,8 @@ enum Suite {
     }
 
     private static List<Case> gpuCases(Sizes s) {
-        List<Contender> once = List.of(HEDDLE, KERNEL, COPY);
-        List<Contender> steps = List.of(HEDDLE, KERNEL);
+        List<Contender> once = List.of(HEDDLE, KERNEL, JAX, COPY);
+        List<Contender> steps = List.of(HEDDLE, KERNEL, JAX);
         List<Contender> cub = List.of(HEDDLE, CUB);
         int n = s.elements();
         List<Case> cases = new ArrayList<>(List.of(

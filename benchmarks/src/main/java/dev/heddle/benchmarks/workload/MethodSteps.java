@@ -36,8 +36,8 @@ final class MethodSteps<A> {
         int length = Array.getLength(array);
         Object padded = Array.newInstance(array.getClass().getComponentType(), length + 2 * radius);
         System.arraycopy(array, 0, padded, radius, length);
-        for (int i = 0; padded instanceof Object[] nested && i < length; i++) {
-            nested[radius + i] = pad(nested[radius + i]);
+        if (padded instanceof Object[] nested) {
+            IntStream.range(radius, radius + length).parallel().forEach(i -> nested[i] = pad(nested[i]));
         }
         for (int i = 0; i < radius; i++) {
             System.arraycopy(padded, radius, padded, i, 1);
@@ -48,9 +48,7 @@ final class MethodSteps<A> {
 
     private void crop(Object padded, Object array) {
         if (array instanceof Object[] nested) {
-            for (int i = 0; i < nested.length; i++) {
-                crop(((Object[]) padded)[radius + i], nested[i]);
-            }
+            IntStream.range(0, nested.length).parallel().forEach(i -> crop(((Object[]) padded)[radius + i], nested[i]));
         } else {
             System.arraycopy(padded, radius, array, 0, Array.getLength(array));
         }
