@@ -24,6 +24,7 @@
     <module>runtime</module>
     <module>processor</module>
     <module>maven-plugin</module>
+    <module>doctor</module>
     <module>examples</module>
     <module>benchmarks</module>
     <module>integration-tests</module>

@@ -20,7 +20,7 @@ public final class DriverFailures {
                     .mapToObj(i -> kind + ":" + i)
                     .collect(Collectors.joining(", "));
             throw new DeviceUnavailableException(
-                    "There is no " + kind + ":" + ordinal + "; this machine has " + known, true, null);
+                    "There is no " + kind + ":" + ordinal + "; this machine has " + known, false, null);
         }
         return devices.get(ordinal);
     }

@@ -1,0 +1,2 @@
+/** The command that says which devices work on a machine. */
+package dev.heddle.doctor;
