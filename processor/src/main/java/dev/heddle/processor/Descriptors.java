@@ -2,13 +2,16 @@ package dev.heddle.processor;
 
 import dev.heddle.processor.cpu.CpuCompiler;
 import dev.heddle.processor.gpu.Stepping;
+import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.passes.Accesses;
 import dev.heddle.processor.passes.Extents;
+import dev.heddle.processor.passes.Relocation.Relocatable;
 import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.ValueType;
@@ -21,19 +24,30 @@ import dev.heddle.runtime.format.KernelDescriptor.Order;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Says in the runtime's terms what the signature and the passes know of a kernel. */
 final class Descriptors {
     private final Signature signature;
+    private final Relocatable kernel;
     private final KernelForms forms;
     private final Optional<Operator> operator;
 
-    Descriptors(Signature signature, KernelForms forms) {
+    Descriptors(Signature signature, Relocatable kernel) {
         this.signature = signature;
-        this.forms = forms;
+        this.kernel = kernel;
+        this.forms = kernel.original();
         operator = forms.written().gathering() instanceof Gathering.Combining combining
                 ? Optional.of(combining.operator())
                 : Optional.empty();
+    }
+
+    /** The arrays that the results replace in the next step. */
+    static List<Array.Parameter> states(Signature signature, Kernel kernel) {
+        return signature.output().leaves().stream()
+                .flatMapToInt(leaf -> signature.stateOf(leaf).stream())
+                .mapToObj(kernel.arrays()::get)
+                .toList();
     }
 
     KernelDescriptor describe(List<KernelDescriptor.Source> sources, List<CpuForm> cpuForms, GpuModule gpu) {
@@ -48,6 +62,7 @@ final class Descriptors {
                 results(),
                 forms.taps().stream().map(CpuCompiler::describe).toList(),
                 forms.failures().stream().map(Descriptors::site).toList(),
+                kernel.split(),
                 sources,
                 cpuForms,
                 gpu);
@@ -56,10 +71,7 @@ final class Descriptors {
     Stepping stepping() {
         List<KernelDescriptor.Scalar> scalars = scalars();
         return new Stepping(
-                results().stream()
-                        .flatMapToInt(result -> result.state().stream())
-                        .mapToObj(forms.general().arrays()::get)
-                        .toList(),
+                states(signature, forms.general()),
                 IntStream.range(0, scalars.size())
                         .filter(scalar -> scalars.get(scalar).step())
                         .boxed()
@@ -92,11 +104,14 @@ final class Descriptors {
     }
 
     private List<KernelDescriptor.Scalar> scalars() {
-        return signature.parameters(Parameter.Uniform.class).stream()
+        Stream<KernelDescriptor.Scalar> declared = signature.parameters(Parameter.Uniform.class).stream()
                 .flatMap(uniform -> uniform.type().leaves().stream()
                         .map(leaf -> new KernelDescriptor.Scalar(
-                                leaf.name(uniform.name()), type(leaf.type()), uniform.step())))
-                .toList();
+                                leaf.name(uniform.name()), type(leaf.type()), uniform.step())));
+        Stream<KernelDescriptor.Scalar> hidden = kernel.forms().general().scalars().stream()
+                .skip(forms.general().scalars().size())
+                .map(scalar -> new KernelDescriptor.Scalar(scalar.name(), type(scalar.type()), false));
+        return Stream.concat(declared, hidden).toList();
     }
 
     private List<KernelDescriptor.Result> results() {

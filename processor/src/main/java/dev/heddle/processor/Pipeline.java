@@ -11,6 +11,8 @@ import dev.heddle.processor.gpu.Stepping;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.passes.Passes;
+import dev.heddle.processor.passes.Relocation;
+import dev.heddle.processor.passes.Relocation.Relocatable;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.Signatures;
 import dev.heddle.runtime.format.CpuForm;
@@ -79,7 +81,7 @@ final class Pipeline {
         try {
             for (int first = 0; first < lowered.size(); first += BATCH) {
                 List<Job<Kernel>> batch = lowered.subList(first, Math.min(first + BATCH, lowered.size()));
-                List<Job<KernelForms>> optimised = each(batch, job -> job.with(optimise(job)));
+                List<Job<Relocatable>> optimised = each(batch, job -> job.with(optimise(job)));
                 List<Job<Started>> started = each(optimised, job -> job.with(startForGpu(job, threads)));
                 each(compileForCpu(started), job -> job.with(write(job)));
             }
@@ -95,19 +97,19 @@ final class Pipeline {
         return new Job<>(job.signature(), lowered.files(), lowered.methods(), lowered.kernel());
     }
 
-    private KernelForms optimise(Job<Kernel> job) {
-        return output.dump(job.signature().stem())
+    private Relocatable optimise(Job<Kernel> job) {
+        KernelForms forms = output.dump(job.signature().stem())
                 .map(dump -> Passes.run(job.product(), dump))
                 .orElseGet(() -> Passes.run(job.product()));
+        return Relocation.of(forms, Descriptors.states(job.signature(), job.product()));
     }
 
-    private static Started startForGpu(Job<KernelForms> job, Executor threads) {
+    private static Started startForGpu(Job<Relocatable> job, Executor threads) {
         Descriptors descriptors = new Descriptors(job.signature(), job.product());
         Stepping stepping = descriptors.stepping();
+        KernelForms forms = job.product().forms();
         return new Started(
-                job.product(),
-                descriptors,
-                CompletableFuture.supplyAsync(() -> GpuSources.of(job.product(), stepping), threads));
+                forms, descriptors, CompletableFuture.supplyAsync(() -> GpuSources.of(forms, stepping), threads));
     }
 
     /** All in one call, since each call starts a compiler. */

@@ -30,7 +30,7 @@ public final class Device extends DeviceHandle implements AutoCloseable {
     }
 
     /**
-     * Opens a device by name, such as {@code cpu}, {@code reference}, {@code cuda} or {@code cuda:1}. Each call gives an
+     * Opens a device by name, such as {@code cpu}, {@code reference}, {@code cuda}, {@code cuda:1} or {@code mpi:cuda}. Each call gives an
      * independent device.
      *
      * @throws IllegalArgumentException if that is not the name of a kind of device
@@ -48,6 +48,16 @@ public final class Device extends DeviceHandle implements AutoCloseable {
     /** What {@link #open(String)} takes, followed by a description, as in {@code cuda:0 (NVIDIA H100)}. */
     public String name() {
         return deviceName();
+    }
+
+    /** Which of the {@link #processes} this is, from 0. A program can leave its printing and its files to one of them. */
+    public int process() {
+        return processNumber();
+    }
+
+    /** How many processes share the device: those of the job on an {@code mpi:} device, and 1 on any other. */
+    public int processes() {
+        return processCount();
     }
 
     /** A new grid with the contents of a rectangular array of primitives with 1 to 4 dimensions. */

@@ -8,12 +8,14 @@ import dev.heddle.runtime.cpu.CpuProvider;
 import dev.heddle.runtime.cuda.CudaDriver;
 import dev.heddle.runtime.gpu.GpuProvider;
 import dev.heddle.runtime.hip.HipDriver;
+import dev.heddle.runtime.mpi.MpiDevices;
 import dev.heddle.runtime.opencl.OpenClDriver;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -53,22 +55,35 @@ final class DeviceFinder {
     }
 
     private Backend open(String name, String origin) {
-        String[] parts = name.strip().toLowerCase(Locale.ROOT).split(":", 2);
+        String plain = name.strip().toLowerCase(Locale.ROOT);
+        boolean split = plain.startsWith(MpiDevices.PREFIX);
+        String[] parts = plain.substring(split ? MpiDevices.PREFIX.length() : 0).split(":", 2);
         for (DeviceProvider provider : providers) {
             if (provider.kind().equals(parts[0]) && (parts.length == 1 || parts[1].matches("[0-9]{1,6}"))) {
-                return provider.open(parts.length == 1 ? preferredOrdinal(provider) : Integer.parseInt(parts[1]));
+                OptionalInt ordinal =
+                        parts.length == 1 ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(parts[1]));
+                return split
+                        ? MpiDevices.open(provider, ordinal)
+                        : provider.open(ordinal.orElseGet(() -> preferredOrdinal(provider)));
             }
         }
         throw new IllegalArgumentException("There is no device named '" + name + "'" + origin + ". A name is one of "
-                + providers.stream().map(DeviceProvider::kind).toList() + ", with an optional number as in cuda:1");
+                + providers.stream().map(DeviceProvider::kind).toList()
+                + ", with an optional number as in cuda:1, or after mpi: as in mpi:cuda");
     }
 
     List<String> available() {
         List<String> names = new ArrayList<>();
+        List<String> split = new ArrayList<>();
         for (DeviceProvider provider : providers) {
-            for (Candidate candidate : candidates(provider)) {
-                names.add(candidate.name());
+            List<Candidate> candidates = candidates(provider);
+            candidates.forEach(candidate -> names.add(candidate.name()));
+            if (!candidates.isEmpty()) {
+                split.add(MpiDevices.PREFIX + provider.kind());
             }
+        }
+        if (MpiDevices.areAvailable()) {
+            names.addAll(split);
         }
         return List.copyOf(names);
     }

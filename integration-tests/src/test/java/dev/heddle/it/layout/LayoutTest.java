@@ -108,6 +108,8 @@ class LayoutTest {
         mayUseOnly(RUNTIME, "driver", List.of("backend", "format"));
         mayUseOnly(RUNTIME, "tuning", List.of("backend", "format"));
         mayUseOnly(RUNTIME, "gpu", List.of("driver", "tuning", "backend", "format"));
+        mayUseOnly(RUNTIME, "mpi.link", List.of("driver.support", "backend"));
+        mayUseOnly(RUNTIME, "mpi", List.of("cpu", "spi.cpu", "host", "tuning", "driver.support", "backend", "format"));
         for (String vendor : List.of("cuda", "hip", "opencl")) {
             mayUseOnly(RUNTIME, vendor, List.of("driver", "backend", "format"));
         }
@@ -123,6 +125,7 @@ class LayoutTest {
                 RUNTIME + ".cuda",
                 RUNTIME + ".hip",
                 RUNTIME + ".opencl",
+                RUNTIME + ".mpi.link",
                 RUNTIME + ".driver.support",
                 PLUGIN + ".toolchain");
     }

@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 
 class ThreadsTest {
     private static final int THREADS = 6;
@@ -31,6 +32,7 @@ class ThreadsTest {
 
     /** A step that another came between would leave the shared pair off its sequence. */
     @OnEveryDevice
+    @Tag("racing")
     void callsFromManyThreadsRunOneAtATime(Device device) throws InterruptedException, ExecutionException {
         int rounds = 25;
         SamplesKernels kernels = SamplesKernels.on(device);
@@ -59,12 +61,14 @@ class ThreadsTest {
     }
 
     @OnEveryDevice
+    @Tag("racing")
     void aGridClosedUnderOtherThreadsGivesThemTheRightSumOrSaysSo(Device device) throws InterruptedException {
         Grid<int[]> ones = ones(device, 5000);
         closeUnderReaders(device, ones, ones::close);
     }
 
     @OnEveryDevice
+    @Tag("racing")
     void soDoesADevice(Device device) throws InterruptedException {
         closeUnderReaders(device, ones(device, 5000), device::close);
     }

@@ -141,9 +141,9 @@ final class ScanSchedule {
                 () -> partials.store(cellAt.apply(position), accumulator.components(segment.total())));
         code.when(parameters.is(Mode.CARRIED), () -> {
             code.when(
-                    greater(position, ZERO),
-                    () -> carries.put(segment.number(), present(partials.load(cellAt.apply(plus(position, -1))))));
-            slots.put(segment.lastSlot(), present(partials.load(cellAt.apply(position))));
+                    greater(tilesBefore(), ZERO),
+                    () -> carries.put(segment.number(), present(partials.load(cellAt.apply(plus(tilesBefore(), -1))))));
+            slots.put(segment.lastSlot(), present(partials.load(cellAt.apply(tilesBefore()))));
         });
         code.when(lookBack.isChosen(), () -> {
             LookBack.Ends ends = lookBack.exchange(position, cellAt, segment.total());
@@ -250,15 +250,18 @@ final class ScanSchedule {
 
     private List<Var> carry(Expr rank) {
         List<Var> carry = mutables(code, "carry", accumulator.absent());
-        code.when(
-                greater(tile.position(scan.along()), ZERO),
-                () -> assignAll(code, carry, carries.get(shiftedDown(rank, depth))));
+        code.when(greater(tilesBefore(), ZERO), () -> assignAll(code, carry, carries.get(shiftedDown(rank, depth))));
         return carry;
     }
 
     private List<Expr> identityAtStart(Expr rank, List<? extends Expr> before) {
-        Expr starts = equal(or(tile.position(scan.along()), lowBits(rank, depth)), ZERO);
+        Expr starts = equal(or(tilesBefore(), lowBits(rank, depth)), ZERO);
         return selectAll(code, starts, scan.operator().identity(), accumulator.components(before));
+    }
+
+    /** What an earlier launch has scanned counts as one more. */
+    private Expr tilesBefore() {
+        return plus(tile.position(scan.along()), parameters.get(Kind.CONTINUES));
     }
 
     private List<Expr> present(List<Expr> components) {

@@ -42,14 +42,15 @@ public final class Passes {
     }
 
     private KernelForms forms() {
-        Kernel general = general(new Stage("general", kernel.body(), kernel::withBody));
+        Stage simplified = simplified(new Stage("general", kernel.body(), kernel::withBody));
+        Kernel general = proven(simplified);
         if (kernel.gathering() instanceof Gathering.Combining combining) {
             Kernel rest = general;
             Operator operator = combining.operator();
-            general = general(new Stage(
+            general = proven(simplified(new Stage(
                     "operator",
                     operator.body(),
-                    body -> rest.withGathering(combining.withOperator(operator.withBody(body)))));
+                    body -> rest.withGathering(combining.withOperator(operator.withBody(body))))));
         }
         Body guarded = guarded(new Stage("guarded", general.body(), general::withBody));
         List<Tap> taps = Taps.of(guarded);
@@ -59,18 +60,22 @@ public final class Passes {
         if (!Taps.of(interior).containsAll(hoped)) {
             interior = interior(new Stage("interior", guarded, general::withBody), taps);
         }
-        return new KernelForms(kernel, general, guarded, interior, union(taps, Taps.of(interior)), failures());
+        return new KernelForms(
+                kernel, simplified.body, general, guarded, interior, union(taps, Taps.of(interior)), failures());
     }
 
-    private Kernel general(Stage stage) {
+    private Stage simplified(Stage stage) {
         return stage.then("written", body -> body)
                 .then("unroll", this::unroll)
                 .then("scalarise", Scalarise::run)
                 .then("unroll", this::unroll)
                 .then("flatten", Flatten::run)
                 .then("selects", Selects::forTinyBranches)
-                .then("simplify", this::simplify)
-                .then("proofs", body -> Proofs.run(body, new Facts()))
+                .then("simplify", this::simplify);
+    }
+
+    private Kernel proven(Stage stage) {
+        return stage.then("proofs", body -> Proofs.run(body, new Facts()))
                 .then("simplify", this::simplify)
                 .then("dead-code", DeadCode::run)
                 .then("contract", body -> kernel.fastMath() ? DeadCode.run(simplify(Contract.run(body))) : body)

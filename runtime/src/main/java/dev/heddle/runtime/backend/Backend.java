@@ -1,6 +1,7 @@
 package dev.heddle.runtime.backend;
 
 import dev.heddle.runtime.format.ElementType;
+import java.util.List;
 
 /**
  * One open device. Its caller holds a lock around every call, though not always on the same thread, and has checked all
@@ -13,6 +14,15 @@ import dev.heddle.runtime.format.ElementType;
 public interface Backend extends AutoCloseable {
     /** Starts with what {@code Device.open} takes. */
     String name();
+
+    /** Which of the processes that share the device this is. */
+    default int process() {
+        return 0;
+    }
+
+    default int processes() {
+        return 1;
+    }
 
     /**
      * Makes room for a dense grid, which may be empty.
@@ -42,6 +52,14 @@ public interface Backend extends AutoCloseable {
 
     /** Runs a kernel of any kind into its outputs. A histogram's bins already hold the identity. */
     void run(Launch launch);
+
+    /**
+     * Runs a scan along the first index as the continuation of an earlier one. The promised order results if the rows are
+     * an aligned block of the whole scan, except in the last row of an inclusive one.
+     *
+     * @param before per result, the dense totals before the first row, one for each cell of a row of the space
+     */
+    void scanFrom(List<View> before, Launch launch);
 
     /** Runs a reduction over all indices, which has no outputs, and returns the bits of each component. */
     long[] reduce(Launch launch);

@@ -27,6 +27,15 @@ public interface DeviceProvider {
     Backend open(int ordinal);
 
     /**
+     * Opens a device for one of several processes, so that they do not crowd each other.
+     *
+     * @param sharers how many processes run on the very processors that this one does
+     */
+    default Backend openShare(int ordinal, int sharers) {
+        return open(ordinal);
+    }
+
+    /**
      * A device that could be opened.
      *
      * @param name what {@code Device.open} takes, such as {@code cuda:0}

@@ -22,6 +22,11 @@ public final class View {
         return dense(storage, 0, shape);
     }
 
+    /** The same layout at another place, which may start outside the storage if the cells there are never touched. */
+    public View at(Storage other, long newOffset) {
+        return new View(other, newOffset, shape, strides);
+    }
+
     private static View dense(Storage storage, long offset, int[] shape) {
         long[] strides = new long[shape.length];
         long stride = 1;

@@ -8,6 +8,8 @@ import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.KernelFault;
+import dev.heddle.runtime.spi.cpu.Primitives;
+import dev.heddle.runtime.spi.cpu.Strip;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
 import java.util.ArrayList;
@@ -87,10 +89,25 @@ final class CpuBackend implements Tunable {
             switch (launch.descriptor().kind()) {
                 case STENCIL -> StencilPass.run(workers, job);
                 case REDUCE -> new Reduction(workers, job).run();
-                case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Scans.run(workers, job);
+                case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Scans.run(workers, job, null);
                 case HISTOGRAM -> Placements.histogram(workers, job);
                 case SCATTER -> Placements.scatter(workers, job);
             }
+        } catch (KernelFault fault) {
+            throw launch.kernel().failure(fault.site());
+        }
+    }
+
+    @Override
+    public void scanFrom(List<View> before, Launch launch) {
+        Strip totals = new Strip(before.size());
+        for (int result = 0; result < before.size(); result++) {
+            View view = before.get(result);
+            totals.set(result, Primitives.newArray(view.type(), (int) view.size()), 0);
+            new HeapView(view).read(view.offset(), totals.arrays[result], 0, (int) view.size());
+        }
+        try {
+            Scans.run(workers, job(launch), totals);
         } catch (KernelFault fault) {
             throw launch.kernel().failure(fault.site());
         }

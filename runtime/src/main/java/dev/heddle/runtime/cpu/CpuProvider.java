@@ -24,6 +24,11 @@ public enum CpuProvider implements DeviceProvider {
 
     @Override
     public Backend open(int ordinal) {
+        return openShare(ordinal, 1);
+    }
+
+    @Override
+    public Backend openShare(int ordinal, int sharers) {
         if (ordinal != 0) {
             throw new DeviceUnavailableException(
                     "There is no " + kind() + ":" + ordinal + "; the only device of its kind is " + kind(),
@@ -31,7 +36,7 @@ public enum CpuProvider implements DeviceProvider {
                     null);
         }
         return this == CPU
-                ? Tuning.applied(new CpuBackend(CpuSettings.tuned()))
+                ? Tuning.applied(new CpuBackend(CpuSettings.tuned(sharers)))
                 : Tuning.profiled(new CpuBackend(CpuSettings.reference()));
     }
 }

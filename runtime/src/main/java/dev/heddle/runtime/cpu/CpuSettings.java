@@ -35,11 +35,14 @@ record CpuSettings(
         return new CpuSettings(false, 1, false, Schedule.DIRECT, null, chunkCellsProperty());
     }
 
-    static CpuSettings tuned() {
+    static CpuSettings tuned(int sharers) {
         String tile = System.getProperty("heddle.cpu.tile");
         return new CpuSettings(
                 true,
-                property("heddle.cpu.threads", Runtime.getRuntime().availableProcessors(), MAX_THREADS),
+                property(
+                        "heddle.cpu.threads",
+                        Math.max(1, Runtime.getRuntime().availableProcessors() / sharers),
+                        MAX_THREADS),
                 ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent(),
                 schedule(System.getProperty("heddle.schedule", "")),
                 tile == null ? null : tile(tile),

@@ -19,13 +19,17 @@ final class RowScan {
     private final int tasksPerRow;
     private final boolean exclusive;
 
+    /** The total that the only row continues from, if any. */
+    private final @Nullable Strip earlier;
+
     /** The totals of the row whose tasks are taking their turns. */
     private final PrefixStack prefix;
 
     private volatile long turn;
     private volatile boolean abandoned;
 
-    RowScan(Job job) {
+    RowScan(Job job, @Nullable Strip earlier) {
+        this.earlier = earlier;
         this.job = job;
         last = job.rank() - 1;
         tasksPerRow = (int) Runs.divideUp(job.space.extent(last), TASK_CELLS);
@@ -124,8 +128,9 @@ final class RowScan {
 
         void addTotals() {
             if (start == 0) {
-                totals.start(1);
-            } else {
+                totals.start(1, earlier, 0);
+            }
+            if (start > 0 || earlier != null) {
                 Strips.copy(totals.total(), 0, carries, 0, 1);
             }
             for (int run = 0; run < cells / Scratch.MAX_RUN; run++) {
@@ -140,7 +145,7 @@ final class RowScan {
                 int count = enter(run);
                 boolean inOutputs = job.bindOutputs(direct, relay, index, count);
                 Strip target = inOutputs ? direct : relay;
-                Strip before = start == 0 && run == 0 ? null : Strips.shifted(carries, run, carry);
+                Strip before = start == 0 && run == 0 && earlier == null ? null : Strips.shifted(carries, run, carry);
                 if (exclusive) {
                     if (before == null) {
                         Strips.fillWithIdentity(job.descriptor, target, 1);

@@ -2,6 +2,8 @@ package dev.heddle.runtime.cpu;
 
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.spi.cpu.Strip;
+import org.jspecify.annotations.Nullable;
 
 /** Running totals. Along any index but the last, whole strips are scanned cell by cell, so memory is read along rows. */
 final class Scans {
@@ -9,19 +11,20 @@ final class Scans {
 
     private Scans() {}
 
-    static void run(Workers workers, Job job) {
+    /** Takes the totals that a scan along the first index continues from, if any. */
+    static void run(Workers workers, Job job, @Nullable Strip before) {
         int along = 0;
         while (!job.folds(along)) {
             along++;
         }
         if (along == job.rank() - 1) {
-            new RowScan(job).run(workers);
+            new RowScan(job, before).run(workers);
         } else {
-            acrossRows(workers, job, along);
+            acrossRows(workers, job, along, before);
         }
     }
 
-    private static void acrossRows(Workers workers, Job job, int along) {
+    private static void acrossRows(Workers workers, Job job, int along, @Nullable Strip before) {
         int last = job.rank() - 1;
         Box starts = job.space.with(along, job.space.lower(along), job.space.lower(along) + 1);
         int threads = workers.threadsFor(job.space.size());
@@ -35,15 +38,18 @@ final class Scans {
             return task -> {
                 Runs.seek(starts, task / perRow, index);
                 index[last] = job.space.lower(last) + (int) (task % perRow) * width;
-                scanStrip(job, runner, totals, index, along, Math.min(width, job.space.upper(last) - index[last]));
+                int count = Math.min(width, job.space.upper(last) - index[last]);
+                totals.start(count, before, (int) (task / perRow * columns + task % perRow * width));
+                scanStrip(job, runner, totals, index, along, count);
             };
         });
     }
 
     private static void scanStrip(Job job, RowRunner runner, PrefixStack totals, int[] index, int along, int count) {
         boolean exclusive = job.descriptor.kind() == KernelDescriptor.Kind.EXCLUSIVE_SCAN;
-        totals.start(count);
-        if (exclusive) {
+        if (exclusive && totals.continues()) {
+            job.write(totals.total(), index, count);
+        } else if (exclusive) {
             Strips.fillWithIdentity(job.descriptor, totals.next(), count);
             job.write(totals.next(), index, count);
         }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Advances a stencil's states, going back and forth between each and one spare copy of it. */
 final class Stepper {
+    private static final int STRIP_RATIO = 4;
+
     private final CpuSettings settings;
     private final Workers workers;
     private final Steering steering;
@@ -86,21 +88,21 @@ final class Stepper {
         for (View state : states) {
             spares.add(state == null ? null : takeLike(state, idle));
         }
-        // Those that did not fit go before new ones are made.
-        idle.clear();
         for (int result = 0; result < states.size(); result++) {
             View state = states.get(result);
             View spare = spares.get(result);
             if (state != null) {
                 if (spare == null) {
+                    // Those that did not fit go first, unless this is a thin strip that is stepped between their turns.
+                    idle.removeIf(unfit -> unfit.size() < STRIP_RATIO * state.size());
                     spare = View.dense(
                             new HeapStorage(state.type(), state.shape(), settings.chunkCells()), state.shape());
                     spares.set(result, spare);
                 }
-                idle.add(spare);
                 copyOutside(state, spare, space);
             }
         }
+        spares.stream().filter(Objects::nonNull).forEach(idle::add);
         idleSpares = new SoftReference<>(idle);
         return spares;
     }

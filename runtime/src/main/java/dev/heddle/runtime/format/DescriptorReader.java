@@ -61,6 +61,7 @@ public final class DescriptorReader {
                 all("result").map(DescriptorReader::result).toList(),
                 all("tap").map(DescriptorReader::tap).toList(),
                 all("site").map(DescriptorReader::site).toList(),
+                split(only("split")),
                 all("source")
                         .map(line -> new Source(line.text("name"), line.text("hash")))
                         .toList(),
@@ -84,6 +85,26 @@ public final class DescriptorReader {
         return all(keyword)
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("it has no '" + keyword + "' line"));
+    }
+
+    private Split split(Line line) {
+        return new Split(
+                all("band").map(DescriptorReader::band).toList(),
+                line.integers("whole"),
+                line.flag("pinned"),
+                line.texts("inside").stream().map(DescriptorReader::dimension).toList(),
+                Split.Hazard.valueOf(line.text("hazard")),
+                line.optionalInteger("origin"),
+                line.optionalInteger("period"));
+    }
+
+    private static Split.Band band(Line line) {
+        return new Split.Band(
+                line.integer("array"),
+                line.integer("axis"),
+                line.integer("before"),
+                line.integer("after"),
+                line.optionalInteger("hiddenRows"));
     }
 
     private static Index index(Line line) {

@@ -62,6 +62,7 @@ public final class DescriptorWriter {
                         .with("subject", site.subject())
                         .with("file", site.file())
                         .with("line", site.line())));
+        addSplit(kernel.split(), lines);
         kernel.sources()
                 .forEach(source ->
                         lines.add(new Line("source").with("name", source.name()).with("hash", source.hash())));
@@ -79,6 +80,24 @@ public final class DescriptorWriter {
                 .withAll("passedOn", kernel.gpu().passedOn())
                 .with("hash", kernel.gpu().hash()));
         return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
+    }
+
+    private static void addSplit(Split split, List<Line> lines) {
+        lines.add(new Line("split")
+                .withAll("whole", split.whole())
+                .with("pinned", split.pinned())
+                .withAll("inside", dimensions(split.inside().stream()))
+                .with("hazard", split.hazard())
+                .withAll("origin", split.origin().stream().boxed().toList())
+                .withAll("period", split.period().stream().boxed().toList()));
+        split.bands()
+                .forEach(band -> lines.add(new Line("band")
+                        .with("array", band.array())
+                        .with("axis", band.axis())
+                        .with("before", band.before())
+                        .with("after", band.after())
+                        .withAll(
+                                "hiddenRows", band.hiddenRows().stream().boxed().toList())));
     }
 
     private static Line line(GpuModule.Entry entry) {

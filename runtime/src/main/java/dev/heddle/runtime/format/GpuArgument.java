@@ -72,6 +72,8 @@ public record GpuArgument(Kind kind, int of, int axis) {
         VECTOR_END(4),
         /** 1 if vectors of the outputs are aligned. */
         VECTOR_STORES(4),
+        /** 1 if a carried scan continues an earlier one, whose totals then come before those of its tiles. */
+        CONTINUES(4),
         FIRST_BIN(4),
         BINS(4),
         /** The bins are kept in 2 to this power copies, so that fewer threads meet at one. */

@@ -11,6 +11,7 @@ import java.util.OptionalInt;
  *
  * @param name as users know it, such as {@code Heat.diffuse}
  * @param signature a fingerprint that the launcher also holds, so that the two cannot drift apart
+ * @param scalars the primitives among its parameters, and then the hidden ones of its {@link Split}
  * @param results the components of the output; a histogram's bin and a scatter's position are not among them
  * @param sites the places that can fail, by the number that a device reports
  */
@@ -25,6 +26,7 @@ public record KernelDescriptor(
         List<Result> results,
         List<Tap> taps,
         List<FailureSite> sites,
+        Split split,
         List<Source> sources,
         List<CpuForm> cpuForms,
         GpuModule gpu) {

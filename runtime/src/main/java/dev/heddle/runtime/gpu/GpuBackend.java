@@ -100,6 +100,13 @@ final class GpuBackend implements Tunable {
     }
 
     @Override
+    public void scanFrom(List<View> before, Launch launch) {
+        try (Temporaries temporaries = new Temporaries(memory)) {
+            launcher.run(ScanPlan.continuing(launcher.load(launch.kernel()), launch, before, temporaries, copies));
+        }
+    }
+
+    @Override
     public long[] reduce(Launch launch) {
         List<ElementType> types = launch.descriptor().results().stream()
                 .map(KernelDescriptor.Result::type)

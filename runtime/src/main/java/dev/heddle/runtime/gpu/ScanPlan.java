@@ -1,7 +1,10 @@
 package dev.heddle.runtime.gpu;
 
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.GpuArgument.Kind;
 import dev.heddle.runtime.format.GpuArgument.Mode;
 import dev.heddle.runtime.format.GpuModule.Schedule;
@@ -28,6 +31,52 @@ final class ScanPlan {
     static Plan of(LoadedKernel kernel, Launch launch, DeviceProperties device) {
         Stage stage = Stage.first(kernel, Schedule.SCAN, launch);
         return new ScanPlan(stage).plan(stage, device.warpWidth() > 0 && !Strategy.TWO_PASS.isForced(stage.kernel()));
+    }
+
+    /**
+     * Scans along the first index from totals that an earlier scan ended with. Every level is carried, and has a copy of
+     * those just before the totals of its tiles.
+     */
+    static Plan continuing(
+            LoadedKernel kernel, Launch launch, List<View> before, Temporaries temporaries, ViewCopies copies) {
+        Stage stage = Stage.first(kernel, Schedule.SCAN, launch);
+        ScanPlan plan = new ScanPlan(stage);
+        List<Long> places = new ArrayList<>();
+        plan.carry(stage, before.get(0).size(), places);
+        Plan.Partials partials = Plan.Partials.of(launch, plan.cells);
+        Buffer buffer = temporaries.storage(ElementType.BYTE, partials.bytes()).buffer();
+        long run = 0;
+        for (View totals : before) {
+            // A narrow value is taken from the low bytes of its word.
+            int bytes = totals.type().bytes();
+            int perWord = Math.max(1, Integer.BYTES / bytes);
+            View words = View.dense(
+                            new GpuStorage(totals.type(), partials.bytes() / bytes, buffer),
+                            (int) totals.size(),
+                            perWord)
+                    .slice(1, 0, 1, 1);
+            for (long place : places) {
+                copies.copy(totals.reshape(words.shape()), words.at(words.storage(), run / bytes + place * perWord));
+            }
+            run += partials.cells() * bytes * perWord;
+        }
+        return new Plan(plan.passes, new Plan.Partials(partials.cells(), partials.bytes(), false, buffer));
+    }
+
+    /** Adds the passes for a stage, and the cells at which they expect the earlier totals. */
+    private void carry(Stage stage, long row, List<Long> places) {
+        Tiling tiling = stage.tiling(false, false);
+        long written = stage.end() + row;
+        places.add(stage.end());
+        if (tiling.tiles(axis) == 1) {
+            // These stand in for the totals through the tile, which only its last row takes.
+            places.add(written);
+            cells = written + row;
+        } else {
+            passes.add(pass(stage, tiling, Mode.TOTALS).set(Kind.PARTIALS_WRITTEN, written));
+            carry(stage.next(tiling.segments(), written), row, places);
+        }
+        passes.add(pass(stage, tiling, Mode.CARRIED).set(Kind.CONTINUES, 1));
     }
 
     private Plan plan(Stage stage, boolean blocksMayWait) {

@@ -43,7 +43,7 @@ public final class FlatBuffer implements HostCells {
     }
 
     /** The bytes of a buffer from its start, as cells in its byte order. */
-    static FlatBuffer over(ByteBuffer bytes, ElementType type) {
+    public static FlatBuffer over(ByteBuffer bytes, ElementType type) {
         ByteBuffer whole = bytes.duplicate().clear().order(bytes.order());
         return new FlatBuffer(
                 switch (type) {

@@ -17,6 +17,7 @@ import dev.heddle.runtime.driver.Program;
 import dev.heddle.runtime.driver.Staging;
 import dev.heddle.runtime.driver.support.NativeBytes;
 import dev.heddle.runtime.driver.support.OwningContext;
+import dev.heddle.runtime.driver.support.SignalHandlers;
 import dev.heddle.runtime.format.CompiledKernel;
 import org.bytedeco.opencl._cl_command_queue;
 import org.bytedeco.opencl._cl_context;

@@ -5,6 +5,7 @@ import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Driver;
 import dev.heddle.runtime.driver.support.DriverFailures;
 import dev.heddle.runtime.driver.support.NativeLibraries;
+import dev.heddle.runtime.driver.support.SignalHandlers;
 import java.io.File;
 import java.util.List;
 

@@ -19,6 +19,14 @@ public abstract class DeviceHandle {
         return owner.name();
     }
 
+    protected final int processNumber() {
+        return owner.backend().process();
+    }
+
+    protected final int processCount() {
+        return owner.backend().processes();
+    }
+
     protected final Cells allocate(ArrayType type, int[] shape, boolean zeroed) {
         owner.enter();
         try {

@@ -69,7 +69,8 @@ final class DeviceOwner implements Allocator {
             return View.dense(backend.allocate(type, shape, zeroed), shape);
         } catch (DeviceMemoryException e) {
             // The collector cannot see that device memory is short, so dropped grids may still be holding it.
-            if (!dropped.collect()) {
+            // Processes that share a device all try again, since any of them may have found some.
+            if (!dropped.collect() && backend.processes() == 1) {
                 throw e;
             }
             return View.dense(backend.allocate(type, shape, zeroed), shape);

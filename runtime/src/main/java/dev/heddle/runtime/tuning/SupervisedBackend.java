@@ -6,6 +6,7 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A device whose launches follow a tuning file, are tuned first, or are profiled. */
@@ -42,6 +43,11 @@ final class SupervisedBackend implements Backend {
     @Override
     public void steps(Launch launch, int steps) {
         launch(new Invocation(launch, steps));
+    }
+
+    @Override
+    public void scanFrom(List<View> before, Launch launch) {
+        device.scanFrom(before, launch);
     }
 
     private long[] launch(Invocation call) {

@@ -26,6 +26,11 @@ public final class Tuning {
 
     private Tuning() {}
 
+    /** Whether devices that are opened now rehearse their launches. */
+    public static boolean isOn() {
+        return flag(TUNE);
+    }
+
     /** A device with nothing to tune, under the profiler if that is on. */
     public static Backend profiled(Tunable device) {
         return supervised(device, null, null);

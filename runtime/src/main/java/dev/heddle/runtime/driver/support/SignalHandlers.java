@@ -1,19 +1,14 @@
-package dev.heddle.runtime.opencl;
+package dev.heddle.runtime.driver.support;
 
-import dev.heddle.runtime.driver.support.CType;
-import dev.heddle.runtime.driver.support.ForeignCaller;
-import dev.heddle.runtime.driver.support.ForeignFunction;
-import dev.heddle.runtime.driver.support.NativeBytes;
-import dev.heddle.runtime.driver.support.NativeLibraries;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Keeps the JVM's signal handlers in place. pocl replaces them when it starts, as does the LLVM inside many platforms,
+ * Keeps the JVM's signal handlers in place. pocl replaces them when it starts, as do LLVM and MPI's transports,
  * and then a division by zero anywhere in the Java program gives a number instead of an exception.
  */
-final class SignalHandlers {
+public final class SignalHandlers {
     private static final int STANDARD_SIGNALS = 31;
 
     /** Room for a {@code struct sigaction}, which starts with the handler. */
@@ -24,7 +19,7 @@ final class SignalHandlers {
     private SignalHandlers() {}
 
     /** Runs one call at a time, since a second could take the platform's handlers for the JVM's. */
-    static synchronized <T> T keptDuring(Supplier<T> call) {
+    public static synchronized <T> T keptDuring(Supplier<T> call) {
         if (NativeLibraries.WINDOWS) {
             return call.get();
         }

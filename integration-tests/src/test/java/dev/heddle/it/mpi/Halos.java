@@ -1,0 +1,206 @@
+package dev.heddle.it.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.it.support.Cells;
+import dev.heddle.it.support.DriverDouble;
+import dev.heddle.it.support.Primitive;
+import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Grid;
+import dev.heddle.runtime.Region;
+import dev.heddle.runtime.mpi.link.World;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntBinaryOperator;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+
+/** Stencils against plain loops, on devices that may gather nothing. */
+@Tag(Jobs.TAG)
+class Halos {
+    private static final int COLUMNS = 5;
+    private static final int STEPS = 7;
+
+    private interface Rule {
+        int next(int[][] u, int step, int y, int x);
+    }
+
+    private interface Stepper {
+        void advance(SpreadKernels kernels, Grid<int[][]> u, Grid<int[][]> coefficients);
+    }
+
+    @Test
+    void aKernelKnowsItsTrueRowAndLengthInAHaloThatWraps() {
+        checkSteps(
+                (kernels, u, c) -> kernels.forcedSteps(STEPS, u, c, 0),
+                (u, step, y, x) -> 3 * wrapped(u, y - 2)[x]
+                        + 5 * wrapped(u, y + 1)[x]
+                        + coefficient(y, x) * (y + 7 * u.length)
+                        + step);
+    }
+
+    @Test
+    void clampsWrittenByHandAndLoopsHaveHalosToo() {
+        checkSteps(
+                (kernels, u, c) -> kernels.clampedByHandSteps(STEPS, u),
+                (u, step, y, x) -> Spread.clampedByHand(u, y, x));
+        checkSteps((kernels, u, c) -> kernels.loopingSteps(STEPS, u), (u, step, y, x) -> {
+            int sum = y;
+            for (int dy = -3; dy <= (u[y][x] & 3); dy++) {
+                sum = 31 * sum + u[mirrored(y + dy, u.length)][x];
+            }
+            return sum;
+        });
+    }
+
+    @Test
+    void theRowsAroundAnInteriorStayAsTheyAre() {
+        checkSteps(
+                (kernels, u, c) -> kernels.framedSteps(STEPS, u),
+                (u, step, y, x) -> y == 0 || y == u.length - 1 ? u[y][x] : Spread.framed(u, y, x));
+    }
+
+    @Test
+    void oneArrayMayWrapWhereAnotherEnds() {
+        checkSteps(
+                (kernels, u, c) -> kernels.mixedSteps(STEPS, u, c),
+                (u, step, y, x) -> 3 * wrapped(u, y - 1)[x]
+                        + 5 * wrapped(u, y + 2)[x]
+                        + coefficient(reflected(y - 3, u.length), x) * coefficient(reflected(y + 2, u.length), x));
+    }
+
+    @Test
+    void staleRowsOfAHaloRaiseNoFailure() {
+        try (Device device = Jobs.withoutGathering(4)) {
+            Grid<int[][]> u = device.zeros(int[][].class, 90, COLUMNS);
+            SpreadKernels.on(device).fragileSteps(9, u);
+            SpreadKernels.on(device).fragileAtEdgesSteps(9, u);
+            Cells.assertHolds(u, cells(90, (y, x) -> 18));
+        }
+    }
+
+    @Test
+    void aRegionMayRunFarPastShortArrays() {
+        try (Device device = Jobs.withoutGathering(0)) {
+            for (int rows : new int[] {1, 4, 23, 39}) {
+                int[][] a = Jobs.ints(rows, COLUMNS);
+                Grid<int[][]> in = device.copyOf(a);
+                Grid<int[][]> out = device.zeros(int[][].class, 40, COLUMNS);
+                SpreadKernels.on(device).within(Region.of(40, COLUMNS)).beyondInto(out, in, in, in, in);
+                Cells.assertHolds(
+                        out,
+                        cells(
+                                40,
+                                (y, x) -> wrapped(a, y - 1)[x]
+                                        + 3 * a[mirrored(y - 2, rows)][x]
+                                        + 5 * a[Math.min(y + 1, rows - 1)][x]
+                                        + 7 * (y >= 1 && y <= rows ? a[y - 1][x] : 9)
+                                        + rows));
+            }
+        }
+    }
+
+    /** Some of these blocks are longer than one message. */
+    @Test
+    void aLargeGridIsTransposedWithoutBeingGathered() {
+        int side = Jobs.isOnTheDouble() ? 150 : 2200;
+        try (Device device = Jobs.withoutGathering(0)) {
+            int[][] u = new int[side + 3][side];
+            int[][] expected = new int[side][side + 3];
+            for (int x = 0; x < u.length; x++) {
+                for (int y = 0; y < side; y++) {
+                    u[x][y] = 7919 * x + y;
+                    expected[y][x] = Spread.transposed(u, y, x);
+                }
+            }
+            Cells.assertHolds(SpreadKernels.on(device).transposed(device.copyOf(u)), expected);
+        }
+    }
+
+    @Test
+    void stepsSendOneDeepHaloToEachNeighbourForEachTile() {
+        try (Device device = Jobs.withoutGathering(8)) {
+            Grid<int[][]> u = device.zeros(int[][].class, 200, 16);
+            Grid<int[][]> out = device.copyOf(u);
+            int neighbours = (device.process() > 0 ? 1 : 0) + (device.process() < device.processes() - 1 ? 1 : 0);
+            assertThat(Jobs.sentDuring(() -> SpreadKernels.on(device).blurSteps(24, u)))
+                    .isEqualTo(new World.Traffic(3L * neighbours, 3L * neighbours * 8 * 16 * Integer.BYTES));
+            assertThat(Jobs.sentDuring(() -> SpreadKernels.on(device).blurInto(out, u)))
+                    .isEqualTo(new World.Traffic(neighbours, (long) neighbours * 16 * Integer.BYTES));
+        }
+    }
+
+    /** The others hold their halos back until the first process has launched a kernel. */
+    @Test
+    @EnabledIf("dev.heddle.it.mpi.Jobs#isOnTheDouble")
+    void theInteriorIsLaunchedBeforeTheHalosArrive() {
+        Path launched = Path.of(System.getProperty("heddle.test.shared"), "launched");
+        try (Device device = Jobs.withoutGathering(4)) {
+            Grid<int[][]> u = device.zeros(int[][].class, 200, 16);
+            CompletableFuture<Boolean> overlapped;
+            if (device.process() == 0) {
+                DriverDouble.calls();
+                overlapped = CompletableFuture.supplyAsync(
+                        () -> comesTrue(() -> DriverDouble.calls().containsKey("cuLaunchKernel"))
+                                && launched.toFile().mkdir());
+            } else {
+                overlapped = CompletableFuture.completedFuture(comesTrue(() -> Files.exists(launched)));
+            }
+            SpreadKernels.on(device).blurSteps(4, u);
+            assertThat(overlapped.join()).isTrue();
+        }
+    }
+
+    private static boolean comesTrue(BooleanSupplier condition) {
+        for (int attempt = 0; attempt < 30_000; attempt++) {
+            if (condition.getAsBoolean()) {
+                return true;
+            }
+            LockSupport.parkNanos(10_000_000);
+        }
+        return false;
+    }
+
+    /** With fewer rows than processes, shares thinner than a halo, and uneven shares that have an interior. */
+    private static void checkSteps(Stepper stepper, Rule rule) {
+        for (int depth : new int[] {1, 3}) {
+            try (Device device = Jobs.withoutGathering(depth)) {
+                for (int rows : new int[] {1, 2, 4, 13, 151}) {
+                    int[][] expected = Jobs.ints(rows, COLUMNS);
+                    Grid<int[][]> u = device.copyOf(expected);
+                    stepper.advance(SpreadKernels.on(device), u, device.copyOf(cells(rows, Halos::coefficient)));
+                    for (int done = 0; done < STEPS; done++) {
+                        int step = done;
+                        int[][] before = expected;
+                        expected = cells(rows, (y, x) -> rule.next(before, step, y, x));
+                    }
+                    Cells.assertHolds(u, expected, "At depth " + depth);
+                }
+            }
+        }
+    }
+
+    private static int[][] cells(int rows, IntBinaryOperator cell) {
+        return (int[][]) Cells.filled(Primitive.INT, new int[] {rows, COLUMNS}, at -> cell.applyAsInt(at[0], at[1]));
+    }
+
+    private static int coefficient(int y, int x) {
+        return 17 * y * y + x + 1;
+    }
+
+    private static int[] wrapped(int[][] u, int y) {
+        return u[Math.floorMod(y, u.length)];
+    }
+
+    private static int reflected(int y, int rows) {
+        return y < 0 ? reflected(-1 - y, rows) : y >= rows ? reflected(2 * rows - 1 - y, rows) : y;
+    }
+
+    private static int mirrored(int y, int rows) {
+        return rows == 1 ? 0 : y < 0 ? mirrored(-y, rows) : y >= rows ? mirrored(2 * rows - 2 - y, rows) : y;
+    }
+}

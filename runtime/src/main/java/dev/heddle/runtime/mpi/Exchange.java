@@ -1,0 +1,109 @@
+package dev.heddle.runtime.mpi;
+
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.host.FlatBuffer;
+import dev.heddle.runtime.mpi.link.Messages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves cells between split grids and the processes' own memory, as often as it is run. Every process states all the
+ * moves in the same order, and keeps those that concern it, so nobody has to ask for anything.
+ */
+final class Exchange {
+    private static final int MESSAGE_BYTES = 4 << 20;
+
+    /** The cells of work below which starting a thread costs more than the overlap saves. */
+    private static final long LONG_WORK = 1 << 20;
+
+    private final Node node;
+    private final List<Transfer> outgoing = new ArrayList<>();
+    private final List<Transfer> incoming = new ArrayList<>();
+    private final List<Copy> copies = new ArrayList<>();
+
+    private record Transfer(int peer, View cells) {
+        int bytes() {
+            return (int) cells.size() * cells.type().bytes();
+        }
+    }
+
+    private record Copy(View source, View target) {}
+
+    Exchange(Node node) {
+        this.node = node;
+    }
+
+    /**
+     * Brings the cells of a split grid to a process.
+     *
+     * @param target in that process's memory; null on the others
+     */
+    void pull(int process, View source, @Nullable View target) {
+        move(process, source, target, true);
+    }
+
+    /** The reverse of {@link #pull}. */
+    void push(int process, @Nullable View source, View target) {
+        move(process, target, source, false);
+    }
+
+    void run() {
+        runDuring(0, () -> {});
+    }
+
+    /** Reads the sources, does some work on about so many cells while they travel, and then writes the targets. */
+    void runDuring(long cells, Runnable work) {
+        LocalDevice local = node.local();
+        Messages messages = node.world().messages();
+        for (Transfer transfer : incoming) {
+            messages.receive(
+                    transfer.peer,
+                    transfer.bytes(),
+                    bytes -> local.upload(FlatBuffer.over(bytes, transfer.cells.type()), transfer.cells));
+        }
+        for (Transfer transfer : outgoing) {
+            messages.send(
+                    transfer.peer,
+                    transfer.bytes(),
+                    bytes -> local.download(transfer.cells, FlatBuffer.over(bytes, transfer.cells.type())));
+        }
+        copies.forEach(copy -> local.copy(copy.source, copy.target));
+        if (cells >= LONG_WORK) {
+            messages.moveDuring(work);
+        } else {
+            work.run();
+        }
+        messages.await();
+    }
+
+    private void move(int process, View split, @Nullable View own, boolean pulls) {
+        int me = node.rank();
+        if (process != me) {
+            for (Box box : SplitStorage.ownedBoxes(split, me)) {
+                add(pulls ? outgoing : incoming, process, SplitStorage.local(split.slice(box)));
+            }
+            return;
+        }
+        for (int owner = 0; owner < node.processes(); owner++) {
+            for (Box box : SplitStorage.ownedBoxes(split, owner)) {
+                View part = Objects.requireNonNull(own).slice(box);
+                if (owner == me) {
+                    View held = SplitStorage.local(split.slice(box));
+                    copies.add(pulls ? new Copy(held, part) : new Copy(part, held));
+                } else {
+                    add(pulls ? incoming : outgoing, owner, part);
+                }
+            }
+        }
+    }
+
+    private static void add(List<Transfer> transfers, int peer, View cells) {
+        for (Box block : Cuts.blocks(
+                Cuts.all(cells.shape()), MESSAGE_BYTES / cells.type().bytes())) {
+            transfers.add(new Transfer(peer, cells.slice(block)));
+        }
+    }
+}

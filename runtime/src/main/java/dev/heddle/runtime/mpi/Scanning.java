@@ -1,0 +1,129 @@
+package dev.heddle.runtime.mpi;
+
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.KernelDescriptor.Kind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scan along the first index, in two passes. Each process first scans its {@link Subtrees} apart, for their totals,
+ * and sends those to the processes after it. It then scans each again, from the total of all that comes before.
+ */
+final class Scanning {
+    private final Node node;
+    private final Launch launch;
+    private final Sweep sweep;
+    private final List<ElementType> types;
+    private final boolean exclusive;
+    private final int rowCells;
+    private final Map<Rows, Values> totals = new TreeMap<>(Comparator.comparingInt(Rows::from));
+
+    /** Refuses rows that are too large. */
+    Scanning(Node node, Reads reads) {
+        this.node = node;
+        launch = reads.launch();
+        types = Values.resultTypes(launch.descriptor());
+        exclusive = launch.descriptor().kind() == Kind.EXCLUSIVE_SCAN;
+        // An exclusive scan gives the total of some rows in the row after them.
+        sweep = new Sweep(node, reads, exclusive ? 1 : 0);
+        long cells = launch.space().with(0, 0, 1).size();
+        Partials.requireSendable(launch, cells);
+        rowCells = (int) cells;
+    }
+
+    void run() {
+        try (Scratch scratch = new Scratch(node.local())) {
+            RowOutputs outputs = new RowOutputs(node, sweep, scratch);
+            List<Sweep.Part> parts = sweep.run(scratch, this::findTotals);
+            Subtrees earlier = exchangeTotals();
+            for (Sweep.Part part : parts) {
+                for (Rows rows : Subtrees.cut(launch, part.rows())) {
+                    scan(part.launch(rows, outputs.of(part)), rows, earlier, scratch);
+                }
+            }
+            outputs.deliver();
+        }
+    }
+
+    private void findTotals(Sweep.Part part) {
+        for (Rows rows : Subtrees.cut(launch, part.rows())) {
+            if (rows.to() == launch.space().upper(0) && !mendsLastRow(rows)) {
+                continue;
+            }
+            Rows scanned = new Rows(rows.from(), rows.to() + (exclusive ? 1 : 0));
+            Box space = part.shifted(scanned).across(launch.space());
+            int[] shape = IntStream.range(0, space.rank()).map(space::upper).toArray();
+            try (Scratch scratch = new Scratch(node.local())) {
+                List<View> running = types.stream()
+                        .map(type -> scratch.lastRows(type, shape, scanned.count()))
+                        .toList();
+                node.local().run(part.launch(scanned, new ArrayList<>(running)));
+                totals.put(
+                        rows,
+                        Values.download(
+                                node.local(),
+                                running.stream()
+                                        .map(view -> lastRow(view, space))
+                                        .toList()));
+            }
+        }
+    }
+
+    /** The subtrees of all rows before this process's. */
+    private Subtrees exchangeTotals() {
+        Subtrees own = new Subtrees(launch, node.local());
+        totals.forEach(own::add);
+        List<List<Values>> received = Partials.exchange(
+                node,
+                types,
+                own.totals(),
+                process -> Subtrees.cut(launch, sweep.share(process)).size(),
+                (sender, receiver) ->
+                        new Rows(0, sender < receiver && !sweep.share(receiver).isEmpty() ? rowCells : 0));
+        Subtrees earlier = new Subtrees(launch, node.local());
+        for (int process = 0; process < node.rank(); process++) {
+            earlier.addAll(sweep.share(process), received.get(process));
+        }
+        return earlier;
+    }
+
+    private void scan(Launch block, Rows rows, Subtrees earlier, Scratch scratch) {
+        LocalDevice local = node.local();
+        if (rows.from() == launch.space().lower(0)) {
+            local.run(block);
+        } else {
+            List<View> before =
+                    types.stream().map(type -> scratch.grid(type, rowCells)).toList();
+            earlier.total().upload(local, before);
+            local.scanFrom(before, block);
+        }
+        Values total = totals.get(rows);
+        if (total != null) {
+            earlier.add(rows, total);
+        }
+        if (mendsLastRow(rows)) {
+            List<@Nullable View> lastRows = new ArrayList<>(block.outputs());
+            lastRows.replaceAll(output -> output == null ? null : lastRow(output, block.space()));
+            earlier.total().upload(local, lastRows);
+        }
+    }
+
+    /** The total through a whole block merges that with its earlier siblings first, which the device knows nothing of. */
+    private boolean mendsLastRow(Rows rows) {
+        return !exclusive
+                && !Subtrees.isFree(launch)
+                && rows.from() > launch.space().lower(0);
+    }
+
+    private static View lastRow(View view, Box space) {
+        return view.slice(space.with(0, space.upper(0) - 1, space.upper(0)));
+    }
+}

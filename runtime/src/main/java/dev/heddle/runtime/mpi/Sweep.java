@@ -1,0 +1,158 @@
+package dev.heddle.runtime.mpi;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.Split.Band;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass of a kernel over its index space, whose first index is shared out among the processes. A process cuts its
+ * share into an interior, which reads the grids where they lie while the halos travel, and a thin rim at either end,
+ * which reads copies.
+ */
+final class Sweep {
+    private final Node node;
+    private final Reads reads;
+    private final Launch launch;
+    private final Cuts cuts;
+    private final int before;
+    private final int lookahead;
+    private final List<List<Rows>> partsByProcess;
+
+    /**
+     * Rows of the index space, with the arguments that this process has for them.
+     *
+     * @param shift the true first index minus the one that the kernel is given
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Part(Launch whole, Rows rows, int shift, List<View> arrays, long[] scalars) {
+        /** For some of its rows. An output that has the first index among its axes must count it as the kernel does. */
+        Launch launch(Rows some, List<@Nullable View> outputs) {
+            return new Launch(
+                    whole.kernel(), arrays, scalars, outputs, shifted(some).across(whole.space()));
+        }
+
+        Rows shifted(Rows some) {
+            return new Rows(some.from() - shift, some.to() - shift);
+        }
+    }
+
+    Sweep(Node node, Reads reads) {
+        this(node, reads, 0);
+    }
+
+    /** Lets every part be run on so many more rows, as far as the space goes. */
+    Sweep(Node node, Reads reads, int lookahead) {
+        this.node = node;
+        this.reads = reads;
+        this.launch = reads.launch();
+        this.lookahead = lookahead;
+        before = reads.bands().stream().mapToInt(Band::before).max().orElse(0);
+        cuts = cuts();
+        partsByProcess =
+                IntStream.range(0, node.processes()).mapToObj(this::cutShare).toList();
+    }
+
+    /** Whether the first axis of the outputs follows the first index. */
+    static boolean keepsRows(KernelDescriptor kernel) {
+        int[] kept = kernel.keptIndices();
+        return kept.length > 0 && kept[0] == 0;
+    }
+
+    Launch launch() {
+        return launch;
+    }
+
+    Rows share(int process) {
+        return cuts.of(process);
+    }
+
+    List<Rows> parts(int process) {
+        return partsByProcess.get(process);
+    }
+
+    /** Fetches what this process reads, hands over each of its parts as soon as that is there, and returns them in order. */
+    List<Part> run(Scratch scratch, Consumer<Part> action) {
+        List<View> gathered = reads.gather(node, scratch);
+        Exchange halos = new Exchange(node);
+        List<Part> parts = new ArrayList<>();
+        List<Part> ready = new ArrayList<>();
+        List<Part> waiting = new ArrayList<>();
+        for (int process = 0; process < node.processes(); process++) {
+            for (Rows rows : parts(process)) {
+                int origin = Math.max(0, rows.from() - before);
+                List<View> arrays = new ArrayList<>(gathered);
+                boolean inPlace = true;
+                for (Band band : reads.bands()) {
+                    Window window = window(band, rows, origin);
+                    inPlace &= window.isHeldBy(process);
+                    arrays.set(band.array(), window.supply(halos, process, node, scratch));
+                }
+                if (process == node.rank()) {
+                    int shift = reads.movesIndex() ? origin : 0;
+                    Part part = new Part(launch, rows, shift, arrays, reads.scalars(arrays, origin));
+                    parts.add(part);
+                    (inPlace ? ready : waiting).add(part);
+                }
+            }
+        }
+        Box space = launch.space();
+        long cells =
+                ready.stream().mapToLong(part -> part.rows.across(space).size()).sum();
+        halos.runDuring(cells, () -> ready.forEach(action));
+        waiting.forEach(action);
+        return parts;
+    }
+
+    private Window window(Band band, Rows rows, int origin) {
+        int end = Math.min(launch.space().upper(0), rows.to() + lookahead);
+        return Window.forReading(
+                reads.array(band),
+                band.axis(),
+                reads.edge(band),
+                origin,
+                new Rows(rows.from() - band.before(), end + band.after()));
+    }
+
+    /** Follows an output, or else the largest array that spans most of the rows. */
+    private Cuts cuts() {
+        Rows rows = Rows.of(launch.space());
+        View output = keepsRows(launch.descriptor())
+                ? launch.outputs().stream().filter(Objects::nonNull).findFirst().orElse(null)
+                : null;
+        if (output != null) {
+            return Cuts.following(output, 0, rows, node.processes());
+        }
+        return reads.bands().stream()
+                .filter(band -> reads.array(band).extent(band.axis()) > rows.to() - rows.count() / 8 - 2)
+                .max(Comparator.comparingLong(band -> reads.array(band).size()))
+                .map(band -> Cuts.following(reads.array(band), band.axis(), rows, node.processes()))
+                .orElseGet(() -> Cuts.even(rows, node.processes()));
+    }
+
+    private List<Rows> cutShare(int process) {
+        Rows share = cuts.of(process);
+        Rows interior = share;
+        for (Band band : reads.bands()) {
+            View array = reads.array(band);
+            Edge edge = reads.edge(band);
+            Rows owned = SplitStorage.ownedRows(array, band.axis(), process);
+            boolean hasStart = owned.from() == 0 && !(edge == Edge.WRAP && band.before() > 0);
+            boolean hasEnd = owned.to() == array.extent(band.axis()) && !(Window.folds(edge) && band.after() > 0);
+            Rows served = new Rows(
+                    hasStart ? 0 : owned.from() + before, hasEnd ? share.to() : owned.to() - band.after() - lookahead);
+            // An array that lies otherwise is copied anyway, and should not stop the others from being read in place.
+            interior = served.within(share).count() * 2 > share.count() ? interior.within(served) : interior;
+        }
+        return share.cutAround(interior.isEmpty() ? share : interior);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.heddle.runtime.mpi;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.spi.cpu.Edges;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Some rows of an array, laid out as a smaller array in which a kernel finds the same cells under its own boundary rule.
+ * An edge that matters is kept where it is, and rows from beyond one are put where the kernel will look for them.
+ *
+ * @param origin the subscript in the array that subscript 0 stands for
+ */
+record Window(View array, int axis, int origin, int extent, List<Run> runs) {
+    /** Rows of the array that lie side by side in the window from {@code at} on. */
+    record Run(int at, Rows rows) {}
+
+    /** For the subscripts in {@code read}, none of which is before the origin unless that is 0. */
+    static Window forReading(View array, int axis, Edge edge, int origin, Rows read) {
+        int rows = array.extent(axis);
+        int first = Math.max(0, read.from());
+        List<Run> runs = new ArrayList<>();
+        if (rows == 0 || !folds(edge)) {
+            int end = Math.min(rows, read.to());
+            boolean clamps = edge == Edge.CLAMP && rows > 0;
+            int from = clamps ? Math.min(first, rows - 1) : first;
+            if (from < end) {
+                runs.add(new Run(Math.max(0, from - origin), new Rows(from, end)));
+            }
+            return new Window(array, axis, origin, Math.max(clamps ? 1 : 0, end - origin), runs);
+        } else if (edge == Edge.WRAP && read.count() >= rows) {
+            return wrapping(array, axis, new Rows(origin, origin + rows));
+        }
+        int end = edge == Edge.WRAP ? read.to() : Math.max(read.to(), 1 - read.from());
+        addRuns(runs, edge, rows, first - origin, new Rows(first, end));
+        // What wraps round from before the first row is found at the window's other end.
+        Rows appended = new Rows(edge == Edge.WRAP ? read.from() : 0, 0);
+        addRuns(runs, edge, rows, end - origin, appended);
+        return new Window(array, axis, origin, end - origin + appended.count(), runs);
+    }
+
+    /** The rows with these subscripts, going on at one end of the array where they pass the other. */
+    static Window wrapping(View array, int axis, Rows subscripts) {
+        List<Run> runs = new ArrayList<>();
+        addRuns(runs, Edge.WRAP, array.extent(axis), 0, subscripts);
+        return new Window(array, axis, subscripts.from(), subscripts.count(), runs);
+    }
+
+    /** Whether a rule takes a subscript beyond one end to rows other than the nearest. */
+    static boolean folds(Edge edge) {
+        return edge == Edge.WRAP || edge == Edge.REFLECT || edge == Edge.MIRROR;
+    }
+
+    /** Whether the window is a slice of the array that a process owns. */
+    boolean isHeldBy(int process) {
+        return runs.size() == 1
+                && runs.get(0).rows.from() == origin + runs.get(0).at
+                && runs.get(0).rows.to() == origin + extent
+                && origin >= 0
+                && !array.isEmpty()
+                && SplitStorage.isOwned(slice(), process);
+    }
+
+    /** The window for a process to read: in place if that holds it, and else a {@link #copy}. */
+    View supply(Exchange exchange, int process, Node node, Scratch scratch) {
+        return isHeldBy(process) ? SplitStorage.local(slice()) : copy(exchange, process, node, scratch);
+    }
+
+    /** Has an exchange fill a copy of the window for a process. The result means nothing on the other processes. */
+    View copy(Exchange exchange, int process, Node node, Scratch scratch) {
+        View copy = process == node.rank() ? scratch.like(array, axis, extent) : null;
+        for (Run run : runs) {
+            exchange.pull(
+                    process,
+                    run.rows.sliceOf(array, axis),
+                    copy == null ? null : copy.slice(axis, run.at, run.at + run.rows.count(), 1));
+        }
+        return copy == null ? array : copy;
+    }
+
+    private View slice() {
+        return array.slice(axis, origin, origin + extent, 1);
+    }
+
+    private static void addRuns(List<Run> runs, Edge edge, int rows, int at, Rows subscripts) {
+        for (int subscript = subscripts.from(); subscript < subscripts.to(); ) {
+            int row = Edges.resolve(edge, subscript, rows);
+            int count = edge == Edge.WRAP || row == subscript ? Math.min(subscripts.to() - subscript, rows - row) : 1;
+            runs.add(new Run(at + subscript - subscripts.from(), new Rows(row, row + count)));
+            subscript += count;
+        }
+    }
+}

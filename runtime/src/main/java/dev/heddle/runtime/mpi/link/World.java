@@ -1,0 +1,145 @@
+package dev.heddle.runtime.mpi.link;
+
+import dev.heddle.runtime.driver.support.NativeBytes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This process's place in its MPI job, which it joins at first use and leaves when the JVM shuts down. All devices share
+ * it, so the processes have one sequence of calls between them.
+ */
+public final class World {
+    private static @Nullable World joined;
+
+    private final Mpi mpi;
+    private final int rank;
+    private final int size;
+    private final Watch watch;
+    private final Buffers buffers = new Buffers();
+
+    /** MPI may write to their buffers for as long as the process lives, if a call ends before they do. */
+    private final List<Messages> underWay = new ArrayList<>();
+
+    private int tag;
+    private long sentMessages;
+    private long sentBytes;
+
+    /** What a process has sent. */
+    public record Traffic(long messages, long bytes) {
+        public Traffic minus(Traffic earlier) {
+            return new Traffic(messages - earlier.messages, bytes - earlier.bytes);
+        }
+    }
+
+    private World(Mpi mpi) {
+        this.mpi = mpi;
+        rank = mpi.rank();
+        size = mpi.size();
+        watch = new Watch(mpi, rank, size);
+    }
+
+    public static synchronized World join() {
+        if (joined == null) {
+            joined = new World(MpiLibrary.start());
+            Runtime.getRuntime().addShutdownHook(new Thread(joined.watch::leave, "heddle-mpi-exit"));
+        }
+        MpiLibrary.requireLaunchedSize(joined.size);
+        return joined;
+    }
+
+    public int rank() {
+        return rank;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public String host() {
+        return mpi.host();
+    }
+
+    public synchronized Traffic traffic() {
+        return new Traffic(sentMessages, sentBytes);
+    }
+
+    /** Whether every further call would fail. */
+    public boolean isBroken() {
+        return watch.isBroken();
+    }
+
+    /**
+     * Runs this process's part of something that all processes do. Messages may be sent only from in here. If the body
+     * throws, the others cannot know how far it came, and the job is broken.
+     *
+     * @param fingerprint of the arguments, which all processes must agree on
+     */
+    public synchronized <T> T call(String name, long fingerprint, Supplier<T> body) {
+        tag = watch.enter(name, fingerprint);
+        try {
+            return body.get();
+        } catch (RuntimeException | Error e) {
+            watch.breakJob("process " + rank + " failed in " + name + " with " + e);
+            throw e;
+        }
+    }
+
+    public Messages messages() {
+        Messages messages = new Messages(this);
+        underWay.add(messages);
+        return messages;
+    }
+
+    /** Gives every process the bytes of each, which are equally many. What a process knows doubles with each round. */
+    public List<byte[]> allGather(byte[] own) {
+        List<byte[]> fromOwnOn = new ArrayList<>(List.of(own));
+        for (int distance = 1; distance < size; distance *= 2) {
+            int count = Math.min(distance, size - distance);
+            Messages round = messages();
+            round.receive((rank + distance) % size, count * own.length, bytes -> {
+                for (int i = 0; i < count; i++) {
+                    byte[] block = new byte[own.length];
+                    bytes.get(block);
+                    fromOwnOn.add(block);
+                }
+            });
+            round.send(
+                    (rank + size - distance) % size,
+                    count * own.length,
+                    bytes -> fromOwnOn.subList(0, count).forEach(bytes::put));
+            round.await();
+        }
+        return IntStream.range(0, size)
+                .mapToObj(process -> fromOwnOn.get((process + size - rank) % size))
+                .toList();
+    }
+
+    long send(NativeBytes bytes, int length, int peer) {
+        sentMessages++;
+        sentBytes += length;
+        return mpi.send(bytes, length, peer, tag);
+    }
+
+    long receive(NativeBytes bytes, int length, int peer) {
+        return mpi.receive(bytes, length, peer, tag);
+    }
+
+    void settled(Messages messages) {
+        underWay.remove(messages);
+    }
+
+    Watch.Wait startWait() {
+        return watch.new Wait();
+    }
+
+    Mpi mpi() {
+        return mpi;
+    }
+
+    Buffers buffers() {
+        return buffers;
+    }
+}
