@@ -30,8 +30,8 @@ public final class Device extends DeviceHandle implements AutoCloseable {
     }
 
     /**
-     * Opens a device by name, such as {@code cpu}, {@code reference}, {@code cuda}, {@code cuda:1} or {@code mpi:cuda}. Each call gives an
-     * independent device.
+     * Opens a device by name, such as {@code cpu}, {@code reference}, {@code cuda}, {@code cuda:1} or {@code mpi:cuda}.
+     * Each call gives an independent device.
      *
      * @throws IllegalArgumentException if that is not the name of a kind of device
      * @throws IllegalStateException if the device is not there or cannot be used

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * to add their totals to the row's, and scans them while they are still in cache.
  */
 final class RowScan {
-    private static int RUNS_PER_TASK = 8;
+    private static final int RUNS_PER_TASK = 8;
     private static final int TASK_CELLS = RUNS_PER_TASK * Scratch.MAX_RUN;
 
     private final Job job;
