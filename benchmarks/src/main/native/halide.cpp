@@ -8,10 +8,25 @@
 
 using namespace Halide;
 
-// The fastest of the tiles that were tried for each stencil, on two Zen 4 cores.
+// The fastest of the tiles that were tried for each stencil, on two Zen 3 cores.
 static const std::map<std::string, Tiling> tilings = {
+    {"heat2d", {8, 512, 1, 8192}},   {"heat2d-double", {8, 512, 1, 8192}},
+    {"box9", {8, 512, 1, 8192}},     {"box9-double", {8, 512, 1, 8192}},
+    {"heat3d", {8, 512, 64, 512}},   {"heat3d-double", {4, 512, 32, 512}},
+    {"star13", {2, 512, 128, 512}},  {"star13-double", {2, 512, 128, 512}},
+    {"star25", {1, 512, 16, 512}},   {"star25-double", {1, 512, 16, 512}},
+    {"box27", {1, 512, 32, 512}},    {"box27-double", {1, 512, 32, 512}},
+    {"box125", {1, 512, 16, 512}},   {"box125-double", {1, 512, 16, 512}},
+    {"wave", {1, 512, 16, 512}},     {"wave-double", {1, 512, 16, 512}},
+    {"life", {8, 4096, 1, 8192}},
+};
+
+// Those that were faster on two Zen 4 cores, which have AVX-512.
+static const std::map<std::string, Tiling> wideTilings = {
     {"heat2d", {8, 512, 1, 2048}},
     {"heat3d", {4, 512, 32, 512}},
+    {"star13", {4, 512, 32, 512}},
+    {"box27", {2, 512, 32, 512}},
 };
 
 // One step after `before`. Edges clamp at every step, and written as clamp() that would cost Halide its dense loads
@@ -50,7 +65,9 @@ template <class Stencil> void serveStencil(const Job& job) {
     const Target target = get_host_target().with_feature(Target::StrictFloat);
     const int lanes = target.natural_vector_size<Cell>();
     if (job.nx % lanes != 0) fail("rows must be whole vectors long");
-    const Tiling tiling = tuned(tilings.count(job.workload) ? tilings.at(job.workload) : Tiling{1, 512, 32, 512}, job);
+    const auto& known = wideVectors && wideTilings.count(job.workload) ? wideTilings : tilings;
+    if (!known.count(job.workload)) fail("no tiling is listed for " + job.workload);
+    const Tiling tiling = tuned(known.at(job.workload), job);
 
     Var x, y, z, xo, yo, zo, tile;
     ImageParam input(type_of<Cell>(), 3), before(type_of<Cell>(), 3), speeds(type_of<Cell>(), 3);

@@ -173,7 +173,7 @@ template <class Stencil> static void serveStencil(const Job& job, Tiling best) {
 int main(int argc, char** argv) {
     const Job job(argc, argv);
     if (job.workload == "sum-int") serveSum(job);
-    else if (job.workload == "heat2d") serveStencil<Heat2d<float>>(job, {32, 4096, 1, 2048});
+    else if (job.workload == "heat2d") serveStencil<Heat2d<float>>(job, {wideVectors ? 32 : 16, 4096, 1, 2048});
     else if (job.workload == "heat3d") serveStencil<Heat3d<float>>(job, {8, 512, 128, 512});
     else fail("unknown workload " + job.workload);
 }

@@ -22,6 +22,13 @@ struct Tiling {
     int steps, z, y, x;
 };
 
+// The best tilings differ between processors with AVX-512 and those without.
+#ifdef __AVX512F__
+constexpr bool wideVectors = true;
+#else
+constexpr bool wideVectors = false;
+#endif
+
 // A weight in the cells' own precision, which Halide will not take from a bare double.
 template <class Cell, class Value> INLINE Value times(Cell weight, Value value) {
     if constexpr (std::is_class_v<Value>) return Value(weight) * value;

@@ -64,7 +64,7 @@ final class Stopwatch {
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.SECONDS)
                 .warmupIterations(options.small() ? 0 : 1)
-                .warmupTime(TimeValue.milliseconds(gpu ? 300 : options.quick() ? 1000 : 1500))
+                .warmupTime(TimeValue.milliseconds(gpu ? 300 : options.quick() ? 1000 : 4000))
                 .measurementIterations(options.small() ? 1 : options.quick() ? 3 : 5)
                 .measurementTime(TimeValue.milliseconds(options.small() ? 1 : gpu || options.quick() ? 100 : 300));
     }
