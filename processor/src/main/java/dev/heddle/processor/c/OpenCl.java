@@ -93,10 +93,14 @@ final class OpenCl implements Dialect {
         return name + "(" + String.join(", ", arguments) + ")";
     }
 
-    /** Oclgrind cannot run the instruction that its compiler makes of the same thing spelled out. */
+    /**
+     * Oclgrind cannot run the instruction that its compiler makes of a comparison and a negation, and pocl's {@code abs}
+     * leaves that of the least integer undefined.
+     */
     @Override
     public Optional<String> magnitude(Type type, String value) {
-        return Optional.of("(" + Types.name(type) + ")abs(" + value + ")");
+        String bits = "(" + Types.unsigned(type) + ")" + value;
+        return Optional.of("(" + Types.name(type) + ")min(" + bits + ", -" + bits + ")");
     }
 
     @Override
