@@ -52,6 +52,21 @@ class TuneTest {
     }
 
     @ParameterizedTest(allowZeroInvocations = true)
+    @MethodSource("dev.heddle.it.support.Forcing#gpuNames")
+    void aScheduleThatSuitsOnlyTheEntrysOwnShapeIsNoFault(String device, @TempDir Path directory) throws IOException {
+        Path file = directory.resolve("t");
+        Consumer<Device> unaligned = on -> Pond.steps(on, 24, 151);
+
+        Files.writeString(file, "kernel=" + Pond.RIPPLE + "\nshape=24x160\nsteps=12\nschedule=direct\n");
+        assertThat(TunedDevice.run(device, unaligned, "tuning=" + file)).isEmpty();
+        Files.writeString(file, Files.readString(file).replace("160", "151"));
+        assertThat(TunedDevice.run(device, unaligned, "tuning=" + file))
+                .singleElement()
+                .asString()
+                .contains("the schedule direct does not apply");
+    }
+
+    @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("tunable")
     void aFailureIsThrownOnceAsEver(String device, @TempDir Path directory) {
         Consumer<Device> program = on -> {

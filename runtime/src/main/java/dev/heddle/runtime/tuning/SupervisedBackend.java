@@ -65,11 +65,21 @@ final class SupervisedBackend implements Backend {
         }
         if (entry != null && entries != null) {
             String shortfall = steering.shortfall(entry.choice());
-            if (shortfall != null) {
+            if (shortfall != null && !suitsOnlyItsOwnShape(entry, call)) {
                 entries.warn(entry, shortfall + ". " + call.kernel().name() + " runs as " + steering.taken());
             }
         }
         return results;
+    }
+
+    /** A schedule that was best for aligned rows, say, is no fault of the file where a nearby shape has none. */
+    private boolean suitsOnlyItsOwnShape(Entry entry, Invocation call) {
+        String schedule = entry.choice().schedule();
+        List<Integer> shape = entry.scale().shape();
+        return !shape.isEmpty()
+                && !shape.equals(Scale.of(call).shape())
+                && !schedule.equals(device.steering().taken().schedule())
+                && device.schedules(call.launch(), call.steps()).contains(schedule);
     }
 
     @Override
