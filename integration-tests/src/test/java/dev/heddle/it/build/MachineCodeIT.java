@@ -160,7 +160,7 @@ class MachineCodeIT {
                     ? entry.size(GpuModule.Size.VECTOR)
                                     * descriptor.arrays().get(0).type().bytes()
                             == 16
-                    : !SCALAR.contains(entry.schedule());
+                    : !SCALAR.contains(entry.schedule()) && !descriptor.arrays().isEmpty();
         }
 
         static List<Compiled> under(Path directory) throws IOException {

@@ -123,7 +123,7 @@ class FoldTest {
     @OnEveryDevice
     void eachStrategyTakesNoElementsNegativeOnesAndNotANumber(Device device) {
         Random random = new Random(9);
-        Object negative = Cells.filled(Primitive.FLOAT, new int[] {2, 4099}, at -> -1 - random.nextFloat());
+        Object negative = Cells.filled(Primitive.FLOAT, new int[] {2, 8201}, at -> -1 - random.nextFloat());
         Object spoilt = Cells.copy(negative);
         Cells.set(spoilt, new int[] {0, 2048}, Float.NaN);
         BiConsumer<Subject, List<String>> check = (subject, strategies) -> {
