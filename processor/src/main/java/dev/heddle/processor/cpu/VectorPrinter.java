@@ -141,7 +141,8 @@ final class VectorPrinter {
         String vector = type == Type.BOOLEAN
                 ? convert(ones(value(atom)), integral(value(atom).lane), Type.BYTE)
                 : value(atom).name;
-        method.line(vector + ".into" + arrayKind(type) + "(" + array + ", " + position + ");");
+        Type stored = type == Type.BOOLEAN ? Type.BYTE : value(atom).lane;
+        method.line(species.exact(vector, stored) + ".into" + arrayKind(type) + "(" + array + ", " + position + ");");
     }
 
     void print(Stmt.Let let) {
@@ -163,7 +164,7 @@ final class VectorPrinter {
         } else if (operation instanceof Expr.Call call && LANEWISE.contains(call.function())) {
             result = lanewise(call.function().name(), operands);
         } else {
-            result = local(reinterpret(value(operands.get(0)).name, operation.type()), operation.type());
+            result = local(reinterpret(value(operands.get(0)), operation.type()), operation.type());
         }
         values.put(let.target(), result);
     }
@@ -178,7 +179,7 @@ final class VectorPrinter {
         }
         if (binary.op().isShift() && (binary.type() == Type.LONG || !values.containsKey(binary.right()))) {
             return local(
-                    left.name + ".lanewise(VectorOperators." + operator + ", " + scalars.text(binary.right()) + ")",
+                    species.exact(left.name, left.lane) + ".lanewise(VectorOperators." + operator + ", " + scalars.text(binary.right()) + ")",
                     left.lane);
         }
         return lanewise(operator, binary.operands());
@@ -253,9 +254,8 @@ final class VectorPrinter {
     /** A mask for one type of lane from integers of its size, which are below 256. */
     String nonZero(String integers, Type lane) {
         // Shifted into the exponent, and so clear of the denormals, which are slow on some processors.
-        String typed = lane.isFloating()
-                ? reinterpret(integers + ".lanewise(VectorOperators.LSHL, " + (8 * lane.bytes() - 9) + ")", lane)
-                : integers;
+        String shifted = species.exact(integers, integral(lane)) + ".lanewise(VectorOperators.LSHL, " + (8 * lane.bytes() - 9) + ")";
+        String typed = lane.isFloating() ? reinterpret(new Value(shifted, integral(lane)), lane) : integers;
         return typed + ".compare(VectorOperators.NE, " + zero(lane) + ")";
     }
 
@@ -263,10 +263,11 @@ final class VectorPrinter {
     private String ones(Value mask) {
         Type integers = integral(mask.lane);
         String one = broadcast(integers, "(" + integers.javaName() + ") 1");
-        return mask.lane.isFloating()
-                ? reinterpret(
-                        zero(mask.lane) + ".blend(" + reinterpret(one, mask.lane) + ", " + mask.name + ")", integers)
-                : zero(integers) + ".blend(" + one + ", " + mask.name + ")";
+        if (!mask.lane.isFloating()) {
+            return zero(integers) + ".blend(" + one + ", " + mask.name + ")";
+        }
+        String chosen = zero(mask.lane) + ".blend(" + reinterpret(new Value(one, integers), mask.lane) + ", " + mask.name + ")";
+        return reinterpret(new Value(chosen, mask.lane), integers);
     }
 
     /** Between a narrow type and a long or floating one, the way leads through {@code int}. */
@@ -279,14 +280,14 @@ final class VectorPrinter {
         }
         String conversion = VectorSpecies.lane(from).name().charAt(0) + "2"
                 + VectorSpecies.lane(to).name().charAt(0);
-        String converted = "((" + VectorSpecies.vectorClass(to) + ") " + vector + ".convertShape(VectorOperators."
-                + conversion + ", " + species.of(to) + ", 0))";
+        String converted = species.exact(
+                vector + ".convertShape(VectorOperators." + conversion + ", " + species.of(to) + ", 0)", to);
         return from == Type.CHAR && to == Type.INT ? converted + ".and(0xFFFF)" : converted;
     }
 
-    private String reinterpret(String vector, Type to) {
+    private String reinterpret(Value vector, Type to) {
         species.of(to);
-        return vector + ".reinterpretAs" + VectorSpecies.vectorClass(to).replace("Vector", "s") + "()";
+        return species.exact(vector.name, vector.lane) + ".reinterpretAs" + VectorSpecies.vectorClass(to).replace("Vector", "s") + "()";
     }
 
     private Value value(Expr atom) {

@@ -41,6 +41,14 @@ final class VectorSpecies {
         return lane(element).name() + "S";
     }
 
+    /**
+     * Casts a vector to its very class. The JIT compiler loses that late in a long method, and would guess it from the
+     * profile of a final method that all kernels share. Where it cannot, each vector becomes an object.
+     */
+    String exact(String vector, Type element) {
+        return of(element) + "_CLASS.cast(" + vector + ")";
+    }
+
     /** Declares the constants, once all code has been printed. No vector is narrower than 64 bits. */
     void declare() {
         int widest = used.stream().mapToInt(Type::bytes).max().orElseThrow();
@@ -61,6 +69,10 @@ final class VectorSpecies {
                             + "> " + of(lane) + " = VectorSpecies.of(" + lane.javaName()
                             + ".class, VectorShape.forBitSize(Math.max(64, LANES * "
                             + 8 * lane.bytes() + ")));");
+            type.member(
+                    of(lane) + "_CLASS",
+                    () -> "private static final Class<? extends " + vectorClass(lane) + "> " + of(lane) + "_CLASS = "
+                            + of(lane) + ".vectorType().asSubclass(" + vectorClass(lane) + ".class);");
         }
     }
 }
