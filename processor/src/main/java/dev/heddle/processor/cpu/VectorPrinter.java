@@ -131,9 +131,7 @@ final class VectorPrinter {
 
     /** A vector with each lane's number. */
     String laneNumbers(Type type) {
-        String lanes = species.of(type);
-        return method.fetch(
-                "var", "numbers" + lanes, VectorSpecies.vectorClass(type) + ".zero(" + lanes + ").addIndex(1)");
+        return method.fetch("var", "numbers" + species.of(type), read(type, species.numbers(type), "0"));
     }
 
     void store(Expr atom, String array, String position) {
@@ -179,7 +177,8 @@ final class VectorPrinter {
         }
         if (binary.op().isShift() && (binary.type() == Type.LONG || !values.containsKey(binary.right()))) {
             return local(
-                    species.exact(left.name, left.lane) + ".lanewise(VectorOperators." + operator + ", " + scalars.text(binary.right()) + ")",
+                    species.exact(left.name, left.lane) + ".lanewise(VectorOperators." + operator + ", "
+                            + scalars.text(binary.right()) + ")",
                     left.lane);
         }
         return lanewise(operator, binary.operands());
@@ -254,7 +253,8 @@ final class VectorPrinter {
     /** A mask for one type of lane from integers of its size, which are below 256. */
     String nonZero(String integers, Type lane) {
         // Shifted into the exponent, and so clear of the denormals, which are slow on some processors.
-        String shifted = species.exact(integers, integral(lane)) + ".lanewise(VectorOperators.LSHL, " + (8 * lane.bytes() - 9) + ")";
+        String shifted = species.exact(integers, integral(lane)) + ".lanewise(VectorOperators.LSHL, "
+                + (8 * lane.bytes() - 9) + ")";
         String typed = lane.isFloating() ? reinterpret(new Value(shifted, integral(lane)), lane) : integers;
         return typed + ".compare(VectorOperators.NE, " + zero(lane) + ")";
     }
@@ -266,7 +266,8 @@ final class VectorPrinter {
         if (!mask.lane.isFloating()) {
             return zero(integers) + ".blend(" + one + ", " + mask.name + ")";
         }
-        String chosen = zero(mask.lane) + ".blend(" + reinterpret(new Value(one, integers), mask.lane) + ", " + mask.name + ")";
+        String chosen =
+                zero(mask.lane) + ".blend(" + reinterpret(new Value(one, integers), mask.lane) + ", " + mask.name + ")";
         return reinterpret(new Value(chosen, mask.lane), integers);
     }
 
@@ -287,7 +288,8 @@ final class VectorPrinter {
 
     private String reinterpret(Value vector, Type to) {
         species.of(to);
-        return species.exact(vector.name, vector.lane) + ".reinterpretAs" + VectorSpecies.vectorClass(to).replace("Vector", "s") + "()";
+        return species.exact(vector.name, vector.lane) + ".reinterpretAs"
+                + VectorSpecies.vectorClass(to).replace("Vector", "s") + "()";
     }
 
     private Value value(Expr atom) {

@@ -13,6 +13,7 @@ final class VectorSpecies {
     private final JavaClass type;
     private final Type ints;
     private final Set<Type> used = EnumSet.noneOf(Type.class);
+    private final Set<Type> numbered = EnumSet.noneOf(Type.class);
 
     /** @param ints the type whose lanes hold every {@code int} */
     VectorSpecies(JavaClass type, Type ints) {
@@ -49,6 +50,12 @@ final class VectorSpecies {
         return of(element) + "_CLASS.cast(" + vector + ")";
     }
 
+    /** The name of an array with each lane's number. Java 17 allocates wherever {@code addIndex} is called. */
+    String numbers(Type element) {
+        numbered.add(element);
+        return of(element) + "_NUMBERS";
+    }
+
     /** Declares the constants, once all code has been printed. No vector is narrower than 64 bits. */
     void declare() {
         int widest = used.stream().mapToInt(Type::bytes).max().orElseThrow();
@@ -73,6 +80,12 @@ final class VectorSpecies {
                     of(lane) + "_CLASS",
                     () -> "private static final Class<? extends " + vectorClass(lane) + "> " + of(lane) + "_CLASS = "
                             + of(lane) + ".vectorType().asSubclass(" + vectorClass(lane) + ".class);");
+        }
+        for (Type lane : numbered) {
+            type.member(
+                    numbers(lane),
+                    () -> "private static final " + lane.javaName() + "[] " + numbers(lane) + " = " + vectorClass(lane)
+                            + ".zero(" + of(lane) + ").addIndex(1).toArray();");
         }
     }
 }

@@ -42,7 +42,8 @@ final class VectorTree {
         if (forms.general().combinesInAnyOrder()) {
             tree.quarters();
         } else {
-            tree.blocks();
+            tree.halves();
+            tree.neighbours();
         }
         tree.species.declare();
     }
@@ -66,26 +67,23 @@ final class VectorTree {
         type.add(fold.method);
     }
 
-    /**
-     * A level merges two vectors into one. At distance d, the lanes whose number has that bit clear take pairs d apart
-     * from the first vector, and the other lanes take them from the second, so shifted loads and blends do the work of
-     * shuffles. After the distances 1, 2, 4 and so on, lane k holds the total of vector k.
-     */
-    private void blocks() {
-        Fold level = new Fold("private static void level(Strip source, Strip target, int count, int distance)");
-        level.method.block(
-                "for (int i = 0; i < count; i += LANES)",
-                () -> level.store(
-                        level.apply(
-                                level.loadEither("2 * i", "2 * i + LANES - distance"),
-                                level.loadEither("2 * i + distance", "2 * i + LANES")),
+    /** Shifted loads and blends do the work of shuffles. */
+    private void halves() {
+        Fold fold = new Fold("public void mergeHalves(Strip source, int apart, Strip target, int half, int distance)");
+        fold.method.block(
+                "for (int i = 0; i < half; i += LANES)",
+                () -> fold.store(
+                        fold.apply(fold.loadEither("0", "apart - distance"), fold.loadEither("distance", "apart")),
                         "i"));
-        type.add(level.method);
-        JavaMethod fold = new JavaMethod("public void foldBlocks(Strip source, Strip target, int count)");
-        fold.block(
-                "for (int distance = 1; distance < LANES; distance *= 2)",
-                () -> fold.line("level(distance == 1 ? source : target, target, count / (2 * distance), distance);"));
-        type.add(fold);
+        type.add(fold.method);
+    }
+
+    private void neighbours() {
+        Fold fold = new Fold("public void mergeNeighbours(Strip source, Strip target, int half)");
+        fold.method.block(
+                "for (int i = 0; i < half; i += LANES)",
+                () -> fold.store(fold.apply(fold.load("2 * i"), fold.load("2 * i + LANES")), "i"));
+        type.add(fold.method);
     }
 
     /** A method that folds vectors of {@code source} into {@code target}. */
@@ -102,18 +100,22 @@ final class VectorTree {
 
         List<Expr> four(String distance, String position) {
             List<List<Expr>> values = IntStream.range(0, 4)
-                    .mapToObj(k -> each((value, component) -> vectors.load(
-                            value, source(value, component), at(component, k + " * " + distance + " + " + position))))
+                    .mapToObj(k -> load(k + " * " + distance + " + " + position))
                     .toList();
             return apply(apply(values.get(0), values.get(1)), apply(values.get(2), values.get(3)));
         }
 
+        List<Expr> load(String position) {
+            return each((value, component) -> vectors.load(value, source(value, component), at(component, position)));
+        }
+
+        /** From offsets that do not change in the loop, to which {@code i} is added last, so that its checks go. */
         List<Expr> loadEither(String whereClear, String whereSet) {
             return each((value, component) -> vectors.loadEither(
                     value,
                     source(value, component),
-                    at(component, whereClear),
-                    at(component, whereSet),
+                    at(component, "(" + whereClear + ") + i"),
+                    at(component, "(" + whereSet + ") + i"),
                     hasDistance(VectorSpecies.lane(value.type()))));
         }
 

@@ -1,6 +1,5 @@
 package dev.heddle.runtime.cpu;
 
-import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Ranking;
 import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.Strip;
@@ -16,7 +15,7 @@ final class Leaves {
     /** Below this length, what a row costs to start outweighs its elements. */
     private static final int SHORT_ROW = 48;
 
-    /** Four streams of this length keep memory busier than one does. */
+    /** A few streams within this length keep memory busier than one does. */
     private static final int LONG_RUN = 1 << 16;
 
     private final Job job;
@@ -48,10 +47,7 @@ final class Leaves {
         int last = job.rank() - 1;
         int[] shape = new int[job.rank()];
         Arrays.fill(shape, 1);
-        boolean streams = job.folds(last)
-                && job.descriptor.order() == KernelDescriptor.Order.ANY
-                && job.kernel.vectorFolds() != null
-                && job.passesTapsInPlace();
+        boolean streams = job.folds(last) && job.kernel.vectorFolds() != null && job.passesTapsInPlace();
         shape[last] = streams ? LONG_RUN : Scratch.MAX_RUN;
         if (last > 0
                 && job.space.extent(last) < SHORT_ROW

@@ -6,17 +6,24 @@ public interface VectorFolds {
     int lanes();
 
     /**
-     * Folds each block of {@code lanes} values into one value, from the start of the target on.
+     * Merges each vector of the first half with its like in the second. The lanes whose number has the bit
+     * {@code distance} clear take the totals of pairs that far apart from the first, and the others from the second.
      *
-     * @param count the number of values, a multiple of the square of the lanes
-     * @param target starts at cell 0, has room for half of the values, and may be the source
+     * @param apart from the start of the first half to that of the second
+     * @param target starts at cell 0, and may be the source
+     * @param half the number of values in each half, a multiple of the lanes
      */
-    default void foldBlocks(Strip source, Strip target, int count) {
+    default void mergeHalves(Strip source, int apart, Strip target, int half, int distance) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** As {@link #mergeHalves}, but combines each pair of neighbouring vectors lane by lane. */
+    default void mergeNeighbours(Strip source, Strip target, int half) {
         throw new UnsupportedOperationException();
     }
 
     /**
-     * Takes the place of {@link #foldBlocks} where order is free: folds four runs that lie {@code count} apart into one vector.
+     * Takes the place of those where order is free: folds four runs that lie {@code count} apart into one vector.
      *
      * @param count a multiple of the lanes, and not 0
      */
