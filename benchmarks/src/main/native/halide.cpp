@@ -26,7 +26,6 @@ static const std::map<std::string, Tiling> wideTilings = {
     {"heat2d", {8, 512, 1, 2048}},
     {"heat3d", {4, 512, 32, 512}},
     {"star13", {4, 512, 32, 512}},
-    {"box27", {2, 512, 32, 512}},
 };
 
 // One step after `before`. Edges clamp at every step, and written as clamp() that would cost Halide its dense loads
@@ -37,16 +36,20 @@ Func step(Func before, bool isInput, Func earlier, Func speeds, const Job& job, 
     // Unsigned, so that bounds inference cannot see through it and keeps the bounds linear.
     auto outside = [](Expr i, int extent) { return cast<uint32_t>(i) >= cast<uint32_t>(extent); };
     auto nearer = [](int offset) { return offset < 0 ? offset + 1 : offset - 1; };
-    std::function<Expr(int, int, int)> tap = [&](int dz, int dy, int dx) {
+    std::function<Expr(int, int, int)> load = [&](int dz, int dy, int dx) {
         Expr column = dx == 0 && wholeRows ? Expr(x) : unsafe_promise_clamped(x + dx, 0, job.nx - 1);
         Expr row = dy < 0 ? max(y + dy, 0) : dy > 0 ? min(y + dy, job.ny - 1) : Expr(y);
         Expr value = before(column, row, isInput ? clamp(z + dz, 0, job.nz - 1) : z + dz);
+        return dz != 0 && !isInput ? select(outside(z + dz, job.nz), load(nearer(dz), dy, dx), value) : value;
+    };
+    std::function<Expr(int, int, int)> tap = [&](int dz, int dy, int dx) {
+        Expr value = load(dz, dy, dx);
         if (dx != 0) {
             // Loop partitioning takes the selects out of all but a row's first and last vector.
             Expr endVector = dx < 0 ? x / lanes < 1 : x / lanes >= job.nx / lanes - 1;
             return select(endVector, select(outside(x + dx, job.nx), tap(dz, dy, nearer(dx)), value), likely(value));
         }
-        return dz != 0 && !isInput ? select(outside(z + dz, job.nz), tap(nearer(dz), dy, 0), value) : value;
+        return value;
     };
     Func after;
     if constexpr (Stencil::isWave) {
