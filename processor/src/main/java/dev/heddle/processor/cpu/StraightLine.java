@@ -10,6 +10,8 @@ import dev.heddle.processor.ir.Walk;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -51,6 +53,7 @@ record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List<Expr> 
             }
         }
         line.results.addAll(line.atoms(body.results(), aliases));
+        line.orderByNeed();
         return Optional.of(line);
     }
 
@@ -81,6 +84,34 @@ record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List<Expr> 
             }
         }
         return List.copyOf(kept);
+    }
+
+    /**
+     * Puts each operation just before its first use, so that few values are live wherever a loop is split. Inlining leaves
+     * all of an expression's calls ahead of its arithmetic.
+     */
+    private void orderByNeed() {
+        Map<Expr, Stmt.Let> waiting = new HashMap<>();
+        Map<Expr, Integer> depths = new HashMap<>();
+        Comparator<Expr> byDepth = Comparator.comparingInt(atom -> depths.getOrDefault(atom, 0));
+        for (Stmt.Let let : operations) {
+            waiting.put(let.target(), let);
+            depths.put(let.target(), 1 + depths.getOrDefault(Collections.max(let.value().operands(), byDepth), 0));
+        }
+        operations.clear();
+        // A stack of its own, since a sum may be thousands of terms deep.
+        Deque<Expr> needed = new ArrayDeque<>(results);
+        while (!needed.isEmpty()) {
+            Stmt.Let let = waiting.get(needed.peek());
+            Optional<Expr> missing = let == null
+                    ? Optional.empty()
+                    : let.value().operands().stream().filter(waiting::containsKey).max(byDepth);
+            if (missing.isPresent()) {
+                needed.push(missing.get());
+            } else if (waiting.remove(needed.pop()) != null) {
+                operations.add(let);
+            }
+        }
     }
 
     private List<Expr> atoms(List<Expr> expressions, Map<Expr, Expr> aliases) {
