@@ -96,7 +96,9 @@ record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List<Expr> 
         Comparator<Expr> byDepth = Comparator.comparingInt(atom -> depths.getOrDefault(atom, 0));
         for (Stmt.Let let : operations) {
             waiting.put(let.target(), let);
-            depths.put(let.target(), 1 + depths.getOrDefault(Collections.max(let.value().operands(), byDepth), 0));
+            depths.put(
+                    let.target(),
+                    1 + depths.getOrDefault(Collections.max(let.value().operands(), byDepth), 0));
         }
         operations.clear();
         // A stack of its own, since a sum may be thousands of terms deep.
@@ -105,7 +107,9 @@ record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List<Expr> 
             Stmt.Let let = waiting.get(needed.peek());
             Optional<Expr> missing = let == null
                     ? Optional.empty()
-                    : let.value().operands().stream().filter(waiting::containsKey).max(byDepth);
+                    : let.value().operands().stream()
+                            .filter(waiting::containsKey)
+                            .max(byDepth);
             if (missing.isPresent()) {
                 needed.push(missing.get());
             } else if (waiting.remove(needed.pop()) != null) {

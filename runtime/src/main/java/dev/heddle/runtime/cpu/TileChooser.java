@@ -62,13 +62,15 @@ final class TileChooser {
     }
 
     private @Nullable TilePlan cheapest(CpuSettings settings) {
-        RowKernel interleaved = space.placeless() ? job.kernel.interleaved() : null;
+        boolean asked = settings.schedule() == CpuSettings.Schedule.INTERLEAVED;
+        RowKernel interleaved =
+                space.placeless() && (asked || mayGainByInterleaving()) ? job.kernel.interleaved() : null;
         boolean forced = settings.tile() != null || settings.schedule() != CpuSettings.Schedule.CHOSEN;
         List<TilePlan> plans = new ArrayList<>();
         if (interleaved != null && settings.schedule() != CpuSettings.Schedule.TEMPORAL) {
             addPlans(plans, interleaved.lanes(), settings.tile());
         }
-        if (plans.isEmpty() || settings.schedule() != CpuSettings.Schedule.INTERLEAVED) {
+        if (plans.isEmpty() || !asked) {
             addPlans(plans, 1, settings.tile());
         }
         TilePlan best = null;
@@ -81,6 +83,11 @@ final class TileChooser {
             }
         }
         return best;
+    }
+
+    /** A shifted load is dear only where vectors are as long as cache lines, and only plain rows have small bytes. */
+    private boolean mayGainByInterleaving() {
+        return !job.kernel.isVectorised() || (job.kernel.lanes() * widestCell >= 64 && job.kernel.smallBytes() == null);
     }
 
     private void addPlans(List<TilePlan> plans, int lanes, @Nullable TileShape forced) {
