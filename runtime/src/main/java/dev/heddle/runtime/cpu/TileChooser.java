@@ -85,9 +85,13 @@ final class TileChooser {
         return best;
     }
 
-    /** A shifted load is dear only where vectors are as long as cache lines, and only plain rows have small bytes. */
+    /**
+     * Only plain rows have small bytes. Where a vector is shorter than a cache line, shifted loads cost too little to
+     * repay the shallow tiles of three axes.
+     */
     private boolean mayGainByInterleaving() {
-        return !job.kernel.isVectorised() || (job.kernel.lanes() * widestCell >= 64 && job.kernel.smallBytes() == null);
+        boolean repays = job.rank() < 3 || job.kernel.lanes() * widestCell >= 64;
+        return !job.kernel.isVectorised() || (repays && job.kernel.smallBytes() == null);
     }
 
     private void addPlans(List<TilePlan> plans, int lanes, @Nullable TileShape forced) {
