@@ -11,6 +11,7 @@ import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.OnEveryDevice;
 import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Grid;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -36,6 +37,11 @@ class FreeOrderTest {
     @FastMath
     @Scan(Op.SUM)
     static float running(float[] u, @Index int i) {
+        return u[i];
+    }
+
+    @Scan(value = Op.SUM, exclusive = true)
+    static int offsets(int[] u, @Index int i) {
         return u[i];
     }
 
@@ -85,6 +91,21 @@ class FreeOrderTest {
                 expected[i] += expected[i - 1];
             }
             Cells.assertHolds(FreeOrderTestKernels.on(device).running(device.copyOf(u)), expected);
+        }
+    }
+
+    @OnEveryDevice
+    void aLongScanMayWriteBesideItsInputOrOverIt(Device device) {
+        for (int length : new int[] {32_768, 32_769, 100_003}) {
+            int[] u = new Random(length).ints(length).toArray();
+            int[] expected = new int[length];
+            for (int i = 1; i < length; i++) {
+                expected[i] = expected[i - 1] + u[i - 1];
+            }
+            Grid<int[]> grid = device.copyOf(u);
+            Cells.assertHolds(FreeOrderTestKernels.on(device).offsets(grid), expected);
+            FreeOrderTestKernels.on(device).offsetsInto(grid, grid);
+            Cells.assertHolds(grid, expected);
         }
     }
 

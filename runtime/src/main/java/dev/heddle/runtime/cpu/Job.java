@@ -96,6 +96,11 @@ final class Job {
         return tapsInPlace && !Arrays.asList(passedTaps).contains(null);
     }
 
+    /** Whether {@link #bindOutputs} binds every result of every run to its output. */
+    boolean needsNoRelay() {
+        return !inPlace && Arrays.stream(outputs).allMatch(output -> output != null && output.isOneDenseArray());
+    }
+
     /** How far all taps move in their arrays when an index grows by one; -1 if they differ or are not in place. */
     int tapStride(int index) {
         long common = -1;

@@ -17,6 +17,7 @@ final class RowScan {
     private final Job job;
     private final int last;
     private final int tasksPerRow;
+    private final int runCells;
     private final boolean exclusive;
 
     /** The total that the only row continues from, if any. */
@@ -33,6 +34,7 @@ final class RowScan {
         this.job = job;
         last = job.rank() - 1;
         tasksPerRow = (int) Runs.divideUp(job.space.extent(last), TASK_CELLS);
+        runCells = needsNoRoom(job) ? TASK_CELLS : Scratch.MAX_RUN;
         exclusive = job.descriptor.kind() == KernelDescriptor.Kind.EXCLUSIVE_SCAN;
         prefix = newPrefix();
     }
@@ -55,6 +57,14 @@ final class RowScan {
                 }
             };
         });
+    }
+
+    /** Whether a task can be a single run, whose longer streams keep memory busier. */
+    private static boolean needsNoRoom(Job job) {
+        return job.descriptor.order() == KernelDescriptor.Order.ANY
+                && job.kernel.vectorFolds() != null
+                && job.passesTapsInPlace()
+                && job.needsNoRelay();
     }
 
     private PrefixStack newPrefix() {
@@ -115,12 +125,12 @@ final class RowScan {
             Runs.seek(job.space, task / tasksPerRow, index);
             start = (int) (task % tasksPerRow) * TASK_CELLS;
             cells = Math.min(TASK_CELLS, job.space.extent(last) - start);
-            for (int run = 0; run * Scratch.MAX_RUN < cells; run++) {
+            for (int run = 0; run * runCells < cells; run++) {
                 int count = enter(run);
                 if (!runner.locate(values[run], index, count)) {
                     runner.computeInto(Strips.shifted(room(run), 0, values[run]), index, count);
                 }
-                if (count == Scratch.MAX_RUN) {
+                if (count == runCells) {
                     folder.fold(values[run], count, runTotals, run);
                 }
             }
@@ -133,7 +143,7 @@ final class RowScan {
             if (start > 0 || earlier != null) {
                 Strips.copy(totals.total(), 0, carries, 0, 1);
             }
-            for (int run = 0; run < cells / Scratch.MAX_RUN; run++) {
+            for (int run = 0; run < cells / runCells; run++) {
                 Strips.copy(runTotals, run, totals.next(), 0, 1);
                 totals.push();
                 Strips.copy(totals.total(), 0, carries, run + 1, 1);
@@ -141,7 +151,7 @@ final class RowScan {
         }
 
         void write() {
-            for (int run = 0; run * Scratch.MAX_RUN < cells; run++) {
+            for (int run = 0; run * runCells < cells; run++) {
                 int count = enter(run);
                 boolean inOutputs = job.bindOutputs(direct, relay, index, count);
                 Strip target = inOutputs ? direct : relay;
@@ -155,7 +165,7 @@ final class RowScan {
                     scanner.scan(values[run], count - 1, before, Strips.shifted(target, 1, shifted));
                 } else {
                     scanner.scan(values[run], count, before, target);
-                    if (count == Scratch.MAX_RUN) {
+                    if (count == runCells) {
                         Strips.copy(carries, run + 1, target, count - 1, 1);
                     }
                 }
@@ -167,8 +177,8 @@ final class RowScan {
 
         /** Moves to a run of this task, and returns its length. */
         private int enter(int run) {
-            index[last] = job.space.lower(last) + start + run * Scratch.MAX_RUN;
-            return Math.min(Scratch.MAX_RUN, cells - run * Scratch.MAX_RUN);
+            index[last] = job.space.lower(last) + start + run * runCells;
+            return Math.min(runCells, cells - run * runCells);
         }
 
         private Strip room(int run) {
