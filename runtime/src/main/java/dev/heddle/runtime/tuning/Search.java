@@ -175,9 +175,9 @@ final class Search {
             return Optional.empty();
         }
         warm.add(first.taken().schedule());
-        long nanos = wasWarm && first.nanos() >= TIMING_NANOS ? first.nanos() : timing(choice);
+        long nanos = wasWarm && first.nanos() >= TIMING_NANOS ? first.nanos() : timing(choice, TIMING_NANOS);
         for (int count = 1; count < TIMINGS && nanos / HOPELESS < fastest && bench.now() + nanos < searchEnd; count++) {
-            nanos = Math.min(nanos, timing(choice));
+            nanos = Math.min(nanos, timing(choice, TIMING_NANOS));
         }
         Run run = new Run(first.taken(), nanos);
         timed.put(run.taken(), run);
@@ -194,11 +194,13 @@ final class Search {
         List<Long> challenges = new ArrayList<>();
         List<Long> defences = new ArrayList<>();
         int losses = 0;
+        // While the JIT compiler has a core, fewer threads win. The rounds together outlast that.
+        long window = Math.max(TIMING_NANOS, warmUpNanos / FINAL_ROUNDS);
         for (int round = 0;
                 round < FINAL_ROUNDS && bench.now() + challenger.nanos() + standard.nanos() < end;
                 round++) {
-            defences.add(timing(Choice.DEFAULT));
-            challenges.add(timing(challenger.taken()));
+            defences.add(timing(Choice.DEFAULT, window));
+            challenges.add(timing(challenger.taken(), window));
             losses += challenges.get(round) < defences.get(round) ? 0 : 1;
         }
         int rounds = challenges.size();
@@ -214,9 +216,9 @@ final class Search {
         return Optional.of(new Result(wins ? contender : defender, defender, timed.size(), finished));
     }
 
-    private long timing(Choice choice) {
+    private long timing(Choice choice, long window) {
         List<Long> runs = new ArrayList<>();
-        long until = bench.now() + TIMING_NANOS;
+        long until = bench.now() + window;
         do {
             runs.add(bench.run(choice).nanos());
         } while (bench.now() < until);
