@@ -57,7 +57,7 @@ class TuneTest {
         Path file = directory.resolve("t");
         Consumer<Device> unaligned = on -> Pond.steps(on, 24, 151);
 
-        Files.writeString(file, "kernel=" + Pond.RIPPLE + "\nshape=24x160\nsteps=12\nschedule=direct\n");
+        Files.writeString(file, "format=1\nkernel=" + Pond.RIPPLE + "\nshape=24x160\nsteps=12\nschedule=direct\n");
         assertThat(TunedDevice.run(device, unaligned, "tuning=" + file)).isEmpty();
         Files.writeString(file, Files.readString(file).replace("160", "151"));
         assertThat(TunedDevice.run(device, unaligned, "tuning=" + file))
