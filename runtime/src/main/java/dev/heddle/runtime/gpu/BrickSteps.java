@@ -64,6 +64,7 @@ final class BrickSteps {
         int vector = bricks.entry().size(Size.VECTOR);
         int[] shape = Steps.state(launch, 0).shape();
         boolean pays = steps >= MIN_STEPS
+                && kernel.threadsShareCheaply()
                 && vector > 1
                 && !relayed
                 && direct != null

@@ -30,7 +30,7 @@ record FusedSteps(
     /** The fastest by estimate, or the one that is forced. Empty if that is one launch a step. */
     static Optional<FusedSteps> choose(LoadedKernel kernel, Launch launch, int steps, Estimates estimates) {
         boolean forced = Strategy.TEMPORAL.isForced(kernel) || Strategy.RESIDENT.isForced(kernel);
-        if (!forced && (steps == 1 || Strategy.forcesSingleSteps(kernel))) {
+        if (!forced && (steps == 1 || !kernel.threadsShareCheaply() || Strategy.forcesSingleSteps(kernel))) {
             return Optional.empty();
         }
         Optional<FusedSteps> temporal = usable(kernel, Schedule.TEMPORAL, launch)

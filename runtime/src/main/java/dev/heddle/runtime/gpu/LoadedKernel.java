@@ -30,6 +30,7 @@ final class LoadedKernel {
     private final Map<Schedule, Callable> entries = new EnumMap<>(Schedule.class);
     private final Footprint footprint;
     private final Steering steering;
+    private final boolean onGpu;
 
     /**
      * Loads the module.
@@ -40,6 +41,7 @@ final class LoadedKernel {
         this.steering = steering;
         KernelDescriptor descriptor = kernel.descriptor();
         DeviceProperties properties = context.properties();
+        onGpu = properties.gpu();
         String refusal = device + " cannot run kernel " + descriptor.name() + ": ";
         for (Need need : descriptor.gpu().needs()) {
             if (!properties.capabilities().contains(DeviceProperties.Capability.valueOf(need.name()))) {
@@ -83,6 +85,11 @@ final class LoadedKernel {
     /** The device's. */
     Steering steering() {
         return steering;
+    }
+
+    /** A processor that stands in for a GPU runs a block's threads in loops, which every barrier or shuffle cuts. */
+    boolean threadsShareCheaply() {
+        return onGpu;
     }
 
     Footprint footprint() {

@@ -97,9 +97,10 @@ final class StencilPlan {
                 return strategy;
             }
             int loads = callable.entry().size(Size.LOADS);
-            boolean isLongEnough = box.size() >= MARCH_SIZE
+            boolean shares = kernel.threadsShareCheaply();
+            boolean isLongEnough = (box.size() >= MARCH_SIZE || !shares)
                     && box.extent(0) >= RUN_IN_WARM_UPS * callable.entry().size(Size.LAG);
-            if (mayChoose && (marches(strategy) ? isLongEnough && loads <= fewest : loads < fewest)) {
+            if (mayChoose && (marches(strategy) ? isLongEnough && loads <= fewest : shares && loads < fewest)) {
                 best = strategy;
                 fewest = loads;
             }

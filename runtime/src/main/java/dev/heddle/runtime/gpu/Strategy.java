@@ -51,7 +51,7 @@ enum Strategy {
     }
 
     /**
-     * Whether the user asks for this one, or else a tuning file or the device's profile does. A name that does not apply
+     * Whether the user asks for this one, or else a tuning file does. A name that does not apply
      * to a kernel, or to GPUs, has no effect.
      */
     boolean isForced(LoadedKernel kernel) {

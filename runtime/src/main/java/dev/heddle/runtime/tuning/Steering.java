@@ -14,23 +14,17 @@ public final class Steering {
 
     private final Map<Knob, Integer> sizesTaken = new EnumMap<>(Knob.class);
     private Choice wanted = Choice.DEFAULT;
-    private Choice suggested = Choice.DEFAULT;
     private String scheduleTaken = ONLY_SCHEDULE;
     private @Nullable String exceeded;
     private boolean listening;
 
-    /** Sets what the device's profile says, which holds where nothing else is wanted. */
-    public void suggest(Choice choice) {
-        suggested = choice;
-    }
-
     /** The schedule to use where it applies. It is {@code default} to leave that to the planners. */
     public String schedule() {
-        return wanted.namesSchedule() ? wanted.schedule() : suggested.schedule();
+        return wanted.schedule();
     }
 
     public boolean sets(Knob knob) {
-        return wanted.sizes().containsKey(knob) || suggested.sizes().containsKey(knob);
+        return wanted.sizes().containsKey(knob);
     }
 
     /**
@@ -41,8 +35,7 @@ public final class Steering {
     public int size(Knob knob, int own, int limit) {
         Integer size = wanted.sizes().get(knob);
         if (size == null) {
-            size = suggested.sizes().get(knob);
-            return size == null ? own : Math.min(size, limit);
+            return own;
         }
         if (size > limit) {
             refuse(knob.label + " is " + size + ", and at most " + limit + " is possible");
