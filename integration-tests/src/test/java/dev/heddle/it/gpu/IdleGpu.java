@@ -23,20 +23,22 @@ import java.util.List;
 /** A driver with an H100's limits that only counts launches, so that plans for grids of any size can be looked at. */
 final class IdleGpu implements Driver, Context, EntryPoint {
     private static final long MEMORY = 80L << 30;
-    private static final DeviceProperties PROPERTIES = new DeviceProperties(
-            "idle",
-            "sm_90",
-            true,
-            32,
-            132,
-            MEMORY,
-            50 << 20,
-            new DeviceProperties.Limits(
-                    1024, new Dim3(1024, 1024, 64), Dim3.of(Integer.MAX_VALUE), Long.MAX_VALUE, 48 << 10, 4096, MEMORY),
-            EnumSet.allOf(DeviceProperties.Capability.class));
+    private static final DeviceProperties.Limits LIMITS = new DeviceProperties.Limits(
+            1024, new Dim3(1024, 1024, 64), Dim3.of(Integer.MAX_VALUE), Long.MAX_VALUE, 48 << 10, 4096, MEMORY);
 
     int launches;
     int allocations;
+
+    private DeviceProperties properties = describe(true);
+
+    private static DeviceProperties describe(boolean gpu) {
+        EnumSet<DeviceProperties.Capability> all = EnumSet.allOf(DeviceProperties.Capability.class);
+        return new DeviceProperties("idle", "sm_90", gpu, 32, 132, MEMORY, 50 << 20, LIMITS, all);
+    }
+
+    void poseAsProcessor() {
+        properties = describe(false);
+    }
 
     static CompiledKernel kernel(Class<?> owner, String name) throws IOException {
         String stem = owner.getName() + "/" + name + "-0";
@@ -58,7 +60,7 @@ final class IdleGpu implements Driver, Context, EntryPoint {
 
     @Override
     public List<DeviceProperties> devices() {
-        return List.of(PROPERTIES);
+        return List.of(properties);
     }
 
     @Override
@@ -68,7 +70,7 @@ final class IdleGpu implements Driver, Context, EntryPoint {
 
     @Override
     public DeviceProperties properties() {
-        return PROPERTIES;
+        return properties;
     }
 
     @Override

@@ -50,6 +50,18 @@ class ScheduleChoiceTest {
 
     @ParameterizedTest
     @CsvSource({
+        "plate, 8192 8192, 64, direct",
+        "plate, 32 32, 64, direct",
+        "box, 64 64 64, 1, stream",
+        "box, 511 511 511, 16, strided"
+    })
+    void aProcessorIsSparedBarriers(String kernel, String shape, int steps, String expected) throws IOException {
+        gpu.poseAsProcessor();
+        theShapeAndTheStepsPickTheSchedule(kernel, shape, steps, expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
         "plate, 16 16, 1",
         "plate, 256 256, 125",
         "plate, 1024 1024, 125",

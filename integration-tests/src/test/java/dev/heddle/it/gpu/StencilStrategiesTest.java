@@ -107,8 +107,8 @@ class StencilStrategiesTest {
     }
 
     @OnEveryGpu
-    void theShapePicksTheEntry(Device device) {
-        Function<Integer, Set<String>> used = columns -> Forcing.used("", () -> {
+    void aScheduleGivesWayWhereTheShapeDoesNotSuitIt(Device device) {
+        Function<Integer, Set<String>> used = columns -> Forcing.used("shuffle", () -> {
             Grid<float[][]> zeros = device.zeros(float[][].class, 4, columns);
             ProbesKernels.on(device).drift(zeros, zeros, 0);
         });
