@@ -106,6 +106,12 @@ final class Probes {
         return affine(v[y][x]);
     }
 
+    /** Has no taps, so a thread takes the most slots. */
+    @Scan(value = Op.SUM, along = "y")
+    static int ranks(int width, @Index int y, @Index int x) {
+        return y * width + x;
+    }
+
     @Histogram
     static int count(int[] v, @Index int i) {
         return v[i];

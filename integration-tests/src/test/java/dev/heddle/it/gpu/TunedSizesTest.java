@@ -6,6 +6,7 @@ import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.it.support.TunedDevice;
 import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Region;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,28 @@ class TunedSizesTest {
             }
         }
         assertThat(log).as("some sizes are past a limit").isNotEmpty().allMatch(line -> line.contains(" runs as "));
+    }
+
+    @OnEveryGpu
+    void aScanDownColumnsHasRoomForTheCarriesOfItsWidestTile(Device gpu) throws IOException {
+        int[][] expected = new int[19][1100];
+        for (int y = 0; y < expected.length; y++) {
+            for (int x = 0; x < expected[y].length; x++) {
+                expected[y][x] = (y > 0 ? expected[y - 1][x] : 0) + Probes.ranks(1100, y, x);
+            }
+        }
+        Consumer<Device> scan = tuned -> assertThat(ProbesKernels.on(tuned)
+                        .within(Region.of(19, 1100))
+                        .ranks(1100)
+                        .toArray())
+                .isEqualTo(expected);
+        for (int segment : new int[] {256, 512}) {
+            Path file = Files.writeString(
+                    directory.resolve("tuning.txt"),
+                    "format=1\nkernel=" + Probes.class.getName() + "/ranks-0\nsegment=" + segment);
+            List<String> refusals = TunedDevice.run(gpu.name().split(" ", 2)[0], scan, "tuning=" + file);
+            assertThat(refusals).hasSize(segment > 256 ? 1 : 0);
+        }
     }
 
     @Test

@@ -13,6 +13,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Reductions and scans across the cuts, with shares long enough for every level of a device's own tree. */
 @Tag(Jobs.TAG)
@@ -72,9 +74,11 @@ class Merges {
         Cells.assertHolds(kernels.offsets(device.copyOf(u)), expected);
     }
 
-    @Test
-    void narrowComponentsAreCarriedDownTheColumns() {
-        int[] shape = {700, 37};
+    /** A share of few rows leaves a tile room for many columns, each with a carry. */
+    @ParameterizedTest
+    @CsvSource({"700, 37", "5, 2100", "23, 1100"})
+    void narrowComponentsAreCarriedDownTheColumns(int height, int width) {
+        int[] shape = {height, width};
         float[][] u = Jobs.floats(shape[0], shape[1]);
         List<List<Spread.Narrow>> columns = IntStream.range(0, shape[1])
                 .mapToObj(x -> PromisedOrder.scan(shape[0], y -> Spread.downwards(u, y, x), Spread::join))

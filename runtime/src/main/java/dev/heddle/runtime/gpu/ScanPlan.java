@@ -65,7 +65,7 @@ final class ScanPlan {
 
     /** Adds the passes for a stage, and the cells at which they expect the earlier totals. */
     private void carry(Stage stage, long row, List<Long> places) {
-        Tiling tiling = stage.tiling(false, false);
+        Tiling tiling = stage.carriedTiling();
         long written = stage.end() + row;
         places.add(stage.end());
         if (tiling.tiles(axis) == 1) {

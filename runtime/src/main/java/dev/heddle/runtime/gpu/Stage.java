@@ -62,6 +62,22 @@ record Stage(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch,
      * @param maySplitRows whether to cut a row that fits a tile badly into smaller segments
      */
     Tiling tiling(boolean anyOrder, boolean maySplitRows) {
+        return tiling(anyOrder, maySplitRows, 0);
+    }
+
+    /** For a scan along the first axis that takes carries even where one tile covers that. */
+    Tiling carriedTiling() {
+        return tiling(false, false, leastFoldedBits());
+    }
+
+    /** A scan has room for one carry a thread, so a tile must have no more segments than threads. */
+    private int leastFoldedBits() {
+        boolean carries = callable.entry().schedule() == Schedule.SCAN;
+        return Math.max(
+                LEAST_FOLDED_BITS, carries ? Tiling.log2(callable.entry().size(Size.SLOTS_PER_THREAD)) : 0);
+    }
+
+    private Tiling tiling(boolean anyOrder, boolean maySplitRows, int leastFirstBits) {
         Tiling tiling = new Tiling(callable, launch, box, source == Source.PATCHES);
         int all = tiling.freeBits();
         int row = box.rank() - 1;
@@ -75,7 +91,7 @@ record Stage(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch,
         if (!isFolded(row)) {
             int kept = (int) (all * KEPT_ROW_SHARE);
             if (source != Source.PARTIALS) {
-                kept = kernel.steering().bits(Knob.SEGMENT, kept, all - LEAST_FOLDED_BITS);
+                kept = kernel.steering().bits(Knob.SEGMENT, kept, all - leastFoldedBits());
                 kernel.steering().took(Knob.SEGMENT, 1 << kept);
             }
             tiling.grow(row, kept - (all - tiling.freeBits()));
@@ -102,6 +118,7 @@ record Stage(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch,
                 }
             }
         }
+        tiling.pad(0, Math.max(0, leastFirstBits - tiling.bits(0)));
         for (int axis = box.rank() - 1; axis >= 0; axis--) {
             tiling.grow(axis, axis == row ? 0 : all);
         }
