@@ -2,6 +2,7 @@ package dev.heddle.runtime.mpi;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
@@ -66,6 +67,10 @@ final class MpiBackend implements Backend {
                     type,
                     shape,
                     share -> local.unguarded().allocate(type, share, zeroed));
+        } catch (DeviceMemoryException e) {
+            long bytes = Cuts.all(shape).size() * type.bytes();
+            failure = Optional.of(new DeviceMemoryException(
+                    "Cannot hold its share of a grid of " + bytes + " bytes: " + e.getMessage(), e));
         } catch (RuntimeException e) {
             failure = Optional.of(e);
         }
