@@ -30,12 +30,14 @@ final class KernelProject {
     final List<String> resolved = new ArrayList<>();
     final Map<String, String> environment = new HashMap<>(System.getenv());
     String system = System.getProperty("os.name");
+    Path cache;
 
     private final Path root;
 
     /** Copies the kernels in a directory and below it, without their binaries. */
     KernelProject(Path root, Path originals) throws IOException {
         this.root = root;
+        cache = root.resolve("the cache");
         for (Path file : list(originals)) {
             if (file.toString().matches(".*\\.(kernel|cu|hip)")) {
                 Path copy = kernels().resolve(originals.relativize(file));
@@ -87,15 +89,7 @@ final class KernelProject {
     void build(Request cuda, Request amd) throws IOException, InterruptedException, MojoFailureException {
         log.clear();
         Settings settings = new Settings(
-                classes(),
-                List.of(SOURCE_ROOT),
-                root.resolve("the cache"),
-                usageTable(),
-                cuda,
-                amd,
-                Optional.empty(),
-                true,
-                2);
+                classes(), List.of(SOURCE_ROOT), cache, usageTable(), cuda, amd, Optional.empty(), true, 2);
         Host host = new Host(system, System.getProperty("os.arch"), environment, this::resolve);
         new GpuBuild(settings, host, new SystemStreamLog() {
                     @Override

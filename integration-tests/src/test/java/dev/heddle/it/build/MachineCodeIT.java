@@ -25,7 +25,7 @@ import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the vendors' real compilers make of the kernels, read with the vendors' disassemblers. */
 class MachineCodeIT {
@@ -41,6 +41,12 @@ class MachineCodeIT {
     @TempDir
     Path directory;
 
+    /** Those that the plugin has built the test kernels for. */
+    static String[] amdArchitectures() {
+        return System.getProperty("heddle.amdArchitectures", "gfx90a,gfx942,gfx1100")
+                .split(",", -1);
+    }
+
     @Test
     void everyTestKernelHasACubin() throws IOException {
         Needs.nvrtc();
@@ -48,7 +54,7 @@ class MachineCodeIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx90a", "gfx942", "gfx1100"})
+    @MethodSource("amdArchitectures")
     void everyTestKernelHasACodeObject(String architecture) throws IOException {
         Needs.amdToolchain();
         everyTestKernelHas(new Binary(architecture));
@@ -71,7 +77,7 @@ class MachineCodeIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gfx90a", "gfx942", "gfx1100"})
+    @MethodSource("amdArchitectures")
     void benchmarkKernelsLoad128BitsAndDoNotSpillOnAmd(String architecture) throws Exception {
         Needs.amdToolchain();
         Path objdump = Tools.program("llvm-objdump-19");
@@ -118,7 +124,10 @@ class MachineCodeIT {
     private KernelProject benchmarks() throws IOException {
         Tools.require(
                 Files.isDirectory(BENCHMARK_KERNELS), "the classes of the module benchmarks, which -pl has left out");
-        return new KernelProject(directory, BENCHMARK_KERNELS);
+        KernelProject project = new KernelProject(directory, BENCHMARK_KERNELS);
+        // The GPU kit then finds its binaries there.
+        project.cache = ChildProcess.ROOT.resolve("benchmarks/target/heddle/cache");
+        return project;
     }
 
     private static void checkEntries(

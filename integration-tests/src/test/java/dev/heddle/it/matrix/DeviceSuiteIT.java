@@ -5,11 +5,10 @@ import static dev.heddle.it.support.ChildJvm.TEST_CLASSES;
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The tests that {@code mvn test} runs on {@code cpu} and {@code reference}, on every device that needs a JVM of its
@@ -17,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * differ from English.
  */
 @Execution(ExecutionMode.CONCURRENT)
+@Order(1) // The longest starts first, so that no core is idle at the end.
 class DeviceSuiteIT {
     /** The JVM only drives these devices, and its optimising compiler would take a core from them. */
     private static final String LIGHT_JIT = "-XX:TieredStopAtLevel=1";
@@ -29,15 +29,26 @@ class DeviceSuiteIT {
     @Test
     void openClOnPocl() {
         Tools.requirePocl();
-        DeviceSuite.pass("opencl", whole("opencl", "de", LIGHT_JIT));
+        DeviceSuite.pass("opencl", wholeIfLong("opencl", "de"));
     }
 
-    @ParameterizedTest
-    @CsvSource({"cuda, tr", "hip, ar"})
-    void driverDouble(String vendor, String language) {
+    @Test
+    void cudaDouble() {
         DeviceSuite.pass(
-                "the double of " + vendor,
-                whole(vendor, language, LIGHT_JIT).under(ChildJvm.emulate(vendor, TEST_CLASSES)));
+                "the double of cuda", whole("cuda", "tr", LIGHT_JIT).under(ChildJvm.emulate("cuda", TEST_CLASSES)));
+    }
+
+    @Test
+    void hipDouble() {
+        DeviceSuite.pass("the double of hip", wholeIfLong("hip", "ar").under(ChildJvm.emulate("hip", TEST_CLASSES)));
+    }
+
+    /** The dialects share their schedules, so a usual run compiles the many wide stencils for CUDA alone. */
+    private static ChildProcess wholeIfLong(String device, String language) {
+        ChildProcess suite = whole(device, language, LIGHT_JIT);
+        return Tools.LONG
+                ? suite
+                : suite.with("--exclude-tag=large", "--exclude-classname=.*\\.(Stencil|SteppingKernels)Test");
     }
 
     private static ChildProcess whole(String device, String language, String jvmOption) {
