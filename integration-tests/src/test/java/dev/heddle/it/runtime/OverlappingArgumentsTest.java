@@ -31,6 +31,35 @@ class OverlappingArgumentsTest {
     }
 
     @OnEveryDevice
+    void aScanMayOverwriteItsInput(Device device) {
+        SamplesKernels kernels = SamplesKernels.on(device);
+        for (int[] shape : new int[][] {{1, 1}, {7, 37}, {1031, 68}, {2, 40_004}}) {
+            int[][] cells = inputs.ints(shape[0], shape[1]);
+            int[][] through = new int[shape[0]][shape[1]];
+            int[][] above = new int[shape[0]][shape[1]];
+            int[] before = new int[shape[0] * shape[1]];
+            for (int y = 0, i = 0, total = 0; y < shape[0]; y++) {
+                for (int x = 0; x < shape[1]; x++) {
+                    through[y][x] = (x > 0 ? through[y][x - 1] : 0) + cells[y][x];
+                    above[y][x] = y > 0 ? above[y - 1][x] + cells[y - 1][x] : 0;
+                    before[i++] = total;
+                    total += cells[y][x];
+                }
+            }
+            Grid<int[][]> u = device.copyOf(cells);
+            kernels.throughInto(u, u);
+            Cells.assertHolds(u, through);
+            u.copyFrom(cells);
+            kernels.aboveInto(u, u);
+            Cells.assertHolds(u, above);
+            u.copyFrom(cells);
+            Grid<int[]> flat = u.reshape(int[].class, before.length);
+            kernels.beforeInto(flat, flat);
+            Cells.assertHolds(flat, before);
+        }
+    }
+
+    @OnEveryDevice
     void anOutputMayBeItsInputShiftedOrTransposed(Device device) {
         Grid<int[][]> first = device.copyOf(inputs.ints(70, 71));
         Grid<int[][]> a = first.slice(1, 0, 70);

@@ -6,6 +6,7 @@ import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Interior;
 import dev.heddle.annotations.Op;
 import dev.heddle.annotations.Reduce;
+import dev.heddle.annotations.Scan;
 import dev.heddle.annotations.State;
 import dev.heddle.annotations.Stencil;
 
@@ -32,6 +33,21 @@ final class Samples {
     @Stencil
     static long numbered(@Index int y, @Index int x) {
         return 10L * y + x;
+    }
+
+    @Scan(Op.SUM)
+    static int through(int[][] u, @Index int y, @Index int x) {
+        return u[y][x];
+    }
+
+    @Scan(value = Op.SUM, along = "y", exclusive = true)
+    static int above(int[][] u, @Index int y, @Index int x) {
+        return u[y][x];
+    }
+
+    @Scan(value = Op.SUM, exclusive = true)
+    static int before(int[] u, @Index int i) {
+        return u[i];
     }
 
     @Reduce(Op.SUM)

@@ -26,6 +26,7 @@ final class TightHeap {
             b.fill(1);
             List<Grid<int[][]>> ballast = List.of(grid(device), grid(device));
             kernels.exchangeInto(a, b, a, b);
+            kernels.aboveInto(ballast.get(0), ballast.get(0));
             try {
                 grid(device).close();
             } catch (IllegalStateException e) {

@@ -65,7 +65,7 @@ final class Job {
             arrays[array] = new HeapView(launch.arrays().get(array));
             gathers[array] = arrays[array].gather();
             for (View output : launch.outputs()) {
-                shared |= output != null && output.sameCells(arrays[array].view());
+                shared |= output != null && mayOverwrite(output, arrays[array].view());
             }
         }
         inPlace = shared;
@@ -146,6 +146,11 @@ final class Job {
                 output.write(output.cell(index), values.arrays[result], values.at[result], count);
             }
         }
+    }
+
+    /** A scan of one process's share may be given a row more than it writes. */
+    private boolean mayOverwrite(View output, View array) {
+        return descriptor.kind().isScan() ? output.storage() == array.storage() : output.sameCells(array);
     }
 
     private @Nullable PassedTap[] passedTaps() {

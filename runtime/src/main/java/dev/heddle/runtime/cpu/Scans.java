@@ -34,32 +34,31 @@ final class Scans {
         workers.run(threads, starts.size() / columns * perRow, workspace -> {
             RowRunner runner = new RowRunner(job, workspace);
             PrefixStack totals = new PrefixStack(job.kernel.folds(), () -> workspace.take(job.resultTypes));
+            Strip identity = workspace.take(job.resultTypes);
+            Strips.fillWithIdentity(job.descriptor, identity, Math.min(width, columns));
             int[] index = new int[job.rank()];
             return task -> {
                 Runs.seek(starts, task / perRow, index);
                 index[last] = job.space.lower(last) + (int) (task % perRow) * width;
                 int count = Math.min(width, job.space.upper(last) - index[last]);
                 totals.start(count, before, (int) (task / perRow * columns + task % perRow * width));
-                scanStrip(job, runner, totals, index, along, count);
+                scanStrip(job, runner, totals, identity, index, along, count);
             };
         });
     }
 
-    private static void scanStrip(Job job, RowRunner runner, PrefixStack totals, int[] index, int along, int count) {
+    /** Reads each row before it writes that, since the output may be the input. */
+    private static void scanStrip(
+            Job job, RowRunner runner, PrefixStack totals, Strip identity, int[] index, int along, int count) {
         boolean exclusive = job.descriptor.kind() == KernelDescriptor.Kind.EXCLUSIVE_SCAN;
-        if (exclusive && totals.continues()) {
-            job.write(totals.total(), index, count);
-        } else if (exclusive) {
-            Strips.fillWithIdentity(job.descriptor, totals.next(), count);
-            job.write(totals.next(), index, count);
-        }
-        while (index[along] < job.space.upper(along)) {
+        for (; index[along] < job.space.upper(along); index[along]++) {
             runner.computeInto(totals.next(), index, count);
+            if (exclusive) {
+                boolean starts = index[along] == job.space.lower(along) && !totals.continues();
+                job.write(starts ? identity : totals.total(), index, count);
+            }
             totals.push();
             if (!exclusive) {
-                job.write(totals.total(), index, count);
-            }
-            if (++index[along] < job.space.upper(along) && exclusive) {
                 job.write(totals.total(), index, count);
             }
         }

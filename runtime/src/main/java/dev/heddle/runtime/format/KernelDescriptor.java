@@ -73,7 +73,11 @@ public record KernelDescriptor(
         INCLUSIVE_SCAN,
         EXCLUSIVE_SCAN,
         HISTOGRAM,
-        SCATTER
+        SCATTER;
+
+        public boolean isScan() {
+            return this == INCLUSIVE_SCAN || this == EXCLUSIVE_SCAN;
+        }
     }
 
     /** How freely the elements may be combined. */

@@ -187,7 +187,9 @@ public final class Dispatcher {
         KernelDescriptor kernel = request.descriptor();
         View input = request.arrays().get(array);
         Access access = kernel.arrays().get(array).access();
-        boolean mayBeInPlace = access == Access.OWN_CELL && kernel.kind() == Kind.STENCIL && !outputs.states();
+        boolean mayBeInPlace = access == Access.OWN_CELL
+                && (kernel.kind() == Kind.STENCIL || kernel.kind().isScan())
+                && !outputs.states();
         for (int result = 0; access != Access.NONE && result < outputs.views().size(); result++) {
             View output = outputs.views().get(result);
             boolean isOwnState =
