@@ -5,8 +5,10 @@ import static dev.heddle.it.support.ChildJvm.TEST_CLASSES;
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -16,29 +18,36 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  * differ from English.
  */
 @Execution(ExecutionMode.CONCURRENT)
-@Order(1) // The longest starts first, so that no core is idle at the end.
+// A worker starts with the last test, and an idle one takes the first. So the slowest start early, and both end
+// together.
+@Order(1)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DeviceSuiteIT {
     /** The JVM only drives these devices, and its optimising compiler would take a core from them. */
     private static final String LIGHT_JIT = "-XX:TieredStopAtLevel=1";
 
     @Test
+    @Order(1)
     void cpuWithTheVectorApi() {
         DeviceSuite.pass("cpu with the Vector API", whole("cpu", "tr", "--add-modules=jdk.incubator.vector"));
     }
 
     @Test
+    @Order(4)
     void openClOnPocl() {
         Tools.requirePocl();
         DeviceSuite.pass("opencl", wholeIfLong("opencl", "de"));
     }
 
     @Test
+    @Order(3)
     void cudaDouble() {
         DeviceSuite.pass(
                 "the double of cuda", whole("cuda", "tr", LIGHT_JIT).under(ChildJvm.emulate("cuda", TEST_CLASSES)));
     }
 
     @Test
+    @Order(2)
     void hipDouble() {
         DeviceSuite.pass("the double of hip", wholeIfLong("hip", "ar").under(ChildJvm.emulate("hip", TEST_CLASSES)));
     }
