@@ -63,7 +63,8 @@ public class StrategyTourTest {
         visit(gpu, on -> kernels(on).place(1000, on.copyOf(positions)).serial().toArray(), "general");
 
         List<String> all = new ArrayList<>();
-        for (Object strategy : Class.forName("dev.heddle.runtime.gpu.Strategy").getEnumConstants()) {
+        for (Object strategy :
+                Class.forName("dev.heddle.runtime.gpu.launch.Strategy").getEnumConstants()) {
             all.add(strategy.toString().toLowerCase(Locale.ROOT).replace('_', '-'));
         }
         if (gpu.name().startsWith("opencl")) {

@@ -7,8 +7,8 @@ import static j2html.TagCreator.td;
 import static j2html.TagCreator.tr;
 
 import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CpuForm;
-import dev.heddle.runtime.format.GpuArgument;
 import dev.heddle.runtime.format.GpuModule;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Size;
@@ -114,7 +114,7 @@ final class Schedules {
         String block = "Blocks of " + entry.size(Size.THREADS) + " threads";
         switch (entry.schedule()) {
             case REDUCE -> {
-                boolean merges = entry.takes(GpuArgument.Kind.TILE_STEP);
+                boolean merges = entry.takes(Argument.Kind.TILE_STEP);
                 add(GPU, "tree", true, block + ", folding in the promised order.");
                 add(
                         GPU,

@@ -33,7 +33,7 @@ import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
-import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.Argument.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

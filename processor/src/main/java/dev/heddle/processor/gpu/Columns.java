@@ -28,7 +28,7 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Memory;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
-import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.Argument.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -4,7 +4,7 @@ import static dev.heddle.processor.gpu.Threads.THREAD;
 
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import java.util.List;

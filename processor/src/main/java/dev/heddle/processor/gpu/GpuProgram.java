@@ -6,7 +6,7 @@ import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.ThreadEntry;
-import dev.heddle.runtime.format.GpuArgument;
+import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.GpuModule.Declined;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Need;
@@ -46,7 +46,7 @@ public record GpuProgram(
                 continue;
             }
             List<Stmt> statements = UnusedValues.remove(scheduled.statements());
-            Map<GpuArgument, Ambient> parameters = kernel.parameters().usedBy(statements);
+            Map<Argument, Ambient> parameters = kernel.parameters().usedBy(statements);
             String function = name + "_" + scheduled.schedule().name().toLowerCase(Locale.ROOT);
             Entry entry = new Entry(
                     function,

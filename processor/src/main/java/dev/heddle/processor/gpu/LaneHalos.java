@@ -22,7 +22,7 @@ import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
-import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.Argument.Kind;
 import java.util.List;
 import java.util.function.Function;
 

@@ -25,10 +25,10 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.ThreadExpr;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
-import dev.heddle.runtime.format.GpuArgument;
-import dev.heddle.runtime.format.GpuArgument.Kind;
-import dev.heddle.runtime.format.GpuArgument.Mode;
-import dev.heddle.runtime.format.GpuArgument.Source;
+import dev.heddle.runtime.format.Argument;
+import dev.heddle.runtime.format.Argument.Kind;
+import dev.heddle.runtime.format.Argument.Mode;
+import dev.heddle.runtime.format.Argument.Source;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,9 +42,8 @@ import java.util.stream.IntStream;
 final class Parameters {
     private final Kernel kernel;
     private final List<Type> outputs;
-    private final Map<GpuArgument, Ambient> declared = new TreeMap<>(Comparator.comparing(GpuArgument::kind)
-            .thenComparingInt(GpuArgument::of)
-            .thenComparingInt(GpuArgument::axis));
+    private final Map<Argument, Ambient> declared = new TreeMap<>(
+            Comparator.comparing(Argument::kind).thenComparingInt(Argument::of).thenComparingInt(Argument::axis));
 
     Parameters(Kernel kernel) {
         this.kernel = kernel;
@@ -65,8 +64,8 @@ final class Parameters {
     }
 
     /** The parameters that the statements use, in the order in which an entry takes them. */
-    Map<GpuArgument, Ambient> usedBy(List<Stmt> statements) {
-        Map<GpuArgument, Ambient> used = new LinkedHashMap<>(declared);
+    Map<Argument, Ambient> usedBy(List<Stmt> statements) {
+        Map<Argument, Ambient> used = new LinkedHashMap<>(declared);
         used.values().retainAll(Ambient.usedBy(new Body(statements, List.of())));
         return used;
     }
@@ -196,7 +195,7 @@ final class Parameters {
     }
 
     private Ambient declare(Kind kind, int of, int axis, Supplier<Ambient> parameter) {
-        return declared.computeIfAbsent(new GpuArgument(kind, of, axis), unused -> parameter.get());
+        return declared.computeIfAbsent(new Argument(kind, of, axis), unused -> parameter.get());
     }
 
     private static String name(Kind kind) {

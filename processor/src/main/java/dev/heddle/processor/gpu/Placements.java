@@ -11,8 +11,8 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.ThreadFunction;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
-import dev.heddle.runtime.format.GpuArgument;
-import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.Argument;
+import dev.heddle.runtime.format.Argument.Kind;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -74,8 +74,7 @@ final class Placements {
 
     /** Runs the action while no other thread of the device does so for this position. */
     static void locked(Builder code, Parameters parameters, Expr position, Runnable action) {
-        Atomics.locked(
-                code, parameters.buffer(Kind.LOCKS), and(position, Const.of(GpuArgument.LOCK_COUNT - 1)), action);
+        Atomics.locked(code, parameters.buffer(Kind.LOCKS), and(position, Const.of(Argument.LOCK_COUNT - 1)), action);
     }
 
     static void storeAll(Builder code, List<Atomics.Cell> cells, List<Expr> values) {

@@ -9,7 +9,7 @@ import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Operator;
-import dev.heddle.runtime.format.GpuArgument.Mode;
+import dev.heddle.runtime.format.Argument.Mode;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static dev.heddle.processor.gpu.Threads.within;
 
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.ThreadFunction;
-import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import java.util.List;
 import java.util.Map;

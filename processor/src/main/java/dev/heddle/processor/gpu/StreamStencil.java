@@ -26,7 +26,7 @@ import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.ThreadFunction;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
-import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import java.util.ArrayList;

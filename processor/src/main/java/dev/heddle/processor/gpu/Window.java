@@ -12,7 +12,7 @@ import static dev.heddle.processor.ir.Exprs.select;
 
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.runtime.format.GpuArgument.Kind;
+import dev.heddle.runtime.format.Argument.Kind;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -3,6 +3,7 @@ package dev.heddle.runtime.cpu;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceProvider;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.cpu.machine.CpuSettings;
 import dev.heddle.runtime.tuning.Tuning;
 import java.util.List;
 import java.util.Locale;

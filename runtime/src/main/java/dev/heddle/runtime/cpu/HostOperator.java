@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.cpu.rows.KernelClasses;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.spi.cpu.Folds;

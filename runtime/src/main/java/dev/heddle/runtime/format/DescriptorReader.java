@@ -181,10 +181,9 @@ public final class DescriptorReader {
         return new GpuModule.Declined(GpuModule.Schedule.valueOf(line.text("schedule")), line.text("reason"));
     }
 
-    private static GpuArgument argument(String text) {
+    private static Argument argument(String text) {
         String[] parts = text.split("\\.", -1);
-        return new GpuArgument(
-                GpuArgument.Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
+        return new Argument(Argument.Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
     }
 
     private static ElementType type(Line line) {

@@ -119,13 +119,13 @@ public record GpuModule(
             Map<Size, Integer> sizes,
             List<Integer> slot,
             Fusion fusion,
-            List<GpuArgument> arguments) {
+            List<Argument> arguments) {
         /** One of the sizes, which is 1 unless the schedule has set it. */
         public int size(Size size) {
             return sizes.getOrDefault(size, 1);
         }
 
-        public boolean takes(GpuArgument.Kind kind) {
+        public boolean takes(Argument.Kind kind) {
             return arguments.stream().anyMatch(argument -> argument.kind() == kind);
         }
     }

@@ -1,8 +1,0 @@
-package dev.heddle.runtime.cpu;
-
-/** A rectangle of one plane of a time tile. */
-record Patch(int yFrom, int yTo, int xFrom, int xTo) {
-    int rows() {
-        return yTo - yFrom;
-    }
-}

@@ -1,0 +1,79 @@
+package dev.heddle.runtime.cpu.fold;
+
+import dev.heddle.runtime.cpu.machine.Runs;
+import dev.heddle.runtime.cpu.machine.Workers;
+import dev.heddle.runtime.cpu.machine.Workspace;
+import dev.heddle.runtime.cpu.rows.Job;
+import dev.heddle.runtime.cpu.rows.RowRunner;
+import dev.heddle.runtime.cpu.storage.HeapView;
+import dev.heddle.runtime.cpu.storage.Strips;
+import dev.heddle.runtime.spi.cpu.Primitives;
+import dev.heddle.runtime.spi.cpu.Strip;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The kernels whose elements choose their own cell of the output. */
+public final class Placements {
+    private static final int[] START = {0};
+
+    private Placements() {}
+
+    /** Each thread merges into bins of its own, and those are merged at the end. */
+    public static void histogram(Workers workers, Job job) {
+        int length = length(job);
+        // More bins than elements cost more to clear and merge than another thread saves.
+        int threads = (int)
+                Math.max(1, Math.min(workers.threadsFor(job.space.size()), job.space.size() / Math.max(1, length)));
+        List<Strip> histograms = Collections.synchronizedList(new ArrayList<>());
+        Runs.forEach(workers, threads, job.space, workspace -> {
+            Strip bins = Strips.allocate(job.resultTypes, length);
+            Strips.fillWithIdentity(job.descriptor, bins, length);
+            histograms.add(bins);
+            return placer(job, workspace, bins, length);
+        });
+        Strip merged = histograms.get(0);
+        for (Strip bins : histograms.subList(1, histograms.size())) {
+            job.kernel.folds().combine(merged, bins, merged, length);
+        }
+        job.write(merged, START, length);
+    }
+
+    public static void scatter(Workers workers, Job job) {
+        int length = length(job);
+        Strip cells = new Strip(job.outputs.length);
+        for (int result = 0; result < job.outputs.length; result++) {
+            HeapView output = job.outputs[result];
+            if (output != null && output.isDirect(output.cell(START), length)) {
+                output.bind(cells, result, output.cell(START));
+            } else if (output != null) {
+                cells.set(result, Primitives.newArray(output.type(), length), 0);
+                output.read(output.cell(START), cells.arrays[result], 0, length);
+            }
+        }
+        // Threads that collide could each leave some components of a record.
+        int threads = job.outputs.length == 1 ? workers.threadsFor(job.space.size()) : 1;
+        Runs.forEach(workers, threads, job.space, workspace -> placer(job, workspace, cells, length));
+        for (int result = 0; result < job.outputs.length; result++) {
+            HeapView output = job.outputs[result];
+            if (output != null && !output.isDirect(output.cell(START), length)) {
+                output.write(output.cell(START), cells.arrays[result], 0, length);
+            }
+        }
+    }
+
+    private static Runs.Action placer(Job job, Workspace workspace, Strip target, int length) {
+        RowRunner runner = new RowRunner(job, workspace);
+        runner.row().length = length;
+        return (index, count) -> runner.computeInto(target, index, count);
+    }
+
+    private static int length(Job job) {
+        for (HeapView output : job.outputs) {
+            if (output != null) {
+                return output.view().extent(0);
+            }
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,2 @@
+/** Reductions, scans, histograms and scatters. */
+package dev.heddle.runtime.cpu.fold;

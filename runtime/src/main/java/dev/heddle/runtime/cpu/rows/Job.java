@@ -1,0 +1,188 @@
+package dev.heddle.runtime.cpu.rows;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.cpu.storage.HeapView;
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.KernelDescriptor.Subscript;
+import dev.heddle.runtime.spi.cpu.Gather;
+import dev.heddle.runtime.spi.cpu.Strip;
+import dev.heddle.runtime.spi.cpu.TapLine;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** A launch, with what all of its threads need worked out once. */
+public final class Job {
+    public final CpuKernel kernel;
+    public final Launch launch;
+    public final KernelDescriptor descriptor;
+    public final Box space;
+    public final HeapView[] arrays;
+    final Gather[] gathers;
+
+    /** Null where a result is discarded. */
+    public final @Nullable HeapView[] outputs;
+
+    public final List<ElementType> resultTypes = new ArrayList<>();
+
+    /** The elements none of whose taps crosses an edge that throws. */
+    public final Box safe;
+
+    /** Whether a tap's array is empty. No line can stand for that, so the body as written has to run. */
+    public final boolean tapsNothing;
+
+    /** Whether an output is also an array, which the kernel must then finish reading first. */
+    final boolean inPlace;
+
+    /** The tap that the body does nothing but return for each result, or null. */
+    final @Nullable PassedTap[] passedTaps;
+
+    /** Whether no tap leaves its array, and each array is one Java array with dense rows. */
+    private final boolean tapsInPlace;
+
+    record PassedTap(int line, int offset) {}
+
+    public Job(CpuKernel kernel, Launch launch) {
+        this.kernel = kernel;
+        this.launch = launch;
+        descriptor = launch.descriptor();
+        space = launch.space();
+        arrays = new HeapView[launch.arrays().size()];
+        gathers = new Gather[arrays.length];
+        boolean shared = false;
+        outputs = new HeapView[launch.outputs().size()];
+        for (int result = 0; result < outputs.length; result++) {
+            View output = launch.outputs().get(result);
+            outputs[result] = output == null ? null : new HeapView(output);
+            resultTypes.add(descriptor.results().get(result).type());
+        }
+        for (int array = 0; array < arrays.length; array++) {
+            arrays[array] = new HeapView(launch.arrays().get(array));
+            gathers[array] = arrays[array].gather();
+            for (View output : launch.outputs()) {
+                shared |= output != null && mayOverwrite(output, arrays[array].view());
+            }
+        }
+        inPlace = shared;
+        boolean anyEmpty = false;
+        for (TapLine line : kernel.lines()) {
+            anyEmpty |= arrays[line.array()].view().isEmpty();
+        }
+        tapsNothing = anyEmpty;
+        safe = elementsInside(true);
+        boolean dense = !tapsNothing && elementsInside(false).contains(space);
+        for (TapLine line : kernel.lines()) {
+            dense &= arrays[line.array()].isOneDenseArray();
+        }
+        tapsInPlace = dense;
+        passedTaps = passedTaps();
+    }
+
+    public int rank() {
+        return space.rank();
+    }
+
+    public boolean folds(int index) {
+        return descriptor.indices().get(index).folded();
+    }
+
+    /** Whether every element is a tap, and every run of them lies side by side in its array. */
+    public boolean passesTapsInPlace() {
+        return tapsInPlace && !Arrays.asList(passedTaps).contains(null);
+    }
+
+    /** Whether {@link #bindOutputs} binds every result of every run to its output. */
+    public boolean needsNoRelay() {
+        return !inPlace && Arrays.stream(outputs).allMatch(output -> output != null && output.isOneDenseArray());
+    }
+
+    /** How far all taps move in their arrays when an index grows by one; -1 if they differ or are not in place. */
+    public int tapStride(int index) {
+        long common = -1;
+        for (int number = 0; tapsInPlace && number < kernel.lines().size(); number++) {
+            TapLine line = kernel.lines().get(number);
+            long stride = 0;
+            for (int axis = 0; axis < line.outer().size(); axis++) {
+                stride += line.outer().get(axis).index() == index
+                        ? arrays[line.array()].view().stride(axis)
+                        : 0;
+            }
+            if (stride > Integer.MAX_VALUE || (number > 0 && stride != common)) {
+                return -1;
+            }
+            common = stride;
+        }
+        return (int) common;
+    }
+
+    /**
+     * Points a strip at a run of each output, or at the relay for one that is discarded.
+     *
+     * @return false if the run has to be put into the relay and then {@link #write written}
+     */
+    public boolean bindOutputs(Strip target, Strip relay, int[] index, int count) {
+        for (int result = 0; result < outputs.length; result++) {
+            HeapView output = outputs[result];
+            if (output == null) {
+                target.set(result, relay.arrays[result], 0);
+            } else if (!inPlace && output.isDirect(output.cell(index), count)) {
+                output.bind(target, result, output.cell(index));
+            } else {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public void write(Strip values, int[] index, int count) {
+        for (int result = 0; result < outputs.length; result++) {
+            HeapView output = outputs[result];
+            if (output != null) {
+                output.write(output.cell(index), values.arrays[result], values.at[result], count);
+            }
+        }
+    }
+
+    /** A scan of one process's share may be given a row more than it writes. */
+    private boolean mayOverwrite(View output, View array) {
+        return descriptor.kind().isScan() ? output.storage() == array.storage() : output.sameCells(array);
+    }
+
+    private @Nullable PassedTap[] passedTaps() {
+        @Nullable PassedTap[] passed = new PassedTap[outputs.length];
+        for (int result = 0; kernel.isOptimised() && !tapsNothing && result < passed.length; result++) {
+            OptionalInt number = descriptor.results().get(result).tap();
+            if (number.isPresent()) {
+                KernelDescriptor.Tap tap = descriptor.taps().get(number.getAsInt());
+                passed[result] = new PassedTap(TapLine.find(kernel.lines(), tap), TapLine.offset(tap));
+            }
+        }
+        return passed;
+    }
+
+    /** The elements whose taps cross no edge, or none that throws. */
+    private Box elementsInside(boolean throwingOnly) {
+        int[] lower = new int[rank()];
+        int[] upper = new int[rank()];
+        Arrays.fill(lower, Integer.MIN_VALUE);
+        Arrays.fill(upper, Integer.MAX_VALUE);
+        for (KernelDescriptor.Tap tap : kernel.isOptimised() ? descriptor.taps() : List.<KernelDescriptor.Tap>of()) {
+            for (int axis = 0; axis < tap.subscripts().size(); axis++) {
+                if (!throwingOnly
+                        || descriptor.arrays().get(tap.array()).edges().get(axis) == Edge.THROW) {
+                    Subscript subscript = tap.subscripts().get(axis);
+                    long end = (long) arrays[tap.array()].view().extent(axis) - subscript.offset();
+                    lower[subscript.index()] = Math.max(lower[subscript.index()], -subscript.offset());
+                    upper[subscript.index()] = (int) Math.min(upper[subscript.index()], end);
+                }
+            }
+        }
+        return new Box(lower, upper);
+    }
+}

@@ -1,0 +1,2 @@
+/** Runs a kernel's code on rows and boxes of elements. */
+package dev.heddle.runtime.cpu.rows;

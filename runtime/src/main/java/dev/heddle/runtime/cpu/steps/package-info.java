@@ -1,0 +1,2 @@
+/** Advances the states of a stencil. */
+package dev.heddle.runtime.cpu.steps;

@@ -1,0 +1,81 @@
+package dev.heddle.runtime.cpu.storage;
+
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.HostCells;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.cpu.machine.Runs;
+import dev.heddle.runtime.cpu.machine.Workers;
+
+/** Fills and copies, on all threads. */
+public final class Copies {
+    private Copies() {}
+
+    public static void fill(Workers workers, View target, long bits) {
+        HeapView cells = new HeapView(flatIf(target.isContiguous(), target));
+        Runs.forEach(workers, all(cells), workspace -> (index, count) -> cells.fill(cells.cell(index), count, bits));
+    }
+
+    public static void copy(Workers workers, View source, View target) {
+        boolean flat = source.isContiguous() && target.isContiguous();
+        HeapView from = new HeapView(flatIf(flat, source));
+        HeapView to = new HeapView(flatIf(flat, target));
+        store(workers, to, (index, array, at, count) -> from.read(from.cell(index), array, at, count));
+    }
+
+    public static void upload(Workers workers, HostCells source, View target) {
+        HeapView to = new HeapView(flatIf(target.isContiguous(), target));
+        store(workers, to, (index, array, at, count) -> source.get(number(to, index), array, at, count));
+    }
+
+    public static void download(Workers workers, View source, HostCells target) {
+        HeapView from = new HeapView(flatIf(source.isContiguous(), source));
+        Runs.forEach(workers, all(from), workspace -> (index, count) -> {
+            long cell = from.cell(index);
+            if (from.isDirect(cell, count)) {
+                target.put(
+                        number(from, index),
+                        from.gather().chunk(cell),
+                        from.gather().position(cell),
+                        count);
+            } else {
+                Object relay = workspace.forKernels().get(from.type(), 0);
+                from.read(cell, relay, 0, count);
+                target.put(number(from, index), relay, 0, count);
+            }
+        });
+    }
+
+    private interface Source {
+        void read(int[] index, Object array, int at, int count);
+    }
+
+    private static void store(Workers workers, HeapView to, Source source) {
+        Runs.forEach(workers, all(to), workspace -> (index, count) -> {
+            long cell = to.cell(index);
+            if (to.isDirect(cell, count)) {
+                source.read(index, to.gather().chunk(cell), to.gather().position(cell), count);
+            } else {
+                Object relay = workspace.forKernels().get(to.type(), 0);
+                source.read(index, relay, 0, count);
+                to.write(cell, relay, 0, count);
+            }
+        });
+    }
+
+    /** One long row costs less than many short ones. */
+    private static View flatIf(boolean contiguous, View view) {
+        return contiguous && view.size() <= Integer.MAX_VALUE ? view.reshape((int) view.size()) : view;
+    }
+
+    private static Box all(HeapView cells) {
+        return new Box(new int[cells.view().rank()], cells.view().shape());
+    }
+
+    private static long number(HeapView cells, int[] index) {
+        long number = 0;
+        for (int axis = 0; axis < index.length; axis++) {
+            number = number * cells.view().extent(axis) + index[axis];
+        }
+        return number;
+    }
+}

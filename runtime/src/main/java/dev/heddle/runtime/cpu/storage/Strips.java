@@ -1,0 +1,56 @@
+package dev.heddle.runtime.cpu.storage;
+
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.spi.cpu.Primitives;
+import dev.heddle.runtime.spi.cpu.Strip;
+import java.util.List;
+
+/** Copies and fills the components of strips together. */
+public final class Strips {
+    private Strips() {}
+
+    public static Strip allocate(List<ElementType> types, int cells) {
+        Strip strip = new Strip(types.size());
+        for (int component = 0; component < types.size(); component++) {
+            strip.set(component, Primitives.newArray(types.get(component), cells), 0);
+        }
+        return strip;
+    }
+
+    public static void copy(Strip source, int from, Strip target, int to, int count) {
+        for (int i = 0; i < source.at.length; i++) {
+            System.arraycopy(source.arrays[i], source.at[i] + from, target.arrays[i], target.at[i] + to, count);
+        }
+    }
+
+    public static void fillWithIdentity(KernelDescriptor kernel, Strip target, int count) {
+        for (int i = 0; i < target.at.length; i++) {
+            KernelDescriptor.Result result = kernel.results().get(i);
+            Primitives.fill(result.type(), target.arrays[i], target.at[i], count, result.identity());
+        }
+    }
+
+    /** Copies cells that lie {@code step} apart to the start of another strip. */
+    public static void gather(List<ElementType> types, Strip source, int from, int step, Strip target, int count) {
+        for (int i = 0; i < source.at.length; i++) {
+            Primitives.copy(
+                    types.get(i),
+                    source.arrays[i],
+                    source.at[i] + from,
+                    step,
+                    target.arrays[i],
+                    target.at[i],
+                    1,
+                    count);
+        }
+    }
+
+    /** Points a strip at the cells of another from some way on, and returns it. */
+    public static Strip shifted(Strip strip, int cells, Strip into) {
+        for (int i = 0; i < strip.at.length; i++) {
+            into.set(i, strip.arrays[i], strip.at[i] + cells);
+        }
+        return into;
+    }
+}

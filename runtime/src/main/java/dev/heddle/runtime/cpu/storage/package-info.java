@@ -1,0 +1,2 @@
+/** Grids on the Java heap. */
+package dev.heddle.runtime.cpu.storage;

@@ -1,0 +1,2 @@
+/** Plans the launches of reductions, scans, histograms and scatters. */
+package dev.heddle.runtime.gpu.fold;

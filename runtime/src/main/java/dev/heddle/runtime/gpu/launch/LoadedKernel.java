@@ -1,0 +1,123 @@
+package dev.heddle.runtime.gpu.launch;
+
+import dev.heddle.runtime.driver.Arguments;
+import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.driver.Dim3;
+import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.Program;
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.GpuModule.Entry;
+import dev.heddle.runtime.format.GpuModule.Need;
+import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.format.GpuModule.Size;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.tuning.Steering;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel's module on one device. */
+public final class LoadedKernel {
+    /**
+     * An entry that the device can launch.
+     *
+     * @param residentBlocks how many of its blocks the whole device runs at once
+     */
+    public record Callable(Entry entry, EntryPoint point, Dim3 threads, int residentBlocks, int firstSite) {}
+
+    private final Map<Schedule, Callable> entries = new EnumMap<>(Schedule.class);
+    private final Footprint footprint;
+    private final Steering steering;
+    private final boolean onGpu;
+
+    /**
+     * Loads the module.
+     *
+     * @throws IllegalStateException if the device cannot run the kernel, or not with Java's results
+     */
+    LoadedKernel(String device, Context context, CompiledKernel kernel, int firstSite, Steering steering) {
+        this.steering = steering;
+        KernelDescriptor descriptor = kernel.descriptor();
+        DeviceProperties properties = context.properties();
+        onGpu = properties.gpu();
+        String refusal = device + " cannot run kernel " + descriptor.name() + ": ";
+        for (Need need : descriptor.gpu().needs()) {
+            if (!properties.capabilities().contains(DeviceProperties.Capability.valueOf(need.name()))) {
+                throw new IllegalStateException(refusal + lack(need));
+            }
+        }
+        int limit = Math.min(Arguments.MAX_BYTES, properties.limits().argumentBytes());
+        for (Entry entry : descriptor.gpu().entries()) {
+            int bytes = argumentBytes(entry);
+            if (bytes > limit && !isOptional(entry)) {
+                throw new IllegalStateException(refusal + "its arrays, scalars and outputs take " + bytes
+                        + " bytes of arguments, and the device allows " + limit);
+            }
+        }
+        Program program = context.load(kernel);
+        for (Entry entry : descriptor.gpu().entries()) {
+            EntryPoint point = program.entryPoint(entry.function());
+            int threads = entry.size(Size.THREADS);
+            if (isOptional(entry) && (argumentBytes(entry) > limit || threads > point.maxThreadsPerBlock())) {
+                continue;
+            } else if (threads > point.maxThreadsPerBlock()) {
+                throw new IllegalStateException(refusal + "it needs blocks of " + threads
+                        + " threads, and the device allows " + point.maxThreadsPerBlock());
+            }
+            int resident = Math.max(1, point.residentBlocks(threads) * properties.multiprocessors());
+            entries.put(entry.schedule(), new Callable(entry, point, Dim3.of(threads), resident, firstSite));
+        }
+        footprint = new Footprint(descriptor);
+    }
+
+    /** An entry that only some kernels of this kind have. */
+    @Nullable
+    public Callable find(Schedule schedule) {
+        return entries.get(schedule);
+    }
+
+    public Callable get(Schedule schedule) {
+        return Objects.requireNonNull(entries.get(schedule));
+    }
+
+    /** The device's. */
+    public Steering steering() {
+        return steering;
+    }
+
+    /** A processor that stands in for a GPU runs a block's threads in loops, which every barrier or shuffle cuts. */
+    public boolean threadsShareCheaply() {
+        return onGpu;
+    }
+
+    public Footprint footprint() {
+        return footprint;
+    }
+
+    /** A stencil can do with its general entry, so the others are left out where they ask too much of the device. */
+    private static boolean isOptional(Entry entry) {
+        return switch (entry.schedule()) {
+            case GENERAL, REDUCE, SCAN, HISTOGRAM, SCATTER -> false;
+            default -> true;
+        };
+    }
+
+    private static int argumentBytes(Entry entry) {
+        return entry.arguments().stream()
+                .mapToInt(argument -> argument.kind().bytes())
+                .sum();
+    }
+
+    private static String lack(Need need) {
+        return switch (need) {
+            case DOUBLE -> "it has no doubles. Compute in float, or use another device.";
+            case FLOAT_DENORMALS ->
+                "it flushes tiny floats to zero, which Java does not. Add @FastMath, or use another device.";
+            case EXACT_FLOAT_DIVIDE_AND_SQRT ->
+                "it rounds float division and square roots otherwise than Java. Add @FastMath, or use another device.";
+            case LONG_ATOMICS -> "it has no 64-bit atomics. Use a 32-bit result, or another device.";
+        };
+    }
+}

@@ -1,0 +1,2 @@
+/** What all planners share: loaded kernels, tilings, estimates, and the launch itself. */
+package dev.heddle.runtime.gpu.launch;

@@ -1,0 +1,34 @@
+package dev.heddle.runtime.gpu.memory;
+
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ElementType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Memory for the span of one call. It can be given back as soon as the work that uses it is queued. */
+public final class Temporaries implements AutoCloseable {
+    private final DeviceMemory memory;
+    private final List<GpuStorage> held = new ArrayList<>();
+
+    public Temporaries(DeviceMemory memory) {
+        this.memory = memory;
+    }
+
+    public GpuStorage storage(ElementType type, long size) {
+        GpuStorage storage = memory.allocate(type, size);
+        held.add(storage);
+        return storage;
+    }
+
+    /** A dense grid with the type and shape of a view. */
+    public View like(View view) {
+        return View.dense(storage(view.type(), view.size()), view.shape());
+    }
+
+    /** Gives back all that it holds, and can be used again. */
+    @Override
+    public void close() {
+        held.forEach(storage -> memory.release(storage.buffer()));
+        held.clear();
+    }
+}

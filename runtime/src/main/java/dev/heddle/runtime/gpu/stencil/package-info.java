@@ -1,0 +1,2 @@
+/** Plans the launches of stencils and their steps. */
+package dev.heddle.runtime.gpu.stencil;
