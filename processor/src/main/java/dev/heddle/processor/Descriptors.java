@@ -1,7 +1,7 @@
 package dev.heddle.processor;
 
 import dev.heddle.processor.cpu.CpuCompiler;
-import dev.heddle.processor.gpu.Stepping;
+import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.Gathering;
@@ -9,9 +9,9 @@ import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Type;
-import dev.heddle.processor.passes.Accesses;
-import dev.heddle.processor.passes.Extents;
-import dev.heddle.processor.passes.Relocation.Relocatable;
+import dev.heddle.processor.passes.analysis.Accesses;
+import dev.heddle.processor.passes.analysis.Extents;
+import dev.heddle.processor.passes.split.Relocation.Relocatable;
 import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.ValueType;

@@ -1,6 +1,6 @@
 package dev.heddle.processor.c;
 
-import dev.heddle.processor.ir.Memory;
+import dev.heddle.processor.ir.loop.Memory;
 import java.util.List;
 
 /** What CUDA and HIP have in common. */

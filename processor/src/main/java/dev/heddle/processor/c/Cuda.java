@@ -1,10 +1,10 @@
 package dev.heddle.processor.c;
 
 import dev.heddle.processor.ir.BinaryOp;
-import dev.heddle.processor.ir.ThreadEntry;
-import dev.heddle.processor.ir.ThreadExpr;
-import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopExpr;
+import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.runtime.format.GpuModule;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +23,7 @@ final class Cuda extends CppDialect {
     }
 
     @Override
-    public String entry(ThreadEntry entry) {
+    public String entry(LoopEntry entry) {
         String blocks = entry.residentBlocks() > 1 ? ", " + entry.residentBlocks() : "";
         return "extern \"C\" __global__ void __launch_bounds__(" + entry.threads() + blocks + ") ";
     }
@@ -43,7 +43,7 @@ final class Cuda extends CppDialect {
     }
 
     @Override
-    public String place(ThreadExpr.Place place) {
+    public String place(LoopExpr.Place place) {
         return switch (place) {
             case THREAD -> "(int)threadIdx.x";
             case BLOCK -> "(int)blockIdx.x";
@@ -105,7 +105,7 @@ final class Cuda extends CppDialect {
     }
 
     @Override
-    public String atomic(ThreadStmt.Atomic atomic, String address, List<String> values, Definitions definitions) {
+    public String atomic(LoopStmt.Atomic atomic, String address, List<String> values, Definitions definitions) {
         String signed = Types.name(atomic.type());
         String unsigned = Types.unsigned(atomic.type());
         return switch (atomic.operation()) {

@@ -1,11 +1,11 @@
 package dev.heddle.processor.c;
 
 import dev.heddle.processor.ir.BinaryOp;
-import dev.heddle.processor.ir.Memory;
-import dev.heddle.processor.ir.ThreadEntry;
-import dev.heddle.processor.ir.ThreadExpr;
-import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopExpr;
+import dev.heddle.processor.ir.loop.LoopStmt;
+import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.runtime.format.GpuModule;
 import java.util.List;
 import java.util.Optional;
@@ -18,12 +18,12 @@ interface Dialect {
     List<String> prelude(List<GpuModule.Need> needs, boolean fastMath);
 
     /** The entry in terms of what the target has. */
-    default ThreadEntry lower(ThreadEntry entry) {
+    default LoopEntry lower(LoopEntry entry) {
         return entry;
     }
 
     /** What precedes an entry's name. */
-    String entry(ThreadEntry entry);
+    String entry(LoopEntry entry);
 
     /** What precedes another function's result type. */
     String function();
@@ -48,7 +48,7 @@ interface Dialect {
         return vector + "." + "xyzw".charAt(index);
     }
 
-    String place(ThreadExpr.Place place);
+    String place(LoopExpr.Place place);
 
     /** The function that multiplies or divides floats and is never fused with an addition, if the operator can be. */
     default Optional<String> unfused(BinaryOp op, Type type) {
@@ -77,5 +77,5 @@ interface Dialect {
     String shuffle(String value, String mask);
 
     /** An expression that gives the old value, unless the operation is a store. */
-    String atomic(ThreadStmt.Atomic atomic, String address, List<String> values, Definitions definitions);
+    String atomic(LoopStmt.Atomic atomic, String address, List<String> values, Definitions definitions);
 }

@@ -4,10 +4,10 @@ import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Exprs;
-import dev.heddle.processor.ir.ThreadExpr;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.UnaryOp;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.loop.LoopExpr;
 import java.util.List;
 import java.util.Optional;
 
@@ -57,18 +57,18 @@ final class ExpressionPrinter {
     private Text text(Expr expression) {
         if (expression instanceof Var variable) {
             return atom(names.of(variable, variable.name()));
-        } else if (expression instanceof ThreadExpr.Uniform uniform) {
+        } else if (expression instanceof LoopExpr.Uniform uniform) {
             return atom(names.of(uniform, uniform.name()));
         } else if (expression instanceof Const constant) {
             return constant(constant);
-        } else if (expression instanceof ThreadExpr.Place place) {
+        } else if (expression instanceof LoopExpr.Place place) {
             return new Text(dialect.place(place), Binding.PREFIX);
-        } else if (expression instanceof ThreadExpr.Bounded bounded) {
+        } else if (expression instanceof LoopExpr.Bounded bounded) {
             return infix(text(bounded.left()), bounded.op(), text(bounded.right()));
-        } else if (expression instanceof ThreadExpr.Unsigned operation) {
+        } else if (expression instanceof LoopExpr.Unsigned operation) {
             Text result = infix(unsigned(operation.left()), operation.op(), unsigned(operation.right()));
             return operation.op().isComparison() ? result : cast("int", result);
-        } else if (expression instanceof ThreadExpr.Widened widened) {
+        } else if (expression instanceof LoopExpr.Widened widened) {
             return cast(Types.name(Type.LONG), unsigned(widened.operand()));
         } else if (expression instanceof Expr.Unary unary) {
             return unary(unary);

@@ -1,19 +1,19 @@
 package dev.heddle.processor.c;
 
-import dev.heddle.processor.ir.Ambient;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Exprs;
 import dev.heddle.processor.ir.Label;
-import dev.heddle.processor.ir.Memory;
 import dev.heddle.processor.ir.Stmt;
-import dev.heddle.processor.ir.ThreadEntry;
-import dev.heddle.processor.ir.ThreadFunction;
-import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.loop.Ambient;
+import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopFunction;
+import dev.heddle.processor.ir.loop.LoopStmt;
+import dev.heddle.processor.ir.loop.Memory;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -45,7 +45,7 @@ final class FunctionPrinter {
         this.expressions = new ExpressionPrinter(dialect, definitions, names, fastMath);
     }
 
-    List<String> entry(ThreadEntry entry) {
+    List<String> entry(LoopEntry entry) {
         String parameters = entry.parameters().stream().map(this::parameter).collect(Collectors.joining(", "));
         open(dialect.entry(entry) + entry.name() + "(" + parameters + ")");
         for (Ambient used : Ambient.usedBy(new Body(entry.statements(), List.of()))) {
@@ -60,7 +60,7 @@ final class FunctionPrinter {
     }
 
     /** A single result is returned; several are written through pointers. */
-    List<String> function(String name, ThreadFunction function) {
+    List<String> function(String name, LoopFunction function) {
         List<Expr> results = function.body().results();
         boolean returns = results.size() == 1;
         List<String> parameters = new ArrayList<>();
@@ -109,19 +109,19 @@ final class FunctionPrinter {
             leave(leave.label());
         } else if (statement instanceof Stmt.Line line) {
             javaLine = line;
-        } else if (statement instanceof ThreadStmt own) {
+        } else if (statement instanceof LoopStmt own) {
             threadStatement(own);
         } else {
             throw new IllegalArgumentException(statement + " was not lowered for threads");
         }
     }
 
-    private void threadStatement(ThreadStmt statement) {
-        if (statement instanceof ThreadStmt.Load load) {
+    private void threadStatement(LoopStmt statement) {
+        if (statement instanceof LoopStmt.Load load) {
             load(load);
-        } else if (statement instanceof ThreadStmt.Store store) {
+        } else if (statement instanceof LoopStmt.Store store) {
             store(store);
-        } else if (statement instanceof ThreadStmt.Atomic atomic) {
+        } else if (statement instanceof LoopStmt.Atomic atomic) {
             List<String> values =
                     atomic.values().stream().map(expressions::operand).toList();
             String operation = dialect.atomic(atomic, "&" + cell(atomic), values, definitions);
@@ -130,20 +130,20 @@ final class FunctionPrinter {
             } else {
                 declare(atomic.declared().get(0), operation);
             }
-        } else if (statement instanceof ThreadStmt.Barrier) {
+        } else if (statement instanceof LoopStmt.Barrier) {
             line(dialect.barrier());
-        } else if (statement instanceof ThreadStmt.Fence fence) {
+        } else if (statement instanceof LoopStmt.Fence fence) {
             line(dialect.fence(fence.blockOnly()));
-        } else if (statement instanceof ThreadStmt.Shuffle shuffle) {
+        } else if (statement instanceof LoopStmt.Shuffle shuffle) {
             for (int i = 0; i < shuffle.values().size(); i++) {
                 declare(
                         shuffle.declared().get(i),
                         dialect.shuffle(
                                 expressions.print(shuffle.values().get(i)), expressions.operand(shuffle.mask())));
             }
-        } else if (statement instanceof ThreadStmt.Call call) {
+        } else if (statement instanceof LoopStmt.Call call) {
             call(call);
-        } else if (statement instanceof ThreadStmt.For loop) {
+        } else if (statement instanceof LoopStmt.For loop) {
             String counter = expressions.print(loop.counter());
             lines.add("#pragma unroll 1");
             loop(
@@ -193,7 +193,7 @@ final class FunctionPrinter {
         return names.of(label, "after " + label.name());
     }
 
-    private void load(ThreadStmt.Load load) {
+    private void load(LoopStmt.Load load) {
         List<Var> targets = load.declared();
         Type type = targets.get(0).type();
         if (targets.size() == 1) {
@@ -210,7 +210,7 @@ final class FunctionPrinter {
                 .collect(Collectors.joining(", ", "const " + Types.name(type) + " ", ";")));
     }
 
-    private void store(ThreadStmt.Store store) {
+    private void store(LoopStmt.Store store) {
         Type type = store.values().get(0).type();
         String values = String.join(", ", expressions.print(store.values()));
         if (store.values().size() == 1) {
@@ -222,7 +222,7 @@ final class FunctionPrinter {
         }
     }
 
-    private void call(ThreadStmt.Call call) {
+    private void call(LoopStmt.Call call) {
         String function = file.function(call.function());
         List<String> arguments = new ArrayList<>();
         call.function().ambients().forEach(ambient -> arguments.add(name(ambient)));
@@ -251,12 +251,12 @@ final class FunctionPrinter {
                 : names.of(array, array.name()) + "[" + index + "]";
     }
 
-    private String cell(ThreadStmt.Access access) {
+    private String cell(LoopStmt.Access access) {
         return name(access.memory()) + "[" + expressions.print(access.index()) + "]";
     }
 
     /** The memory at an access's cell, seen as another type. */
-    private String punned(ThreadStmt.Access access, String type) {
+    private String punned(LoopStmt.Access access, String type) {
         return "*(" + dialect.pointerTo(access.memory()) + type + " *)&" + cell(access);
     }
 

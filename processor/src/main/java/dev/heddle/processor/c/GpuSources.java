@@ -1,7 +1,7 @@
 package dev.heddle.processor.c;
 
 import dev.heddle.processor.gpu.GpuProgram;
-import dev.heddle.processor.gpu.Stepping;
+import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.runtime.format.GpuModule;
 import java.nio.charset.StandardCharsets;

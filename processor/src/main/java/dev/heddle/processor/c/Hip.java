@@ -1,9 +1,9 @@
 package dev.heddle.processor.c;
 
-import dev.heddle.processor.ir.ThreadEntry;
-import dev.heddle.processor.ir.ThreadExpr;
-import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopExpr;
+import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.runtime.format.GpuModule;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,7 +42,7 @@ final class Hip extends CppDialect {
     }
 
     @Override
-    public String entry(ThreadEntry entry) {
+    public String entry(LoopEntry entry) {
         return "extern \"C\" __global__ void __launch_bounds__(" + entry.threads() + ") ";
     }
 
@@ -67,7 +67,7 @@ final class Hip extends CppDialect {
     }
 
     @Override
-    public String place(ThreadExpr.Place place) {
+    public String place(LoopExpr.Place place) {
         return switch (place) {
             case THREAD -> "(int)__builtin_amdgcn_workitem_id_x()";
             case BLOCK -> "(int)__builtin_amdgcn_workgroup_id_x()";
@@ -121,7 +121,7 @@ final class Hip extends CppDialect {
     }
 
     @Override
-    public String atomic(ThreadStmt.Atomic atomic, String address, List<String> values, Definitions definitions) {
+    public String atomic(LoopStmt.Atomic atomic, String address, List<String> values, Definitions definitions) {
         String type = Types.name(atomic.type());
         int scope = atomic.memory().isShared() ? BLOCK_SCOPE : DEVICE_SCOPE;
         String arguments = values.stream()

@@ -1,11 +1,11 @@
 package dev.heddle.processor.c;
 
-import dev.heddle.processor.gpu.WithoutWarps;
-import dev.heddle.processor.ir.Memory;
-import dev.heddle.processor.ir.ThreadEntry;
-import dev.heddle.processor.ir.ThreadExpr;
-import dev.heddle.processor.ir.ThreadStmt;
+import dev.heddle.processor.gpu.thread.WithoutWarps;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopExpr;
+import dev.heddle.processor.ir.loop.LoopStmt;
+import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.runtime.format.GpuModule;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,12 +34,12 @@ final class OpenCl implements Dialect {
     }
 
     @Override
-    public ThreadEntry lower(ThreadEntry entry) {
+    public LoopEntry lower(LoopEntry entry) {
         return WithoutWarps.lower(entry);
     }
 
     @Override
-    public String entry(ThreadEntry entry) {
+    public String entry(LoopEntry entry) {
         return "__kernel __attribute__((reqd_work_group_size(" + entry.threads() + ", 1, 1))) void ";
     }
 
@@ -80,7 +80,7 @@ final class OpenCl implements Dialect {
     }
 
     @Override
-    public String place(ThreadExpr.Place place) {
+    public String place(LoopExpr.Place place) {
         return switch (place) {
             case THREAD -> "(int)get_local_id(0)";
             case BLOCK -> "(int)get_group_id(0)";
@@ -135,7 +135,7 @@ final class OpenCl implements Dialect {
 
     /** OpenCL 1.2 has no atomic load or store, but can add zero and exchange. */
     @Override
-    public String atomic(ThreadStmt.Atomic atomic, String address, List<String> values, Definitions definitions) {
+    public String atomic(LoopStmt.Atomic atomic, String address, List<String> values, Definitions definitions) {
         String type = Types.name(atomic.type());
         String operation =
                 switch (atomic.operation()) {

@@ -3,8 +3,8 @@ package dev.heddle.processor.c;
 import dev.heddle.processor.gpu.GpuProgram;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
-import dev.heddle.processor.ir.ThreadFunction;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.LoopFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -51,7 +51,7 @@ final class SourceFile {
     }
 
     /** The name of a function, which is defined before its callers. */
-    String function(ThreadFunction function) {
+    String function(LoopFunction function) {
         String name = names.of(function, function.name());
         return definitions.define(name, () -> printer().function(name, function));
     }

@@ -11,7 +11,7 @@ import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
-import dev.heddle.processor.passes.IntWidth;
+import dev.heddle.processor.passes.range.IntWidth;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Folds;

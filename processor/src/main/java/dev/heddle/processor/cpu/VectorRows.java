@@ -5,7 +5,7 @@ import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
-import dev.heddle.processor.passes.IntWidth;
+import dev.heddle.processor.passes.range.IntWidth;
 import dev.heddle.runtime.format.CpuForm;
 import java.util.HashMap;
 import java.util.HashSet;

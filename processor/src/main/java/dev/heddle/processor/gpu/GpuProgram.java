@@ -1,11 +1,28 @@
 package dev.heddle.processor.gpu;
 
-import dev.heddle.processor.ir.Ambient;
+import dev.heddle.processor.gpu.fold.HistogramSchedule;
+import dev.heddle.processor.gpu.fold.ReduceSchedule;
+import dev.heddle.processor.gpu.fold.ScanSchedule;
+import dev.heddle.processor.gpu.fold.ScatterSchedule;
+import dev.heddle.processor.gpu.stencil.GeneralStencil;
+import dev.heddle.processor.gpu.stencil.PatchStencil;
+import dev.heddle.processor.gpu.stencil.StreamStencil;
+import dev.heddle.processor.gpu.steps.BrickStencil;
+import dev.heddle.processor.gpu.steps.ResidentStencil;
+import dev.heddle.processor.gpu.steps.StepBody;
+import dev.heddle.processor.gpu.steps.Stepping;
+import dev.heddle.processor.gpu.steps.TemporalStencil;
+import dev.heddle.processor.gpu.thread.Offer;
+import dev.heddle.processor.gpu.thread.Scheduled;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
-import dev.heddle.processor.ir.ThreadEntry;
+import dev.heddle.processor.ir.loop.Ambient;
+import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.lowering.KernelCode;
+import dev.heddle.processor.lowering.Offsets;
+import dev.heddle.processor.lowering.UnusedValues;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.GpuModule.Declined;
 import dev.heddle.runtime.format.GpuModule.Entry;
@@ -30,14 +47,14 @@ import java.util.Optional;
 public record GpuProgram(
         String name,
         boolean fastMath,
-        List<ThreadEntry> entries,
+        List<LoopEntry> entries,
         List<Entry> descriptions,
         List<Need> needs,
         List<Integer> passedOn,
         List<Declined> declined) {
     public static GpuProgram of(KernelForms forms, Stepping stepping, String name) {
         KernelCode kernel = new KernelCode(forms);
-        List<ThreadEntry> entries = new ArrayList<>();
+        List<LoopEntry> entries = new ArrayList<>();
         List<Entry> descriptions = new ArrayList<>();
         List<Declined> declined = new ArrayList<>();
         for (Map.Entry<Schedule, Offer> offer : offers(kernel, stepping).entrySet()) {
@@ -56,7 +73,7 @@ public record GpuProgram(
                     scheduled.fusion(),
                     List.copyOf(parameters.keySet()));
             descriptions.add(entry);
-            entries.add(new ThreadEntry(
+            entries.add(new LoopEntry(
                     function,
                     entry.size(Size.THREADS),
                     entry.size(Size.RESIDENT_BLOCKS),

@@ -1,14 +1,15 @@
 package dev.heddle.processor.gpu;
 
+import dev.heddle.processor.gpu.thread.WithoutWarps;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Intrinsic;
-import dev.heddle.processor.ir.ThreadEntry;
-import dev.heddle.processor.ir.ThreadFunction;
-import dev.heddle.processor.ir.ThreadStmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopFunction;
+import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.runtime.format.GpuModule.Need;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -19,15 +20,15 @@ import java.util.Set;
 final class Needs {
     private final boolean fastMath;
     private final Set<Need> needs = EnumSet.noneOf(Need.class);
-    private final Set<ThreadFunction> visited = new HashSet<>();
+    private final Set<LoopFunction> visited = new HashSet<>();
 
     private Needs(boolean fastMath) {
         this.fastMath = fastMath;
     }
 
-    static List<Need> of(List<ThreadEntry> entries, boolean fastMath) {
+    static List<Need> of(List<LoopEntry> entries, boolean fastMath) {
         Needs finder = new Needs(fastMath);
-        for (ThreadEntry entry : entries) {
+        for (LoopEntry entry : entries) {
             entry.parameters().forEach(parameter -> finder.visit(parameter.type()));
             finder.visit(new Body(WithoutWarps.lower(entry).statements(), List.of()));
         }
@@ -38,9 +39,9 @@ final class Needs {
         Walk.expressions(body, this::visit);
         Walk.statements(body.statements(), statement -> {
             statement.declared().forEach(variable -> visit(variable.type()));
-            if (statement instanceof ThreadStmt.Atomic atomic && atomic.type() == Type.LONG) {
+            if (statement instanceof LoopStmt.Atomic atomic && atomic.type() == Type.LONG) {
                 needs.add(Need.LONG_ATOMICS);
-            } else if (statement instanceof ThreadStmt.Call call && visited.add(call.function())) {
+            } else if (statement instanceof LoopStmt.Call call && visited.add(call.function())) {
                 visit(call.function().body());
             }
         });

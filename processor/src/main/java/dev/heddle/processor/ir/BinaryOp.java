@@ -64,7 +64,7 @@ public enum BinaryOp {
         };
     }
 
-    boolean accepts(Type left, Type right) {
+    public boolean accepts(Type left, Type right) {
         return switch (this) {
             case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> left.isIntOrLong() && right == Type.INT;
             case AND, OR, XOR -> left == right && (left.isIntOrLong() || left == Type.BOOLEAN);

@@ -7,7 +7,16 @@ import java.util.List;
  * every stage recurses over them: long computations are chains of {@link Stmt.Let}.
  */
 public sealed interface Expr
-        permits Const, Var, Tap, Expr.Unary, Expr.Binary, Expr.Select, Expr.Cast, Expr.Call, Expr.Length, ThreadExpr {
+        permits Const,
+                Var,
+                Tap,
+                Expr.Unary,
+                Expr.Binary,
+                Expr.Select,
+                Expr.Cast,
+                Expr.Call,
+                Expr.Length,
+                Expr.Extension {
     Type type();
 
     default List<Expr> operands() {
@@ -25,6 +34,9 @@ public sealed interface Expr
                     + operands.stream().map(Expr::type).toList());
         }
     }
+
+    /** A node of the loop IR, which is sealed in its own package. */
+    non-sealed interface Extension extends Expr {}
 
     record Unary(UnaryOp op, Expr operand) implements Expr {
         public Unary {

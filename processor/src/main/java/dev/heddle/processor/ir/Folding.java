@@ -17,7 +17,7 @@ public final class Folding {
         }
         List<Expr> operands = expression.operands();
         if (!operands.isEmpty()
-                && !(expression instanceof ThreadExpr)
+                && !(expression instanceof Expr.Extension)
                 && operands.stream().allMatch(Const.class::isInstance)) {
             return Arithmetic.apply(
                     expression, operands.stream().map(Const.class::cast).toList());

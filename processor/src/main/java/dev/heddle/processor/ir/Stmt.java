@@ -19,7 +19,7 @@ public sealed interface Stmt
                 Stmt.Loop,
                 Stmt.Break,
                 Stmt.Line,
-                ThreadStmt {
+                Stmt.Extension {
     /** The expressions that this statement itself computes, leaving out those of nested statements. */
     default List<Expr> operands() {
         return List.of();
@@ -52,6 +52,9 @@ public sealed interface Stmt
     default Stmt withNested(List<List<Stmt>> nested) {
         return rebuilt(declared(), operands(), nested);
     }
+
+    /** A statement of the loop IR, which is sealed in its own package. */
+    non-sealed interface Extension extends Stmt {}
 
     /** Declares a variable. */
     record Let(Var target, Expr value) implements Stmt {

@@ -3,6 +3,8 @@ package dev.heddle.processor.passes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.passes.analysis.Accesses;
+import dev.heddle.processor.passes.analysis.Extents;
 import dev.heddle.runtime.format.KernelDescriptor.Access;
 import dev.heddle.runtime.format.KernelDescriptor.Dimension;
 import java.util.List;

@@ -1,0 +1,2 @@
+/** The GPU schedules of reductions, scans, histograms and scatters. */
+package dev.heddle.processor.gpu.fold;

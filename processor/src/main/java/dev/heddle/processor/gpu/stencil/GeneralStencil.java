@@ -1,0 +1,34 @@
+package dev.heddle.processor.gpu.stencil;
+
+import static dev.heddle.processor.lowering.Loops.THREAD;
+
+import dev.heddle.processor.gpu.thread.Scheduled;
+import dev.heddle.processor.gpu.tile.PatchBudget;
+import dev.heddle.processor.gpu.tile.Tile;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.lowering.KernelCode;
+import dev.heddle.processor.lowering.Parameters;
+import dev.heddle.runtime.format.Argument.Kind;
+import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.format.GpuModule.Size;
+import java.util.List;
+import java.util.Map;
+
+/** One element a thread, with every read checked: right for any body, view and region. */
+public final class GeneralStencil {
+    private GeneralStencil() {}
+
+    public static Scheduled build(KernelCode kernel) {
+        Builder code = new Builder();
+        Parameters parameters = kernel.parameters();
+        List<Expr> offsets = new Tile(code, parameters, parameters.block(), List.of()).offsets(code, THREAD);
+        code.when(parameters.allBelow(offsets, Kind.EXTENT), () -> {
+            List<Expr> indices = parameters.indices(offsets);
+            parameters.storeOutputs(code, indices, kernel.general(code, indices));
+        });
+        Map<Size, Integer> sizes =
+                Map.of(Size.THREADS, Tile.THREADS, Size.INSTRUCTIONS, PatchBudget.instructions(kernel.forms()));
+        return new Scheduled(Schedule.GENERAL, sizes, List.of(), code.statements());
+    }
+}

@@ -1,0 +1,2 @@
+/** The GPU schedules that serve only {@code Steps}. */
+package dev.heddle.processor.gpu.steps;

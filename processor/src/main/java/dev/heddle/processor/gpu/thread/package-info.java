@@ -1,0 +1,2 @@
+/** What a GPU's threads do together, and what a schedule offers. */
+package dev.heddle.processor.gpu.thread;

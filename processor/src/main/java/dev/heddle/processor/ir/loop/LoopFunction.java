@@ -1,0 +1,36 @@
+package dev.heddle.processor.ir.loop;
+
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Var;
+import java.util.List;
+
+/** A function that GPU threads call, so that a body used many times is written once. It is equal only to itself. */
+public final class LoopFunction {
+    private final String name;
+    private final List<Var> parameters;
+    private final Body body;
+    private final List<Ambient> ambients;
+
+    public LoopFunction(String name, List<Var> parameters, Body body) {
+        this.name = name;
+        this.parameters = List.copyOf(parameters);
+        this.body = body;
+        this.ambients = List.copyOf(Ambient.usedBy(body));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public List<Var> parameters() {
+        return parameters;
+    }
+
+    public Body body() {
+        return body;
+    }
+
+    public List<Ambient> ambients() {
+        return ambients;
+    }
+}

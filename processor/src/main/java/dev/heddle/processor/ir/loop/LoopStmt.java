@@ -1,0 +1,141 @@
+package dev.heddle.processor.ir.loop;
+
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A statement that only a GPU thread has. It describes its parts through the methods of {@link Stmt}. */
+public sealed interface LoopStmt extends Stmt.Extension {
+    /** The lanes that exchange values. A warp of 64 is two such groups. */
+    int SHUFFLE_WIDTH = 32;
+
+    /**
+     * Touches memory at the cell {@code index}. The values may be of another type than the memory's, and are aligned
+     * to their size together.
+     */
+    sealed interface Access extends LoopStmt {
+        Memory memory();
+
+        Expr index();
+    }
+
+    /** Declares one value, or a vector of 2 or 4 neighbours with 4 or 8 bytes each. */
+    record Load(List<Var> declared, Memory memory, Expr index) implements Access {
+        @Override
+        public List<Expr> operands() {
+            return List.of(index);
+        }
+
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new Load(declared, memory, operands.get(0));
+        }
+    }
+
+    /** Writes what a {@link Load} reads. */
+    record Store(Memory memory, Expr index, List<Expr> values) implements Access {
+        @Override
+        public List<Expr> operands() {
+            return Stream.concat(Stream.of(index), values.stream()).toList();
+        }
+
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new Store(memory, operands.get(0), operands.subList(1, operands.size()));
+        }
+    }
+
+    /**
+     * One indivisible access to an {@code int} or {@code long}, which orders no other.
+     *
+     * @param declared takes the value that was there, if that is wanted
+     */
+    record Atomic(List<Var> declared, Operation operation, Memory memory, Expr index, List<Expr> values)
+            implements Access {
+        public enum Operation {
+            LOAD,
+            STORE,
+            EXCHANGE,
+            /** Takes the expected value, then the new one. */
+            COMPARE_AND_SWAP,
+            ADD,
+            AND,
+            OR,
+            XOR,
+            /** Of {@code int}s only. */
+            MIN,
+            /** Of {@code int}s only. */
+            MAX
+        }
+
+        public Type type() {
+            return values.isEmpty() ? declared.get(0).type() : values.get(0).type();
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return Stream.concat(Stream.of(index), values.stream()).toList();
+        }
+
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new Atomic(declared, operation, memory, operands.get(0), operands.subList(1, operands.size()));
+        }
+    }
+
+    /** Waits for every thread of the block, and makes their writes to shared memory visible. */
+    record Barrier() implements LoopStmt {}
+
+    /** Keeps this thread's accesses on their side of it, as seen by its block or else by the whole device. */
+    record Fence(boolean blockOnly) implements LoopStmt {}
+
+    /**
+     * Declares the {@code int} values of the thread whose number differs from this one's by the bits of {@code mask},
+     * which is below {@link #SHUFFLE_WIDTH}. Like a barrier, it must be reached by the whole block.
+     */
+    record Shuffle(List<Var> declared, Expr mask, List<Expr> values) implements LoopStmt {
+        @Override
+        public List<Expr> operands() {
+            return Stream.concat(Stream.of(mask), values.stream()).toList();
+        }
+
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new Shuffle(declared, operands.get(0), operands.subList(1, operands.size()));
+        }
+    }
+
+    /** Declares the results of a function. */
+    record Call(List<Var> declared, LoopFunction function, List<Expr> operands) implements LoopStmt {
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new Call(declared, function, operands);
+        }
+    }
+
+    /** Counts from {@code from} while below {@code to}. It is never unrolled, and its counter never overflows. */
+    record For(Var counter, Expr from, Expr to, Expr step, List<Stmt> body) implements LoopStmt {
+        @Override
+        public List<Var> declared() {
+            return List.of(counter);
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(from, to, step);
+        }
+
+        @Override
+        public List<List<Stmt>> nested() {
+            return List.of(body);
+        }
+
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new For(declared.get(0), operands.get(0), operands.get(1), operands.get(2), nested.get(0));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.heddle.processor.ir.loop;
+
+import dev.heddle.processor.ir.Type;
+
+/** Cells that several threads can reach. None holds booleans: they are kept as bytes. */
+public final class Memory implements Ambient {
+    /** Where the memory lies, and so which threads see it. */
+    public enum Space {
+        /** Device memory that the entry only reads. */
+        INPUT,
+        GLOBAL,
+        /** One copy per block. It holds anything at first. */
+        SHARED
+    }
+
+    private final String name;
+    private final Type type;
+    private final Space space;
+    private final int size;
+
+    private Memory(String name, Type type, Space space, int size) {
+        this.name = name;
+        this.type = type == Type.BOOLEAN ? Type.BYTE : type;
+        this.space = space;
+        this.size = size;
+    }
+
+    public static Memory input(String name, Type type) {
+        return new Memory(name, type, Space.INPUT, 0);
+    }
+
+    public static Memory global(String name, Type type) {
+        return new Memory(name, type, Space.GLOBAL, 0);
+    }
+
+    public static Memory shared(String name, Type type, int size) {
+        return new Memory(name, type, Space.SHARED, size);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Type type() {
+        return type;
+    }
+
+    public Space space() {
+        return space;
+    }
+
+    public boolean isShared() {
+        return space == Space.SHARED;
+    }
+
+    /** The number of cells of shared memory. */
+    public int size() {
+        return size;
+    }
+}

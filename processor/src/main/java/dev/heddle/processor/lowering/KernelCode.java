@@ -1,0 +1,119 @@
+package dev.heddle.processor.lowering;
+
+import static dev.heddle.processor.lowering.Loops.assignAll;
+import static dev.heddle.processor.lowering.Loops.invoke;
+import static dev.heddle.processor.lowering.Loops.joined;
+import static dev.heddle.processor.lowering.Loops.mutables;
+
+import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.ir.loop.LoopFunction;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What every schedule of one kernel shares: its parameters, and its bodies and operator as functions. */
+public final class KernelCode {
+    private final KernelForms forms;
+    private final Parameters parameters;
+    private final Boundaries boundaries = new Boundaries();
+    private final List<Expr> nothing;
+    private final LoopFunction general;
+    private @Nullable LoopFunction interior;
+
+    public KernelCode(KernelForms forms) {
+        this.forms = forms;
+        this.parameters = new Parameters(forms.general());
+        Kernel kernel = forms.general();
+        List<? extends Expr> values = kernel.gathering() instanceof Gathering.Combining combining
+                ? combining.operator().identity()
+                : parameters.outputTypes().stream().map(Const::zero).toList();
+        this.nothing =
+                joined(values.size() < kernel.body().results().size() ? List.of(Const.of(-1)) : List.of(), values);
+        this.general = new LoopFunction("element", kernel.indices(), lowering().lower(kernel.body(), nothing));
+    }
+
+    public KernelForms forms() {
+        return forms;
+    }
+
+    public Parameters parameters() {
+        return parameters;
+    }
+
+    public int rank() {
+        return parameters.rank();
+    }
+
+    /** Harmless results for an element that failed or does not exist: the identity, and a bin that is in no grid. */
+    public List<Expr> nothing() {
+        return nothing;
+    }
+
+    public Boundaries boundaries() {
+        return boundaries;
+    }
+
+    public BodyLowering lowering() {
+        return new BodyLowering(forms, parameters, boundaries);
+    }
+
+    /** Computes any element of the index space. */
+    public List<Expr> general(Builder code, List<Expr> indices) {
+        return invoke(code, "value", general, indices);
+    }
+
+    /** Computes an element from its taps. The results are unspecified unless it is {@code present}. */
+    public List<Expr> interior(Builder code, List<Expr> indices, List<Expr> taps, Expr present) {
+        if (interior == null) {
+            BodyLowering lowering = lowering();
+            List<Var> inputs = Stream.concat(
+                            forms.general().indices().stream(), lowering.bindTaps(forms.taps()).stream())
+                    .toList();
+            interior = new LoopFunction("interior element", inputs, lowering.lower(forms.interior(), nothing));
+        }
+        return invokeWhere(code, isPure(forms.interior()) ? Const.TRUE : present, interior, joined(indices, taps));
+    }
+
+    /** Calls a body, whose results are unspecified where the condition does not hold. */
+    public List<Expr> invokeWhere(Builder code, Expr condition, LoopFunction function, List<Expr> arguments) {
+        if (condition.equals(Const.TRUE)) {
+            return invoke(code, "value", function, arguments);
+        }
+        List<Var> results = mutables(code, "value", nothing);
+        code.when(condition, () -> assignAll(code, results, invoke(code, "value", function, arguments)));
+        return List.copyOf(results);
+    }
+
+    /** Whether nothing but its results can show that it has run. */
+    public static boolean isPure(Body body) {
+        return !Walk.any(
+                        body.statements(),
+                        statement -> statement.failure() != null
+                                || statement instanceof Stmt.Read
+                                || statement instanceof Stmt.Write
+                                || statement instanceof Stmt.Loop)
+                && !dividesByVariable(body);
+    }
+
+    /** Such a divisor is known not to be zero only inside the index space. */
+    private static boolean dividesByVariable(Body body) {
+        boolean[] found = {false};
+        Walk.expressions(
+                body,
+                expression -> found[0] |= expression instanceof Expr.Binary binary
+                        && (binary.op() == BinaryOp.DIVIDE || binary.op() == BinaryOp.REMAINDER)
+                        && binary.type().isIntOrLong()
+                        && !(binary.right() instanceof Const));
+        return found[0];
+    }
+}

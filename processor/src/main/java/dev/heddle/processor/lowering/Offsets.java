@@ -1,0 +1,57 @@
+package dev.heddle.processor.lowering;
+
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Tap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Distances from an element, with one number for each index. */
+public final class Offsets {
+    private Offsets() {}
+
+    public static List<Integer> none(int rank) {
+        return Collections.nCopies(rank, 0);
+    }
+
+    public static List<Integer> of(Tap tap) {
+        return tap.subscripts().stream().map(Tap.Subscript::offset).toList();
+    }
+
+    /** Whether the tap subscripts its array with all the indices in their order. */
+    public static boolean followsIndices(Tap tap, int rank) {
+        return tap.array().rank() == rank && tap.equals(tap(tap.array(), of(tap)));
+    }
+
+    public static Tap tap(Array.Parameter array, List<Integer> offsets) {
+        return new Tap(
+                array,
+                IntStream.range(0, offsets.size())
+                        .mapToObj(axis -> new Tap.Subscript(axis, offsets.get(axis)))
+                        .toList());
+    }
+
+    /** Such as {@code u m1 0} for {@code u[y - 1][x]}. */
+    public static String name(Tap tap) {
+        StringBuilder name = new StringBuilder(tap.array().name());
+        for (Tap.Subscript subscript : tap.subscripts()) {
+            name.append(subscript.offset() < 0 ? " m" : subscript.offset() > 0 ? " p" : " ")
+                    .append(Math.abs(subscript.offset()));
+        }
+        return name.toString();
+    }
+
+    public static List<Integer> sum(List<Integer> first, List<Integer> second) {
+        return IntStream.range(0, first.size())
+                .mapToObj(axis -> first.get(axis) + second.get(axis))
+                .toList();
+    }
+
+    /** The list with another value on one axis. */
+    public static <T> List<T> with(List<T> values, int axis, T value) {
+        List<T> changed = new ArrayList<>(values);
+        changed.set(axis, value);
+        return List.copyOf(changed);
+    }
+}

@@ -1,0 +1,2 @@
+/** What values integers can have. */
+package dev.heddle.processor.passes.range;

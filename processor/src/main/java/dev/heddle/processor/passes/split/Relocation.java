@@ -1,0 +1,250 @@
+package dev.heddle.processor.passes.split;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Exprs;
+import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.ir.Rewriter;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.TypeChecker;
+import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.passes.transform.DeadCode;
+import dev.heddle.runtime.format.KernelDescriptor.Dimension;
+import dev.heddle.runtime.format.Split;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a kernel run on windows of its arrays, as {@link Split} describes, with no help from a back end. Taps need
+ * nothing, since the index and the windows move together. Every other use of the first index gets the origin added,
+ * and a read from a window gets it taken off again. This comes after the optimiser, whose proofs need the bare index.
+ */
+public final class Relocation {
+    private final KernelForms forms;
+    private final Var index;
+    private final Map<Array.Parameter, Bands.Reach> windows;
+    private final boolean pinned;
+    private final List<Var> scalars;
+    private final Map<Expr.Length, Var> hiddenRows = new LinkedHashMap<>();
+    private @Nullable Var origin;
+    private @Nullable Var period;
+
+    /**
+     * A kernel that is ready for the back ends.
+     *
+     * @param original its forms before they got hidden scalars
+     */
+    public record Relocatable(KernelForms original, KernelForms forms, Split split) {}
+
+    private Relocation(KernelForms forms, Bands bands) {
+        this.forms = forms;
+        index = forms.general().indices().get(0);
+        scalars = new ArrayList<>(forms.general().scalars());
+        windows = new LinkedHashMap<>(bands.reaches());
+        Set<Array.Parameter> following = forms.taps().stream()
+                .filter(tap -> tap.subscripts().stream().anyMatch(subscript -> subscript.index() == 0))
+                .map(Tap::array)
+                .collect(Collectors.toSet());
+        pinned = !windows.keySet().containsAll(following);
+        if (pinned) {
+            windows.keySet().removeAll(following);
+        }
+    }
+
+    /** Takes the arrays that {@code Steps} replaces. */
+    public static Relocatable of(KernelForms forms, List<Array.Parameter> states) {
+        Bands bands = Bands.of(forms);
+        Relocation pass = new Relocation(forms, bands);
+        pass.addHiddenScalars(states);
+        return new Relocatable(forms, pass.relocatedForms(), pass.describe(bands, states));
+    }
+
+    /** The variables, lengths and other leaves that a body uses. */
+    static Set<Expr> expressionsOf(Body body) {
+        Set<Expr> used = new HashSet<>();
+        Walk.expressions(body, value -> {
+            if (value.operands().isEmpty()) {
+                used.add(value);
+            }
+        });
+        return used;
+    }
+
+    /** A kernel that uses nothing but taps gives the same result wherever it is, in any of its forms. */
+    private void addHiddenScalars(List<Array.Parameter> states) {
+        Set<Expr> used = expressionsOf(forms.guarded());
+        used.addAll(expressionsOf(forms.interior()));
+        List<Expr.Length> lengths = windows.entrySet().stream()
+                .map(window ->
+                        new Expr.Length(window.getKey(), window.getValue().axis()))
+                .toList();
+        if (pinned
+                ? windows.isEmpty()
+                : !used.contains(index) && lengths.stream().noneMatch(used::contains)) {
+            return;
+        }
+        origin = hidden("origin");
+        if (!pinned && states.stream().anyMatch(state -> state.edges().get(0) == Edge.WRAP)) {
+            period = hidden("period");
+        }
+        used.addAll(expressionsOf(forms.written().body()));
+        lengths.stream()
+                .filter(used::contains)
+                .forEach(length -> hiddenRows.put(length, hidden(length.array().name() + " hidden rows")));
+    }
+
+    private Var hidden(String name) {
+        Var scalar = Var.value(name, Type.INT);
+        scalars.add(scalar);
+        return scalar;
+    }
+
+    private KernelForms relocatedForms() {
+        Var first = origin;
+        if (first == null) {
+            return forms;
+        }
+        Kernel written = forms.written();
+        Kernel general = forms.general();
+        return new KernelForms(
+                withScalars(written, new Mover(first).moved(written.body())),
+                forms.simplified(),
+                withScalars(general, DeadCode.run(new Mover(first).moved(general.body()))),
+                DeadCode.run(new Mover(first).moved(forms.guarded())),
+                DeadCode.run(new Mover(first).moved(forms.interior())),
+                forms.taps(),
+                forms.failures());
+    }
+
+    private Kernel withScalars(Kernel kernel, Body body) {
+        Kernel result = new Kernel(
+                kernel.name(),
+                kernel.indices(),
+                List.copyOf(scalars),
+                kernel.arrays(),
+                body,
+                kernel.gathering(),
+                kernel.fastMath());
+        TypeChecker.check(result);
+        return result;
+    }
+
+    private Split describe(Bands bands, List<Array.Parameter> states) {
+        List<Split.Band> described = new ArrayList<>();
+        windows.forEach((array, reach) -> described.add(new Split.Band(
+                array.position(),
+                reach.axis(),
+                (int) -reach.offsets().min(),
+                (int) reach.offsets().max(),
+                position(hiddenRows.get(new Expr.Length(array, reach.axis()))))));
+        Set<Array> read = Walk.all(Stmt.Read.class, forms.simplified().statements()).stream()
+                .map(Stmt.Read::array)
+                .collect(Collectors.toSet());
+        return new Split(
+                List.copyOf(described),
+                forms.general().arrays().stream()
+                        .filter(array -> read.contains(array) && !windows.containsKey(array))
+                        .map(Array.Parameter::position)
+                        .toList(),
+                pinned,
+                bands.inside().stream()
+                        .map(length -> new Dimension(length.array().position(), length.axis()))
+                        .toList(),
+                Hazards.of(forms.guarded(), states),
+                position(origin),
+                position(period));
+    }
+
+    private OptionalInt position(@Nullable Var scalar) {
+        return scalar == null ? OptionalInt.empty() : OptionalInt.of(scalars.indexOf(scalar));
+    }
+
+    /** Rewrites one body, and keeps it in normal form. */
+    private final class Mover extends Rewriter {
+        private final List<Stmt> prologue = new ArrayList<>();
+        private final Map<Expr, Expr> trueValues = new HashMap<>();
+
+        /** A true subscript minus the one in a window. */
+        private final Expr shift;
+
+        Mover(Var origin) {
+            hiddenRows.forEach((length, hidden) -> trueValues.put(
+                    length,
+                    let(length.array().name() + " rows", Exprs.add(let("", length, prologue), hidden), prologue)));
+            Var extent = period;
+            if (pinned) {
+                shift = origin;
+            } else if (extent == null) {
+                shift = origin;
+                trueValues.put(index, let(index.name(), Exprs.add(index, origin), prologue));
+            } else {
+                Expr row = wrapped(let("", Exprs.add(index, origin), prologue), extent);
+                shift = let("shift", Exprs.subtract(row, index), prologue);
+                trueValues.put(index, row);
+            }
+        }
+
+        Body moved(Body body) {
+            Body rest = rewrite(body);
+            prologue.addAll(rest.statements());
+            return new Body(prologue, rest.results());
+        }
+
+        @Override
+        public Expr expression(Expr expression) {
+            return expression.operands().isEmpty()
+                    ? trueValues.getOrDefault(expression, expression)
+                    : super.expression(expression);
+        }
+
+        @Override
+        protected void statement(Stmt statement, List<Stmt> out) {
+            Bands.Reach window = statement instanceof Stmt.Read read && read.array() instanceof Array.Parameter array
+                    ? windows.get(array)
+                    : null;
+            if (window == null) {
+                super.statement(statement, out);
+                return;
+            }
+            List<Expr> subscripts = expressions(statement.operands());
+            Expr row = statement.operands().get(window.axis());
+            subscripts.set(
+                    window.axis(),
+                    !pinned && row.equals(index)
+                            ? index
+                            : let("", Exprs.subtract(subscripts.get(window.axis()), shift), out));
+            out.add(statement.withOperands(subscripts));
+        }
+
+        /** Takes a row less than one period outside, and leaves any row alone if the period is 0. */
+        private Expr wrapped(Expr row, Var extent) {
+            Expr below = let("", Exprs.less(row, Const.of(0)), prologue);
+            Expr inside = let("", Exprs.less(row, extent), prologue);
+            Expr raised = let("", Exprs.add(row, extent), prologue);
+            Expr lowered = let("", Exprs.subtract(row, extent), prologue);
+            Expr unlessBelow = let("", Exprs.select(inside, row, lowered), prologue);
+            return let(index.name(), Exprs.select(below, raised, unlessBelow), prologue);
+        }
+
+        private static Var let(String name, Expr value, List<Stmt> out) {
+            Var target = Var.value(name, value.type());
+            out.add(new Stmt.Let(target, value));
+            return target;
+        }
+    }
+}

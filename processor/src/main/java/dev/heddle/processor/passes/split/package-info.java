@@ -1,0 +1,2 @@
+/** How a kernel runs on a part of its first index. */
+package dev.heddle.processor.passes.split;

@@ -1,0 +1,2 @@
+/** The passes that rewrite a body. */
+package dev.heddle.processor.passes.transform;
