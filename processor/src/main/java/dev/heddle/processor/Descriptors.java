@@ -16,6 +16,7 @@ import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.ValueType;
 import dev.heddle.runtime.format.CpuForm;
+import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.FailureSite;
 import dev.heddle.runtime.format.GpuModule;
@@ -65,6 +66,7 @@ final class Descriptors {
                 kernel.split(),
                 sources,
                 cpuForms,
+                CpuModule.declined("this release writes none"),
                 gpu);
     }
 

@@ -1,9 +1,9 @@
 package dev.heddle.runtime.format;
 
 /**
- * A parameter of a GPU entry. An entry lists only those that its code uses, and the host fills in just these.
+ * A parameter of an entry. An entry lists only those that its code uses, and the host fills in just these.
  *
- * <p>A block works on one <i>tile</i>: a box of <i>slots</i> with a power of two along each axis, numbered so that each
+ * <p>On a GPU a block works on one <i>tile</i>: a box of <i>slots</i> with a power of two along each axis, numbered so that each
  * axis has a field of bits. A slot is one element, or a small box of them.
  *
  * @param of the position of the array, scalar or output, or else 0
@@ -20,6 +20,15 @@ public record Argument(Kind kind, int of, int axis) {
         PARTIALS(8),
         /** {@link #LOCK_COUNT} {@code int}s, which are 0 between launches. */
         LOCKS(8),
+        /** On the CPU, memory of the calling thread's own. */
+        SCRATCH(8),
+        /** On the CPU, values for the operator: the component {@code of} the first or, with {@code axis} 1, second run. */
+        OPERAND(8),
+        OPERAND_OFFSET(8),
+        /** Between sequences of operands, and with {@code axis} 1 between the values of each. */
+        OPERAND_STRIDE(8),
+        /** How many cells ahead of its loads an entry prefetches. */
+        PREFETCH(8),
         ARRAY_OFFSET(8),
         ARRAY_STRIDE(8),
         OUTPUT_OFFSET(8),
@@ -98,7 +107,9 @@ public record Argument(Kind kind, int of, int axis) {
         /** 1 if the states that are read are bricks. */
         BRICKS_READ(4),
         /** 1 if those that are written are. */
-        BRICKS_WRITTEN(4);
+        BRICKS_WRITTEN(4),
+        /** 1 if stores should bypass the caches. */
+        STREAMS(4);
 
         private final int bytes;
 

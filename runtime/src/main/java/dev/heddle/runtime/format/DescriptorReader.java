@@ -40,13 +40,13 @@ public final class DescriptorReader {
                         "A kernel was compiled in format " + version + ", but this Heddle runtime reads formats up to "
                                 + Format.VERSION + ". Upgrade heddle-runtime.");
             }
-            return new DescriptorReader(text.lines().map(Line::parse).toList()).kernel();
+            return new DescriptorReader(text.lines().map(Line::parse).toList()).kernel(version);
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new IllegalStateException("A kernel descriptor is damaged: " + e.getMessage() + ". Rebuild it.", e);
         }
     }
 
-    private KernelDescriptor kernel() {
+    private KernelDescriptor kernel(int version) {
         Line kernel = only("kernel");
         return new KernelDescriptor(
                 kernel.text("name"),
@@ -66,6 +66,9 @@ public final class DescriptorReader {
                         .map(line -> new Source(line.text("name"), line.text("hash")))
                         .toList(),
                 only("cpu").texts("forms").stream().map(CpuForm::valueOf).toList(),
+                version == 1
+                        ? CpuModule.declined("it was compiled by a release of Heddle that had none")
+                        : cpu(only("native")),
                 new GpuModule(
                         only("gpu").text("hash"),
                         only("gpu").flag("fastMath"),
@@ -85,6 +88,23 @@ public final class DescriptorReader {
         return all(keyword)
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("it has no '" + keyword + "' line"));
+    }
+
+    private CpuModule cpu(Line line) {
+        List<CpuModule.Entry> entries = new ArrayList<>();
+        for (Line entry : all("native-entry").toList()) {
+            entries.add(new CpuModule.Entry(
+                    CpuModule.Schedule.valueOf(entry.text("schedule")),
+                    entry.integer("lanes"),
+                    entry.integer("rows"),
+                    arguments(entry)));
+        }
+        return new CpuModule(
+                line.text("hash"),
+                line.text("declined"),
+                line.integer("cost"),
+                line.integer("scratch"),
+                List.copyOf(entries));
     }
 
     private Split split(Line line) {
@@ -174,16 +194,21 @@ public final class DescriptorReader {
                         line.integers("reach"),
                         line.integers("periodic"),
                         line.flag("checksTaps")),
-                line.texts("arguments").stream().map(DescriptorReader::argument).toList());
+                arguments(line));
     }
 
     private static GpuModule.Declined declined(Line line) {
         return new GpuModule.Declined(GpuModule.Schedule.valueOf(line.text("schedule")), line.text("reason"));
     }
 
-    private static Argument argument(String text) {
-        String[] parts = text.split("\\.", -1);
-        return new Argument(Argument.Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
+    private static List<Argument> arguments(Line line) {
+        List<Argument> arguments = new ArrayList<>();
+        for (String text : line.texts("arguments")) {
+            String[] parts = text.split("\\.", -1);
+            arguments.add(new Argument(
+                    Argument.Kind.valueOf(parts[0]), Integer.parseInt(parts[1]), Integer.parseInt(parts[2])));
+        }
+        return List.copyOf(arguments);
     }
 
     private static ElementType type(Line line) {

@@ -67,6 +67,7 @@ public final class DescriptorWriter {
                 .forEach(source ->
                         lines.add(new Line("source").with("name", source.name()).with("hash", source.hash())));
         lines.add(new Line("cpu").withAll("forms", kernel.cpuForms()));
+        addNative(kernel.cpu(), lines);
         kernel.gpu().entries().forEach(entry -> lines.add(line(entry)));
         kernel.gpu()
                 .declined()
@@ -80,6 +81,20 @@ public final class DescriptorWriter {
                 .withAll("passedOn", kernel.gpu().passedOn())
                 .with("hash", kernel.gpu().hash()));
         return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
+    }
+
+    private static void addNative(CpuModule cpu, List<Line> lines) {
+        lines.add(new Line("native")
+                .with("hash", cpu.hash())
+                .with("declined", cpu.declined())
+                .with("cost", cpu.cost())
+                .with("scratch", cpu.scratch()));
+        cpu.entries()
+                .forEach(entry -> lines.add(new Line("native-entry")
+                        .with("schedule", entry.schedule())
+                        .with("lanes", entry.lanes())
+                        .with("rows", entry.rows())
+                        .withAll("arguments", arguments(entry.arguments()))));
     }
 
     private static void addSplit(Split split, List<Line> lines) {
@@ -112,11 +127,13 @@ public final class DescriptorWriter {
                 .withAll("reach", entry.fusion().reach())
                 .withAll("periodic", entry.fusion().periodic())
                 .with("checksTaps", entry.fusion().checksTaps())
-                .withAll(
-                        "arguments",
-                        entry.arguments().stream()
-                                .map(argument -> argument.kind() + "." + argument.of() + "." + argument.axis())
-                                .toList());
+                .withAll("arguments", arguments(entry.arguments()));
+    }
+
+    private static List<String> arguments(List<Argument> arguments) {
+        return arguments.stream()
+                .map(argument -> argument.kind() + "." + argument.of() + "." + argument.axis())
+                .toList();
     }
 
     private static List<String> dimensions(Stream<Dimension> dimensions) {

@@ -2,8 +2,8 @@ package dev.heddle.runtime.format;
 
 /** The version and the file names that compiled kernels share with the runtime. */
 public final class Format {
-    /** Covers the descriptor, the interfaces of generated code and the layout of GPU arguments. */
-    public static final int VERSION = 1;
+    /** Covers the descriptor, the interfaces of generated code and the layout of arguments. */
+    public static final int VERSION = 2;
 
     public static final String ROOT = "META-INF/heddle/";
     public static final String DESCRIPTOR_SUFFIX = ".kernel";

@@ -29,6 +29,7 @@ public record KernelDescriptor(
         Split split,
         List<Source> sources,
         List<CpuForm> cpuForms,
+        CpuModule cpu,
         GpuModule gpu) {
 
     /** The indices that the axes of the output follow: none for bins, positions or one total. */

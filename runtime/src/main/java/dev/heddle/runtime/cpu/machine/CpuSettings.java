@@ -20,6 +20,7 @@ public record CpuSettings(
         int chunkCells) {
     private static final int MAX_THREADS = 1024;
 
+    /** How {@code Steps} runs. */
     public enum Schedule {
         /** Whichever is estimated to be fastest. */
         CHOSEN,
