@@ -144,7 +144,8 @@ class LayoutTest {
                 .resideInAPackage(PLUGIN + "..")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(RUNTIME + "..", PROCESSOR + "..")
-                        .and(not(resideInAnyPackage(RUNTIME + ".format", RUNTIME + ".driver"))))
+                        .and(not(resideInAnyPackage(
+                                RUNTIME + ".format", RUNTIME + ".driver", RUNTIME + ".driver.clang"))))
                 .check(product);
     }
 

@@ -1,8 +1,8 @@
 package dev.heddle.maven.build;
 
-import dev.heddle.maven.toolchain.Outcome;
 import dev.heddle.maven.toolchain.Toolchain;
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.clang.Outcome;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

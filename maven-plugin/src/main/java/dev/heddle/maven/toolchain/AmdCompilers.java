@@ -1,18 +1,16 @@
 package dev.heddle.maven.toolchain;
 
+import dev.heddle.runtime.driver.clang.Clang;
+import dev.heddle.runtime.driver.clang.SearchPath;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the installed programs that may be able to compile HIP. */
 public final class AmdCompilers {
-    private static final Pattern CLANG = Pattern.compile("clang(-[0-9]{2})?(\\.exe)?");
-
     private AmdCompilers() {}
 
     /** Best first: ROCm's hipcc, a hipcc on the path, then each clang on the path from the newest down. */
@@ -21,20 +19,11 @@ public final class AmdCompilers {
         List<Path> path = SearchPath.of(environment, "PATH");
         Stream<Path> hipcc = Stream.concat(Stream.of(rocm), path.stream())
                 .flatMap(directory -> Stream.of(directory.resolve("hipcc"), directory.resolve("hipcc.exe")));
-        Stream<Path> clang = path.stream()
-                .flatMap(AmdCompilers::clangs)
-                .sorted(Comparator.comparing(Path::getFileName).reversed());
         // By name, since /bin is often /usr/bin over again.
         Map<Path, String> programs = new LinkedHashMap<>();
-        Stream.concat(hipcc, clang)
+        Stream.concat(hipcc, Clang.onPath(environment).stream())
                 .filter(Files::isExecutable)
                 .forEach(program -> programs.putIfAbsent(program.getFileName(), program.toString()));
         return List.copyOf(programs.values());
-    }
-
-    private static Stream<Path> clangs(Path directory) {
-        String[] names =
-                directory.toFile().list((parent, name) -> CLANG.matcher(name).matches());
-        return names == null ? Stream.empty() : Stream.of(names).map(directory::resolve);
     }
 }

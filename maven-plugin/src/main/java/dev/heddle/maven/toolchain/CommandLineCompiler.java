@@ -2,6 +2,8 @@ package dev.heddle.maven.toolchain;
 
 import dev.heddle.runtime.driver.Binary;
 import dev.heddle.runtime.driver.CompilerOptions;
+import dev.heddle.runtime.driver.clang.Command;
+import dev.heddle.runtime.driver.clang.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

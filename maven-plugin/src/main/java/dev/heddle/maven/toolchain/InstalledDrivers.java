@@ -1,5 +1,6 @@
 package dev.heddle.maven.toolchain;
 
+import dev.heddle.runtime.driver.clang.SearchPath;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

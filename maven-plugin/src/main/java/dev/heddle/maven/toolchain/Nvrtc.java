@@ -2,6 +2,7 @@ package dev.heddle.maven.toolchain;
 
 import dev.heddle.runtime.driver.Binary;
 import dev.heddle.runtime.driver.CompilerOptions;
+import dev.heddle.runtime.driver.clang.Outcome;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.File;

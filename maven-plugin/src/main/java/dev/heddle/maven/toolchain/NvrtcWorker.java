@@ -2,6 +2,7 @@ package dev.heddle.maven.toolchain;
 
 import static org.bytedeco.cuda.global.nvrtc.NVRTC_SUCCESS;
 
+import dev.heddle.runtime.driver.clang.Outcome;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;

@@ -1,6 +1,7 @@
 package dev.heddle.maven.toolchain;
 
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.clang.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 

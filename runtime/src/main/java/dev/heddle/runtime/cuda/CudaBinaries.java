@@ -18,7 +18,7 @@ final class CudaBinaries {
                 .filter(binary -> switch (binary.kind()) {
                     case CUBIN -> capability(binary) <= capability && capability(binary) / 10 == capability / 10;
                     case PTX -> capability(binary) <= capability;
-                    case HSACO -> false;
+                    case HSACO, LIBRARY -> false;
                 })
                 .max(Comparator.comparing((Binary binary) -> binary.kind() == Binary.Kind.CUBIN)
                         .thenComparingInt(CudaBinaries::capability));

@@ -29,7 +29,7 @@ import org.bytedeco.cuda.cudart.CUmod_st;
 /** A module: the best binary that the build made, or else the source compiled now. */
 record CudaProgram(CudaContext context, CUmod_st module) implements Program {
     static CudaProgram load(CudaContext context, CudaDevice device, CompiledKernel kernel) {
-        BinaryIndex index = new BinaryIndex(kernel);
+        BinaryIndex index = BinaryIndex.ofGpu(kernel);
         List<Binary> built = index.binaries().stream()
                 .filter(binary -> binary.kind() != Binary.Kind.HSACO)
                 .toList();

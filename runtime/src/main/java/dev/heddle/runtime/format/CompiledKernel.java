@@ -53,6 +53,11 @@ public final class CompiledKernel {
         return read(launcher, Format.resource(stem, suffix));
     }
 
+    /** The contents of a resource that was packaged with the kernel, if it is there. */
+    public Optional<byte[]> resource(String path) {
+        return read(launcher, path);
+    }
+
     /** What Java would have thrown at the site with this number. */
     public RuntimeException failure(int site) {
         return descriptor.sites().get(site).toException(descriptor.name());

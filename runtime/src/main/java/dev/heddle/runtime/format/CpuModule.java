@@ -19,6 +19,10 @@ public record CpuModule(String hash, String declined, int cost, int scratch, Lis
     /** The most values that one call of {@link Schedule#FOLD_ALONG} folds into one. */
     public static final int LONGEST_FOLD = 1 << 16;
 
+    /** What a descriptor of format 1 stands for. */
+    public static final CpuModule OF_FIRST_FORMAT =
+            declined("it was compiled by a release of Heddle that had no native code");
+
     public static CpuModule declined(String reason) {
         return new CpuModule("", reason, 0, 0, List.of());
     }

@@ -66,9 +66,7 @@ public final class DescriptorReader {
                         .map(line -> new Source(line.text("name"), line.text("hash")))
                         .toList(),
                 only("cpu").texts("forms").stream().map(CpuForm::valueOf).toList(),
-                version == 1
-                        ? CpuModule.declined("it was compiled by a release of Heddle that had none")
-                        : cpu(only("native")),
+                version == 1 ? CpuModule.OF_FIRST_FORMAT : cpu(only("native")),
                 new GpuModule(
                         only("gpu").text("hash"),
                         only("gpu").flag("fastMath"),

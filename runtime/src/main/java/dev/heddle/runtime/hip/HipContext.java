@@ -89,7 +89,7 @@ final class HipContext extends StreamContext {
     /** A code object runs only on the architecture that it was built for. */
     private byte[] codeObject(CompiledKernel kernel) {
         String architecture = properties().architecture();
-        BinaryIndex index = new BinaryIndex(kernel);
+        BinaryIndex index = BinaryIndex.ofGpu(kernel);
         List<Binary> built = index.binaries().stream()
                 .filter(binary -> binary.kind() == Binary.Kind.HSACO)
                 .toList();

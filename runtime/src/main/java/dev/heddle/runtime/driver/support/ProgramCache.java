@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * since a driver may crash on a damaged binary. A cache that cannot be used only costs time.
  */
 public final class ProgramCache {
-    private static final System.Logger LOG = System.getLogger(ProgramCache.class.getName());
     private static final long MAX_BYTES = 256L << 20;
     private static final int DIGEST_BYTES = 32;
     private static final String SUFFIX = ".program";
@@ -44,10 +43,20 @@ public final class ProgramCache {
         if (named != null) {
             return new ProgramCache(named.equals("off") ? null : Path.of(named), MAX_BYTES);
         }
+        return new ProgramCache(userDirectory().resolve("programs"), MAX_BYTES);
+    }
+
+    /** Where Heddle keeps this user's files unless told otherwise. */
+    private static Path userDirectory() {
         String base = System.getenv(NativeLibraries.WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
         Path caches =
                 base == null || base.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(base);
-        return new ProgramCache(caches.resolve("heddle").resolve("programs"), MAX_BYTES);
+        return caches.resolve("heddle");
+    }
+
+    /** Where the entries are, unless the cache is off. It may not exist yet. */
+    public Optional<Path> directory() {
+        return Optional.ofNullable(directory);
     }
 
     /**
@@ -101,7 +110,8 @@ public final class ProgramCache {
             }
             dropOldest(directory);
         } catch (IOException e) {
-            LOG.log(Level.DEBUG, "Cannot cache a program in " + directory, e);
+            System.getLogger(ProgramCache.class.getName())
+                    .log(Level.DEBUG, "Cannot cache a program in " + directory, e);
         }
     }
 

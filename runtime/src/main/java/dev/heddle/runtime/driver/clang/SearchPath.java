@@ -1,4 +1,4 @@
-package dev.heddle.maven.toolchain;
+package dev.heddle.runtime.driver.clang;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** An environment variable that lists directories. */
-final class SearchPath {
+public final class SearchPath {
     private SearchPath() {}
 
-    static List<Path> of(Map<String, String> environment, String variable) {
+    public static List<Path> of(Map<String, String> environment, String variable) {
         // Windows spells it Path, and allows quotes around an entry.
         return environment.entrySet().stream()
                 .filter(entry -> entry.getKey().equalsIgnoreCase(variable))

@@ -1,4 +1,4 @@
-package dev.heddle.maven.toolchain;
+package dev.heddle.runtime.driver.clang;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** An external program, with what it needs in its environment. */
-record Command(String program, Map<String, String> environment) {
-    Outcome run(Path directory, List<String> arguments) throws IOException, InterruptedException {
+public record Command(String program, Map<String, String> environment) {
+    public Outcome run(Path directory, List<String> arguments) throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(
                         Stream.concat(Stream.of(program), arguments.stream()).toList())
                 .directory(directory.toFile())
@@ -26,7 +26,7 @@ record Command(String program, Map<String, String> environment) {
     }
 
     /** What it prints for {@code --version}. */
-    String version() throws IOException, InterruptedException {
+    public String version() throws IOException, InterruptedException {
         Outcome outcome = run(Path.of("").toAbsolutePath(), List.of("--version"));
         if (!outcome.succeeded()) {
             throw new IOException(
