@@ -19,7 +19,7 @@
     <example.file>photo.jpg</example.file>
     <heddle.device></heddle.device>
     <heddle.profile>false</heddle.profile>
-    <argLine>--add-modules=jdk.incubator.vector</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
     <!-- GPU compilers are fetched and run only where that GPU's driver is installed. -->
     <heddle.cuda>driver</heddle.cuda>
     <heddle.amd>driver</heddle.amd>
@@ -98,7 +98,6 @@
                   <executable>${java.home}/bin/java</executable>
                   <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
                   <arguments>
-                    <argument>--add-modules=jdk.incubator.vector</argument>
                     <argument>--enable-native-access=ALL-UNNAMED</argument>
                     <argument>-Dheddle.device=${heddle.device}</argument>
                     <argument>-Dheddle.profile=${heddle.profile}</argument>

@@ -109,11 +109,22 @@
           </systemPropertyVariables>
         </configuration>
       </plugin>
-      <!-- After the quick tests, so that `mvn test` compiles no machine code. -->
       <plugin>
         <groupId>dev.heddle</groupId>
         <artifactId>heddle-maven-plugin</artifactId>
         <executions>
+          <execution>
+            <id>cpu</id>
+            <goals>
+              <goal>test-compile</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <cuda>off</cuda>
+              <amd>off</amd>
+            </configuration>
+          </execution>
+          <!-- After the quick tests, so that `mvn test` compiles no GPU code. -->
           <execution>
             <phase>pre-integration-test</phase>
             <goals>
@@ -173,9 +184,9 @@
 
   <profiles>
     <!-- One architecture shows that a kernel compiles; the consumer project builds all the default ones. Naming it
-         where NVRTC does not run would fail the build. -->
+         on another platform would fail the build, or leave the tests no binary that they can run. -->
     <profile>
-      <id>nvrtc</id>
+      <id>linux-x86_64</id>
       <activation>
         <os>
           <name>linux</name>
@@ -183,6 +194,7 @@
         </os>
       </activation>
       <properties>
+        <heddle.cpuTargets>linux-x86_64-avx2</heddle.cpuTargets>
         <heddle.cudaArchitectures>sm_90</heddle.cudaArchitectures>
       </properties>
     </profile>

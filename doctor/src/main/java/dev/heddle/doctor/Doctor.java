@@ -69,17 +69,18 @@ public final class Doctor {
         try (Device device = Device.open(name)) {
             return Probe.mistake(device)
                     .map(mistake -> new Finding(Verdict.FAILED, device.name() + ": " + mistake))
-                    .orElseGet(() -> new Finding(Verdict.OK, device.name()));
+                    .orElseGet(() -> new Finding(Verdict.OK, device.name() + cpuCode(name)));
         } catch (RuntimeException | LinkageError e) {
             boolean missing = e instanceof DeviceUnavailableException unavailable && !unavailable.isPresent();
             return new Finding(missing ? Verdict.MISSING : Verdict.FAILED, reason(e));
         }
     }
 
+    private static String cpuCode(String device) {
+        return device.equals("cpu") || device.startsWith("cpu:") ? "; its code is " + Probe.cpuForm() : "";
+    }
+
     private static boolean reportChoice() {
-        if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
-            System.out.println("\nThe CPU is faster in a JVM that is started with --add-modules jdk.incubator.vector.");
-        }
         try (Device device = Device.open()) {
             System.out.println("\nDevice.open() takes " + device.name());
             return true;

@@ -8,7 +8,18 @@ import dev.heddle.annotations.State;
 import dev.heddle.annotations.Stencil;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
+import dev.heddle.runtime.cpu.binary.CodeChoice;
+import dev.heddle.runtime.cpu.binary.NativeCode;
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.DescriptorReader;
+import dev.heddle.runtime.format.Format;
+import dev.heddle.runtime.format.KernelDescriptor;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -56,6 +67,19 @@ final class Probe {
                 .map(i -> digest(expected, i / COLUMNS, i % COLUMNS))
                 .sum();
         return kernels.digest(grid) == digest ? Optional.empty() : Optional.of("a sum differs from Java's");
+    }
+
+    /** The form in which the stencil runs on the CPU, and why if that is not native code. */
+    static String cpuForm() {
+        String stem = Probe.class.getName() + "/smooth-0";
+        try (InputStream in = Probe.class.getResourceAsStream("/" + Format.resource(stem, Format.DESCRIPTOR_SUFFIX))) {
+            KernelDescriptor descriptor = DescriptorReader.read(
+                    new String(Objects.requireNonNull(in).readAllBytes(), StandardCharsets.UTF_8));
+            CompiledKernel kernel = CompiledKernel.load(ProbeKernels.class, stem, descriptor.signature());
+            return NativeCode.of(kernel, CodeChoice.fromProperties()).form();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static void stepInJava(float[][] u) {

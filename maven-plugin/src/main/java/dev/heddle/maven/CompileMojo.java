@@ -7,9 +7,9 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.eclipse.aether.RepositorySystem;
 
-/** Compiles the kernels among the main classes to NVIDIA and AMD machine code. */
+/** Compiles the kernels among the main classes to machine code for CPUs and for NVIDIA and AMD GPUs. */
 @Mojo(name = "compile", defaultPhase = LifecyclePhase.PROCESS_CLASSES, threadSafe = true)
-public final class CompileMojo extends GpuMojo {
+public final class CompileMojo extends BinariesMojo {
     static final String USAGE_TABLE = "usage.tsv";
 
     @Inject

@@ -8,9 +8,9 @@ import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.eclipse.aether.RepositorySystem;
 
-/** Compiles the kernels among the test classes to NVIDIA and AMD machine code. */
+/** Compiles the kernels among the test classes to machine code for CPUs and for NVIDIA and AMD GPUs. */
 @Mojo(name = "test-compile", defaultPhase = LifecyclePhase.PROCESS_TEST_CLASSES, threadSafe = true)
-public final class TestCompileMojo extends GpuMojo {
+public final class TestCompileMojo extends BinariesMojo {
     /** Follows the Java compiler when it is told to leave the tests out. */
     @Parameter(property = "maven.test.skip", defaultValue = "false")
     private boolean skipTests;

@@ -36,8 +36,9 @@ public final class TuneMojo extends AbstractMojo {
     @Parameter(property = "heddle.jvmArguments")
     private List<String> jvmArguments = List.of();
 
-    /** Whether the JVM gets the Vector API. Entries for the CPU serve only runs that are alike in this. */
+    /** Has no effect. */
     @Parameter(property = "heddle.vectorApi", defaultValue = "true")
+    @SuppressWarnings("UnusedVariable") // POMs of the first release may set it.
     private boolean vectorApi;
 
     /** What {@code Device.open()} opens. */
@@ -89,9 +90,6 @@ public final class TuneMojo extends AbstractMojo {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--enable-native-access=ALL-UNNAMED",
                 "-Djava.util.logging.SimpleFormatter.format=[%4$s] %5$s%6$s%n"));
-        if (vectorApi) {
-            command.add("--add-modules=jdk.incubator.vector");
-        }
         define(command, "heddle.tune", "true");
         define(command, "heddle.tuning", tuning.getPath());
         define(command, "heddle.device", device);

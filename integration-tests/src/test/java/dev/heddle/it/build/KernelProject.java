@@ -1,7 +1,7 @@
 package dev.heddle.it.build;
 
 import dev.heddle.it.support.ChildProcess;
-import dev.heddle.maven.build.GpuBuild;
+import dev.heddle.maven.build.BinaryBuild;
 import dev.heddle.maven.build.Host;
 import dev.heddle.maven.build.Request;
 import dev.heddle.maven.build.Settings;
@@ -30,6 +30,7 @@ final class KernelProject {
     final List<String> resolved = new ArrayList<>();
     final Map<String, String> environment = new HashMap<>(System.getenv());
     String system = System.getProperty("os.name");
+    String processor = System.getProperty("os.arch");
     Path cache;
 
     private final Path root;
@@ -39,7 +40,7 @@ final class KernelProject {
         this.root = root;
         cache = root.resolve("the cache");
         for (Path file : list(originals)) {
-            if (file.toString().matches(".*\\.(kernel|cu|hip)")) {
+            if (file.toString().matches(".*\\.(kernel|c|cu|hip)")) {
                 Path copy = kernels().resolve(originals.relativize(file));
                 Files.createDirectories(copy.getParent());
                 Files.copy(file, copy);
@@ -49,6 +50,10 @@ final class KernelProject {
 
     static KernelProject ofSample(Path root) throws IOException {
         return new KernelProject(root, TEST_KERNELS.resolve(Sample.class.getName()));
+    }
+
+    static Request cpu(String mode, String... targets) throws MojoFailureException {
+        return Request.parse(Dialect.C, mode, List.of(targets), null);
     }
 
     static Request cuda(String mode, String... architectures) throws MojoFailureException {
@@ -86,12 +91,21 @@ final class KernelProject {
         Files.writeString(file(ending), change.apply(Files.readString(file(ending))));
     }
 
+    void build(Request cpu) throws IOException, InterruptedException, MojoFailureException {
+        build(cpu, cuda("off"), amd("off"));
+    }
+
     void build(Request cuda, Request amd) throws IOException, InterruptedException, MojoFailureException {
+        build(cpu("off"), cuda, amd);
+    }
+
+    private void build(Request cpu, Request cuda, Request amd)
+            throws IOException, InterruptedException, MojoFailureException {
         log.clear();
         Settings settings = new Settings(
-                classes(), List.of(SOURCE_ROOT), cache, usageTable(), cuda, amd, Optional.empty(), true, 2);
-        Host host = new Host(system, System.getProperty("os.arch"), environment, this::resolve);
-        new GpuBuild(settings, host, new SystemStreamLog() {
+                classes(), List.of(SOURCE_ROOT), cache, usageTable(), cpu, cuda, amd, Optional.empty(), true, 2);
+        Host host = new Host(system, processor, environment, this::resolve);
+        new BinaryBuild(settings, host, new SystemStreamLog() {
                     @Override
                     public void debug(CharSequence line) {}
 
@@ -108,7 +122,7 @@ final class KernelProject {
                 .run();
     }
 
-    /** The build of the test kernels has put NVRTC into the local repository. */
+    /** The build of the test kernels has put NVRTC and LLVM into the local repository. */
     private Path resolve(String coordinates) {
         resolved.add(coordinates);
         String[] parts = coordinates.split(":", -1);

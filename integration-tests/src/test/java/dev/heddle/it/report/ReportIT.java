@@ -118,7 +118,7 @@ class ReportIT {
     /** A product, a maximum, a conversion and a sum; three floats and a byte in, and a float out. */
     @Test
     void itCountsOperationsAndBytes() {
-        assertThat(seen.get("summary").lines()).startsWith("Lake.flow|3-D stencil|4|8|24");
+        assertThat(seen.get("summary").lines()).startsWith("Lake.flow|3-D stencil|JVM, or native at first use|4|8|24");
         assertThat(seen.get("flowTables")).contains("float * (1), float + (1), float max (1)", "Bytes loaded|13|");
         assertThat(seen.get("pickTables")).contains("Bytes loaded|12|1 at fixed offsets, 1 computed", "double + (1)");
     }

@@ -3,6 +3,7 @@ package dev.heddle.maven.build;
 import dev.heddle.maven.toolchain.Toolchain;
 import dev.heddle.runtime.driver.Binary;
 import dev.heddle.runtime.driver.clang.Outcome;
+import dev.heddle.runtime.driver.clang.ScratchDirectory;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -10,9 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Comparator;
 import java.util.HexFormat;
-import java.util.stream.Stream;
 
 /** Compiles each source once per toolchain, target and options. Builds may share it, even at the same time. */
 final class CompilationCache {
@@ -38,8 +37,8 @@ final class CompilationCache {
         if (Files.exists(binary) && Files.exists(log)) {
             return new Entry(new Outcome(true, Files.readString(log)), binary, true);
         }
-        Path scratch = Files.createTempDirectory(Files.createDirectories(root), "compiling");
-        try {
+        try (ScratchDirectory directory = ScratchDirectory.in(root)) {
+            Path scratch = directory.path();
             Files.writeString(scratch.resolve(toolchain.dialect().fileName()), source);
             Outcome outcome = toolchain.compile(scratch, target, fastMath);
             if (outcome.succeeded()) {
@@ -49,16 +48,6 @@ final class CompilationCache {
                 Files.move(scratch.resolve(Toolchain.OUTPUT), binary, StandardCopyOption.ATOMIC_MOVE);
             }
             return new Entry(outcome, binary, false);
-        } finally {
-            delete(scratch);
-        }
-    }
-
-    private static void delete(Path directory) throws IOException {
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Restates a GPU compiler's errors at the Java lines that the source's {@code #line} directives name. */
+/** Restates a compiler's errors at the Java lines that the source's {@code #line} directives name. */
 final class CompilerErrors {
     /** NVIDIA's {@code Heat.java(12): error: ...} and clang's {@code Heat.java:12:5: error: ...}. */
     private static final Pattern LOCATED =

@@ -27,6 +27,7 @@ public record FunctionUsage(String function, int registers, int spilledBytes, in
             String section = sections[i];
             usages.add(
                     switch (dialect) {
+                        case C -> throw new IllegalArgumentException("Only GPU compilers report usage");
                         case CUDA ->
                             new FunctionUsage(
                                     start.group(1),

@@ -42,16 +42,32 @@ public record KernelSource(Path descriptorFile, KernelDescriptor descriptor) {
         }
     }
 
+    /** A kernel that the CPU's compiler declined has no C source. */
+    public boolean has(Dialect dialect) {
+        return dialect != Dialect.C || !descriptor.cpu().entries().isEmpty();
+    }
+
+    /** What the last build made of one of its sources. */
+    public List<String> builtArchitectures(Dialect dialect) throws IOException {
+        Path index = indexFile(dialect);
+        return (Files.exists(index) ? Files.readAllLines(index) : List.<String>of())
+                .stream().map(line -> line.split(" ", 2)[0]).toList();
+    }
+
     String text(Dialect dialect) throws IOException {
         return Files.readString(file(dialect.suffix()));
     }
 
     Path binaryFile(Binary target) {
-        return file(target.suffix(descriptor.gpu().hash()));
+        return file(target.suffix(hash(Dialect.of(target))));
     }
 
-    Path indexFile() {
-        return file(BinaryIndex.suffix(descriptor.gpu().hash()));
+    Path indexFile(Dialect dialect) {
+        return file(BinaryIndex.suffix(hash(dialect)));
+    }
+
+    private String hash(Dialect dialect) {
+        return dialect == Dialect.C ? descriptor.cpu().hash() : descriptor.gpu().hash();
     }
 
     public Path file(String suffix) {

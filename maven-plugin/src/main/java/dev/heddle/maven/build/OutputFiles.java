@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** The files that the plugin owns among the classes. After a build they are exactly those that it put there. */
 final class OutputFiles {
-    private static final Pattern OWNED = Pattern.compile(".*\\.(cubin|ptx|hsaco|binaries)");
+    private static final Pattern OWNED = Pattern.compile(".*\\.(cubin|ptx|hsaco|so|dylib|dll|crc32|binaries)");
 
     private final Path classes;
     private final Set<Path> current = new HashSet<>();

@@ -2,6 +2,7 @@ package dev.heddle.maven.build;
 
 import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.CpuPlatform;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user asks for one vendor's GPUs.
+ * What the user asks for CPUs, or for one vendor's GPUs.
  *
  * @param architectures as named by the user; none means the defaults
  * @param compiler as named by the user
@@ -23,7 +24,7 @@ public record Request(Dialect dialect, Mode mode, List<Binary> architectures, Op
 
     private static final List<String> AMD_DEFAULTS = List.of("gfx90a", "gfx942", "gfx1100");
 
-    /** When to build a vendor's binaries. */
+    /** When to build the binaries. */
     public enum Mode {
         /** Wherever a toolchain can be had. */
         ON,
@@ -39,41 +40,64 @@ public record Request(Dialect dialect, Mode mode, List<Binary> architectures, Op
         for (String name : architectures) {
             // Maven passes an empty element as null.
             if (name != null && !name.isBlank()) {
-                targets.add(architecture(dialect, name.strip()));
+                targets.addAll(
+                        dialect == Dialect.C ? cpuTarget(name.strip()) : List.of(architecture(dialect, name.strip())));
             }
         }
         return new Request(
                 dialect,
                 Stream.of(Mode.values())
                         .filter(known -> known.name().equalsIgnoreCase(mode))
+                        .filter(known -> known != Mode.DRIVER || dialect != Dialect.C)
                         .findFirst()
-                        .orElseThrow(() -> new MojoFailureException(
-                                "<" + parameter(dialect) + "> is '" + mode + "'; write on, driver or off")),
+                        .orElseThrow(() -> new MojoFailureException("<" + parameter(dialect) + "> is '" + mode
+                                + "'; write " + (dialect == Dialect.C ? "on or off" : "on, driver or off"))),
                 targets.stream().distinct().toList(),
                 Optional.ofNullable(compiler)
                         .filter(program -> !program.isBlank())
                         .map(Request::anchored));
     }
 
-    List<Binary> targets() {
+    List<Binary> targets(Host host) {
         if (!architectures.isEmpty()) {
             return architectures;
         }
-        return (dialect == Dialect.CUDA ? CUDA_DEFAULTS : AMD_DEFAULTS)
-                .stream().map(Binary::new).toList();
+        return switch (dialect) {
+            // What is built on a laptop mostly runs on a server in the end.
+            case C ->
+                Stream.concat(host.cpuPlatform().stream(), Stream.of(CpuPlatform.LINUX_X86_64))
+                        .distinct()
+                        .flatMap(platform -> platform.binaries().stream())
+                        .toList();
+            case CUDA -> CUDA_DEFAULTS.stream().map(Binary::new).toList();
+            case HIP -> AMD_DEFAULTS.stream().map(Binary::new).toList();
+        };
     }
 
     String vendor() {
         return dialect == Dialect.CUDA ? "NVIDIA" : "AMD";
     }
 
+    /** A platform stands for all of its instruction sets. */
+    private static List<Binary> cpuTarget(String name) throws MojoFailureException {
+        List<Binary> named = Stream.of(CpuPlatform.values())
+                .flatMap(platform -> platform.binaries().stream()
+                        .filter(binary -> name.equals(platform.toString()) || name.equals(binary.architecture())))
+                .toList();
+        if (named.isEmpty()) {
+            throw new MojoFailureException("In <cpuTargets>: '" + name + "' is no CPU target; write one of "
+                    + List.of(CpuPlatform.values()) + ", or one with its instruction set, like linux-x86_64-avx2");
+        }
+        return named;
+    }
+
     private static Binary architecture(Dialect dialect, String name) throws MojoFailureException {
-        String where = "In <" + parameter(dialect) + "Architectures>: ";
+        String where = "In <" + targetsParameter(dialect) + ">: ";
         try {
             Binary target = new Binary(name);
             if (Dialect.of(target) != dialect) {
                 throw new MojoFailureException(
-                        where + name + " belongs in <" + parameter(Dialect.of(target)) + "Architectures>");
+                        where + name + " belongs in <" + targetsParameter(Dialect.of(target)) + ">");
             }
             return target;
         } catch (IllegalArgumentException e) {
@@ -82,7 +106,15 @@ public record Request(Dialect dialect, Mode mode, List<Binary> architectures, Op
     }
 
     private static String parameter(Dialect dialect) {
-        return dialect == Dialect.CUDA ? "cuda" : "amd";
+        return switch (dialect) {
+            case C -> "cpu";
+            case CUDA -> "cuda";
+            case HIP -> "amd";
+        };
+    }
+
+    private static String targetsParameter(Dialect dialect) {
+        return parameter(dialect) + (dialect == Dialect.C ? "Targets" : "Architectures");
     }
 
     /** A compiler runs in a directory of its own, where a relative path would mean something else. */

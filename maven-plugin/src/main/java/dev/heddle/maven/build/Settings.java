@@ -17,6 +17,7 @@ public record Settings(
         List<Path> sourceRoots,
         Path cache,
         Path usageTable,
+        Request cpu,
         Request cuda,
         Request amd,
         Optional<Path> amdDeviceLibraries,

@@ -2,12 +2,16 @@ package dev.heddle.maven.build;
 
 import dev.heddle.maven.toolchain.AmdCompilers;
 import dev.heddle.maven.toolchain.CommandLineCompiler;
+import dev.heddle.maven.toolchain.CpuCompiler;
 import dev.heddle.maven.toolchain.CudaPlatform;
 import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.maven.toolchain.InstalledDrivers;
 import dev.heddle.maven.toolchain.Nvrtc;
 import dev.heddle.maven.toolchain.Toolchain;
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.driver.CpuPlatform;
+import dev.heddle.runtime.driver.clang.Clang;
+import dev.heddle.runtime.driver.clang.LlvmJar;
 import dev.heddle.runtime.driver.clang.Outcome;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -51,7 +55,7 @@ final class Toolbox implements AutoCloseable {
         // The first obstacle is that of the best candidate, and so the one worth removing.
         Map<Binary, String> obstacles = new LinkedHashMap<>();
         List<Candidate> candidates = candidates(request);
-        List<Binary> open = new ArrayList<>(request.targets());
+        List<Binary> open = new ArrayList<>(request.targets(host));
         for (int i = 0; i < candidates.size() && !open.isEmpty(); i++) {
             Toolchain toolchain;
             try {
@@ -93,12 +97,32 @@ final class Toolbox implements AutoCloseable {
 
     private List<Candidate> candidates(Request request) {
         Optional<String> named = request.compiler();
+        if (request.dialect() == Dialect.C) {
+            return named.isPresent() ? List.of(() -> CpuCompiler.installed(named.get())) : clangs();
+        }
         if (request.dialect() == Dialect.CUDA) {
             return List.of(() -> named.isPresent() ? CommandLineCompiler.nvcc(named.get()) : nvrtc());
         }
         return named.map(List::of).orElseGet(() -> AmdCompilers.installed(host.environment())).stream()
                 .<Candidate>map(program -> () -> CommandLineCompiler.amd(program, settings.amdDeviceLibraries()))
                 .toList();
+    }
+
+    /** Maven's clang gives every machine the same binaries. Its jar for Windows takes 900 MB, so there it comes last. */
+    private List<Candidate> clangs() {
+        List<Candidate> clangs = new ArrayList<>();
+        Clang.onPath(host.environment())
+                .forEach(program -> clangs.add(() -> CpuCompiler.installed(program.toString())));
+        boolean windows = host.cpuPlatform().equals(Optional.of(CpuPlatform.WINDOWS_X86_64));
+        clangs.add(windows ? clangs.size() : 0, this::clangFromMaven);
+        return clangs;
+    }
+
+    private Toolchain clangFromMaven() throws IOException, InterruptedException {
+        CpuPlatform platform = host.cpuPlatform()
+                .orElseThrow(
+                        () -> new IOException("Maven has no clang for " + host.system() + " on " + host.processor()));
+        return CpuCompiler.fromMaven(new LlvmJar(platform), host.artifacts(), settings.cache());
     }
 
     private Toolchain nvrtc() throws IOException {
@@ -114,8 +138,8 @@ final class Toolbox implements AutoCloseable {
         if (!request.architectures().isEmpty() || (request.compiler().isPresent() && nothingBuilt)) {
             throw new MojoFailureException("Cannot build " + what + ". " + remedy(request.dialect()));
         }
-        // Most machines have no AMD toolchain and want none, whereas NVRTC was expected to come by itself.
-        if (request.dialect() == Dialect.CUDA) {
+        // Most machines have no AMD toolchain and want none, whereas the others were expected to come by themselves.
+        if (request.dialect() != Dialect.HIP) {
             log.warn("Skipping " + what);
         } else {
             log.info("Skipping " + what);
@@ -124,6 +148,9 @@ final class Toolbox implements AutoCloseable {
 
     private static String remedy(Dialect dialect) {
         return switch (dialect) {
+            case C ->
+                "Let Maven fetch org.bytedeco:llvm, which needs glibc 2.34 on Linux, or install clang and lld "
+                        + Clang.LEAST_VERSION + " or later. If they are not on the path, name the compiler in <clang>.";
             case CUDA ->
                 "NVRTC 12.9 comes through Maven on x86-64 Linux and Windows and knows sm_50 to sm_121. Otherwise install"
                         + " a CUDA toolkit that knows the architecture, and name its compiler in <nvcc>.";

@@ -8,6 +8,7 @@ import static j2html.TagCreator.pre;
 import static j2html.TagCreator.span;
 
 import dev.heddle.maven.build.KernelSource;
+import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.runtime.format.KernelFacts;
 import j2html.tags.DomContent;
 import j2html.tags.specialized.DivTag;
@@ -29,8 +30,11 @@ final class Listings {
 
     private record Language(String name, String suffix) {}
 
-    private static final List<Language> LANGUAGES =
-            List.of(new Language("CUDA", ".cu"), new Language("HIP", ".hip"), new Language("OpenCL", ".cl"));
+    private static final List<Language> LANGUAGES = List.of(
+            new Language("CUDA", ".cu"),
+            new Language("HIP", ".hip"),
+            new Language("OpenCL", ".cl"),
+            new Language("CPU C", Dialect.C.suffix()));
 
     private final Set<String> placesWithCode = new HashSet<>();
 
@@ -41,6 +45,9 @@ final class Listings {
         DivTag tabs = div().withClass("tabs");
         DivTag generated = div(tabs).withClass("generated");
         for (Language language : LANGUAGES) {
+            if (language.suffix().equals(Dialect.C.suffix()) && !kernel.has(Dialect.C)) {
+                continue;
+            }
             boolean shown = language.equals(LANGUAGES.get(0));
             tabs.with(button(language.name()).withType("button").attr("aria-pressed", Boolean.toString(shown)));
             generated.with(listings.generated(Files.readAllLines(kernel.file(language.suffix())))

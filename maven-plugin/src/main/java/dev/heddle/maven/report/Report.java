@@ -55,9 +55,11 @@ public record Report(String project, Path classes, JavaSources sources) {
             KernelFacts facts = facts(kernel);
             Cost cost = new Cost(kernel.descriptor(), facts);
             Registers registers = new Registers(kernel, usage);
+            CpuCode cpu = CpuCode.of(kernel);
             summaries.add(tr(
                     td(a(kernel.descriptor().name()).withHref("#" + kernel.stem())),
                     td(kind(kernel.descriptor())),
+                    td(cpu.form()),
                     Tables.number(cost.operations()),
                     Tables.number(cost.leastBytes()),
                     registers.mostSpilled()));
@@ -66,6 +68,7 @@ public record Report(String project, Path classes, JavaSources sources) {
                             p(kind(kernel.descriptor()) + " · " + kernel.stem()).withClass("note"),
                             Tables.columns(Footprint.of(kernel.descriptor()), cost.html()),
                             Schedules.of(kernel.descriptor()),
+                            cpu.html(),
                             registers.html(),
                             Listings.of(kernel, facts, sources))
                     .withId(kernel.stem()));
@@ -80,7 +83,13 @@ public record Report(String project, Path classes, JavaSources sources) {
                         body(
                                 h1(heading),
                                 Tables.of(
-                                        List.of("Kernel", "Kind", "Operations a cell", "Bytes a cell", "Spilled bytes"),
+                                        List.of(
+                                                "Kernel",
+                                                "Kind",
+                                                "CPU code",
+                                                "Operations a cell",
+                                                "Bytes a cell",
+                                                "Spilled bytes"),
                                         summaries),
                                 each(sections.stream()),
                                 script(rawHtml(resource("report.js")))))

@@ -15,7 +15,6 @@ import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.format.KernelDescriptor;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -51,28 +50,21 @@ final class Schedules {
     }
 
     private void addCpu() {
-        add(
-                CPU,
-                "direct",
-                true,
-                has(CpuForm.VECTOR_ROWS)
-                                || kernel.results().stream()
-                                        .allMatch(result -> result.tap().isPresent())
-                        ? "One pass, with the body in vectors."
-                        : "One pass. The body is not vectorised: that takes a stencil, reduction or scan with no loop, computed read, integer division, cast from floating point to integer or transcendental function.");
+        boolean vectors = kernel.cpu().entries().stream().anyMatch(entry -> entry.lanes() > 1);
+        add(CPU, "direct", true, vectors ? "One pass, which native code takes in vectors." : "One pass.");
         if (kernel.kind() != KernelDescriptor.Kind.STENCIL) {
             return;
         }
         Optional<String> noTiles = whyNoTimeTiles();
         add(CPU, "temporal", noTiles.isEmpty(), noTiles.orElse("Several steps on a tile that stays in cache."));
-        boolean interleaves = noTiles.isEmpty() && has(CpuForm.PLAIN_INTERLEAVED, CpuForm.VECTOR_INTERLEAVED);
+        boolean interleaves = noTiles.isEmpty() && kernel.cpuForms().contains(CpuForm.PLAIN_INTERLEAVED);
         add(
                 CPU,
                 "interleaved",
                 interleaves,
                 noTiles.orElse(
                         interleaves
-                                ? "The same, with rows laid out so that neighbours are whole vectors."
+                                ? "The same for the JVM form, with rows laid out so that neighbours are whole vectors."
                                 : "It needs a body that vectorises, reads a neighbour along the row, and uses its indices only in subscripts."));
     }
 
@@ -152,10 +144,6 @@ final class Schedules {
                 + (entry.schedule() == GpuModule.Schedule.RESIDENT
                         ? ", on up to " + entry.size(Size.SHARED_CELLS) + " cells in shared memory"
                         : "");
-    }
-
-    private boolean has(CpuForm... anyOf) {
-        return Arrays.stream(anyOf).anyMatch(kernel.cpuForms()::contains);
     }
 
     private void add(String device, String schedule, boolean applies, String remark) {

@@ -1,9 +1,11 @@
 package dev.heddle.maven.toolchain;
 
 import dev.heddle.runtime.driver.Binary;
+import dev.heddle.runtime.format.CpuModule;
 
-/** A GPU language that is compiled at build time. */
+/** A language that is compiled at build time. */
 public enum Dialect {
+    C(CpuModule.SOURCE_SUFFIX),
     CUDA(".cu"),
     HIP(".hip");
 
@@ -14,7 +16,11 @@ public enum Dialect {
     }
 
     public static Dialect of(Binary target) {
-        return target.kind() == Binary.Kind.HSACO ? HIP : CUDA;
+        return switch (target.kind()) {
+            case LIBRARY -> C;
+            case CUBIN, PTX -> CUDA;
+            case HSACO -> HIP;
+        };
     }
 
     public String suffix() {
@@ -26,9 +32,10 @@ public enum Dialect {
         return "module" + suffix;
     }
 
-    /** A source that compiles only if the compiler knows the target and has its math library. */
+    /** A source that compiles only if the compiler knows the target and has its math library or its linker. */
     public String probe() {
         return switch (this) {
+            case C -> "int probe(int x) { return x + 1; }\n";
             case CUDA -> "extern \"C\" __global__ void probe(float* x) { *x = expf(*x); }\n";
             case HIP -> """
             extern "C" __attribute__((device)) float __ocml_exp_f32(float);

@@ -5,7 +5,7 @@ import dev.heddle.runtime.driver.clang.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** A compiler of one GPU dialect. Several threads may compile at once. */
+/** A compiler of one dialect. Several threads may compile at once. */
 public interface Toolchain extends AutoCloseable {
     /** What a compilation leaves in its directory. */
     String OUTPUT = "module.bin";

@@ -5,17 +5,21 @@ import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.maven.toolchain.Toolchain;
 import dev.heddle.runtime.driver.Binary;
 import dev.heddle.runtime.driver.BinaryIndex;
+import dev.heddle.runtime.driver.CompilerOptions;
+import dev.heddle.runtime.driver.CpuPlatform;
+import dev.heddle.runtime.driver.clang.BridgeFiles;
+import dev.heddle.runtime.driver.clang.Clang;
 import dev.heddle.runtime.driver.clang.Outcome;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -26,13 +30,13 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.logging.Log;
 
 /** Compiles every kernel in a directory of classes for every target, and puts the binaries beside the sources. */
-public final class GpuBuild {
+public final class BinaryBuild {
     private final Settings settings;
     private final Host host;
     private final Log log;
     private final CompilationCache cache;
 
-    public GpuBuild(Settings settings, Host host, Log log) {
+    public BinaryBuild(Settings settings, Host host, Log log) {
         this.settings = settings;
         this.host = host;
         this.log = log;
@@ -53,12 +57,15 @@ public final class GpuBuild {
                         "No kernels in " + settings.classes()
                                 + ". If there should be some, add heddle-processor to the compiler's <annotationProcessorPaths>.");
             } else {
+                if (kernels.stream().anyMatch(kernel -> kernel.has(Dialect.C))) {
+                    targets.putAll(toolbox.choose(settings.cpu()));
+                }
                 targets.putAll(toolbox.choose(settings.cuda()));
                 targets.putAll(toolbox.choose(settings.amd()));
             }
-            List<Compilation> compilations = compile(kernels, targets);
+            List<Compilation> compilations = withoutRefusedFrames(compile(kernels, targets));
             failOnErrors(compilations);
-            write(compilations, targets.keySet());
+            write(compilations, targets);
         }
     }
 
@@ -73,8 +80,11 @@ public final class GpuBuild {
         try {
             List<Future<Compilation>> pending = new ArrayList<>();
             for (KernelSource kernel : kernels) {
-                targets.forEach(
-                        (target, toolchain) -> pending.add(threads.submit(() -> compile(kernel, target, toolchain))));
+                targets.forEach((target, toolchain) -> {
+                    if (kernel.has(toolchain.dialect())) {
+                        pending.add(threads.submit(() -> compile(kernel, target, toolchain)));
+                    }
+                });
             }
             List<Compilation> compilations = new ArrayList<>();
             for (Future<Compilation> compilation : pending) {
@@ -103,7 +113,19 @@ public final class GpuBuild {
         return byToolchain.values().stream().map(StringJoiner::toString).collect(Collectors.joining("; "));
     }
 
-    /** Most errors are the same for all of a vendor's architectures, and are told once. */
+    private List<Compilation> withoutRefusedFrames(List<Compilation> compilations) {
+        Map<Boolean, List<Compilation>> byRefusal = compilations.stream()
+                .collect(Collectors.partitioningBy(
+                        compilation -> Clang.refusedFrame(compilation.result().outcome())));
+        for (Compilation refused : byRefusal.getOrDefault(true, List.of())) {
+            log.warn("Kernel " + refused.kernel().descriptor().name() + " gets no binary for "
+                    + refused.target().architecture() + ", where it would need more than "
+                    + (CompilerOptions.MAX_CPU_FRAME_BYTES >> 10) + " KiB of stack. It will run in its JVM form.");
+        }
+        return byRefusal.getOrDefault(false, List.of());
+    }
+
+    /** Most errors are the same for all of a dialect's architectures, and are told once. */
     private void failOnErrors(List<Compilation> compilations) throws IOException, MojoFailureException {
         Map<String, StringJoiner> errors = new LinkedHashMap<>();
         for (Compilation compilation : compilations) {
@@ -120,15 +142,16 @@ public final class GpuBuild {
         if (!errors.isEmpty()) {
             throw new MojoFailureException(errors.values().stream()
                     .map(StringJoiner::toString)
-                    .collect(Collectors.joining("\n", "GPU compilation failed:\n", "")));
+                    .collect(Collectors.joining("\n", "Kernel compilation failed:\n", "")));
         }
     }
 
-    private void write(List<Compilation> compilations, Set<Binary> targets) throws IOException {
+    private void write(List<Compilation> compilations, Map<Binary, Toolchain> targets)
+            throws IOException, InterruptedException {
         OutputFiles output = new OutputFiles(settings.classes());
         Map<Path, List<Compilation>> byIndex = compilations.stream()
                 .collect(Collectors.groupingBy(
-                        compilation -> compilation.kernel().indexFile()));
+                        compilation -> compilation.kernel().indexFile(compilation.dialect())));
         for (Map.Entry<Path, List<Compilation>> kernel : byIndex.entrySet()) {
             Map<Binary, byte[]> binaries = new LinkedHashMap<>();
             for (Compilation compilation : kernel.getValue()) {
@@ -139,8 +162,9 @@ public final class GpuBuild {
             // The index comes last, so that it never lists a binary that is not there.
             output.put(kernel.getKey(), BinaryIndex.write(binaries));
         }
+        writeBridges(targets, output);
         Optional<CudaPlatform> platform = host.cudaPlatform();
-        boolean cuda = targets.stream().map(Dialect::of).anyMatch(Dialect.CUDA::equals);
+        boolean cuda = targets.keySet().stream().map(Dialect::of).anyMatch(Dialect.CUDA::equals);
         if (cuda && settings.bundleCudaRuntime() && platform.isPresent()) {
             output.put(
                     settings.classes().resolve(platform.get().runtimeResource()),
@@ -153,6 +177,27 @@ public final class GpuBuild {
                     .filter(compilation -> compilation.result().reused())
                     .count();
             log.info("Binaries: " + (compilations.size() - reused) + " compiled, " + reused + " from the cache");
+        }
+    }
+
+    /** One for each platform, whichever of its instruction sets are built. */
+    private void writeBridges(Map<Binary, Toolchain> targets, OutputFiles output)
+            throws IOException, InterruptedException {
+        Map<CpuPlatform, Toolchain> platforms = new EnumMap<>(CpuPlatform.class);
+        targets.forEach((target, toolchain) -> target.platform().ifPresent(named -> platforms.put(named, toolchain)));
+        for (Map.Entry<CpuPlatform, Toolchain> entry : platforms.entrySet()) {
+            CpuPlatform platform = entry.getKey();
+            CompilationCache.Entry bridge =
+                    cache.compile(entry.getValue(), BridgeFiles.source(), platform.baseline(), false);
+            if (!bridge.outcome().succeeded()) {
+                throw new IOException("The bridge for " + platform + " does not compile:\n"
+                        + bridge.outcome().log());
+            }
+            byte[] contents = Files.readAllBytes(bridge.binary());
+            output.put(settings.classes().resolve(BridgeFiles.library(platform)), contents);
+            output.put(
+                    settings.classes().resolve(BridgeFiles.checksum(platform)),
+                    BinaryIndex.checksum(contents).getBytes(StandardCharsets.UTF_8));
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.heddle.maven;
 
-import dev.heddle.maven.build.GpuBuild;
+import dev.heddle.maven.build.BinaryBuild;
 import dev.heddle.maven.build.Host;
 import dev.heddle.maven.build.Request;
 import dev.heddle.maven.build.Settings;
@@ -24,7 +24,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameters that the goals for main and test classes share. */
 @SuppressWarnings("NullAway.Init") // Maven sets the fields.
-abstract class GpuMojo extends AbstractMojo {
+abstract class BinariesMojo extends AbstractMojo {
+    /** Whether to build for CPUs: {@code on} or {@code off}. */
+    @Parameter(property = "heddle.cpu", defaultValue = "on")
+    private String cpu;
+
+    /**
+     * Platforms among linux-x86_64, linux-aarch64, macos-x86_64, macos-aarch64 and windows-x86_64, or one instruction
+     * set of one, such as {@code linux-x86_64-avx2}. The build fails if one cannot be made. Unless given: this
+     * machine's platform and linux-x86_64, each skipped if it cannot be made.
+     */
+    @Parameter(property = "heddle.cpuTargets")
+    private List<String> cpuTargets = List.of();
+
+    /** The clang for CPU code, as a command or a path. Unless given, one that comes through Maven. */
+    @Parameter(property = "heddle.clang")
+    private @Nullable String clang;
+
     /** When to build for NVIDIA GPUs: {@code on}, {@code off}, or {@code driver} for only where one is installed. */
     @Parameter(property = "heddle.cuda", defaultValue = "on")
     private String cuda;
@@ -83,7 +99,7 @@ abstract class GpuMojo extends AbstractMojo {
 
     private final RepositorySystem repositories;
 
-    GpuMojo(RepositorySystem repositories) {
+    BinariesMojo(RepositorySystem repositories) {
         this.repositories = repositories;
     }
 
@@ -94,7 +110,7 @@ abstract class GpuMojo extends AbstractMojo {
     final void build(String classes, List<String> sourceRoots, String usageTable)
             throws MojoExecutionException, MojoFailureException {
         if (skip) {
-            getLog().info("Skipping GPU binaries");
+            getLog().info("Skipping binaries");
             return;
         }
         if (threads < 0) {
@@ -105,6 +121,7 @@ abstract class GpuMojo extends AbstractMojo {
                 sourceRoots.stream().map(Path::of).toList(),
                 cacheDirectory.toPath(),
                 Path.of(project.getBuild().getDirectory(), "heddle", usageTable),
+                Request.parse(Dialect.C, cpu, cpuTargets, clang),
                 Request.parse(Dialect.CUDA, cuda, cudaArchitectures, nvcc),
                 Request.parse(Dialect.HIP, amd, amdArchitectures, amdCompiler),
                 Optional.ofNullable(amdDeviceLibraries).map(File::toPath),
@@ -113,12 +130,12 @@ abstract class GpuMojo extends AbstractMojo {
         Host host =
                 new Host(System.getProperty("os.name"), System.getProperty("os.arch"), System.getenv(), this::resolve);
         try {
-            new GpuBuild(settings, host, getLog()).run();
+            new BinaryBuild(settings, host, getLog()).run();
         } catch (IOException e) {
-            throw new MojoExecutionException("Cannot build the GPU binaries: " + e.getMessage(), e);
+            throw new MojoExecutionException("Cannot build the kernels' binaries: " + e.getMessage(), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new MojoExecutionException("Interrupted while building the GPU binaries", e);
+            throw new MojoExecutionException("Interrupted while building the kernels' binaries", e);
         }
     }
 
