@@ -326,10 +326,43 @@
                   <include>dev.heddle.runtime.spi.Target</include>
                   <include>dev.heddle.runtime.spi.cpu</include>
                 </includes>
+                <!-- Only an old jar's Vector API classes link against these, and the runtime loads its plain ones. -->
+                <excludeExclusively>true</excludeExclusively>
+                <excludes>
+                  <exclude>dev.heddle.runtime.spi.cpu.CacheLines</exclude>
+                  <exclude>dev.heddle.runtime.spi.cpu.VectorFolds</exclude>
+                  <exclude>dev.heddle.runtime.spi.cpu.RowKernel#cellBits()</exclude>
+                  <exclude>dev.heddle.runtime.spi.cpu.Primitives#union(byte[],int,int)</exclude>
+                </excludes>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
               </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The same with -Dbaseline=DIRECTORY, for a release that no repository has. See scripts/first-release. -->
+    <profile>
+      <id>compatibility-with-jars</id>
+      <activation>
+        <file>
+          <exists>${baseline}/heddle-runtime.jar</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <configuration>
+              <oldVersion combine.self="override">
+                <file>
+                  <path>${baseline}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
             </configuration>
           </plugin>
         </plugins>
