@@ -1,6 +1,5 @@
 package dev.heddle.processor;
 
-import dev.heddle.processor.cpu.CpuCompiler;
 import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Failure;
@@ -9,6 +8,7 @@ import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.jvm.JvmCompiler;
 import dev.heddle.processor.passes.analysis.Accesses;
 import dev.heddle.processor.passes.analysis.Extents;
 import dev.heddle.processor.passes.split.Relocation.Relocatable;
@@ -61,7 +61,7 @@ final class Descriptors {
                 arrays(),
                 scalars(),
                 results(),
-                forms.taps().stream().map(CpuCompiler::describe).toList(),
+                forms.taps().stream().map(JvmCompiler::describe).toList(),
                 forms.failures().stream().map(Descriptors::site).toList(),
                 kernel.split(),
                 sources,
@@ -126,7 +126,7 @@ final class Descriptors {
                         type(leaves.get(i).type()),
                         signature.stateOf(leaves.get(i)),
                         operator.map(found -> found.identity().get(i).bits()).orElse(0L),
-                        CpuCompiler.passedTap(forms, i)))
+                        JvmCompiler.passedTap(forms, i)))
                 .toList();
     }
 

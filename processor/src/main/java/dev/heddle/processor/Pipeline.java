@@ -1,7 +1,6 @@
 package dev.heddle.processor;
 
 import dev.heddle.processor.c.GpuSources;
-import dev.heddle.processor.cpu.CpuCompiler;
 import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.diagnostics.Problem;
 import dev.heddle.processor.diagnostics.Reporter;
@@ -10,6 +9,7 @@ import dev.heddle.processor.frontend.SourceFile;
 import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
+import dev.heddle.processor.jvm.JvmCompiler;
 import dev.heddle.processor.passes.Passes;
 import dev.heddle.processor.passes.split.Relocation;
 import dev.heddle.processor.passes.split.Relocation.Relocatable;
@@ -115,19 +115,19 @@ final class Pipeline {
     /** All in one call, since each call starts a compiler. */
     private List<Job<CpuCode>> compileForCpu(List<Job<Started>> jobs) {
         List<Job<CpuCode>> compiled = new ArrayList<>();
-        List<CpuCompiler.Outcome> outcomes = jobs.isEmpty()
+        List<JvmCompiler.Outcome> outcomes = jobs.isEmpty()
                 ? List.of()
                 : guarded(
                                 jobs.get(0),
-                                () -> CpuCompiler.compile(jobs.stream()
-                                        .map(job -> new CpuCompiler.Input(
+                                () -> JvmCompiler.compile(jobs.stream()
+                                        .map(job -> new JvmCompiler.Input(
                                                 job.product().forms(),
                                                 job.signature().hasState()))
                                         .toList()))
                         .orElse(List.of());
         for (int i = 0; i < outcomes.size(); i++) {
             Job<Started> job = jobs.get(i);
-            if (outcomes.get(i) instanceof CpuCompiler.Compiled code) {
+            if (outcomes.get(i) instanceof JvmCompiler.Compiled code) {
                 compiled.add(job.with(new CpuCode(job.product(), code.classes())));
             } else {
                 reporter.error(job.signature().method(), Message.METHOD_TOO_LARGE.with());

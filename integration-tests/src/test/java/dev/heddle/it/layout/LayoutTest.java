@@ -24,7 +24,7 @@ class LayoutTest {
 
     /** Each uses only those before it. */
     private static final List<String> STAGES =
-            List.of("ir", "diagnostics", "signature", "launcher", "frontend", "passes", "lowering", "gpu", "c", "cpu");
+            List.of("ir", "diagnostics", "signature", "launcher", "frontend", "passes", "lowering", "gpu", "c", "jvm");
 
     private static JavaClasses product;
 
@@ -65,7 +65,7 @@ class LayoutTest {
     void backEndsSeeOnlyTheIr() {
         noClasses()
                 .that()
-                .resideInAnyPackage(under(PROCESSOR, List.of("ir", "passes", "lowering", "gpu", "c", "cpu")))
+                .resideInAnyPackage(under(PROCESSOR, List.of("ir", "passes", "lowering", "gpu", "c", "jvm")))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(under(PROCESSOR, List.of("signature", "launcher", "frontend")))

@@ -1,4 +1,4 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Expr;
@@ -12,11 +12,11 @@ final class TapLines {
     private final List<TapLine> lines;
 
     TapLines(KernelForms forms) {
-        lines = TapLine.of(forms.taps().stream().map(CpuCompiler::describe).toList());
+        lines = TapLine.of(forms.taps().stream().map(JvmCompiler::describe).toList());
     }
 
     int line(Tap tap) {
-        return TapLine.find(lines, CpuCompiler.describe(tap));
+        return TapLine.find(lines, JvmCompiler.describe(tap));
     }
 
     int firstOf(Array.Parameter array) {
@@ -24,7 +24,7 @@ final class TapLines {
     }
 
     static int offset(Tap tap) {
-        return TapLine.offset(CpuCompiler.describe(tap));
+        return TapLine.offset(JvmCompiler.describe(tap));
     }
 
     /** Adds the copies that give the results which are just taps, where neighbours lie {@code spacing} apart. */

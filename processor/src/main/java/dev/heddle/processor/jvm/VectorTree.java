@@ -1,10 +1,11 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.lowering.StraightLine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,11 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.lowering.StraightLine;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

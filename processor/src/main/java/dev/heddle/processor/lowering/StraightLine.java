@@ -1,4 +1,4 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.lowering;
 
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
@@ -27,13 +27,13 @@ import java.util.stream.Stream;
  *
  * @param varying what differs along the row besides the taps: the sources, and the operations' targets
  */
-record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List<Expr> results, Set<Expr> varying) {
+public record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List<Expr> results, Set<Expr> varying) {
     /**
      * Takes a body apart, unless it branches or loops, or may fail for some elements of a row and not for others.
      *
      * @param sources the variables that differ from element to element
      */
-    static Optional<StraightLine> of(Body body, List<Var> sources) {
+    public static Optional<StraightLine> of(Body body, List<Var> sources) {
         StraightLine line =
                 new StraightLine(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashSet<>(sources));
         Map<Expr, Expr> aliases = new HashMap<>();
@@ -57,23 +57,23 @@ record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List<Expr> 
         return Optional.of(line);
     }
 
-    static Optional<StraightLine> of(Operator operator) {
+    public static Optional<StraightLine> of(Operator operator) {
         return of(
                 operator.body(),
                 Stream.concat(operator.left().stream(), operator.right().stream())
                         .toList());
     }
 
-    boolean passesTapsOnly() {
+    public boolean passesTapsOnly() {
         return operations.isEmpty() && results.stream().allMatch(Tap.class::isInstance);
     }
 
-    boolean varies(Expr atom) {
+    public boolean varies(Expr atom) {
         return atom instanceof Tap || varying.contains(atom);
     }
 
     /** The invariant statements that these atoms need, and all that can fail. */
-    List<Stmt> invariantFor(Collection<Expr> atoms) {
+    public List<Stmt> invariantFor(Collection<Expr> atoms) {
         Set<Expr> needed = new HashSet<>(atoms);
         Deque<Stmt> kept = new ArrayDeque<>();
         for (int i = invariant.size() - 1; i >= 0; i--) {

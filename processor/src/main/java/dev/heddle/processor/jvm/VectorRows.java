@@ -1,10 +1,11 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.lowering.StraightLine;
 import dev.heddle.processor.passes.range.IntWidth;
 import dev.heddle.runtime.format.CpuForm;
 import java.util.HashMap;

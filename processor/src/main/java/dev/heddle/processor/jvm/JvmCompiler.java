@@ -1,4 +1,4 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Body;
@@ -11,6 +11,7 @@ import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.lowering.StraightLine;
 import dev.heddle.processor.passes.range.IntWidth;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.KernelDescriptor;
@@ -32,7 +33,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Chooses the CPU forms of each kernel, and compiles them. */
-public final class CpuCompiler {
+public final class JvmCompiler {
     /** A kernel, and whether it has states and so can run in time tiles. */
     public record Input(KernelForms forms, boolean stepped) {}
 
@@ -49,7 +50,7 @@ public final class CpuCompiler {
     private final String prefix;
     private final Map<CpuForm, JavaClass> classes = new EnumMap<>(CpuForm.class);
 
-    private CpuCompiler(Input kernel, String prefix) {
+    private JvmCompiler(Input kernel, String prefix) {
         this.forms = kernel.forms;
         this.prefix = prefix;
         writeRows(kernel.stepped);
@@ -60,13 +61,13 @@ public final class CpuCompiler {
 
     /** Compiles all kernels of a compilation together, since starting javac costs more than a kernel does. */
     public static List<Outcome> compile(List<Input> kernels) {
-        List<CpuCompiler> all = new ArrayList<>();
+        List<JvmCompiler> all = new ArrayList<>();
         Map<String, Integer> namesakes = new HashMap<>();
         for (Input kernel : kernels) {
             String name = JavaClass.identifier(kernel.forms.general().name());
-            all.add(new CpuCompiler(kernel, name + "_" + namesakes.merge(name, 1, Integer::sum)));
+            all.add(new JvmCompiler(kernel, name + "_" + namesakes.merge(name, 1, Integer::sum)));
         }
-        Set<CpuCompiler> fitting = new LinkedHashSet<>(all);
+        Set<JvmCompiler> fitting = new LinkedHashSet<>(all);
         while (!fitting.isEmpty()) {
             InMemoryJavac.Output output = InMemoryJavac.compile(fitting.stream()
                     .flatMap(kernel -> kernel.classes.values().stream())

@@ -1,4 +1,4 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Expr;
@@ -6,6 +6,7 @@ import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.UnaryOp;
+import dev.heddle.processor.lowering.StraightLine;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;

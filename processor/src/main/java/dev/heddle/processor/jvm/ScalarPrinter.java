@@ -1,4 +1,4 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;

@@ -1,4 +1,4 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
@@ -8,6 +8,7 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.lowering.StraightLine;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;

@@ -1,10 +1,11 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Folding;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.lowering.StraightLine;
 import dev.heddle.runtime.spi.cpu.Ranking;
 import dev.heddle.runtime.spi.cpu.Ranking.Ties;
 import java.util.HashMap;

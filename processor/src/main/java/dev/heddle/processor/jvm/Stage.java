@@ -1,9 +1,10 @@
-package dev.heddle.processor.cpu;
+package dev.heddle.processor.jvm;
 
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.lowering.StraightLine;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
