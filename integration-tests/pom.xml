@@ -13,6 +13,7 @@
   <name>Heddle integration tests</name>
 
   <properties>
+    <heddle.cpu.code>best</heddle.cpu.code>
     <module.name>dev.heddle.it</module.name>
     <unpublished>true</unpublished>
     <!-- The package under dev.heddle.it whose tests are compiled. Naming one saves compiling every kernel. -->
@@ -106,6 +107,7 @@
         <configuration>
           <systemPropertyVariables>
             <heddle.test.root>${project.basedir}/..</heddle.test.root>
+            <heddle.cpu.code>${heddle.cpu.code}</heddle.cpu.code>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -194,6 +196,7 @@
         </os>
       </activation>
       <properties>
+        <heddle.cpu.code>native</heddle.cpu.code>
         <heddle.cpuTargets>linux-x86_64-avx2</heddle.cpuTargets>
         <heddle.cudaArchitectures>sm_90</heddle.cudaArchitectures>
       </properties>

@@ -51,7 +51,8 @@ final class Descriptors {
                 .toList();
     }
 
-    KernelDescriptor describe(List<KernelDescriptor.Source> sources, List<CpuForm> cpuForms, GpuModule gpu) {
+    KernelDescriptor describe(
+            List<KernelDescriptor.Source> sources, List<CpuForm> cpuForms, CpuModule cpu, GpuModule gpu) {
         return new KernelDescriptor(
                 signature.name(),
                 signature.fingerprint(),
@@ -66,7 +67,7 @@ final class Descriptors {
                 kernel.split(),
                 sources,
                 cpuForms,
-                CpuModule.declined("this release writes none"),
+                cpu,
                 gpu);
     }
 

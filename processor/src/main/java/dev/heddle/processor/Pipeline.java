@@ -1,5 +1,6 @@
 package dev.heddle.processor;
 
+import dev.heddle.processor.c.CpuSource;
 import dev.heddle.processor.c.GpuSources;
 import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.diagnostics.Problem;
@@ -16,6 +17,7 @@ import dev.heddle.processor.passes.split.Relocation.Relocatable;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.Signatures;
 import dev.heddle.runtime.format.CpuForm;
+import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.DescriptorWriter;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelFacts;
@@ -49,10 +51,14 @@ final class Pipeline {
         }
     }
 
-    /** A kernel whose GPU sources are being written on another thread, while javac compiles its CPU code on this. */
-    private record Started(KernelForms forms, Descriptors descriptors, CompletableFuture<GpuSources> gpu) {}
+    /** A kernel whose C sources are being written on other threads, while javac compiles its JVM form on this. */
+    private record Started(
+            KernelForms forms,
+            Descriptors descriptors,
+            CompletableFuture<GpuSources> gpu,
+            CompletableFuture<CpuSource> cpu) {}
 
-    private record CpuCode(Started kernel, Map<CpuForm, byte[]> classes) {}
+    private record JvmCode(Started kernel, Map<CpuForm, byte[]> classes) {}
 
     /** Enough kernels to pay for starting a compiler, and few enough that their code never fills the heap. */
     private static final int BATCH = 50;
@@ -82,8 +88,8 @@ final class Pipeline {
             for (int first = 0; first < lowered.size(); first += BATCH) {
                 List<Job<Kernel>> batch = lowered.subList(first, Math.min(first + BATCH, lowered.size()));
                 List<Job<Relocatable>> optimised = each(batch, job -> job.with(optimise(job)));
-                List<Job<Started>> started = each(optimised, job -> job.with(startForGpu(job, threads)));
-                each(compileForCpu(started), job -> job.with(write(job)));
+                List<Job<Started>> started = each(optimised, job -> job.with(startSources(job, threads)));
+                each(compileForJvm(started), job -> job.with(write(job)));
             }
         } finally {
             threads.shutdownNow();
@@ -104,17 +110,20 @@ final class Pipeline {
         return Relocation.of(forms, Descriptors.states(job.signature(), job.product()));
     }
 
-    private static Started startForGpu(Job<Relocatable> job, Executor threads) {
+    private static Started startSources(Job<Relocatable> job, Executor threads) {
         Descriptors descriptors = new Descriptors(job.signature(), job.product());
         Stepping stepping = descriptors.stepping();
         KernelForms forms = job.product().forms();
         return new Started(
-                forms, descriptors, CompletableFuture.supplyAsync(() -> GpuSources.of(forms, stepping), threads));
+                forms,
+                descriptors,
+                CompletableFuture.supplyAsync(() -> GpuSources.of(forms, stepping), threads),
+                CompletableFuture.supplyAsync(() -> CpuSource.of(forms), threads));
     }
 
     /** All in one call, since each call starts a compiler. */
-    private List<Job<CpuCode>> compileForCpu(List<Job<Started>> jobs) {
-        List<Job<CpuCode>> compiled = new ArrayList<>();
+    private List<Job<JvmCode>> compileForJvm(List<Job<Started>> jobs) {
+        List<Job<JvmCode>> compiled = new ArrayList<>();
         List<JvmCompiler.Outcome> outcomes = jobs.isEmpty()
                 ? List.of()
                 : guarded(
@@ -128,7 +137,7 @@ final class Pipeline {
         for (int i = 0; i < outcomes.size(); i++) {
             Job<Started> job = jobs.get(i);
             if (outcomes.get(i) instanceof JvmCompiler.Compiled code) {
-                compiled.add(job.with(new CpuCode(job.product(), code.classes())));
+                compiled.add(job.with(new JvmCode(job.product(), code.classes())));
             } else {
                 reporter.error(job.signature().method(), Message.METHOD_TOO_LARGE.with());
             }
@@ -136,20 +145,22 @@ final class Pipeline {
         return compiled;
     }
 
-    private KernelDescriptor write(Job<CpuCode> job) {
+    private KernelDescriptor write(Job<JvmCode> job) {
         Descriptors descriptors = job.product().kernel().descriptors();
         GpuSources gpu = job.product().kernel().gpu().join();
         Map<CpuForm, byte[]> classes = job.product().classes();
         Map<String, byte[]> files = new TreeMap<>();
         classes.forEach((form, bytes) -> files.put(form.suffix(), bytes));
         gpu.files().forEach((suffix, source) -> files.put(suffix, Output.utf8(source)));
+        CpuSource cpu = job.product().kernel().cpu().join();
+        cpu.text().ifPresent(source -> files.put(CpuModule.SOURCE_SUFFIX, Output.utf8(source)));
         KernelFacts facts = Facts.of(job.product().kernel().forms(), job.methods());
         files.put(KernelFacts.SUFFIX, Output.utf8(facts.write()));
         List<KernelDescriptor.Source> sources = job.files().stream()
                 .map(file -> new KernelDescriptor.Source(file.name(), output.stamp(file)))
                 .toList();
         KernelDescriptor descriptor =
-                descriptors.describe(sources, classes.keySet().stream().sorted().toList(), gpu.module());
+                descriptors.describe(sources, classes.keySet().stream().sorted().toList(), cpu.module(), gpu.module());
         output.kernel(job.signature().stem(), files, DescriptorWriter.write(descriptor));
         return descriptor;
     }

@@ -102,6 +102,7 @@ class BinaryChoice {
             case PTX -> ("\n.version 8.8\n.target " + target + "\n").getBytes(StandardCharsets.US_ASCII);
             case HSACO -> ("amdgcn-amd-amdhsa--" + target).getBytes(StandardCharsets.US_ASCII);
             case CUBIN -> cubinHeader(Integer.parseInt(target.substring("sm_".length())));
+            case LIBRARY -> throw new IllegalArgumentException(binary + " is no GPU binary");
         };
     }
 

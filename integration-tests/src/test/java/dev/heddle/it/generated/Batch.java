@@ -2,6 +2,7 @@ package dev.heddle.it.generated;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.it.support.Cpus;
 import dev.heddle.processor.HeddleProcessor;
 import dev.heddle.runtime.Device;
 import java.io.ByteArrayOutputStream;
@@ -67,10 +68,13 @@ record Batch(List<Program> programs, Input.Sizes sizes) {
     private List<String> run(Path directory, List<String> deviceNames) throws IOException, ClassNotFoundException {
         List<Device> devices = deviceNames.stream().map(Device::open).toList();
         try (URLClassLoader loader =
-                new URLClassLoader(new URL[] {directory.toUri().toURL()}, Batch.class.getClassLoader())) {
+                        new URLClassLoader(new URL[] {directory.toUri().toURL()}, Batch.class.getClassLoader());
+                Cpus cpus = deviceNames.contains("cpu") ? Cpus.withEverySchedule() : new Cpus()) {
+            List<Device> all =
+                    Stream.concat(devices.stream(), cpus.all().stream()).toList();
             List<String> differences = new ArrayList<>();
             for (Program program : programs) {
-                new Trial(program, loader).difference(devices, sizes).ifPresent(differences::add);
+                new Trial(program, loader).difference(all, sizes).ifPresent(differences::add);
             }
             differences.sort(Comparator.comparingInt(String::length));
             return differences;

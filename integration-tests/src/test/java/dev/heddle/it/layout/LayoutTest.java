@@ -23,8 +23,8 @@ class LayoutTest {
     private static final String PLUGIN = "dev.heddle.maven";
 
     /** Each uses only those before it. */
-    private static final List<String> STAGES =
-            List.of("ir", "diagnostics", "signature", "launcher", "frontend", "passes", "lowering", "gpu", "c", "jvm");
+    private static final List<String> STAGES = List.of(
+            "ir", "diagnostics", "signature", "launcher", "frontend", "passes", "lowering", "gpu", "cpu", "c", "jvm");
 
     private static JavaClasses product;
 
@@ -65,7 +65,7 @@ class LayoutTest {
     void backEndsSeeOnlyTheIr() {
         noClasses()
                 .that()
-                .resideInAnyPackage(under(PROCESSOR, List.of("ir", "passes", "lowering", "gpu", "c", "jvm")))
+                .resideInAnyPackage(under(PROCESSOR, List.of("ir", "passes", "lowering", "gpu", "cpu", "c", "jvm")))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(under(PROCESSOR, List.of("signature", "launcher", "frontend")))

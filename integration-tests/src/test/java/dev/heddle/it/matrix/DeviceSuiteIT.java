@@ -28,8 +28,8 @@ class DeviceSuiteIT {
 
     @Test
     @Order(1)
-    void cpuWithTheVectorApi() {
-        DeviceSuite.pass("cpu with the Vector API", whole("cpu", "tr", "--add-modules=jdk.incubator.vector"));
+    void cpuInTheJvmForm() {
+        DeviceSuite.pass("cpu in the JVM form", whole("cpu", "tr", "-Dheddle.cpu.code=jvm"));
     }
 
     @Test

@@ -3,7 +3,7 @@ package dev.heddle.it.stencil;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Stencil;
 
-/** Kernels without loops whose types and branches have the Vector API's form convert lanes and masks. */
+/** Kernels without loops whose types and branches have vector code convert lanes and masks. */
 @SuppressWarnings("IdentityBinaryExpression") // That is how a kernel may ask for NaN.
 final class Mixtures {
     record Mixed(

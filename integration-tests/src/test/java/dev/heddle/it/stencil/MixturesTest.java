@@ -4,16 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.OnEveryDevice;
-import dev.heddle.it.support.OnTheCpu;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.Reflection;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.lang.reflect.Method;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class MixturesTest {
     private static final List<String> KERNELS = List.of("mixed", "narrow");
@@ -21,22 +22,20 @@ class MixturesTest {
 
     @OnEveryDevice
     void typesAndBranchesMixAsInJavaOnEdgeValues(Device device) {
-        KERNELS.forEach(name -> check(device, name, 1));
+        KERNELS.forEach(name -> check(device, name));
     }
 
-    /** The JIT compiler puts instructions of its own in place of the Vector API's Java code. */
-    @OnTheCpu
-    void theResultsStayTheSameOnceTheLoopsAreCompiled() {
-        try (Device device = Device.open("cpu")) {
-            for (String name : KERNELS) {
-                String form = "/META-INF/heddle/" + Mixtures.class.getName() + "/" + name + "-0.vector-rows.bin";
-                assertThat(Mixtures.class.getResource(form)).as(form).isNotNull();
-                check(device, name, 6000);
-            }
+    @Test
+    void theKernelsHaveVectorCode() {
+        for (String name : KERNELS) {
+            String descriptor = "/META-INF/heddle/" + Mixtures.class.getName() + "/" + name + "-0.kernel";
+            assertThat(Mixtures.class.getResourceAsStream(descriptor))
+                    .asString(StandardCharsets.UTF_8)
+                    .contains("native-entry schedule=VECTOR ");
         }
     }
 
-    private static void check(Device device, String name, int launches) {
+    private static void check(Device device, String name) {
         Random random = new Random(3);
         Method method = Reflection.method(Mixtures.class, name);
         List<Object> arrays = Stream.of(method.getParameterTypes())
@@ -53,12 +52,6 @@ class MixturesTest {
         MixturesKernels kernels = MixturesKernels.on(device);
         List<Object> inputs = arrays.stream().<Object>map(device::copyOf).toList();
         List<Object> outputs = Reflection.components(Reflection.call(kernels, name, inputs));
-        Method into = Reflection.method(MixturesKernels.class, name + "Into");
-        List<Object> arguments =
-                Stream.concat(outputs.stream(), inputs.stream()).toList();
-        for (int launch = 1; launch < launches; launch++) {
-            Reflection.invoke(into, kernels, arguments);
-        }
         for (int component = 0; component < outputs.size(); component++) {
             int chosen = component;
             Primitive type = Primitive.components(method.getReturnType()).get(component);

@@ -2,6 +2,7 @@ package dev.heddle.it.support;
 
 import dev.heddle.runtime.Device;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
@@ -19,6 +20,21 @@ public final class Cpus implements AutoCloseable {
 
     public static Cpus withThreadCounts() {
         return new Cpus("threads=1", "threads=2", "threads=3", "threads=7");
+    }
+
+    /** A device for each of the CPU's schedules, with tiles that cut even a small grid. */
+    public static Cpus withEverySchedule() {
+        return new Cpus(
+                "schedule=general",
+                "schedule=strided",
+                "schedule=direct",
+                "schedule=temporal threads=3",
+                "schedule=temporal tile=3,9,5,32",
+                "schedule=interleaved tile=2,5,3,20");
+    }
+
+    public List<Device> all() {
+        return List.copyOf(devices.values());
     }
 
     /** Devices on which even small grids span several arrays. */

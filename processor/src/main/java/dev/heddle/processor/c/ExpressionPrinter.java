@@ -1,41 +1,30 @@
 package dev.heddle.processor.c;
 
+import dev.heddle.processor.c.Text.Binding;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Exprs;
+import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.UnaryOp;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Prints the expressions of one function. Java's integers wrap, so their arithmetic is done unsigned. */
-final class ExpressionPrinter {
-    /** How tightly printed text binds. Operators looser than a sum always get parentheses when nested. */
-    private enum Binding {
-        LOOSE,
-        COMPARISON,
-        SUM,
-        PRODUCT,
-        PREFIX,
-        ATOM
-    }
-
-    private record Text(String text, Binding binding) {
-        String atLeast(Binding needed) {
-            return binding.compareTo(needed) >= 0 ? text : "(" + text + ")";
-        }
-    }
-
+final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Text> {
     private final Dialect dialect;
+    private final Definitions definitions;
     private final JavaOperations operations;
     private final Names names;
     private final boolean fastMath;
 
     ExpressionPrinter(Dialect dialect, Definitions definitions, Names names, boolean fastMath) {
         this.dialect = dialect;
+        this.definitions = definitions;
         this.operations = new JavaOperations(dialect, definitions);
         this.names = names;
         this.fastMath = fastMath;
@@ -49,85 +38,190 @@ final class ExpressionPrinter {
         return expressions.stream().map(this::print).toList();
     }
 
+    /** The expression as a value of so many lanes. */
+    String print(Expr expression, int lanes) {
+        return text(expression, lanes).text();
+    }
+
     /** The expression in a form that can follow a cast or stand beside any binary operator. */
     String operand(Expr expression) {
         return text(expression).atLeast(Binding.PREFIX);
     }
 
-    private Text text(Expr expression) {
-        if (expression instanceof Var variable) {
-            return atom(names.of(variable, variable.name()));
-        } else if (expression instanceof LoopExpr.Uniform uniform) {
-            return atom(names.of(uniform, uniform.name()));
-        } else if (expression instanceof Const constant) {
-            return constant(constant);
-        } else if (expression instanceof LoopExpr.Place place) {
-            return new Text(dialect.place(place), Binding.PREFIX);
-        } else if (expression instanceof LoopExpr.Bounded bounded) {
-            return infix(text(bounded.left()), bounded.op(), text(bounded.right()));
-        } else if (expression instanceof LoopExpr.Unsigned operation) {
-            Text result = infix(unsigned(operation.left()), operation.op(), unsigned(operation.right()));
-            return operation.op().isComparison() ? result : cast("int", result);
-        } else if (expression instanceof LoopExpr.Widened widened) {
-            return cast(Types.name(Type.LONG), unsigned(widened.operand()));
-        } else if (expression instanceof Expr.Unary unary) {
-            return unary(unary);
-        } else if (expression instanceof Expr.Binary binary) {
-            return binary(binary);
-        } else if (expression instanceof Expr.Select select) {
-            List<String> parts = select.operands().stream()
-                    .map(part -> text(part).atLeast(Binding.COMPARISON))
-                    .toList();
-            return new Text(parts.get(0) + " ? " + parts.get(1) + " : " + parts.get(2), Binding.LOOSE);
-        } else if (expression instanceof Expr.Cast cast) {
-            return conversion(cast.type(), cast.operand());
-        } else if (expression instanceof Expr.Call call) {
-            return new Text(
-                    operations.call(call.function(), call.operands().get(0).type(), print(call.operands())),
-                    Binding.PREFIX);
-        }
-        throw new IllegalArgumentException(expression + " was not lowered for threads");
+    CType type(Expr expression) {
+        return new CType(expression.type(), expression.lanes(), definitions);
     }
 
-    private Text constant(Const constant) {
+    @Override
+    public Text visit(Const constant) {
         if (!Literals.isPlain(constant)) {
-            return atom(dialect.reinterpret(constant.type(), print(Literals.bits(constant))));
+            return Text.atom(dialect.reinterpret(constant.type(), print(Literals.bits(constant))));
         }
         String literal = Literals.of(constant, dialect.longSuffix());
         return new Text(literal, literal.startsWith("-") ? Binding.PREFIX : Binding.ATOM);
     }
 
-    private Text unary(Expr.Unary unary) {
-        Type type = unary.type();
-        if (unary.op() == UnaryOp.NEGATE && !type.isFloating()) {
-            return cast(Types.name(type), infix(atom("0"), BinaryOp.SUBTRACT, unsigned(unary.operand())));
+    @Override
+    public Text visit(Var variable) {
+        return Text.atom(names.of(variable, variable.name()));
+    }
+
+    @Override
+    public Text visit(Tap tap) {
+        throw new IllegalArgumentException(tap + " was not lowered");
+    }
+
+    @Override
+    public Text visit(Expr.Length length) {
+        throw new IllegalArgumentException(length + " was not lowered");
+    }
+
+    @Override
+    public Text visit(Expr.Unary unary) {
+        CType type = type(unary);
+        if (unary.op() == UnaryOp.NEGATE && !unary.type().isFloating()) {
+            return Text.atom("0")
+                    .infix(BinaryOp.SUBTRACT, unsigned(unary.operand(), type.lanes()))
+                    .cast(type.name());
         }
-        String symbol = unary.op() == UnaryOp.NEGATE ? "-" : type == Type.BOOLEAN ? "!" : "~";
+        String symbol =
+                unary.op() == UnaryOp.NEGATE ? "-" : unary.type() == Type.BOOLEAN && !type.isVector() ? "!" : "~";
         return new Text(symbol + text(unary.operand()).atLeast(Binding.ATOM), Binding.PREFIX);
     }
 
-    private Text binary(Expr.Binary binary) {
-        Type type = binary.left().type();
+    @Override
+    public Text visit(Expr.Binary binary) {
+        CType type = type(binary).of(binary.left().type());
         BinaryOp op = binary.op();
-        if (type == Type.BOOLEAN) {
-            return logical(binary);
-        } else if (type.isFloating()) {
+        if (type.type() == Type.BOOLEAN) {
+            return type.isVector() ? masks(binary) : logical(binary);
+        } else if (type.type().isFloating()) {
             if (op == BinaryOp.REMAINDER) {
-                return atom(operations.math("fmod", type, print(binary.operands())));
+                return Text.atom(operations.math("fmod", type, operands(binary)));
             }
-            Optional<String> unfused = fastMath ? Optional.empty() : dialect.unfused(op, type);
+            Optional<String> unfused = fastMath ? Optional.empty() : dialect.unfused(op, type.type());
             if (unfused.isPresent()) {
-                return atom(unfused.get() + "(" + String.join(", ", print(binary.operands())) + ")");
+                return Text.atom(unfused.get() + "(" + String.join(", ", operands(binary)) + ")");
             }
         } else if (isUnsignedInC(binary)) {
-            return cast(Types.name(type), unsigned(binary));
+            return unsigned(binary, type.lanes()).cast(type.name());
         } else if (op == BinaryOp.SHIFT_RIGHT) {
-            return infix(text(binary.left()), op, count(binary));
+            return text(binary.left(), type.lanes()).infix(op, count(binary));
         } else if ((op == BinaryOp.DIVIDE || op == BinaryOp.REMAINDER)
                 && !(binary.right() instanceof Const divisor && divisor.bits() != -1)) {
-            return atom(operations.divide(op, type, print(binary.operands())));
+            return Text.atom(operations.divide(op, type, operands(binary)));
         }
-        return infix(text(binary.left()), op, text(binary.right()));
+        return asInC(binary, op);
+    }
+
+    @Override
+    public Text visit(Expr.Select select) {
+        CType type = type(select);
+        String condition = text(select.condition()).atLeast(Binding.COMPARISON);
+        return new Text(
+                (select.condition().lanes() > 1 ? type.condition(condition) : condition)
+                        + " ? " + text(select.ifTrue(), type.lanes()).atLeast(Binding.COMPARISON)
+                        + " : " + text(select.ifFalse(), type.lanes()).atLeast(Binding.COMPARISON),
+                Binding.LOOSE);
+    }
+
+    @Override
+    public Text visit(Expr.Cast cast) {
+        CType target = type(cast);
+        Expr operand = cast.operand();
+        if (!operand.type().isFloating() || cast.type().isFloating()) {
+            return new Text(target.convert(operand(operand)), Binding.PREFIX);
+        }
+        String whole = operations.truncate(target.of(cast.type().promoted()), type(operand), print(operand));
+        return cast.type().isIntOrLong() ? Text.atom(whole) : new Text(target.convert(whole), Binding.PREFIX);
+    }
+
+    @Override
+    public Text visit(Expr.Call call) {
+        CType type = type(call).of(call.operands().get(0).type());
+        return new Text(operations.call(call.function(), type, operands(call)), Binding.PREFIX);
+    }
+
+    @Override
+    public Text visit(Expr.Extension extension) {
+        return ((LoopExpr) extension).accept((LoopExpr.Visitor<Text>) this);
+    }
+
+    @Override
+    public Text visit(LoopExpr.Place place) {
+        return new Text(dialect.place(place), Binding.PREFIX);
+    }
+
+    @Override
+    public Text visit(LoopExpr.Uniform uniform) {
+        return Text.atom(names.of(uniform, uniform.name()));
+    }
+
+    @Override
+    public Text visit(LoopExpr.Bounded bounded) {
+        return asInC(bounded, bounded.op());
+    }
+
+    @Override
+    public Text visit(LoopExpr.Pack pack) {
+        return new Text(
+                "(" + type(pack).name() + "){" + String.join(", ", print(pack.operands())) + "}", Binding.PREFIX);
+    }
+
+    @Override
+    public Text visit(LoopExpr.Permute permute) {
+        int lanes = permute.sourceLanes();
+        if (permute.lanes() == 1) {
+            int pick = permute.picks().get(0);
+            return Text.atom(
+                    text(permute.operands().get(pick / lanes), lanes).atLeast(Binding.ATOM) + "[" + pick % lanes + "]");
+        }
+        String picks = permute.picks().stream().map(String::valueOf).collect(Collectors.joining(", "));
+        return Text.atom("__builtin_shufflevector(" + print(permute.first(), lanes) + ", "
+                + print(permute.second(), lanes) + ", " + picks + ")");
+    }
+
+    @Override
+    public Text visit(LoopExpr.Widened widened) {
+        return unsigned(widened.operand(), 1).cast(Types.name(Type.LONG));
+    }
+
+    @Override
+    public Text visit(LoopExpr.Unsigned operation) {
+        Text result = unsigned(operation.left(), 1).infix(operation.op(), unsigned(operation.right(), 1));
+        return operation.op().isComparison() ? result : result.cast("int");
+    }
+
+    private Text text(Expr expression) {
+        return expression.accept(this);
+    }
+
+    private Text text(Expr expression, int lanes) {
+        return lanes == 1 || expression.lanes() == lanes
+                ? text(expression)
+                : new Text(
+                        new CType(expression.type(), lanes, definitions).spread(operand(expression)), Binding.PREFIX);
+    }
+
+    private List<String> operands(Expr operation) {
+        int lanes = operation.lanes();
+        return operation.operands().stream()
+                .map(operand -> print(operand, lanes))
+                .toList();
+    }
+
+    /** An operator that means in C what it does here. Vectors compare to a mask as wide as they are. */
+    private Text asInC(Expr operation, BinaryOp op) {
+        CType type = type(operation);
+        Text result = text(operation.operands().get(0), type.lanes())
+                .infix(op, text(operation.operands().get(1), type.lanes()));
+        return op.isComparison() && type.isVector() ? Text.atom(type.convert(result.text())) : result;
+    }
+
+    private Text masks(Expr.Binary binary) {
+        boolean equal = binary.op() == BinaryOp.EQUAL;
+        Text result = asInC(binary, binary.op().isComparison() ? BinaryOp.XOR : binary.op());
+        return equal ? new Text("~" + result.atLeast(Binding.ATOM), Binding.PREFIX) : result;
     }
 
     private Text logical(Expr.Binary binary) {
@@ -149,48 +243,23 @@ final class ExpressionPrinter {
     }
 
     /** An integer as an unsigned value. A chain of wrapping operations is cast only at its ends. */
-    private Text unsigned(Expr expression) {
-        if (expression instanceof Expr.Binary binary && isUnsignedInC(binary)) {
+    private Text unsigned(Expr expression, int lanes) {
+        if (expression instanceof Expr.Binary binary && isUnsignedInC(binary) && binary.lanes() == lanes) {
             BinaryOp op = binary.op() == BinaryOp.SHIFT_RIGHT_UNSIGNED ? BinaryOp.SHIFT_RIGHT : binary.op();
-            return infix(unsigned(binary.left()), op, op.isShift() ? count(binary) : unsigned(binary.right()));
-        } else if (expression instanceof Const constant && constant.type() == Type.INT && constant.bits() >= 0) {
-            return atom(constant.bits() + "u");
+            return unsigned(binary.left(), lanes)
+                    .infix(op, op.isShift() ? count(binary) : unsigned(binary.right(), lanes));
+        } else if (expression instanceof Const constant
+                && constant.type() == Type.INT
+                && constant.bits() >= 0
+                && lanes == 1) {
+            return Text.atom(constant.bits() + "u");
         }
-        return cast(Types.unsigned(expression.type()), text(expression));
+        return text(expression, lanes).cast(new CType(expression.type(), lanes, definitions).unsigned());
     }
 
+    /** A vector's counts are as wide as its lanes. */
     private Text count(Expr.Binary shift) {
-        return text(Exprs.and(shift.right(), Const.of(8 * shift.type().bytes() - 1)));
-    }
-
-    private Text conversion(Type target, Expr operand) {
-        if (!operand.type().isFloating() || target.isFloating()) {
-            return cast(Types.name(target), text(operand));
-        }
-        Text whole = atom(operations.truncate(target.promoted(), operand.type(), print(operand)));
-        return target.isIntOrLong() ? whole : cast(Types.name(target), whole);
-    }
-
-    private static Text infix(Text left, BinaryOp op, Text right) {
-        String symbol = " " + op.symbol() + " ";
-        return switch (op) {
-            case ADD, SUBTRACT ->
-                new Text(left.atLeast(Binding.SUM) + symbol + right.atLeast(Binding.PRODUCT), Binding.SUM);
-            case MULTIPLY, DIVIDE, REMAINDER ->
-                new Text(left.atLeast(Binding.PRODUCT) + symbol + right.atLeast(Binding.PREFIX), Binding.PRODUCT);
-            default ->
-                op.isComparison()
-                        ? new Text(left.atLeast(Binding.SUM) + symbol + right.atLeast(Binding.SUM), Binding.COMPARISON)
-                        : new Text(
-                                left.atLeast(Binding.PREFIX) + symbol + right.atLeast(Binding.PREFIX), Binding.LOOSE);
-        };
-    }
-
-    private static Text cast(String type, Text value) {
-        return new Text("(" + type + ")" + value.atLeast(Binding.PREFIX), Binding.PREFIX);
-    }
-
-    private static Text atom(String text) {
-        return new Text(text, Binding.ATOM);
+        Expr count = Exprs.and(shift.right(), Const.of(8 * shift.type().bytes() - 1));
+        return shift.lanes() == 1 ? text(count) : text(Exprs.cast(shift.type(), count), shift.lanes());
     }
 }

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints one function or entry. What a function uses of its entry's parameters and memory is passed along to it. */
-final class FunctionPrinter {
+final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
     private static final String INDENT = "    ";
 
     private final SourceFile file;
@@ -67,9 +67,9 @@ final class FunctionPrinter {
         function.ambients().forEach(ambient -> parameters.add(parameter(ambient)));
         function.parameters().forEach(parameter -> parameters.add(declaration(parameter)));
         for (int i = 0; !returns && i < results.size(); i++) {
-            parameters.add(Types.name(results.get(i).type()) + " *result" + i);
+            parameters.add(expressions.type(results.get(i)).name() + " *result" + i);
         }
-        open(dialect.function() + (returns ? Types.name(results.get(0).type()) : "void") + " " + name + "("
+        open(dialect.function() + (returns ? expressions.type(results.get(0)).name() : "void") + " " + name + "("
                 + String.join(", ", parameters) + ")");
         function.body().statements().forEach(this::statement);
         for (int i = 0; i < results.size(); i++) {
@@ -83,79 +83,149 @@ final class FunctionPrinter {
     }
 
     private void statement(Stmt statement) {
-        if (statement instanceof Stmt.Let let) {
-            declare(let.target(), expressions.print(let.value()));
-        } else if (statement instanceof Stmt.Assign assign) {
-            line(expressions.print(assign.target()) + " = " + expressions.print(assign.value()) + ";");
-        } else if (statement instanceof Stmt.Read read && read.array() instanceof Array.Fixed array) {
-            declare(read.target(), cell(array, read.subscripts()));
-        } else if (statement instanceof Stmt.Declare declare) {
-            Array.Local array = declare.array();
-            line(Types.name(array.type()) + " " + names.of(array, array.name()) + "[" + Math.max(1, array.size())
-                    + "] = {0};");
-        } else if (statement instanceof Stmt.Write write) {
-            line(cell(write.array(), write.subscripts()) + " = " + expressions.print(write.value()) + ";");
-        } else if (statement instanceof Stmt.If branch) {
-            branch(branch);
-        } else if (statement instanceof Stmt.Block block) {
-            open("");
-            block.body().forEach(this::statement);
-            close();
-            land(block.label());
-        } else if (statement instanceof Stmt.Loop loop) {
-            loop("for (;;)", loop.label(), loop.body());
-            land(loop.label());
-        } else if (statement instanceof Stmt.Break leave) {
-            leave(leave.label());
-        } else if (statement instanceof Stmt.Line line) {
-            javaLine = line;
-        } else if (statement instanceof LoopStmt own) {
-            threadStatement(own);
+        statement.accept(this);
+    }
+
+    @Override
+    public void visit(Stmt.Let let) {
+        declare(let.target(), expressions.print(let.value(), let.target().lanes()));
+    }
+
+    @Override
+    public void visit(Stmt.Assign assign) {
+        line(expressions.print(assign.target()) + " = "
+                + expressions.print(assign.value(), assign.target().lanes()) + ";");
+    }
+
+    @Override
+    public void visit(Stmt.Read read) {
+        if (!(read.array() instanceof Array.Fixed array)) {
+            throw notLowered(read);
+        }
+        declare(read.target(), cell(array, read.subscripts()));
+    }
+
+    @Override
+    public void visit(Stmt.Declare declare) {
+        Array.Local array = declare.array();
+        line(Types.name(array.type()) + " " + names.of(array, array.name()) + "[" + Math.max(1, array.size())
+                + "] = {0};");
+    }
+
+    @Override
+    public void visit(Stmt.Write write) {
+        line(cell(write.array(), write.subscripts()) + " = " + expressions.print(write.value()) + ";");
+    }
+
+    @Override
+    public void visit(Stmt.Divide divide) {
+        throw notLowered(divide);
+    }
+
+    @Override
+    public void visit(Stmt.Check check) {
+        throw notLowered(check);
+    }
+
+    @Override
+    public void visit(Stmt.CheckTap check) {
+        throw notLowered(check);
+    }
+
+    @Override
+    public void visit(Stmt.Block block) {
+        open("");
+        block.body().forEach(this::statement);
+        close();
+        land(block.label());
+    }
+
+    @Override
+    public void visit(Stmt.Loop loop) {
+        loop("for (;;)", loop.label(), loop.body());
+        land(loop.label());
+    }
+
+    @Override
+    public void visit(Stmt.Break leave) {
+        leave(leave.label());
+    }
+
+    @Override
+    public void visit(Stmt.Line line) {
+        javaLine = line;
+    }
+
+    @Override
+    public void visit(Stmt.Extension extension) {
+        ((LoopStmt) extension).accept((LoopStmt.Visitor) this);
+    }
+
+    @Override
+    public void visit(LoopStmt.Atomic atomic) {
+        List<String> values = atomic.values().stream().map(expressions::operand).toList();
+        String operation = dialect.atomic(atomic, "&" + cell(atomic), values, definitions);
+        if (atomic.declared().isEmpty()) {
+            line(operation + ";");
         } else {
-            throw new IllegalArgumentException(statement + " was not lowered for threads");
+            declare(atomic.declared().get(0), operation);
         }
     }
 
-    private void threadStatement(LoopStmt statement) {
-        if (statement instanceof LoopStmt.Load load) {
-            load(load);
-        } else if (statement instanceof LoopStmt.Store store) {
-            store(store);
-        } else if (statement instanceof LoopStmt.Atomic atomic) {
-            List<String> values =
-                    atomic.values().stream().map(expressions::operand).toList();
-            String operation = dialect.atomic(atomic, "&" + cell(atomic), values, definitions);
-            if (atomic.declared().isEmpty()) {
-                line(operation + ";");
-            } else {
-                declare(atomic.declared().get(0), operation);
-            }
-        } else if (statement instanceof LoopStmt.Barrier) {
-            line(dialect.barrier());
-        } else if (statement instanceof LoopStmt.Fence fence) {
-            line(dialect.fence(fence.blockOnly()));
-        } else if (statement instanceof LoopStmt.Shuffle shuffle) {
-            for (int i = 0; i < shuffle.values().size(); i++) {
-                declare(
-                        shuffle.declared().get(i),
-                        dialect.shuffle(
-                                expressions.print(shuffle.values().get(i)), expressions.operand(shuffle.mask())));
-            }
-        } else if (statement instanceof LoopStmt.Call call) {
-            call(call);
-        } else if (statement instanceof LoopStmt.For loop) {
-            String counter = expressions.print(loop.counter());
-            lines.add("#pragma unroll 1");
-            loop(
-                    "for (" + declaration(loop.counter()) + " = " + expressions.print(loop.from()) + "; " + counter
-                            + " < " + expressions.operand(loop.to()) + "; " + counter + " += "
-                            + expressions.print(loop.step()) + ")",
-                    null,
-                    loop.body());
+    @Override
+    public void visit(LoopStmt.StreamOut stream) {
+        line("STREAM(" + expressions.print(stream.value()) + ", ("
+                + expressions.type(stream.value()).name() + " *)&" + cell(stream) + ");");
+    }
+
+    @Override
+    public void visit(LoopStmt.Prefetch prefetch) {
+        line("__builtin_prefetch(&" + cell(prefetch) + ");");
+    }
+
+    @Override
+    public void visit(LoopStmt.Address address) {
+        declare(address.target(), "(i64)&" + cell(address));
+    }
+
+    @Override
+    public void visit(LoopStmt.Pause pause) {
+        line("PAUSE(" + expressions.print(pause.host()) + ");");
+    }
+
+    @Override
+    public void visit(LoopStmt.Barrier barrier) {
+        line(dialect.barrier());
+    }
+
+    @Override
+    public void visit(LoopStmt.Fence fence) {
+        line(dialect.fence(fence.blockOnly()));
+    }
+
+    @Override
+    public void visit(LoopStmt.Shuffle shuffle) {
+        for (int i = 0; i < shuffle.values().size(); i++) {
+            declare(
+                    shuffle.declared().get(i),
+                    dialect.shuffle(expressions.print(shuffle.values().get(i)), expressions.operand(shuffle.mask())));
         }
     }
 
-    private void branch(Stmt.If branch) {
+    @Override
+    public void visit(LoopStmt.For loop) {
+        String counter = expressions.print(loop.counter());
+        lines.add("#pragma unroll 1");
+        loop(
+                "for (" + declaration(loop.counter()) + " = " + expressions.print(loop.from()) + "; " + counter + " < "
+                        + expressions.operand(loop.to()) + "; " + counter + " += " + expressions.print(loop.step())
+                        + ")",
+                null,
+                loop.body());
+    }
+
+    @Override
+    public void visit(Stmt.If branch) {
         open("if (" + expressions.print(branch.condition()) + ")");
         branch.ifTrue().forEach(this::statement);
         if (!branch.ifFalse().isEmpty()) {
@@ -193,10 +263,16 @@ final class FunctionPrinter {
         return names.of(label, "after " + label.name());
     }
 
-    private void load(LoopStmt.Load load) {
+    @Override
+    public void visit(LoopStmt.Load load) {
         List<Var> targets = load.declared();
         Type type = targets.get(0).type();
-        if (targets.size() == 1) {
+        if (targets.get(0).lanes() > 1) {
+            declare(
+                    targets.get(0),
+                    punned(load, "const " + expressions.type(targets.get(0)).unaligned()));
+            return;
+        } else if (targets.size() == 1) {
             declare(
                     targets.get(0),
                     type == load.memory().type() ? cell(load) : punned(load, "const " + Types.name(type)));
@@ -210,10 +286,13 @@ final class FunctionPrinter {
                 .collect(Collectors.joining(", ", "const " + Types.name(type) + " ", ";")));
     }
 
-    private void store(LoopStmt.Store store) {
+    @Override
+    public void visit(LoopStmt.Store store) {
         Type type = store.values().get(0).type();
         String values = String.join(", ", expressions.print(store.values()));
-        if (store.values().size() == 1) {
+        if (store.values().get(0).lanes() > 1) {
+            line(punned(store, expressions.type(store.values().get(0)).unaligned()) + " = " + values + ";");
+        } else if (store.values().size() == 1) {
             line((type == store.memory().type() ? cell(store) : punned(store, Types.name(type))) + " = " + values
                     + ";");
         } else {
@@ -222,7 +301,8 @@ final class FunctionPrinter {
         }
     }
 
-    private void call(LoopStmt.Call call) {
+    @Override
+    public void visit(LoopStmt.Call call) {
         String function = file.function(call.function());
         List<String> arguments = new ArrayList<>();
         call.function().ambients().forEach(ambient -> arguments.add(name(ambient)));
@@ -252,7 +332,8 @@ final class FunctionPrinter {
     }
 
     private String cell(LoopStmt.Access access) {
-        return name(access.memory()) + "[" + expressions.print(access.index()) + "]";
+        String memory = name(access.memory());
+        return (dialect.memoryMoves() ? "(*" + memory + ")" : memory) + "[" + expressions.print(access.index()) + "]";
     }
 
     /** The memory at an access's cell, seen as another type. */
@@ -263,7 +344,10 @@ final class FunctionPrinter {
     private String parameter(Ambient ambient) {
         String type = Types.name(ambient.type());
         if (ambient instanceof Memory memory) {
-            return dialect.pointerTo(memory) + (memory.space() == Memory.Space.INPUT ? "const " : "") + type + " *"
+            return dialect.pointerTo(memory)
+                    + (memory.space() == Memory.Space.INPUT ? "const " : "")
+                    + type
+                    + (dialect.memoryMoves() ? " **" : " *")
                     + name(memory);
         }
         return type + " " + name(ambient);
@@ -274,11 +358,15 @@ final class FunctionPrinter {
     }
 
     private String declaration(Var variable) {
-        return Types.name(variable.type()) + " " + expressions.print(variable);
+        return expressions.type(variable).name() + " " + expressions.print(variable);
     }
 
     private void declare(Var variable, String value) {
         line((variable.isMutable() ? "" : "const ") + declaration(variable) + " = " + value + ";");
+    }
+
+    private static IllegalArgumentException notLowered(Stmt statement) {
+        return new IllegalArgumentException(statement + " was not lowered");
     }
 
     private void open(String head) {

@@ -4,12 +4,7 @@ import dev.heddle.processor.gpu.GpuProgram;
 import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.runtime.format.GpuModule;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,33 +16,25 @@ import java.util.Map;
  */
 public record GpuSources(Map<String, String> files, GpuModule module) {
     private static final List<Dialect> DIALECTS = List.of(new Cuda(), new Hip(), new OpenCl());
-    private static final int HASH_BYTES = 8;
 
     public static GpuSources of(KernelForms forms, Stepping stepping) {
         GpuProgram program =
                 GpuProgram.of(forms, stepping, Names.identifier(forms.general().name()));
         Map<String, String> files = new LinkedHashMap<>();
         for (Dialect dialect : DIALECTS) {
-            files.put(dialect.suffix(), new SourceFile(dialect, program).print());
+            files.put(
+                    dialect.suffix(),
+                    new SourceFile(dialect, program.name(), program.fastMath())
+                            .print(program.entries(), program.needs()));
         }
         return new GpuSources(
                 Collections.unmodifiableMap(files),
                 new GpuModule(
-                        hash(files.values()),
+                        SourceFile.hash(files.values()),
                         program.fastMath(),
                         program.needs(),
                         program.passedOn(),
                         program.descriptions(),
                         program.declined()));
-    }
-
-    private static String hash(Collection<String> sources) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            sources.forEach(source -> digest.update(source.getBytes(StandardCharsets.UTF_8)));
-            return HexFormat.of().formatHex(digest.digest(), 0, HASH_BYTES);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
     }
 }

@@ -17,79 +17,89 @@ final class JavaOperations {
         this.definitions = definitions;
     }
 
-    String call(Intrinsic function, Type type, List<String> arguments) {
+    String call(Intrinsic function, CType of, List<String> arguments) {
         String first = arguments.get(0);
+        Type type = of.type();
         return switch (function) {
             case ABS ->
                 type.isFloating()
-                        ? math("fabs", type, arguments)
+                        ? math("fabs", of, arguments)
                         : own(
                                 "abs",
-                                type,
-                                type,
+                                of,
+                                of,
                                 arguments,
-                                dialect.magnitude(type, "a").orElse("a < 0 ? " + negated(type) + " : a"));
-            case MIN -> own("min", type, type, arguments, extreme(type, "<", "|"));
-            case MAX -> own("max", type, type, arguments, extreme(type, ">", "&"));
+                                dialect.magnitude(type, "a").orElse("a < 0 ? " + negated(of) + " : a"));
+            case MIN -> own("min", of, of, arguments, extreme(of, "<", "|"));
+            case MAX -> own("max", of, of, arguments, extreme(of, ">", "&"));
             case BIT_COUNT -> dialect.bitCount(type, first);
             case LEADING_ZEROS ->
                 own(
                         "leading_zeros",
-                        Type.INT,
-                        type,
+                        of.of(Type.INT),
+                        of,
                         arguments,
                         "a == 0 ? " + 8 * type.bytes() + " : " + dialect.leadingZeros(type, "a"));
             case TRAILING_ZEROS ->
                 own(
                         "trailing_zeros",
-                        Type.INT,
-                        type,
+                        of.of(Type.INT),
+                        of,
                         arguments,
-                        dialect.bitCount(type, "~a & ((" + Types.unsigned(type) + ")a - 1)"));
-            case FROM_BITS -> dialect.reinterpret(type == Type.INT ? Type.FLOAT : Type.DOUBLE, first);
-            case TO_BITS -> dialect.reinterpret(bits(type), first);
-            case IEEE_REMAINDER -> math("remainder", type, arguments);
-            case POW -> own("pow", type, type, arguments, power(type));
-            default -> math(function.javaName(), type, arguments);
+                        dialect.bitCount(type, "~a & ((" + of.unsigned() + ")a - 1)"));
+            case FROM_BITS -> reinterpret(of.of(type == Type.INT ? Type.FLOAT : Type.DOUBLE), first);
+            case TO_BITS -> reinterpret(of.bits(), first);
+            case IEEE_REMAINDER -> math("remainder", of, arguments);
+            case POW -> own("pow", of, of, arguments, power(of));
+            default -> math(function.javaName(), of, arguments);
         };
     }
 
     /** Integer division, where the least value divided by -1 wraps and does not trap. */
-    String divide(BinaryOp op, Type type, List<String> arguments) {
+    String divide(BinaryOp op, CType type, List<String> arguments) {
         return op == BinaryOp.DIVIDE
                 ? own("divide", type, type, arguments, "b == -1 ? " + negated(type) + " : a / b")
                 : own("remainder", type, type, arguments, "b == -1 ? 0 : a % b");
     }
 
     /** A cast from floating point to {@code int} or {@code long}, which saturates and gives 0 for NaN. */
-    String truncate(Type target, Type source, String value) {
-        long greatest = target == Type.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
-        String limit = literal(Arithmetic.cast(source, Const.of(greatest + 1.0)));
+    String truncate(CType target, CType source, String value) {
+        long greatest = target.type() == Type.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
+        String limit = literal(Arithmetic.cast(source.type(), Const.of(greatest + 1.0)));
         return own(
-                "to_" + target.javaName(),
+                "to_" + target.type().javaName(),
                 target,
                 source,
                 List.of(value),
-                "a != a ? 0 : a >= " + limit + " ? " + literal(new Const(target, greatest)) + " : a <= -" + limit
-                        + " ? " + literal(new Const(target, ~greatest)) + " : (" + Types.name(target) + ")a");
+                target.condition("a != a") + " ? " + target.spread("0") + " : "
+                        + target.condition("a >= " + limit) + " ? "
+                        + target.spread(literal(new Const(target.type(), greatest))) + " : "
+                        + target.condition("a <= -" + limit) + " ? "
+                        + target.spread(literal(new Const(target.type(), ~greatest))) + " : "
+                        + target.convert("a"));
     }
 
-    String math(String name, Type type, List<String> arguments) {
-        return dialect.math(name, type, arguments, definitions);
+    String math(String name, CType type, List<String> arguments) {
+        return type.isVector()
+                ? "__builtin_elementwise_" + name.replace("fabs", "abs") + "(" + String.join(", ", arguments) + ")"
+                : dialect.math(name, type.type(), arguments, definitions);
+    }
+
+    private String reinterpret(CType target, String value) {
+        return target.isVector() ? "(" + target.name() + ")(" + value + ")" : dialect.reinterpret(target.type(), value);
     }
 
     /** Equal floats differ at most in the sign of zero, which their merged bits settle. The sum passes a NaN on. */
-    private String extreme(Type type, String wins, String merge) {
-        if (!type.isFloating()) {
+    private String extreme(CType type, String wins, String merge) {
+        if (!type.type().isFloating()) {
             return "a " + wins + " b ? a : b";
         }
-        String merged = dialect.reinterpret(bits(type), "a") + " " + merge + " " + dialect.reinterpret(bits(type), "b");
-        return "a " + wins + " b ? a : b " + wins + " a ? b : a == b ? " + dialect.reinterpret(type, merged)
-                + " : a + b";
+        String merged = reinterpret(type.bits(), "a") + " " + merge + " " + reinterpret(type.bits(), "b");
+        return "a " + wins + " b ? a : b " + wins + " a ? b : a == b ? " + reinterpret(type, merged) + " : a + b";
     }
 
     /** Unlike C's, it gives NaN for 1 to the power of NaN or infinity, and a whole power of a whole number is whole. */
-    private String power(Type type) {
+    private String power(CType type) {
         String undefined = math("fabs", type, List.of("a")) + " == 1 && b - b != 0";
         String whole =
                 "b >= 0 && a == " + math("rint", type, List.of("a")) + " && b == " + math("rint", type, List.of("b"));
@@ -99,13 +109,13 @@ final class JavaOperations {
         return undefined + " ? b - b : " + rounded;
     }
 
-    private String own(String operation, Type result, Type type, List<String> arguments, String value) {
-        String name = "java_" + operation + "_" + type.javaName();
-        String parameters = Types.name(type) + " a" + (arguments.size() == 1 ? "" : ", " + Types.name(type) + " b");
+    private String own(String operation, CType result, CType type, List<String> arguments, String value) {
+        String name = "java_" + operation + "_" + type.suffix();
+        String parameters = type.name() + " a" + (arguments.size() == 1 ? "" : ", " + type.name() + " b");
         definitions.define(
                 name,
-                () -> List.of(dialect.function() + Types.name(result) + " " + name + "(" + parameters + ") { return "
-                        + value + "; }"));
+                () -> List.of(dialect.function() + result.name() + " " + name + "(" + parameters + ") { return " + value
+                        + "; }"));
         return name + "(" + String.join(", ", arguments) + ")";
     }
 
@@ -113,11 +123,7 @@ final class JavaOperations {
         return Literals.of(constant, dialect.longSuffix());
     }
 
-    private static String negated(Type type) {
-        return "(" + Types.name(type) + ")(0 - (" + Types.unsigned(type) + ")a)";
-    }
-
-    private static Type bits(Type type) {
-        return type == Type.FLOAT ? Type.INT : Type.LONG;
+    private static String negated(CType type) {
+        return "(" + type.name() + ")(0 - (" + type.unsigned() + ")a)";
     }
 }

@@ -19,7 +19,9 @@ import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.loop.Ambient;
+import dev.heddle.processor.ir.loop.LoopChecker;
 import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.lowering.Boundaries;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.UnusedValues;
@@ -53,7 +55,7 @@ public record GpuProgram(
         List<Integer> passedOn,
         List<Declined> declined) {
     public static GpuProgram of(KernelForms forms, Stepping stepping, String name) {
-        KernelCode kernel = new KernelCode(forms);
+        KernelCode kernel = new KernelCode(forms, Boundaries.branchless());
         List<LoopEntry> entries = new ArrayList<>();
         List<Entry> descriptions = new ArrayList<>();
         List<Declined> declined = new ArrayList<>();
@@ -80,6 +82,7 @@ public record GpuProgram(
                     List.copyOf(parameters.values()),
                     statements));
         }
+        entries.forEach(LoopChecker::check);
         boolean fastMath = forms.general().fastMath();
         return new GpuProgram(
                 name,

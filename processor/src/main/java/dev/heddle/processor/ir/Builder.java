@@ -34,11 +34,11 @@ public final class Builder {
     }
 
     public Var let(String name, Expr value) {
-        return declare(Var.value(name, value.type()), value);
+        return declare(Var.value(name, value.type()).withLanes(value.lanes()), value);
     }
 
     public Var mutable(String name, Expr initial) {
-        return declare(Var.mutable(name, initial.type()), initial);
+        return declare(Var.mutable(name, initial.type()).withLanes(initial.lanes()), initial);
     }
 
     /** The value as it is now, in a form that is free to repeat: a constant or a variable that never changes. */
@@ -47,7 +47,7 @@ public final class Builder {
         return settled ? value : let(name, value);
     }
 
-    private Var declare(Var variable, Expr value) {
+    public Var declare(Var variable, Expr value) {
         add(new Stmt.Let(variable, value));
         return variable;
     }

@@ -48,4 +48,9 @@ public record Const(Type type, long bits) implements Expr {
     public double asDouble() {
         return Double.longBitsToDouble(bits);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

@@ -17,7 +17,41 @@ public sealed interface Expr
                 Expr.Call,
                 Expr.Length,
                 Expr.Extension {
+    /** Names every node, so that whatever implements it cannot miss a new one. */
+    interface Visitor<R> {
+        R visit(Const constant);
+
+        R visit(Var variable);
+
+        R visit(Tap tap);
+
+        R visit(Unary unary);
+
+        R visit(Binary binary);
+
+        R visit(Select select);
+
+        R visit(Cast cast);
+
+        R visit(Call call);
+
+        R visit(Length length);
+
+        R visit(Extension extension);
+    }
+
+    <R> R accept(Visitor<R> visitor);
+
     Type type();
+
+    /** How many values it is at once. More than one exist only in the loop IR, where a scalar operand serves every lane. */
+    default int lanes() {
+        int lanes = 1;
+        for (Expr operand : operands()) {
+            lanes = Math.max(lanes, operand.lanes());
+        }
+        return lanes;
+    }
 
     default List<Expr> operands() {
         return List.of();
@@ -36,7 +70,12 @@ public sealed interface Expr
     }
 
     /** A node of the loop IR, which is sealed in its own package. */
-    non-sealed interface Extension extends Expr {}
+    non-sealed interface Extension extends Expr {
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
     record Unary(UnaryOp op, Expr operand) implements Expr {
         public Unary {
@@ -56,6 +95,11 @@ public sealed interface Expr
         @Override
         public Expr withOperands(List<Expr> operands) {
             return new Unary(op, operands.get(0));
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -83,6 +127,11 @@ public sealed interface Expr
         public Binary swapped() {
             return new Binary(op, /* left= */ right, /* right= */ left);
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /** One of two values of any one type. A target may compute both. */
@@ -108,6 +157,11 @@ public sealed interface Expr
         public Expr withOperands(List<Expr> operands) {
             return new Select(operands.get(0), operands.get(1), operands.get(2));
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /** Java's cast between numeric types: floats saturate to {@code int} or {@code long}, and NaN gives 0. */
@@ -124,6 +178,11 @@ public sealed interface Expr
         @Override
         public Expr withOperands(List<Expr> operands) {
             return new Cast(type, operands.get(0));
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -147,6 +206,11 @@ public sealed interface Expr
         public Expr withOperands(List<Expr> operands) {
             return new Call(function, operands);
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /** The extent of an array parameter along one axis. */
@@ -154,6 +218,11 @@ public sealed interface Expr
         @Override
         public Type type() {
             return Type.INT;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 }

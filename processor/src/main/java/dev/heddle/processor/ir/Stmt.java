@@ -20,6 +20,39 @@ public sealed interface Stmt
                 Stmt.Break,
                 Stmt.Line,
                 Stmt.Extension {
+    /** Names every node, so that whatever implements it cannot miss a new one. */
+    interface Visitor {
+        void visit(Let let);
+
+        void visit(Assign assign);
+
+        void visit(Read read);
+
+        void visit(Declare declare);
+
+        void visit(Write write);
+
+        void visit(Divide divide);
+
+        void visit(Check check);
+
+        void visit(CheckTap checkTap);
+
+        void visit(If branch);
+
+        void visit(Block block);
+
+        void visit(Loop loop);
+
+        void visit(Break leave);
+
+        void visit(Line line);
+
+        void visit(Extension extension);
+    }
+
+    void accept(Visitor visitor);
+
     /** The expressions that this statement itself computes, leaving out those of nested statements. */
     default List<Expr> operands() {
         return List.of();
@@ -54,7 +87,12 @@ public sealed interface Stmt
     }
 
     /** A statement of the loop IR, which is sealed in its own package. */
-    non-sealed interface Extension extends Stmt {}
+    non-sealed interface Extension extends Stmt {
+        @Override
+        default void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /** Declares a variable. */
     record Let(Var target, Expr value) implements Stmt {
@@ -72,6 +110,11 @@ public sealed interface Stmt
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Let(declared.get(0), operands.get(0));
         }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Changes a mutable variable. */
@@ -84,6 +127,11 @@ public sealed interface Stmt
         @Override
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Assign(target, operands.get(0));
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
         }
     }
 
@@ -111,10 +159,21 @@ public sealed interface Stmt
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Read(declared.get(0), array, operands, failure);
         }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Declares a local array, filled with zeros. */
-    record Declare(Array.Local array) implements Stmt {}
+    record Declare(Array.Local array) implements Stmt {
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /**
      * Changes a cell of a local array.
@@ -136,6 +195,11 @@ public sealed interface Stmt
             int rank = subscripts.size();
             return new Write(array, operands.subList(0, rank), operands.get(rank), failure);
         }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Declares {@code target} as an integer quotient or remainder, and fails if the divisor is zero. */
@@ -154,6 +218,11 @@ public sealed interface Stmt
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Divide(declared.get(0), op, operands.get(0), operands.get(1), failure);
         }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Fails unless the condition holds. */
@@ -167,10 +236,21 @@ public sealed interface Stmt
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Check(operands.get(0), failure);
         }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Fails where a {@link Read} of the tap's cell would. The tap is no operand, since its value is not needed. */
-    record CheckTap(Tap tap, Failure failure) implements Stmt {}
+    record CheckTap(Tap tap, Failure failure) implements Stmt {
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     record If(Expr condition, List<Stmt> ifTrue, List<Stmt> ifFalse) implements Stmt {
         @Override
@@ -187,6 +267,11 @@ public sealed interface Stmt
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new If(operands.get(0), nested.get(0), nested.get(1));
         }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Runs its body once, unless left early. {@code return} and {@code continue} leave one of these. */
@@ -199,6 +284,11 @@ public sealed interface Stmt
         @Override
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Block(label, nested.get(0));
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
         }
     }
 
@@ -213,11 +303,28 @@ public sealed interface Stmt
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Loop(label, nested.get(0));
         }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Continues after the enclosing block or loop with this label. */
-    record Break(Label label) implements Stmt {}
+    record Break(Label label) implements Stmt {
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /** Says which Java line the statements after it come from, for readers and for native compilers' messages. */
-    record Line(String file, int line) implements Stmt {}
+    record Line(String file, int line) implements Stmt {
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 }

@@ -42,4 +42,9 @@ public record Tap(Array.Parameter array, List<Subscript> subscripts) implements 
      * @param index the position of the index among the kernel's indices
      */
     public record Subscript(int index, int offset) {}
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
 }

@@ -86,11 +86,11 @@ public final class TypeChecker {
 
     private void types(Stmt statement) {
         if (statement instanceof Stmt.Let let) {
-            expect(let.target().type(), let.value());
+            expectFor(let.target(), let.value());
         } else if (statement instanceof Stmt.Assign assign) {
             use(assign.target());
             require(assign.target().isMutable(), "assigned but not mutable", assign.target());
-            expect(assign.target().type(), assign.value());
+            expectFor(assign.target(), assign.value());
         } else if (statement instanceof Stmt.Read read) {
             cell(read.array(), read.subscripts(), read.target());
         } else if (statement instanceof Stmt.Write write) {
@@ -146,11 +146,18 @@ public final class TypeChecker {
         require(inScope.contains(name), "used outside its scope", name);
     }
 
-    private static void expect(Type type, Expr value) {
-        require(value.type() == type, "wrong type", value);
+    /** Checks that a value is a scalar of this type. */
+    public static void expect(Type type, Expr value) {
+        require(value.type() == type && value.lanes() == 1, "wrong type", value);
     }
 
-    private static void require(boolean holds, String problem, Object subject) {
+    /** Checks that a variable can take a value. */
+    public static void expectFor(Var target, Expr value) {
+        require(value.type() == target.type(), "wrong type", value);
+        require(value.lanes() == 1 || value.lanes() == target.lanes(), "wrong number of lanes", value);
+    }
+
+    public static void require(boolean holds, String problem, Object subject) {
         if (!holds) {
             throw new IllegalStateException("Ill-formed IR, " + problem + ": " + subject);
         }

@@ -29,16 +29,8 @@ import javax.tools.ToolProvider;
 
 /** Compiles generated classes in a javac task of its own, so that none of its warnings reach the user's build. */
 final class InMemoryJavac {
-    private static final List<String> OPTIONS = List.of(
-            "--release",
-            "17",
-            "-proc:none",
-            "-g:none",
-            "-nowarn",
-            "-Xmaxerrs",
-            "100000",
-            "--add-modules",
-            "jdk.incubator.vector");
+    private static final List<String> OPTIONS =
+            List.of("--release", "17", "-proc:none", "-g:none", "-nowarn", "-Xmaxerrs", "100000");
 
     /**
      * What came of one run.

@@ -15,7 +15,6 @@ final class JavaClass {
     private final Class<?> implemented;
     private final Map<String, String> members = new LinkedHashMap<>();
     private final IdentityHashMap<Object, String> names = new IdentityHashMap<>();
-    private boolean usesVectors;
 
     JavaClass(String name, Class<?> implemented) {
         this.name = name;
@@ -43,10 +42,6 @@ final class JavaClass {
         members.put(method.header(), method.toString());
     }
 
-    void importVectors() {
-        usesVectors = true;
-    }
-
     /** The user's text with only the characters that are safe in any identifier. */
     static String identifier(String text) {
         return "v" + text.replaceAll("[^A-Za-z0-9]", "");
@@ -57,7 +52,6 @@ final class JavaClass {
         return "package " + PACKAGE + ";\n"
                 + "import " + ElementType.class.getName() + ";\n"
                 + "import " + Row.class.getPackageName() + ".*;\n"
-                + (usesVectors ? "import jdk.incubator.vector.*;\n" : "")
                 + "public final class " + name + " implements " + implemented.getSimpleName() + " {\n"
                 + String.join("\n", members.values()) + "\n}\n";
     }

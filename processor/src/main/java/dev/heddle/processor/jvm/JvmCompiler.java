@@ -6,18 +6,13 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
-import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Tap;
-import dev.heddle.processor.ir.Type;
-import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.lowering.StraightLine;
-import dev.heddle.processor.passes.range.IntWidth;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Folds;
 import dev.heddle.runtime.spi.cpu.RowKernel;
-import dev.heddle.runtime.spi.cpu.VectorFolds;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -30,9 +25,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** Chooses the CPU forms of each kernel, and compiles them. */
+/** Chooses the JVM classes of each kernel, and compiles them. */
 public final class JvmCompiler {
     /** A kernel, and whether it has states and so can run in time tiles. */
     public record Input(KernelForms forms, boolean stepped) {}
@@ -54,8 +48,8 @@ public final class JvmCompiler {
         this.forms = kernel.forms;
         this.prefix = prefix;
         writeRows(kernel.stepped);
-        if (forms.general().gathering() instanceof Gathering.Combining combining) {
-            writeFolds(combining);
+        if (forms.general().gathering() instanceof Gathering.Combining) {
+            writeFolds();
         }
     }
 
@@ -83,7 +77,7 @@ public final class JvmCompiler {
 
     /** The number of the tap that a result is, in a kernel that fails only where a tap leaves its array. */
     public static OptionalInt passedTap(KernelForms forms, int result) {
-        return straightLine(forms)
+        return StraightLine.of(forms)
                 .filter(line ->
                         line.invariantFor(List.of()).isEmpty() && line.results().get(result) instanceof Tap)
                 .map(line ->
@@ -99,20 +93,12 @@ public final class JvmCompiler {
                         .toList());
     }
 
-    private static Optional<StraightLine> straightLine(KernelForms forms) {
-        Gathering gathering = forms.general().gathering();
-        List<Var> indices = forms.general().indices();
-        return gathering instanceof Gathering.Histogram || gathering instanceof Gathering.Scatter
-                ? Optional.empty()
-                : StraightLine.of(forms.interior(), List.of(indices.get(indices.size() - 1)));
-    }
-
     private void writeRows(boolean stepped) {
         writeScalar(CpuForm.REFERENCE_ROWS, forms.written().body(), forms.written());
         if (forms.taps().stream().anyMatch(tap -> tap.array().edges().contains(Edge.THROW))) {
             writeScalar(CpuForm.GUARDED_ROWS, forms.guarded(), forms.general());
         }
-        Optional<StraightLine> line = straightLine(forms);
+        Optional<StraightLine> line = StraightLine.of(forms);
         boolean aligned = line.isPresent() && AlignedRows.suits(forms, line.get());
         if (aligned) {
             AlignedRows.write(start(CpuForm.PLAIN_ROWS, RowKernel.class), forms, line.get());
@@ -132,23 +118,6 @@ public final class JvmCompiler {
         if (aligned && interleaves) {
             AlignedRows.writeInterleaved(start(CpuForm.PLAIN_INTERLEAVED, RowKernel.class), forms, line.get());
         }
-        if (VectorPrinter.supports(line.get())) {
-            Stream.of(CpuForm.VECTOR_ROWS, CpuForm.VECTOR_TILED, CpuForm.VECTOR_INTERLEAVED)
-                    .limit(interleaves ? 3 : tiles ? 2 : 1)
-                    .forEach(form -> VectorRows.write(start(form, RowKernel.class), forms, line.get(), form));
-            if (tiles) {
-                writeSmallBytes(line.get());
-            }
-        }
-    }
-
-    private void writeSmallBytes(StraightLine line) {
-        OptionalInt most = IntWidth.smallBytes(line.invariant(), line.operations(), forms.taps(), line.results());
-        if (most.isPresent() && IntWidth.of(line.invariant(), line.operations()) != Type.BYTE) {
-            JavaClass type = start(CpuForm.VECTOR_SMALL_BYTES, RowKernel.class);
-            VectorRows.write(type, forms, line, CpuForm.VECTOR_SMALL_BYTES);
-            type.member("cellBits", () -> "public int cellBits() { return " + most.getAsInt() + "; }");
-        }
     }
 
     private boolean usesIndices(Body body) {
@@ -161,15 +130,9 @@ public final class JvmCompiler {
         ScalarRows.write(start(form, RowKernel.class), "public void run(Row row)", forms, body, kernel.gathering());
     }
 
-    private void writeFolds(Gathering.Combining combining) {
+    private void writeFolds() {
         ScalarFolds.write(start(CpuForm.REFERENCE_FOLDS, Folds.class), forms, forms.written(), false);
         ScalarFolds.write(start(CpuForm.PLAIN_FOLDS, Folds.class), forms, forms.general(), true);
-        Operator operator = combining.operator();
-        if (!(combining instanceof Gathering.Histogram)) {
-            VectorTree.vectorised(operator)
-                    .ifPresent(line ->
-                            VectorTree.write(start(CpuForm.VECTOR_FOLDS, VectorFolds.class), forms, operator, line));
-        }
     }
 
     private JavaClass start(CpuForm form, Class<?> implemented) {

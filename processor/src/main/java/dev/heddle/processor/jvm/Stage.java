@@ -125,28 +125,6 @@ record Stage(
         }
     }
 
-    /**
-     * Values that can pass between stages in the cells of a floating-point result, with its number. Each stage must
-     * compute an element just once, and load before it stores.
-     */
-    static Map<Expr, Integer> heldInResults(List<Stage> stages) {
-        Map<Expr, Integer> held = new HashMap<>();
-        for (int number = 0; number < stages.size(); number++) {
-            for (Map.Entry<Integer, Expr> result : stages.get(number).results.entrySet()) {
-                Type type = result.getValue().type();
-                for (int reader = number; reader > 0 && type.isFloating(); reader--) {
-                    List<Stage> later = stages.subList(reader + 1, stages.size());
-                    stages.get(reader - 1).spills.keySet().stream()
-                            .filter(value -> value.type() == type && !held.containsKey(value))
-                            .filter(value -> later.stream().noneMatch(stage -> stage.loads.containsKey(value)))
-                            .findFirst()
-                            .ifPresent(value -> held.put(value, result.getKey()));
-                }
-            }
-        }
-        return held;
-    }
-
     /** The first scratch slot that no stage keeps a value in. */
     static int firstFreeSlot(List<Stage> stages) {
         return stages.stream()

@@ -1,6 +1,5 @@
 package dev.heddle.processor.jvm;
 
-import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Tap;
@@ -17,10 +16,6 @@ final class TapLines {
 
     int line(Tap tap) {
         return TapLine.find(lines, JvmCompiler.describe(tap));
-    }
-
-    int firstOf(Array.Parameter array) {
-        return lines.stream().map(TapLine::array).toList().indexOf(array.position());
     }
 
     static int offset(Tap tap) {

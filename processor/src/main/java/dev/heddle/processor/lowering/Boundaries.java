@@ -11,6 +11,7 @@ import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.ir.Exprs.subtract;
 import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.ZERO;
+import static dev.heddle.processor.lowering.Loops.assignAll;
 import static dev.heddle.processor.lowering.Loops.invoke;
 import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.modulo;
@@ -34,10 +35,33 @@ import java.util.Map;
 public final class Boundaries {
     private final Map<Edge, LoopFunction> functions = new HashMap<>();
 
+    private final boolean branches;
+
+    private Boundaries(boolean branches) {
+        this.branches = branches;
+    }
+
+    /** For GPUs, whose compilers then merge equal calls. */
+    public static Boundaries branchless() {
+        return new Boundaries(false);
+    }
+
+    /** For CPUs, which predict that a subscript is inside and skip the division. */
+    public static Boundaries branching() {
+        return new Boundaries(true);
+    }
+
     /** For any subscript at all. */
     public Expr resolve(Builder code, Edge edge, Expr index, Expr extent) {
-        return invoke(code, "inside", functions.computeIfAbsent(edge, Boundaries::function), List.of(index, extent))
-                .get(0);
+        LoopFunction function = functions.computeIfAbsent(edge, Boundaries::function);
+        if (!branches) {
+            return invoke(code, "inside", function, List.of(index, extent)).get(0);
+        }
+        Var inside = code.mutable("inside", index);
+        code.when(
+                not(within(index, extent)),
+                () -> assignAll(code, List.of(inside), invoke(code, "inside", function, List.of(index, extent))));
+        return inside;
     }
 
     /** For a subscript less than the extent away from a cell of the axis, and not above it. */
@@ -74,7 +98,7 @@ public final class Boundaries {
         return offset < 0 ? fromBelow(edge, index, extent) : offset > 0 ? fromAbove(edge, index, extent) : cell;
     }
 
-    /** Without branches, so that native compilers merge equal calls. A period fits 32 bits when taken as unsigned. */
+    /** A period fits 32 bits when taken as unsigned. */
     private static LoopFunction function(Edge edge) {
         Var index = Var.value("index", Type.INT);
         Var extent = Var.value("extent", Type.INT);

@@ -25,12 +25,13 @@ import org.jspecify.annotations.Nullable;
 public final class KernelCode {
     private final KernelForms forms;
     private final Parameters parameters;
-    private final Boundaries boundaries = new Boundaries();
+    private final Boundaries boundaries;
     private final List<Expr> nothing;
     private final LoopFunction general;
     private @Nullable LoopFunction interior;
 
-    public KernelCode(KernelForms forms) {
+    public KernelCode(KernelForms forms, Boundaries boundaries) {
+        this.boundaries = boundaries;
         this.forms = forms;
         this.parameters = new Parameters(forms.general());
         Kernel kernel = forms.general();
@@ -106,7 +107,7 @@ public final class KernelCode {
     }
 
     /** Such a divisor is known not to be zero only inside the index space. */
-    private static boolean dividesByVariable(Body body) {
+    public static boolean dividesByVariable(Body body) {
         boolean[] found = {false};
         Walk.expressions(
                 body,

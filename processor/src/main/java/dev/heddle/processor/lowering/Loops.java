@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Short ways to write thread-level IR, for static import. Its arithmetic is for values that cannot overflow. */
+/** Short ways to write the loop IR, for static import. Its arithmetic is for values that cannot overflow. */
 public final class Loops {
     public static final Expr THREAD = LoopExpr.Place.THREAD;
     public static final Const ZERO = Const.of(0);
@@ -98,6 +98,17 @@ public final class Loops {
         return value;
     }
 
+    public static Var loadLanes(Builder code, Memory memory, Expr index, int lanes) {
+        Var value = Var.value(memory.name(), memory.type()).withLanes(lanes);
+        code.add(new LoopStmt.Load(List.of(value), memory, index));
+        return value;
+    }
+
+    /** The value with so many lanes, if it is a scalar. */
+    public static Expr spread(Builder code, Expr value, int lanes) {
+        return code.declare(Var.value("", value.type()).withLanes(lanes), value);
+    }
+
     public static void storeCell(Builder code, Memory memory, Expr index, Expr value) {
         code.add(new LoopStmt.Store(memory, index, List.of(value)));
     }
@@ -107,7 +118,7 @@ public final class Loops {
     }
 
     public static void forRange(Builder code, String name, Expr from, Expr to, Expr step, Consumer<Expr> body) {
-        Var counter = Var.mutable(name, Type.INT);
+        Var counter = Var.mutable(name, from.type());
         code.add(new LoopStmt.For(counter, from, to, step, code.capture(() -> body.accept(counter))));
     }
 
@@ -118,7 +129,7 @@ public final class Loops {
 
     public static List<Expr> invoke(Builder code, String name, LoopFunction function, List<? extends Expr> arguments) {
         List<Var> results = function.body().results().stream()
-                .map(result -> Var.value(name, result.type()))
+                .map(result -> Var.value(name, result.type()).withLanes(result.lanes()))
                 .toList();
         code.add(new LoopStmt.Call(results, function, List.copyOf(arguments)));
         return List.copyOf(results);

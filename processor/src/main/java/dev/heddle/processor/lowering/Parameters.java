@@ -189,6 +189,15 @@ public final class Parameters {
                 .toList());
     }
 
+    /** Memory that only the CPU's entries take. */
+    public Memory memory(Kind kind, int of, int axis, Type type) {
+        return (Memory) declare(kind, of, axis, () -> Memory.global(name(kind) + " " + type.javaName(), type));
+    }
+
+    public Expr get(Kind kind, int of, int axis) {
+        return uniform(kind, of, axis, name(kind));
+    }
+
     private Expr uniform(Kind kind, int of, int axis, String name) {
         return (Expr) declare(
                 kind, of, axis, () -> new LoopExpr.Uniform(name, kind.bytes() == Long.BYTES ? Type.LONG : Type.INT));

@@ -2,6 +2,8 @@ package dev.heddle.processor.lowering;
 
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
@@ -55,6 +57,15 @@ public record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List
         line.results.addAll(line.atoms(body.results(), aliases));
         line.orderByNeed();
         return Optional.of(line);
+    }
+
+    /** The interior body along a row, unless its elements choose their own cell. */
+    public static Optional<StraightLine> of(KernelForms forms) {
+        Gathering gathering = forms.general().gathering();
+        List<Var> indices = forms.general().indices();
+        return gathering instanceof Gathering.Histogram || gathering instanceof Gathering.Scatter
+                ? Optional.empty()
+                : of(forms.interior(), List.of(indices.get(indices.size() - 1)));
     }
 
     public static Optional<StraightLine> of(Operator operator) {

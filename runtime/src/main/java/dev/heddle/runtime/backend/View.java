@@ -22,6 +22,11 @@ public final class View {
         return dense(storage, 0, shape);
     }
 
+    /** The same subscripts for other cells of the storage. It keeps the array. */
+    public View laidOut(long newOffset, long[] newStrides) {
+        return new View(storage, newOffset, shape, newStrides);
+    }
+
     /** The same layout at another place, which may start outside the storage if the cells there are never touched. */
     public View at(Storage other, long newOffset) {
         return new View(other, newOffset, shape, strides);

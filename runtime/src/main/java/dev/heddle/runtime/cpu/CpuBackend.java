@@ -19,6 +19,7 @@ import dev.heddle.runtime.cpu.storage.Copies;
 import dev.heddle.runtime.cpu.storage.HeapStorage;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.cpu.timetile.SteeredTiles;
+import dev.heddle.runtime.cpu.wavefront.Wavefront;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
@@ -55,8 +56,7 @@ final class CpuBackend implements Tunable {
         if (!settings.optimised()) {
             return "reference (unoptimised, 1 thread)";
         }
-        return "cpu (" + settings.threads() + (settings.threads() == 1 ? " thread" : " threads")
-                + (settings.vectors() ? ", Vector API)" : ")");
+        return "cpu (" + settings.threads() + (settings.threads() == 1 ? " thread" : " threads") + ")";
     }
 
     @Override
@@ -102,7 +102,13 @@ final class CpuBackend implements Tunable {
         Job job = job(launch);
         try {
             switch (launch.descriptor().kind()) {
-                case STENCIL -> StencilPass.run(workers, job);
+                case STENCIL -> {
+                    if (job.isNative) {
+                        Wavefront.run(workers, job);
+                    } else {
+                        StencilPass.run(workers, job);
+                    }
+                }
                 case REDUCE -> new Reduction(workers, job).run();
                 case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Scans.run(workers, job, null);
                 case HISTOGRAM -> Placements.histogram(workers, job);
@@ -119,7 +125,10 @@ final class CpuBackend implements Tunable {
         for (int result = 0; result < before.size(); result++) {
             View view = before.get(result);
             totals.set(result, Primitives.newArray(view.type(), (int) view.size()), 0);
-            new HeapView(view).read(view.offset(), totals.arrays[result], 0, (int) view.size());
+            View flat = view.reshape((int) view.size());
+            HeapStorage.admit(flat);
+            HeapView cells = new HeapView(flat);
+            cells.read(cells.view().offset(), totals.arrays[result], 0, (int) view.size());
         }
         try {
             Scans.run(workers, job(launch), totals);
@@ -179,14 +188,14 @@ final class CpuBackend implements Tunable {
     @Override
     public String profile(ElementType type) {
         return settings.optimised()
-                ? "derived from the threads, the vector width and " + (Caches.BYTES_PER_THREAD >> 10)
-                        + " KiB of cache a thread, with costs measured on Zen 4"
+                ? "derived from the threads and " + (Caches.BYTES_PER_THREAD >> 10)
+                        + " KiB of cache a thread, with costs measured on Zen 3 and Zen 4"
                 : "fixed";
     }
 
     @Override
     public List<String> schedules(Launch launch, int steps) {
-        return steps > 1 ? SteeredTiles.SCHEDULES : List.of();
+        return steps <= 1 ? List.of() : job(launch).isNative ? List.of("direct", "temporal") : SteeredTiles.SCHEDULES;
     }
 
     @Override
@@ -202,12 +211,30 @@ final class CpuBackend implements Tunable {
     @Override
     public void await() {}
 
+    @Override
+    public String form(CompiledKernel kernel) {
+        return settings.optimised() ? load(kernel).code().form() : "";
+    }
+
     private Job job(Launch launch) {
-        CpuKernel kernel = kernels.get(launch.kernel());
-        if (kernel == null) {
-            kernel = new CpuKernel(launch.kernel(), settings);
-            kernels.put(launch.kernel(), kernel);
+        CpuKernel kernel = load(launch.kernel());
+        for (View array : launch.arrays()) {
+            HeapStorage.admit(array);
+        }
+        for (View output : launch.outputs()) {
+            if (output != null) {
+                HeapStorage.admit(output);
+            }
         }
         return new Job(kernel, launch);
+    }
+
+    private CpuKernel load(CompiledKernel compiled) {
+        CpuKernel kernel = kernels.get(compiled);
+        if (kernel == null) {
+            kernel = new CpuKernel(compiled, settings);
+            kernels.put(compiled, kernel);
+        }
+        return kernel;
     }
 }

@@ -27,7 +27,7 @@ public record Argument(Kind kind, int of, int axis) {
         OPERAND_OFFSET(8),
         /** Between sequences of operands, and with {@code axis} 1 between the values of each. */
         OPERAND_STRIDE(8),
-        /** How many cells ahead of its loads an entry prefetches. */
+        /** How many cells ahead an entry prefetches an array or operand, or with {@code axis} 1 an output. */
         PREFETCH(8),
         ARRAY_OFFSET(8),
         ARRAY_STRIDE(8),
@@ -109,7 +109,9 @@ public record Argument(Kind kind, int of, int axis) {
         /** 1 if those that are written are. */
         BRICKS_WRITTEN(4),
         /** 1 if stores should bypass the caches. */
-        STREAMS(4);
+        STREAMS(4),
+        /** How many cells after each row of the outputs belong to no element, and may be overwritten. */
+        PADDING(4);
 
         private final int bytes;
 

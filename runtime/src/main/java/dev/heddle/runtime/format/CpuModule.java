@@ -32,7 +32,7 @@ public record CpuModule(String hash, String declined, int cost, int scratch, Lis
         /** Computes any box of elements, with every read checked. */
         GENERAL,
         /** Computes a box in which no tap leaves its row or crosses an edge that throws, an element at a time. */
-        SCALAR,
+        STRIDED,
         /** Computes a box of dense rows in which no tap crosses an edge that throws, a vector at a time. */
         VECTOR,
         /** Folds each of several runs of neighbouring values into one value. */

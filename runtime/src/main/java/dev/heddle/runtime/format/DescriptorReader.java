@@ -65,7 +65,11 @@ public final class DescriptorReader {
                 all("source")
                         .map(line -> new Source(line.text("name"), line.text("hash")))
                         .toList(),
-                only("cpu").texts("forms").stream().map(CpuForm::valueOf).toList(),
+                // Format 1 also lists classes for the Vector API, which are not used.
+                only("cpu").texts("forms").stream()
+                        .filter(form -> !form.startsWith("VECTOR_"))
+                        .map(CpuForm::valueOf)
+                        .toList(),
                 version == 1 ? CpuModule.OF_FIRST_FORMAT : cpu(only("native")),
                 new GpuModule(
                         only("gpu").text("hash"),

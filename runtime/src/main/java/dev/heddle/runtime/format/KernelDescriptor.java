@@ -76,6 +76,11 @@ public record KernelDescriptor(
         HISTOGRAM,
         SCATTER;
 
+        /** Whether each element chooses its own cell of the output. */
+        public boolean placesElements() {
+            return this == HISTOGRAM || this == SCATTER;
+        }
+
         public boolean isScan() {
             return this == INCLUSIVE_SCAN || this == EXCLUSIVE_SCAN;
         }

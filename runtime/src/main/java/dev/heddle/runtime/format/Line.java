@@ -11,7 +11,7 @@ import java.util.OptionalInt;
 import java.util.StringJoiner;
 
 /** One line of a descriptor: a keyword, then {@code name=value} fields. Values are URL-encoded; lists use commas. */
-final class Line {
+public final class Line {
     private final String keyword;
     private final Map<String, String> fields = new LinkedHashMap<>();
 

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the entry that serves a call on one device, and says once why another does not. */
@@ -14,13 +15,18 @@ final class Entries {
     /** A kernel's entries: those for its present code on this device, and the rest. */
     private record Sorted(String code, List<Entry> valid, List<Entry> invalid) {}
 
+    /** The first release told CPU devices apart by this. */
+    private static final String VECTOR_API = ", Vector API";
+
     private final String device;
+    private final Function<CompiledKernel, String> forms;
     private final List<Entry> all;
     private final Map<CompiledKernel, Sorted> byKernel = new HashMap<>();
     private final Set<Entry> reported = new HashSet<>();
 
     /** Of entries that serve a call equally well, the last is taken. */
-    Entries(String device, List<Entry> all) {
+    Entries(String device, Function<CompiledKernel, String> forms, List<Entry> all) {
+        this.forms = forms;
         this.device = device;
         this.all = all;
     }
@@ -59,7 +65,7 @@ final class Entries {
     private Sorted sorted(CompiledKernel kernel) {
         Sorted sorted = byKernel.get(kernel);
         if (sorted == null) {
-            sorted = new Sorted(Entry.fingerprint(kernel), new ArrayList<>(), new ArrayList<>());
+            sorted = new Sorted(Entry.fingerprint(kernel, forms.apply(kernel)), new ArrayList<>(), new ArrayList<>());
             for (Entry entry : all) {
                 if (entry.kernel().equals(kernel.stem())) {
                     boolean current = entry.code() == null || entry.code().equalsIgnoreCase(sorted.code());
@@ -72,7 +78,7 @@ final class Entries {
     }
 
     private boolean isForThisDevice(Entry entry) {
-        return entry.device() == null || entry.device().equalsIgnoreCase(device);
+        return entry.device() == null || entry.device().replace(VECTOR_API, "").equalsIgnoreCase(device);
     }
 
     private static @Nullable Entry nearest(List<Entry> entries, Invocation call) {

@@ -17,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 record Entry(String kernel, @Nullable String code, @Nullable String device, Scale scale, Choice choice, String place) {
 
     /** Of the generated code, which is all that speed depends on. Comments, and where the method stands, do not count. */
-    static String fingerprint(CompiledKernel kernel) {
+    static String fingerprint(CompiledKernel kernel, String form) {
         CRC32 checksum = new CRC32();
+        // Native code has other tiles than the JVM form, whose fingerprints stay those of the first release.
+        if (form.startsWith("native")) {
+            checksum.update(form.getBytes(StandardCharsets.UTF_8));
+        }
         new String(kernel.file(".cl").orElse(new byte[0]), StandardCharsets.UTF_8)
                 .lines()
                 .filter(line -> !line.startsWith("#line "))

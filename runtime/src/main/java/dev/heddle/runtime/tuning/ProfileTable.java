@@ -8,6 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 
 /** What one device has done: a row for each kernel and schedule, and one for each kind of copy. */
@@ -21,6 +24,9 @@ final class ProfileTable {
     private final Map<Key, Row> kernels = new HashMap<>();
     private final Map<Profiler.Route, Row> copies = new EnumMap<>(Profiler.Route.class);
     private final Map<ElementType, String> profiles = new EnumMap<>(ElementType.class);
+
+    /** The kernels that run in each form. */
+    private final Map<String, Set<String>> forms = new TreeMap<>();
 
     private static final class Row {
         private final String name;
@@ -81,6 +87,12 @@ final class ProfileTable {
         copies.computeIfAbsent(route, key -> new Row(route.label)).add((double) bytes, nanos);
     }
 
+    void addForm(String kernel, String form) {
+        if (!form.isEmpty()) {
+            forms.computeIfAbsent(form, key -> new TreeSet<>()).add(kernel);
+        }
+    }
+
     void addProfile(ElementType type, Function<ElementType, String> description) {
         profiles.computeIfAbsent(type, description);
     }
@@ -102,6 +114,7 @@ final class ProfileTable {
         List<String> lines = new ArrayList<>(List.of("", "Heddle profile of " + device));
         rows.forEach(
                 row -> lines.add(String.format(layout + "%s", row.toArray()).stripTrailing()));
+        forms.forEach((form, names) -> lines.add("Form of " + String.join(", ", names) + ": " + form + "."));
         profiles.values().stream().distinct().forEach(profile -> lines.add("Defaults are " + profile + "."));
         return String.join(System.lineSeparator(), lines) + System.lineSeparator();
     }

@@ -56,6 +56,7 @@ final class Profiler {
         synchronized (this) {
             ProfileTable table = table(device);
             table.addLaunch(call, taken, nanos);
+            table.addForm(call.kernel().name(), device.form(call.launch().kernel()));
             table.addProfile(type, device::profile);
         }
         return results;

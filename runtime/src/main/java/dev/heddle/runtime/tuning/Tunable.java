@@ -2,6 +2,7 @@ package dev.heddle.runtime.tuning;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import java.util.List;
 
@@ -31,6 +32,11 @@ public interface Tunable extends Backend {
      * @param steps 0 unless the call is {@code Steps}
      */
     List<String> schedules(Launch launch, int steps);
+
+    /** Which of a kernel's forms runs, and why, on a device that has several; else empty. */
+    default String form(CompiledKernel kernel) {
+        return "";
+    }
 
     /** Whether kernels are bytecode, which runs slowly until the JIT compiler has seen enough of it. */
     boolean warmsUp();

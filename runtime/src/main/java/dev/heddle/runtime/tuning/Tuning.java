@@ -92,7 +92,7 @@ public final class Tuning {
     }
 
     private static Entries entries(Tunable device, List<Entry> all) {
-        Entries entries = new Entries(TuningText.asValue(device.model()), all);
+        Entries entries = new Entries(TuningText.asValue(device.model()), device::form, all);
         for (Entry entry : all) {
             if (loader().getResource(Format.resource(entry.kernel(), Format.DESCRIPTOR_SUFFIX)) == null) {
                 entries.warn(entry, "there is no kernel " + entry.kernel() + " on the class path");

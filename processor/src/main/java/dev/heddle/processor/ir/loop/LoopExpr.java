@@ -5,9 +5,28 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
 import java.util.List;
 
-/** A value that only a GPU thread has. It describes its parts through the methods of {@link Expr}. */
+/** A value that only a schedule has. It describes its parts through the methods of {@link Expr}. */
 public sealed interface LoopExpr extends Expr.Extension {
-    /** What a thread can ask about its place. */
+    /** Names every node, so that whatever implements it cannot miss a new one. */
+    interface Visitor<R> {
+        R visit(Place place);
+
+        R visit(Uniform uniform);
+
+        R visit(Bounded bounded);
+
+        R visit(Pack pack);
+
+        R visit(Permute permute);
+
+        R visit(Widened widened);
+
+        R visit(Unsigned unsigned);
+    }
+
+    <R> R accept(LoopExpr.Visitor<R> visitor);
+
+    /** What a GPU thread can ask about its place. */
     enum Place implements LoopExpr {
         /** Its number in its block. */
         THREAD,
@@ -19,6 +38,11 @@ public sealed interface LoopExpr extends Expr.Extension {
         @Override
         public Type type() {
             return this == BLOCKS_MAY_WAIT ? Type.BOOLEAN : Type.INT;
+        }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -41,20 +65,26 @@ public sealed interface LoopExpr extends Expr.Extension {
         public Type type() {
             return type;
         }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
     }
 
     /**
      * Integer arithmetic that is known not to overflow, nor to shift too far. Native compilers can fold it into
-     * addresses, which Java's wrapping arithmetic forbids.
+     * addresses, which Java's wrapping arithmetic forbids. Vectors have it on the narrow types too, comparisons included.
      */
     record Bounded(BinaryOp op, Expr left, Expr right) implements LoopExpr {
         @Override
         public Type type() {
-            return left.type();
+            return op.isComparison() ? Type.BOOLEAN : left.type();
         }
 
         public Bounded {
-            if (!left.type().isIntOrLong() || op.isComparison() || !op.accepts(left.type(), right.type())) {
+            Type type = Math.max(left.lanes(), right.lanes()) > 1 ? left.type().promoted() : left.type();
+            if (!type.isIntOrLong() || !op.accepts(type, left.type() == right.type() ? type : right.type())) {
                 throw new IllegalArgumentException(op + " cannot take " + left.type() + " and " + right.type());
             }
         }
@@ -67,6 +97,66 @@ public sealed interface LoopExpr extends Expr.Extension {
         @Override
         public Expr withOperands(List<Expr> operands) {
             return new Bounded(op, operands.get(0), operands.get(1));
+        }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** A vector of scalars. */
+    record Pack(List<Expr> operands) implements LoopExpr {
+        @Override
+        public Type type() {
+            return operands.get(0).type();
+        }
+
+        @Override
+        public int lanes() {
+            return operands.size();
+        }
+
+        @Override
+        public Expr withOperands(List<Expr> operands) {
+            return new Pack(operands);
+        }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** Lanes of two vectors of one type, numbered from the first's on into the second's. One lane is a scalar. */
+    record Permute(Expr first, Expr second, List<Integer> picks) implements LoopExpr {
+        @Override
+        public Type type() {
+            return first.type();
+        }
+
+        @Override
+        public int lanes() {
+            return picks.size();
+        }
+
+        public int sourceLanes() {
+            return Math.max(first.lanes(), second.lanes());
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(first, second);
+        }
+
+        @Override
+        public Expr withOperands(List<Expr> operands) {
+            return new Permute(operands.get(0), operands.get(1), picks);
+        }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -85,6 +175,11 @@ public sealed interface LoopExpr extends Expr.Extension {
         @Override
         public Expr withOperands(List<Expr> operands) {
             return new Widened(operands.get(0));
+        }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 
@@ -109,6 +204,11 @@ public sealed interface LoopExpr extends Expr.Extension {
         @Override
         public Expr withOperands(List<Expr> operands) {
             return new Unsigned(op, operands.get(0), operands.get(1));
+        }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
         }
     }
 }

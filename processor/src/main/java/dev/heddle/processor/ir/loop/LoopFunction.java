@@ -4,7 +4,7 @@ import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Var;
 import java.util.List;
 
-/** A function that GPU threads call, so that a body used many times is written once. It is equal only to itself. */
+/** A function that entries call, so that a body used many times is written once. It is equal only to itself. */
 public final class LoopFunction {
     private final String name;
     private final List<Var> parameters;

@@ -7,14 +7,43 @@ import dev.heddle.processor.ir.Var;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A statement that only a GPU thread has. It describes its parts through the methods of {@link Stmt}. */
+/** A statement that only a schedule has. It describes its parts through the methods of {@link Stmt}. */
 public sealed interface LoopStmt extends Stmt.Extension {
+    /** Names every node, so that whatever implements it cannot miss a new one. */
+    interface Visitor {
+        void visit(Load load);
+
+        void visit(Store store);
+
+        void visit(Atomic atomic);
+
+        void visit(StreamOut streamOut);
+
+        void visit(Prefetch prefetch);
+
+        void visit(Address address);
+
+        void visit(Pause pause);
+
+        void visit(Barrier barrier);
+
+        void visit(Fence fence);
+
+        void visit(Shuffle shuffle);
+
+        void visit(Call call);
+
+        void visit(For count);
+    }
+
+    void accept(LoopStmt.Visitor visitor);
+
     /** The lanes that exchange values. A warp of 64 is two such groups. */
     int SHUFFLE_WIDTH = 32;
 
     /**
      * Touches memory at the cell {@code index}. The values may be of another type than the memory's, and are aligned
-     * to their size together.
+     * to their size together, unless there is one with lanes.
      */
     sealed interface Access extends LoopStmt {
         Memory memory();
@@ -33,6 +62,11 @@ public sealed interface LoopStmt extends Stmt.Extension {
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Load(declared, memory, operands.get(0));
         }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Writes what a {@link Load} reads. */
@@ -45,6 +79,11 @@ public sealed interface LoopStmt extends Stmt.Extension {
         @Override
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Store(memory, operands.get(0), operands.subList(1, operands.size()));
+        }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
         }
     }
 
@@ -84,13 +123,107 @@ public sealed interface LoopStmt extends Stmt.Extension {
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Atomic(declared, operation, memory, operands.get(0), operands.subList(1, operands.size()));
         }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** Stores a vector that is aligned to its size past the caches. Other threads see it after a {@link Fence}. */
+    record StreamOut(Memory memory, Expr index, Expr value) implements Access {
+        @Override
+        public List<Expr> operands() {
+            return List.of(index, value);
+        }
+
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new StreamOut(memory, operands.get(0), operands.get(1));
+        }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** Asks for a cell's cache line. The cell need not exist. */
+    record Prefetch(Memory memory, Expr index) implements Access {
+        @Override
+        public List<Expr> operands() {
+            return List.of(index);
+        }
+
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new Prefetch(memory, operands.get(0));
+        }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** Declares the address of a cell, as a {@code long}. */
+    record Address(Var target, Memory memory, Expr index) implements Access {
+        @Override
+        public List<Expr> operands() {
+            return List.of(index);
+        }
+
+        @Override
+        public List<Var> declared() {
+            return List.of(target);
+        }
+
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new Address(declared.get(0), memory, operands.get(0));
+        }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** Lets the JVM collect garbage, which may move all memory. */
+    record Pause(Expr host) implements LoopStmt {
+        @Override
+        public List<Expr> operands() {
+            return List.of(host);
+        }
+
+        @Override
+        public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
+            return new Pause(operands.get(0));
+        }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Waits for every thread of the block, and makes their writes to shared memory visible. */
-    record Barrier() implements LoopStmt {}
+    record Barrier() implements LoopStmt {
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /** Keeps this thread's accesses on their side of it, as seen by its block or else by the whole device. */
-    record Fence(boolean blockOnly) implements LoopStmt {}
+    record Fence(boolean blockOnly) implements LoopStmt {
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /**
      * Declares the {@code int} values of the thread whose number differs from this one's by the bits of {@code mask},
@@ -106,6 +239,11 @@ public sealed interface LoopStmt extends Stmt.Extension {
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Shuffle(declared, operands.get(0), operands.subList(1, operands.size()));
         }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
+        }
     }
 
     /** Declares the results of a function. */
@@ -113,6 +251,11 @@ public sealed interface LoopStmt extends Stmt.Extension {
         @Override
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new Call(declared, function, operands);
+        }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
         }
     }
 
@@ -136,6 +279,11 @@ public sealed interface LoopStmt extends Stmt.Extension {
         @Override
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
             return new For(declared.get(0), operands.get(0), operands.get(1), operands.get(2), nested.get(0));
+        }
+
+        @Override
+        public void accept(LoopStmt.Visitor visitor) {
+            visitor.visit(this);
         }
     }
 }

@@ -2,16 +2,17 @@ package dev.heddle.runtime.cpu.fold;
 
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
-import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.cpu.storage.Strips;
+import dev.heddle.runtime.cpu.wavefront.Wavefront;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The kernels whose elements choose their own cell of the output. */
 public final class Placements {
@@ -26,15 +27,16 @@ public final class Placements {
         int threads = (int)
                 Math.max(1, Math.min(workers.threadsFor(job.space.size()), job.space.size() / Math.max(1, length)));
         List<Strip> histograms = Collections.synchronizedList(new ArrayList<>());
-        Runs.forEach(workers, threads, job.space, workspace -> {
+        place(workers, threads, job, length, () -> {
             Strip bins = Strips.allocate(job.resultTypes, length);
             Strips.fillWithIdentity(job.descriptor, bins, length);
             histograms.add(bins);
-            return placer(job, workspace, bins, length);
+            return bins;
         });
         Strip merged = histograms.get(0);
+        Operator operator = Operator.of(job, workers.own());
         for (Strip bins : histograms.subList(1, histograms.size())) {
-            job.kernel.folds().combine(merged, bins, merged, length);
+            operator.combine(merged, bins, merged, length);
         }
         job.write(merged, START, length);
     }
@@ -53,7 +55,7 @@ public final class Placements {
         }
         // Threads that collide could each leave some components of a record.
         int threads = job.outputs.length == 1 ? workers.threadsFor(job.space.size()) : 1;
-        Runs.forEach(workers, threads, job.space, workspace -> placer(job, workspace, cells, length));
+        place(workers, threads, job, length, () -> cells);
         for (int result = 0; result < job.outputs.length; result++) {
             HeapView output = job.outputs[result];
             if (output != null && !output.isDirect(output.cell(START), length)) {
@@ -62,10 +64,18 @@ public final class Placements {
         }
     }
 
-    private static Runs.Action placer(Job job, Workspace workspace, Strip target, int length) {
-        RowRunner runner = new RowRunner(job, workspace);
-        runner.row().length = length;
-        return (index, count) -> runner.computeInto(target, index, count);
+    /** Has each thread place its share of the elements in the cells that it is given. */
+    private static void place(Workers workers, int threads, Job job, int length, Supplier<Strip> cells) {
+        if (job.isNative) {
+            Wavefront.run(workers, job, threads, runner -> runner.placeIn(cells.get(), length));
+            return;
+        }
+        Runs.forEach(workers, threads, job.space, workspace -> {
+            Strip target = cells.get();
+            RowRunner runner = new RowRunner(job, workspace);
+            runner.row().length = length;
+            return (index, count) -> runner.computeInto(target, index, count);
+        });
     }
 
     private static int length(Job job) {

@@ -1,7 +1,6 @@
 package dev.heddle.runtime.cpu.fold;
 
 import dev.heddle.runtime.cpu.storage.Strips;
-import dev.heddle.runtime.spi.cpu.Folds;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class PrefixStack {
     private static final int[] ENDLESS = {Integer.MAX_VALUE};
 
-    private final Folds folds;
+    private final Operator operator;
     private final Supplier<Strip> newSlot;
     private final TreeStack blocks;
 
@@ -23,10 +22,10 @@ final class PrefixStack {
     private int width;
     private @Nullable Strip carry;
 
-    PrefixStack(Folds folds, Supplier<Strip> newSlot) {
-        this.folds = folds;
+    PrefixStack(Operator operator, Supplier<Strip> newSlot) {
+        this.operator = operator;
         this.newSlot = newSlot;
-        this.blocks = new TreeStack(folds, newSlot);
+        this.blocks = new TreeStack(operator, newSlot);
     }
 
     /** Starts anew, or else continues from the totals that lie in {@code before} from a cell on. */
@@ -60,7 +59,7 @@ final class PrefixStack {
         if (earlier == null) {
             Strips.copy(blocks.top(), 0, totals.get(0), 0, width);
         } else {
-            folds.combine(earlier, blocks.top(), totals.get(top), width);
+            operator.combine(earlier, blocks.top(), totals.get(top), width);
         }
     }
 

@@ -114,6 +114,7 @@ public final class Reduction {
 
     /** One thread's state. */
     private final class Folder {
+        private final Operator operator;
         private final Leaves source;
         private final TreeStack stack;
         private final int[] index = new int[job.rank()];
@@ -121,8 +122,9 @@ public final class Reduction {
         private final int[] extents = new int[folded.length - cutAxis];
 
         Folder(Workspace workspace) {
-            source = new Leaves(job, workspace);
-            stack = new TreeStack(job.kernel.folds(), () -> workspace.take(job.resultTypes));
+            operator = Operator.of(job, workspace);
+            source = new Leaves(job, workspace, operator);
+            stack = new TreeStack(operator, () -> workspace.take(job.resultTypes));
         }
 
         void select(long unit) {
@@ -168,19 +170,20 @@ public final class Reduction {
                     pushLeaves(axis + 1, 0);
                     leaf++;
                 } else {
-                    int taken = nextLeaves(folded[axis], leaf % 4 == 0 && leaf + 4 <= extent);
+                    int group = operator.rowsAtOnce();
+                    int taken = nextLeaves(folded[axis], leaf % group == 0 && leaf + group <= extent ? group : 1);
                     stack.push(taken);
                     leaf += taken;
                 }
             }
         }
 
-        /** Puts the total of one leaf or of four on the stack's next place, and says of how many. */
-        private int nextLeaves(int along, boolean fourFit) {
+        /** Puts the total of one leaf or of a group on the stack's next place, and says of how many. */
+        private int nextLeaves(int along, int group) {
             if (last > 0 && leafShape[last - 1] > 1) {
                 source.rows(index, leafExtent(last - 1), stack.next());
-            } else if (along != last && fourFit && source.fourRuns(index, leafExtent(last), along, stack.next())) {
-                return 4;
+            } else if (along != last && group > 1 && source.runs(index, group, leafExtent(last), along, stack.next())) {
+                return group;
             } else {
                 source.run(index, leafExtent(last), stack.next());
             }

@@ -6,6 +6,7 @@ import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
 import dev.heddle.runtime.cpu.storage.Strips;
+import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.Strip;
@@ -29,9 +30,6 @@ final class RowScan {
     /** The total that the only row continues from, if any. */
     private final @Nullable Strip earlier;
 
-    /** The totals of the row whose tasks are taking their turns. */
-    private final PrefixStack prefix;
-
     private volatile long turn;
     private volatile boolean abandoned;
 
@@ -40,21 +38,26 @@ final class RowScan {
         this.job = job;
         last = job.rank() - 1;
         tasksPerRow = (int) Runs.divideUp(job.space.extent(last), TASK_CELLS);
-        runCells = needsNoRoom(job) ? TASK_CELLS : Scratch.MAX_RUN;
+        runCells = Leaves.needsNoRoom(job) && job.needsNoRelay() ? TASK_CELLS : Scratch.MAX_RUN;
         exclusive = job.descriptor.kind() == KernelDescriptor.Kind.EXCLUSIVE_SCAN;
-        prefix = newPrefix();
     }
 
     void run(Workers workers) {
         long rows = job.space.size() / job.space.extent(last);
         int threads = workers.threadsFor(job.space.size());
         if (tasksPerRow > 1) {
-            workers.run(threads, rows * tasksPerRow, workspace -> new Scanner(workspace, prefix)::takeTurn);
+            // The row's totals belong to the thread whose turn it is, and so does the operator that they use.
+            PrefixStack prefix = newPrefix(Operator.of(job, new Workspace()));
+            workers.run(
+                    threads,
+                    rows * tasksPerRow,
+                    workspace -> new Scanner(workspace, Operator.of(job, workspace), prefix)::takeTurn);
             return;
         }
         long perTask = Math.max(1, TASK_CELLS / job.space.extent(last));
         workers.run(threads, Runs.divideUp(rows, perTask), workspace -> {
-            Scanner scanner = new Scanner(workspace, newPrefix());
+            Operator operator = Operator.of(job, workspace);
+            Scanner scanner = new Scanner(workspace, operator, newPrefix(operator));
             return task -> {
                 for (long row = task * perTask; row < Math.min(rows, (task + 1) * perTask); row++) {
                     scanner.evaluate(row);
@@ -65,16 +68,8 @@ final class RowScan {
         });
     }
 
-    /** Whether a task can be a single run, whose longer streams keep memory busier. */
-    private static boolean needsNoRoom(Job job) {
-        return job.descriptor.order() == KernelDescriptor.Order.ANY
-                && job.kernel.vectorFolds() != null
-                && job.passesTapsInPlace()
-                && job.needsNoRelay();
-    }
-
-    private PrefixStack newPrefix() {
-        return new PrefixStack(job.kernel.folds(), () -> Strips.allocate(job.resultTypes, 1));
+    private PrefixStack newPrefix(Operator operator) {
+        return new PrefixStack(operator, () -> Strips.allocate(job.resultTypes, 1));
     }
 
     /** One thread's state. */
@@ -82,11 +77,10 @@ final class RowScan {
         private final Workspace workspace;
         private final PrefixStack totals;
         private final RowRunner runner;
-        private final RunFolder folder;
-        private final RunScanner scanner;
+        private final Operator operator;
         private final Strip[] values = new Strip[RUNS_PER_TASK];
         private final @Nullable Strip[] computed = new Strip[RUNS_PER_TASK];
-        private final Strip runTotals = Strips.allocate(job.resultTypes, RUNS_PER_TASK);
+        private final Strip runTotals = Strips.allocate(job.resultTypes, RUNS_PER_TASK + CpuModule.OVERRUN);
 
         /** The total before each run, and after the last. */
         private final Strip carries = Strips.allocate(job.resultTypes, RUNS_PER_TASK + 1);
@@ -99,12 +93,11 @@ final class RowScan {
         private int start;
         private int cells;
 
-        Scanner(Workspace workspace, PrefixStack totals) {
+        Scanner(Workspace workspace, Operator operator, PrefixStack totals) {
             this.workspace = workspace;
             this.totals = totals;
             runner = new RowRunner(job, workspace);
-            folder = new RunFolder(job, workspace);
-            scanner = new RunScanner(job, workspace);
+            this.operator = operator;
             relay = workspace.take(job.resultTypes);
             Arrays.setAll(values, run -> new Strip(job.resultTypes.size()));
         }
@@ -137,7 +130,7 @@ final class RowScan {
                     runner.computeInto(Strips.shifted(room(run), 0, values[run]), index, count);
                 }
                 if (count == runCells) {
-                    folder.fold(values[run], count, runTotals, run);
+                    operator.foldRows(values[run], 0, 1, count, runTotals, run);
                 }
             }
         }
@@ -168,9 +161,9 @@ final class RowScan {
                     } else {
                         Strips.copy(before, 0, target, 0, 1);
                     }
-                    scanner.scan(values[run], count - 1, before, Strips.shifted(target, 1, shifted));
+                    operator.scan(values[run], count - 1, before, Strips.shifted(target, 1, shifted));
                 } else {
-                    scanner.scan(values[run], count, before, target);
+                    operator.scan(values[run], count, before, target);
                     if (count == runCells) {
                         Strips.copy(carries, run + 1, target, count - 1, 1);
                     }

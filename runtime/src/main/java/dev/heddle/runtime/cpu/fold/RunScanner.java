@@ -38,11 +38,7 @@ final class RunScanner {
         Strips.fillWithIdentity(job.descriptor, identity, 1);
     }
 
-    /**
-     * Writes running totals. The last of a run whose length is a power of two is right only if the run is the first.
-     *
-     * @param carry holds in its first cell the total before the run; null for the first run
-     */
+    /** As {@link Operator#scan}. */
     void scan(Strip source, int count, @Nullable Strip carry, Strip target) {
         if (job.descriptor.order() == KernelDescriptor.Order.FIXED) {
             scan(0, source, count, carry, target);

@@ -38,7 +38,7 @@ public final class Scans {
         long perRow = Runs.divideUp(columns, width);
         workers.run(threads, starts.size() / columns * perRow, workspace -> {
             RowRunner runner = new RowRunner(job, workspace);
-            PrefixStack totals = new PrefixStack(job.kernel.folds(), () -> workspace.take(job.resultTypes));
+            PrefixStack totals = new PrefixStack(Operator.of(job, workspace), () -> workspace.take(job.resultTypes));
             Strip identity = workspace.take(job.resultTypes);
             Strips.fillWithIdentity(job.descriptor, identity, Math.min(width, columns));
             int[] index = new int[job.rank()];

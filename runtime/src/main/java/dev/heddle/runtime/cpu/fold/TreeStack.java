@@ -1,6 +1,5 @@
 package dev.heddle.runtime.cpu.fold;
 
-import dev.heddle.runtime.spi.cpu.Folds;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +11,7 @@ import java.util.function.Supplier;
  * binary counter: a strip is merged with the one below it as soon as both cover equally many.
  */
 final class TreeStack {
-    private final Folds folds;
+    private final Operator operator;
     private final Supplier<Strip> newSlot;
     private final List<Strip> slots = new ArrayList<>();
     private int[] extents = new int[0];
@@ -20,8 +19,8 @@ final class TreeStack {
     private int width;
     private int size;
 
-    TreeStack(Folds folds, Supplier<Strip> newSlot) {
-        this.folds = folds;
+    TreeStack(Operator operator, Supplier<Strip> newSlot) {
+        this.operator = operator;
         this.newSlot = newSlot;
     }
 
@@ -74,7 +73,7 @@ final class TreeStack {
 
     private void merge(int times) {
         for (int i = 0; i < times; i++, size--) {
-            folds.combine(slots.get(size - 2), slots.get(size - 1), slots.get(size - 2), width);
+            operator.combine(slots.get(size - 2), slots.get(size - 1), slots.get(size - 2), width);
         }
     }
 }

@@ -9,4 +9,8 @@ package dev.heddle.runtime.cpu.machine;
  */
 public record TileShape(int depth, int planes, int rows, int columns) {
     public static final int MAX_DEPTH = 64;
+
+    public TileShape withDepth(int steps) {
+        return new TileShape(steps, planes, rows, columns);
+    }
 }

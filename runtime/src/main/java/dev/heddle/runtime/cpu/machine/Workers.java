@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Shares numbered tasks among a device's threads, of which the caller is one. Tasks are started in order. */
 public final class Workers {
     /** Fewer elements than this are not worth waking another thread for. */
-    static final int MIN_SHARE = 1 << 15;
+    public static final int MIN_SHARE = 1 << 15;
 
     private final Workspace[] workspaces;
     private final Steering steering;

@@ -10,7 +10,12 @@ import java.util.List;
 public final class Workspace {
     private final Scratch forKernels = new Scratch();
     private final Scratch forRuntime = new Scratch();
+    private final CallQueue calls = new CallQueue();
     private final int[] taken = new int[ElementType.values().length];
+
+    public CallQueue calls() {
+        return calls;
+    }
 
     public Scratch forKernels() {
         return forKernels;
@@ -32,6 +37,7 @@ public final class Workspace {
 
     Workspace reset() {
         Arrays.fill(taken, 0);
+        calls.clear();
         return this;
     }
 }

@@ -1,24 +1,29 @@
 package dev.heddle.runtime.cpu.rows;
 
+import dev.heddle.runtime.cpu.binary.NativeCode;
 import dev.heddle.runtime.cpu.machine.CpuSettings;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.CpuForm;
+import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.spi.cpu.Folds;
 import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.TapLine;
-import dev.heddle.runtime.spi.cpu.VectorFolds;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The forms of a kernel that one device uses. */
+/** The forms of a kernel that one device uses. Threads may race to load a class, and all get the same stateless object. */
 public final class CpuKernel {
     private final CompiledKernel compiled;
     private final boolean optimised;
     private final List<TapLine> lines;
-    private final RowKernel plain;
-    private final RowKernel fastest;
-    private final int lanes;
-    private final @Nullable VectorFolds vectorFolds;
+
+    /** The device keeps it, and with it the library, for as long as any call runs. */
+    private final NativeCode code;
+
+    private final Map<CpuModule.Schedule, NativeEntry> entries = new EnumMap<>(CpuModule.Schedule.class);
+    private @Nullable RowKernel interior;
     private @Nullable RowKernel guarded;
     private @Nullable Folds folds;
 
@@ -26,46 +31,41 @@ public final class CpuKernel {
         this.compiled = compiled;
         this.optimised = settings.optimised();
         this.lines = optimised ? TapLine.of(compiled.descriptor().taps()) : List.of();
-        this.plain = rows(optimised ? CpuForm.PLAIN_ROWS : CpuForm.REFERENCE_ROWS);
-        RowKernel vector = settings.vectors() && has(CpuForm.VECTOR_ROWS) ? rows(CpuForm.VECTOR_ROWS) : plain;
-        this.fastest = vector.lanes() > 0 ? vector : plain;
-        this.lanes = fastest.lanes();
-        VectorFolds wide = settings.vectors() && has(CpuForm.VECTOR_FOLDS)
-                ? KernelClasses.instance(compiled, CpuForm.VECTOR_FOLDS, VectorFolds.class)
-                : null;
-        this.vectorFolds = wide != null && wide.lanes() > 0 ? wide : null;
+        this.code = NativeCode.of(compiled, settings.code());
+        CpuModule module = compiled.descriptor().cpu();
+        if (code instanceof NativeCode.Loaded loaded) {
+            for (int number = 0; number < module.entries().size(); number++) {
+                CpuModule.Entry entry = module.entries().get(number);
+                entries.put(entry.schedule(), new NativeEntry(loaded.entry(number), entry, module.scratch()));
+            }
+        }
+        if (settings.schedule() == CpuSettings.Schedule.GENERAL) {
+            entries.remove(CpuModule.Schedule.STRIDED);
+        }
+        if (settings.schedule() == CpuSettings.Schedule.GENERAL
+                || settings.schedule() == CpuSettings.Schedule.STRIDED) {
+            entries.remove(CpuModule.Schedule.VECTOR);
+        }
     }
 
     public boolean isOptimised() {
         return optimised;
     }
 
-    public boolean isVectorised() {
-        return lanes > 1;
+    public NativeCode code() {
+        return code;
     }
 
-    /** Those of its fastest form. */
-    public int lanes() {
-        return lanes;
+    /** Null if it has no such entry, or no native code. */
+    public @Nullable NativeEntry entry(CpuModule.Schedule schedule) {
+        return entries.get(schedule);
     }
 
-    /** The vector form for the plain rows of a time tile, if it has one. */
-    @Nullable
-    public RowKernel tiled() {
-        return isVectorised() && has(CpuForm.VECTOR_TILED) ? rows(CpuForm.VECTOR_TILED) : null;
-    }
-
-    /** A faster one than {@link #tiled} for cells that keep to its {@link RowKernel#cellBits}, if it has one. */
-    @Nullable
-    public RowKernel smallBytes() {
-        return isVectorised() && has(CpuForm.VECTOR_SMALL_BYTES) ? rows(CpuForm.VECTOR_SMALL_BYTES) : null;
-    }
-
-    /** The form for interleaved rows, if it has one that suits this JVM. */
-    @Nullable
-    public RowKernel interleaved() {
-        CpuForm form = isVectorised() ? CpuForm.VECTOR_INTERLEAVED : CpuForm.PLAIN_INTERLEAVED;
-        return has(form) ? rows(form) : null;
+    /** The class for interleaved rows, if it has one. */
+    public @Nullable RowKernel interleaved() {
+        return compiled.descriptor().cpuForms().contains(CpuForm.PLAIN_INTERLEAVED)
+                ? rows(CpuForm.PLAIN_INTERLEAVED)
+                : null;
     }
 
     public List<TapLine> lines() {
@@ -73,11 +73,15 @@ public final class CpuKernel {
     }
 
     /** For elements whose taps cross no edge that throws. */
-    public RowKernel interior(int count) {
-        return count >= lanes ? fastest : plain;
+    public RowKernel interior() {
+        RowKernel known = interior;
+        if (known == null) {
+            known = rows(optimised ? CpuForm.PLAIN_ROWS : CpuForm.REFERENCE_ROWS);
+            interior = known;
+        }
+        return known;
     }
 
-    /** Threads may race to load it, and all get the same stateless object. */
     RowKernel guarded() {
         RowKernel known = guarded;
         if (known == null) {
@@ -100,15 +104,6 @@ public final class CpuKernel {
             folds = known;
         }
         return known;
-    }
-
-    @Nullable
-    public VectorFolds vectorFolds() {
-        return vectorFolds;
-    }
-
-    private boolean has(CpuForm form) {
-        return compiled.descriptor().cpuForms().contains(form);
     }
 
     private RowKernel rows(CpuForm form) {

@@ -4,6 +4,7 @@ import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.cpu.binary.NativeCode;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
@@ -38,16 +39,23 @@ public final class Job {
     public final boolean tapsNothing;
 
     /** Whether an output is also an array, which the kernel must then finish reading first. */
-    final boolean inPlace;
+    public final boolean inPlace;
 
     /** The tap that the body does nothing but return for each result, or null. */
     final @Nullable PassedTap[] passedTaps;
+
+    /** Whether it runs as native code, which needs each grid in one array. */
+    public final boolean isNative;
+
+    /** The elements none of whose taps crosses any edge. */
+    final Box inside;
 
     /** Whether no tap leaves its array, and each array is one Java array with dense rows. */
     private final boolean tapsInPlace;
 
     record PassedTap(int line, int offset) {}
 
+    /** The launch's views have been {@linkplain HeapStorage#admit admitted}. */
     public Job(CpuKernel kernel, Launch launch) {
         this.kernel = kernel;
         this.launch = launch;
@@ -56,27 +64,33 @@ public final class Job {
         arrays = new HeapView[launch.arrays().size()];
         gathers = new Gather[arrays.length];
         boolean shared = false;
+        boolean whole = true;
         outputs = new HeapView[launch.outputs().size()];
         for (int result = 0; result < outputs.length; result++) {
             View output = launch.outputs().get(result);
-            outputs[result] = output == null ? null : new HeapView(output);
+            HeapView cells = output == null ? null : new HeapView(output);
+            outputs[result] = cells;
+            whole &= cells == null || cells.isOneArray();
             resultTypes.add(descriptor.results().get(result).type());
         }
         for (int array = 0; array < arrays.length; array++) {
             arrays[array] = new HeapView(launch.arrays().get(array));
             gathers[array] = arrays[array].gather();
+            whole &= arrays[array].isOneArray();
             for (View output : launch.outputs()) {
-                shared |= output != null && mayOverwrite(output, arrays[array].view());
+                shared |= output != null && mayOverwrite(output, launch.arrays().get(array));
             }
         }
         inPlace = shared;
+        isNative = whole && kernel.code() instanceof NativeCode.Loaded;
         boolean anyEmpty = false;
         for (TapLine line : kernel.lines()) {
             anyEmpty |= arrays[line.array()].view().isEmpty();
         }
         tapsNothing = anyEmpty;
         safe = elementsInside(true);
-        boolean dense = !tapsNothing && elementsInside(false).contains(space);
+        inside = elementsInside(false);
+        boolean dense = !tapsNothing && inside.contains(space);
         for (TapLine line : kernel.lines()) {
             dense &= arrays[line.array()].isOneDenseArray();
         }

@@ -11,10 +11,7 @@ import java.util.Optional;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Defines a kernel's CPU classes. They live in a loader of their own, where they can see the Vector API whatever module
- * the user's code is in, and are shared by all devices, so that the JIT compiler sees each once.
- */
+/** Defines a kernel's JVM classes, in a loader of their own. All devices share them, so the JIT compiler sees each once. */
 public final class KernelClasses extends ClassLoader {
     private static final Map<CompiledKernel, KernelClasses> LOADERS = Collections.synchronizedMap(new WeakHashMap<>());
 

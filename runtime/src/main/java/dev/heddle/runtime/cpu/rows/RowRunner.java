@@ -2,7 +2,6 @@ package dev.heddle.runtime.cpu.rows;
 
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.Strips;
-import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Row;
 import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.Strip;
@@ -31,6 +30,9 @@ public final class RowRunner {
     private final Strip relay;
     private final Strip cursor;
 
+    /** Computes into strips where the job is native. */
+    private final @Nullable BoxRunner boxes;
+
     /** Takes every line from its grid. */
     public RowRunner(Job job, Workspace workspace) {
         this(job, workspace, new int[0]);
@@ -46,6 +48,7 @@ public final class RowRunner {
         relay = workspace.take(job.resultTypes);
         cursor = new Strip(job.resultTypes.size());
         this.callersLines = callersLines;
+        boxes = job.isNative ? new BoxRunner(job, workspace, true) : null;
         int lines = job.kernel.lines().size();
         row = new Row(
                 job.rank(),
@@ -56,8 +59,7 @@ public final class RowRunner {
                 workspace.forKernels());
         last = job.rank() - 1;
         asWritten = job.tapsNothing ? job.kernel.reference() : null;
-        KernelDescriptor.Kind kind = job.descriptor.kind();
-        advancesResults = kind != KernelDescriptor.Kind.HISTOGRAM && kind != KernelDescriptor.Kind.SCATTER;
+        advancesResults = !job.descriptor.kind().placesElements();
         gridLines = new GridLine[lines - callersLines.length];
         int from = job.safe.lower(last);
         int to = job.safe.upper(last);
@@ -110,23 +112,22 @@ public final class RowRunner {
 
     /** Computes a run into a strip. */
     public void computeInto(Strip target, int[] index, int count) {
-        Strips.shifted(target, 0, row.results);
-        compute(index, count);
+        if (boxes != null) {
+            boxes.computeInto(target, index, 1, count);
+        } else {
+            Strips.shifted(target, 0, row.results);
+            compute(index, count);
+        }
     }
 
     /** Computes a run into the job's outputs, at its own indices. */
     public void store(int[] index, int count) {
-        if (bindOutputs(index, count)) {
+        if (job.bindOutputs(row.results, relay, index, count)) {
             compute(index, count);
         } else {
             computeInto(relay, index, count);
             job.write(relay, index, count);
         }
-    }
-
-    /** Points the row's results at a run of the job's outputs, unless it has to be written by way of a copy. */
-    public boolean bindOutputs(int[] index, int count) {
-        return job.bindOutputs(row.results, relay, index, count);
     }
 
     /**
@@ -156,24 +157,22 @@ public final class RowRunner {
         return direct;
     }
 
-    /** Gives the elements of consecutive short rows in row-major order: where they lie, or else in {@code room}. */
-    public Strip rows(Strip room, int[] index, int rows, int width) {
-        if (job.tapStride(last - 1) == width && !job.kernel.interior(1).usesIndices()) {
+    /** Computes consecutive short rows into a strip, in row-major order. */
+    public void computeRows(Strip target, int[] index, int rows, int width) {
+        if (boxes != null) {
+            boxes.computeInto(target, index, rows, width);
+        } else if (job.tapStride(last - 1) == width && !job.kernel.interior().usesIndices()) {
             // The taps of each row follow those of the last, so all are one run.
-            if (locate(cursor, index, width)) {
-                return cursor;
-            }
             bindDirect(index, width);
-            Strips.shifted(room, 0, row.results);
+            Strips.shifted(target, 0, row.results);
             row.count = rows * width;
-            job.kernel.interior(row.count).run(row);
-            return room;
+            job.kernel.interior().run(row);
+        } else {
+            for (int y = 0; y < rows; y++, index[last - 1]++) {
+                computeInto(Strips.shifted(target, y * width, cursor), index, width);
+            }
+            index[last - 1] -= rows;
         }
-        for (int y = 0; y < rows; y++, index[last - 1]++) {
-            computeInto(Strips.shifted(room, y * width, cursor), index, width);
-        }
-        index[last - 1] -= rows;
-        return room;
     }
 
     private boolean bindDirect(int[] index, int count) {
@@ -204,12 +203,12 @@ public final class RowRunner {
             }
             row.index[last] = from;
             row.count = count;
-            (safeRow && isSafe(from, to) ? job.kernel.interior(count) : job.kernel.guarded()).run(row);
+            (safeRow && isSafe(from, to) ? job.kernel.interior() : job.kernel.guarded()).run(row);
         }
         return count;
     }
 
-    public void advance(int columns) {
+    private void advance(int columns) {
         for (int line : callersLines) {
             row.lines.at[line] += columns;
         }

@@ -6,7 +6,7 @@ import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.TapLine;
 
-/** One step of a stencil, row by row. */
+/** One step of a stencil's JVM form, row by row. */
 public final class StencilPass {
     /** The planes in reach of a band should stay in the second-level cache. */
     private static final int BAND_BYTES = 512 << 10;

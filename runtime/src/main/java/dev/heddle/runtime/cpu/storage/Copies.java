@@ -11,24 +11,41 @@ public final class Copies {
     private Copies() {}
 
     public static void fill(Workers workers, View target, long bits) {
-        HeapView cells = new HeapView(flatIf(target.isContiguous(), target));
+        HeapView cells = new HeapView(flatIf(admitsAsOneRun(target), target));
         Runs.forEach(workers, all(cells), workspace -> (index, count) -> cells.fill(cells.cell(index), count, bits));
     }
 
     public static void copy(Workers workers, View source, View target) {
-        boolean flat = source.isContiguous() && target.isContiguous();
+        boolean fromOneRun = admitsAsOneRun(source);
+        boolean flat = admitsAsOneRun(target) && fromOneRun;
         HeapView from = new HeapView(flatIf(flat, source));
         HeapView to = new HeapView(flatIf(flat, target));
         store(workers, to, (index, array, at, count) -> from.read(from.cell(index), array, at, count));
     }
 
+    /** Exchanges the cells of two views of one shape and type that share none. */
+    public static void exchange(Workers workers, View first, View second) {
+        HeapStorage.admit(first);
+        HeapStorage.admit(second);
+        HeapView one = new HeapView(first);
+        HeapView other = new HeapView(second);
+        Runs.forEach(workers, all(one), workspace -> (index, count) -> {
+            Object ofOne = workspace.forKernels().get(one.type(), 0);
+            Object ofOther = workspace.forKernels().get(one.type(), 1);
+            one.read(one.cell(index), ofOne, 0, count);
+            other.read(other.cell(index), ofOther, 0, count);
+            one.write(one.cell(index), ofOther, 0, count);
+            other.write(other.cell(index), ofOne, 0, count);
+        });
+    }
+
     public static void upload(Workers workers, HostCells source, View target) {
-        HeapView to = new HeapView(flatIf(target.isContiguous(), target));
+        HeapView to = new HeapView(flatIf(admitsAsOneRun(target), target));
         store(workers, to, (index, array, at, count) -> source.get(number(to, index), array, at, count));
     }
 
     public static void download(Workers workers, View source, HostCells target) {
-        HeapView from = new HeapView(flatIf(source.isContiguous(), source));
+        HeapView from = new HeapView(flatIf(admitsAsOneRun(source), source));
         Runs.forEach(workers, all(from), workspace -> (index, count) -> {
             long cell = from.cell(index);
             if (from.isDirect(cell, count)) {
@@ -60,6 +77,11 @@ public final class Copies {
                 to.write(cell, relay, 0, count);
             }
         });
+    }
+
+    private static boolean admitsAsOneRun(View view) {
+        HeapStorage.admit(view);
+        return view.isContiguous() && ((HeapStorage) view.storage()).padding().isNone();
     }
 
     /** One long row costs less than many short ones. */

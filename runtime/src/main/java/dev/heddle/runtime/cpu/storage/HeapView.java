@@ -6,23 +6,28 @@ import dev.heddle.runtime.spi.cpu.Gather;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
 
-/** Reads and writes runs of cells along the rows of a view. A run is named by the number of its first cell. */
+/** Reads and writes runs of cells along the rows of a view. A run is named by the place of its first cell. */
 public final class HeapView {
     private final View view;
     private final ElementType type;
     private final Gather gather;
     private final long chunkCells;
     private final long step;
+    private final int padding;
 
-    public HeapView(View view) {
-        HeapStorage storage = (HeapStorage) view.storage();
-        this.view = view;
+    /** Takes a view that its storage has {@linkplain HeapStorage#admit admitted}. */
+    public HeapView(View cells) {
+        HeapStorage storage = (HeapStorage) cells.storage();
+        boolean padded = !storage.padding().isNone();
+        this.view = padded ? storage.padding().placed(cells) : cells;
+        this.padding = padded ? storage.padding().after(cells) : 0;
         this.type = view.type();
         this.gather = storage.gather(view);
-        this.chunkCells = storage.size() <= storage.chunkCells() ? Long.MAX_VALUE : storage.chunkCells();
+        this.chunkCells = storage.chunkCells();
         this.step = view.hasDenseRows() ? 1 : view.stride(view.rank() - 1);
     }
 
+    /** With the offset and strides of the cells as they lie, padding included. */
     public View view() {
         return view;
     }
@@ -57,8 +62,17 @@ public final class HeapView {
         return chunkCells == Long.MAX_VALUE || cell % chunkCells + (count - 1) * step < chunkCells;
     }
 
+    public boolean isOneArray() {
+        return chunkCells == Long.MAX_VALUE;
+    }
+
     public boolean isOneDenseArray() {
-        return step == 1 && chunkCells == Long.MAX_VALUE;
+        return step == 1 && isOneArray();
+    }
+
+    /** The cells straight after each row that belong to no grid. */
+    public int padding() {
+        return padding;
     }
 
     /** Points a component of a strip at a cell. */

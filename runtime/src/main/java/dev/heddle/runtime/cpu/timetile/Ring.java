@@ -29,7 +29,6 @@ final class Ring {
     private final int rowsPerPlane;
     private final int margin;
     private final int pitch;
-    private final boolean adjacent;
 
     /** After the levels comes a plane of the fill value, which stands for any beyond a constant or throwing edge. */
     private final Strip rows;
@@ -59,8 +58,8 @@ final class Ring {
         margin = plan.margin();
         pitch = plan.pitch();
         layout = plan.layout(0, plan.ringColumns());
-        adjacent = job.kernel.isVectorised();
-        rows = memory.lend(type, Math.multiplyExact(levels * planes + 1, rowsPerPlane), pitch, adjacent);
+
+        rows = memory.lend(type, Math.multiplyExact(levels * planes + 1, rowsPerPlane), pitch);
         for (int row = levels * planes * rowsPerPlane; planeEdge == Edge.CONSTANT && row < rows.at.length; row++) {
             fillRow(row);
         }
@@ -125,10 +124,6 @@ final class Ring {
         }
     }
 
-    int bitsOfBytes(int row, int x, int count) {
-        return Primitives.union((byte[]) rows.arrays[row], rows.at[row] + layout.position(x), count);
-    }
-
     void copyRow(int from, int to) {
         System.arraycopy(rows.arrays[from], rows.at[from] - margin, rows.arrays[to], rows.at[to] - margin, pitch);
     }
@@ -137,17 +132,12 @@ final class Ring {
     void copyColumn(int fromRow, int fromX, int toRow, int toX, int count) {
         int from = layout.position(fromX);
         int to = layout.position(toX);
-        int together = adjacent ? count : 1;
-        for (int done = 0; done < count; done += together) {
-            Primitives.copy(
+        for (int row = 0; row < count; row++) {
+            Primitives.set(
                     type,
-                    rows.arrays[fromRow + done],
-                    rows.at[fromRow + done] + from,
-                    pitch,
-                    rows.arrays[toRow + done],
-                    rows.at[toRow + done] + to,
-                    pitch,
-                    together);
+                    rows.arrays[toRow + row],
+                    rows.at[toRow + row] + to,
+                    Primitives.get(type, rows.arrays[fromRow + row], rows.at[fromRow + row] + from));
         }
     }
 

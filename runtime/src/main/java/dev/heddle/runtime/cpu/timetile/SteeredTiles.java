@@ -10,7 +10,7 @@ import dev.heddle.runtime.tuning.Steering;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Lets tuning overrule the {@link TileChooser}. */
+/** Lets tuning overrule the choice of a time tile. */
 public final class SteeredTiles {
     public static final List<String> SCHEDULES = List.of("direct", "temporal", "interleaved");
 
@@ -26,42 +26,51 @@ public final class SteeredTiles {
             return null;
         }
         TilePlan plan = resized(own, steps, steering);
-        TileShape shape = plan.shape();
-        steering.took(plan.lanes() > 1 ? "interleaved" : "temporal");
-        steering.took(Knob.DEPTH, shape.depth());
-        steering.took(Knob.COLUMNS, shape.columns());
-        if (job.rank() > 1) {
-            steering.took(Knob.PLANES, shape.planes());
-        }
-        if (job.rank() > 2) {
-            steering.took(Knob.ROWS, shape.rows());
-        }
+        report(plan.lanes() > 1, plan.shape(), job.rank(), steering);
         return plan;
     }
 
-    private static TilePlan resized(TilePlan own, int steps, Steering steering) {
-        TileSpace space = own.space();
-        TileShape shape = own.shape();
-        TileShape wanted = new TileShape(
-                size(steering, Knob.DEPTH, shape.depth(), TileShape.MAX_DEPTH, steps),
+    /** Tells tuning which tile a launch took. */
+    public static void report(boolean interleaved, TileShape shape, int rank, Steering steering) {
+        steering.took(interleaved ? "interleaved" : "temporal");
+        steering.took(Knob.DEPTH, shape.depth());
+        steering.took(Knob.COLUMNS, shape.columns());
+        if (rank > 1) {
+            steering.took(Knob.PLANES, shape.planes());
+        }
+        if (rank > 2) {
+            steering.took(Knob.ROWS, shape.rows());
+        }
+    }
+
+    /** A tile with the sizes that tuning asks for in place of its own. */
+    public static TileShape sized(TileShape own, TileSpace space, int steps, Steering steering) {
+        return new TileShape(
+                size(steering, Knob.DEPTH, own.depth(), TileShape.MAX_DEPTH, steps),
                 size(
                         steering,
                         Knob.PLANES,
-                        shape.planes(),
+                        own.planes(),
                         Integer.MAX_VALUE,
                         space.z().span()),
                 size(
                         steering,
                         Knob.ROWS,
-                        shape.rows(),
+                        own.rows(),
                         Integer.MAX_VALUE,
                         space.y().span()),
                 size(
                         steering,
                         Knob.COLUMNS,
-                        shape.columns(),
-                        Scratch.MAX_RUN,
+                        own.columns(),
+                        Integer.MAX_VALUE,
                         space.x().span()));
+    }
+
+    private static TilePlan resized(TilePlan own, int steps, Steering steering) {
+        TileSpace space = own.space();
+        TileShape shape = own.shape();
+        TileShape wanted = sized(shape, space, steps, steering);
         TilePlan plan = TilePlan.fitted(space, wanted, own.lanes());
         if (plan.shape().equals(shape)) {
             return own;

@@ -10,7 +10,7 @@ import dev.heddle.runtime.cpu.machine.Runs;
  * @param reach how far one step looks in either direction
  * @param wraps whether its ends meet
  */
-record TileAxis(int index, int extent, int lower, int upper, int reach, boolean wraps) {
+public record TileAxis(int index, int extent, int lower, int upper, int reach, boolean wraps) {
     static final TileAxis ABSENT = new TileAxis(-1, 1, 0, 1, 0, false);
 
     int span() {

@@ -29,7 +29,7 @@ final class TileChooser {
     // For 64 bytes of cells.
     private static final double PER_TAP = 1.3;
     private static final double PER_TAP_INTERLEAVED = 1.1;
-    private static final double PER_SHIFTED_TAP = 0.9;
+
     private static final double PER_SHIFTED_COPY = 5;
     private static final double PER_LINE = 1.7;
 
@@ -68,9 +68,8 @@ final class TileChooser {
 
     private @Nullable TilePlan cheapest(CpuSettings settings) {
         boolean asked = settings.schedule() == CpuSettings.Schedule.INTERLEAVED;
-        RowKernel interleaved =
-                space.placeless() && (asked || mayGainByInterleaving()) ? job.kernel.interleaved() : null;
-        boolean forced = settings.tile() != null || settings.schedule() != CpuSettings.Schedule.CHOSEN;
+        RowKernel interleaved = space.placeless() ? job.kernel.interleaved() : null;
+        boolean forced = settings.forcesTimeTiles();
         List<TilePlan> plans = new ArrayList<>();
         if (interleaved != null && settings.schedule() != CpuSettings.Schedule.TEMPORAL) {
             addPlans(plans, interleaved.lanes(), settings.tile());
@@ -88,15 +87,6 @@ final class TileChooser {
             }
         }
         return best;
-    }
-
-    /**
-     * Only plain rows have small bytes. Where a vector is shorter than a cache line, shifted loads cost too little to
-     * repay the shallow tiles of three axes.
-     */
-    private boolean mayGainByInterleaving() {
-        boolean repays = job.rank() < 3 || job.kernel.lanes() * widestCell >= 64;
-        return !job.kernel.isVectorised() || (repays && job.kernel.smallBytes() == null);
     }
 
     private void addPlans(List<TilePlan> plans, int lanes, @Nullable TileShape forced) {
@@ -175,8 +165,8 @@ final class TileChooser {
 
     private double work(boolean interleaved) {
         int taps = job.descriptor.taps().size();
-        double perShifted = job.kernel.isVectorised() ? PER_SHIFTED_TAP : PER_SHIFTED_COPY;
-        double loads = interleaved ? PER_TAP_INTERLEAVED * taps : PER_TAP * taps + perShifted * shiftedTaps;
+
+        double loads = interleaved ? PER_TAP_INTERLEAVED * taps : PER_TAP * taps + PER_SHIFTED_COPY * shiftedTaps;
         return (loads + PER_LINE * job.kernel.lines().size()) * widestCell / 64;
     }
 

@@ -5,7 +5,6 @@ import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.spi.cpu.Row;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -130,21 +129,6 @@ final class TileFields {
             HeapView grid = job.arrays[held.field.array()];
             held.ring.load(held.plane + y, x, grid, grid.cell(index), count);
         }
-    }
-
-    /** Whether the fields, which are all of bytes, have no other bits in these cells of a plain row. */
-    boolean bytesKeepTo(int bits, int y, int x, int count) {
-        int found = 0;
-        for (Held held : fields) {
-            found |= held.ring.bitsOfBytes(held.plane + y, x, count);
-        }
-        return (found & ~bits) == 0;
-    }
-
-    boolean fillsKeepTo(int bits) {
-        return Arrays.stream(fields)
-                .allMatch(
-                        held -> (job.descriptor.arrays().get(held.field.array()).fill() & ~bits) == 0);
     }
 
     void store(int y, int x, int[] index, int count) {

@@ -2,7 +2,7 @@ package dev.heddle.runtime.cpu.timetile;
 
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.TileShape;
-import dev.heddle.runtime.spi.cpu.CacheLines;
+import dev.heddle.runtime.cpu.storage.CacheLines;
 import dev.heddle.runtime.spi.cpu.Scratch;
 
 /**

@@ -29,7 +29,7 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
     record Field(int array, ElementType type, int result, int follows) {}
 
     /** Null if each step has to be a pass of its own. */
-    static @Nullable TileSpace of(Job job) {
+    public static @Nullable TileSpace ofStates(Job job) {
         List<Field> fields = new ArrayList<>();
         for (int result = 0; result < job.outputs.length; result++) {
             OptionalInt state = job.descriptor.results().get(result).state();
@@ -38,10 +38,16 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
             }
             fields.add(new Field(state.getAsInt(), job.resultTypes.get(result), result, followed(job, result)));
         }
-        TileSpace ofStates = job.rank() > 3 || job.tapsNothing ? null : holding(job, List.copyOf(fields), false);
-        if (ofStates == null || job.kernel.interior(1).usesIndices() || !job.safe.contains(job.space)) {
+        return job.rank() > 3 || job.tapsNothing ? null : holding(job, List.copyOf(fields), false);
+    }
+
+    /** The same with the coefficients too, where the JVM form then needs nothing but its rings. */
+    static @Nullable TileSpace of(Job job) {
+        TileSpace ofStates = ofStates(job);
+        if (ofStates == null || job.kernel.interior().usesIndices() || !job.safe.contains(job.space)) {
             return ofStates;
         }
+        List<Field> fields = new ArrayList<>(ofStates.fields);
         for (TapLine line : job.kernel.lines()) {
             if (position(fields, line.array()) < 0) {
                 fields.add(new Field(line.array(), job.arrays[line.array()].type(), -1, -1));

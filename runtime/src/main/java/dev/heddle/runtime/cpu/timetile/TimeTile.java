@@ -10,7 +10,7 @@ import dev.heddle.runtime.spi.cpu.Edges;
 import dev.heddle.runtime.spi.cpu.Row;
 import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.Scratch;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /**
  * Takes tiles through several steps while they are in cache, so that the states cross to memory once for all of them.
@@ -22,12 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimeTile {
     /** Computing this many idle vectors costs about as much as starting another row. */
-    private static final int IDLE_VECTORS = 6;
-
     private final Job job;
+
     private final TilePlan plan;
     private final int depth;
-    private final int pitch;
+
     private final int turn;
     private final TileAxis zAxis;
     private final TileAxis yAxis;
@@ -36,15 +35,8 @@ public final class TimeTile {
     private final RowRunner runner;
     private final Row row;
 
-    /** A form that computes whole vectors of a ring whatever they hold, if the kernel has one for this layout. */
-    private final @Nullable RowKernel general;
-
-    /** What each tile starts with in its place, and keeps until it loads a cell that is too large. */
-    private final @Nullable RowKernel small;
-
-    private @Nullable RowKernel bulk;
-
-    private final int lanes;
+    /** Computes whole rows of a ring whatever they hold, where it needs nothing but the rings. */
+    private final RowKernel bulk;
 
     private final int[] index;
     private final boolean countsSteps;
@@ -54,7 +46,7 @@ public final class TimeTile {
         this.job = job;
         this.plan = plan;
         this.depth = depth;
-        pitch = plan.pitch();
+
         turn = plan.turn();
         zAxis = plan.z();
         yAxis = plan.y();
@@ -62,10 +54,7 @@ public final class TimeTile {
         fields = new TileFields(job, plan, memory);
         runner = new RowRunner(job, workspace, fields.lineNumbers());
         row = runner.row();
-        general = plan.lanes() > 1 ? job.kernel.interleaved() : job.kernel.tiled();
-        RowKernel narrow = plan.lanes() == 1 && plan.space().placeless() ? job.kernel.smallBytes() : null;
-        small = narrow != null && fields.fillsKeepTo(narrow.cellBits()) ? narrow : null;
-        lanes = small != null ? small.lanes() : job.kernel.lanes();
+        bulk = plan.lanes() > 1 ? Objects.requireNonNull(job.kernel.interleaved()) : job.kernel.interior();
         index = new int[job.rank()];
         countsSteps = job.descriptor.scalars().stream().anyMatch(KernelDescriptor.Scalar::step);
         layout = plan.layout(0, plan.ringColumns());
@@ -91,7 +80,7 @@ public final class TimeTile {
         }
         layout = plan.layout(parts[0].xFrom(), parts[0].xTo());
         fields.moveTo(parts[0].yFrom(), layout);
-        bulk = small != null ? small : general;
+
         for (int front = zAxis.haloStart(z0, depth); front < z1 + depth * zAxis.reach(); front += turn) {
             advanceFront(front, z0, z1, parts);
         }
@@ -156,8 +145,7 @@ public final class TimeTile {
         if (plan.lanes() > 1) {
             computeRows(yFrom, rows, 0, layout.cells());
         } else {
-            int from = layout.position(xFrom) & -lanes;
-            computeRows(yFrom, rows, from, (layout.position(xTo) - from + lanes - 1) & -lanes);
+            computeRows(yFrom, rows, layout.position(xFrom), xTo - xFrom);
         }
         keepColumns(level, z, yFrom, rows, Math.max(part.xFrom(), xFrom - xAxis.reach()), xFrom);
         keepColumns(level, z, yFrom, rows, xTo, Math.min(part.xTo(), xTo + xAxis.reach()));
@@ -175,15 +163,12 @@ public final class TimeTile {
     }
 
     private void computeRows(int yFrom, int rows, int position, int count) {
-        // Vector code cannot fail, so it may run on across the gaps between the rows.
-        boolean asOne = lanes > 1 && pitch - count <= IDLE_VECTORS * lanes;
-        int cells = asOne ? (rows - 1) * pitch + count : count;
-        for (int y = yFrom; y < yFrom + (asOne ? 1 : rows); y++) {
-            for (int done = 0; done < cells; done += Scratch.MAX_RUN) {
+        for (int y = yFrom; y < yFrom + rows; y++) {
+            for (int done = 0; done < count; done += Scratch.MAX_RUN) {
                 fields.bindLines(row, y, position + done);
                 fields.bindResults(row, y, position + done);
-                row.count = Math.min(Scratch.MAX_RUN, cells - done);
-                (bulk != null ? bulk : job.kernel.interior(row.count)).run(row);
+                row.count = Math.min(Scratch.MAX_RUN, count - done);
+                bulk.run(row);
             }
         }
     }
@@ -200,9 +185,7 @@ public final class TimeTile {
                 if (level == 0) {
                     index[xAxis.index()] = column;
                     fields.load(y, x, index, count);
-                    if (small != null && !fields.bytesKeepTo(small.cellBits(), y, x, count)) {
-                        bulk = general;
-                    }
+
                 } else {
                     int from = Math.max(0, Math.min(count, xAxis.lower() - column));
                     int to = Math.max(from, Math.min(count, xAxis.upper() - column));
@@ -236,37 +219,10 @@ public final class TimeTile {
         index[xAxis.index()] = column;
         fields.bindLines(row, y, layout.position(x));
         if (level == depth) {
-            deliver(x, count);
+            runner.store(index, count);
         } else {
             fields.bindResults(row, y, layout.position(x));
             runner.compute(index, count);
         }
-    }
-
-    /** Computes a run of the last level straight into the outputs, so that memory is written meanwhile. */
-    private void deliver(int x, int count) {
-        if (bulk == null || count < lanes || !plan.space().placeless() || !runner.bindOutputs(index, count)) {
-            runner.store(index, count);
-            return;
-        }
-        int head = -layout.position(x) & (lanes - 1);
-        int middle = (count - head) & -lanes;
-        if (head > 0) {
-            runBulk(bulk, 0, lanes);
-        }
-        if (middle > 0) {
-            runBulk(bulk, head, middle);
-        }
-        if (head + middle < count) {
-            runBulk(bulk, count - lanes - (middle > 0 ? head : 0), lanes);
-        }
-    }
-
-    private void runBulk(RowKernel form, int skipped, int count) {
-        if (skipped > 0) {
-            runner.advance(skipped);
-        }
-        row.count = count;
-        form.run(row);
     }
 }

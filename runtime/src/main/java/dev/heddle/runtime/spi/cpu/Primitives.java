@@ -3,7 +3,6 @@ package dev.heddle.runtime.spi.cpu;
 import dev.heddle.runtime.format.ElementType;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Base64;
@@ -72,22 +71,6 @@ public final class Primitives {
             set(type, array, i, bits.get(i));
         }
         return array;
-    }
-
-    /** The bits that any of these bytes has. */
-    public static int union(byte[] array, int at, int count) {
-        ByteBuffer bytes = ByteBuffer.wrap(array, at, count).order(ByteOrder.nativeOrder());
-        long bits = 0;
-        int next = at;
-        for (; next <= at + count - Long.BYTES; next += Long.BYTES) {
-            bits |= bytes.getLong(next);
-        }
-        for (; next < at + count; next++) {
-            bits |= array[next];
-        }
-        bits |= bits >>> 32;
-        bits |= bits >>> 16;
-        return (int) (bits | (bits >>> 8)) & 0xFF;
     }
 
     /** Copies within an array. Where the JIT compiler sees the type, a short copy costs half as much. */

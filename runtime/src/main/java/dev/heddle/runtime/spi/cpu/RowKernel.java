@@ -10,7 +10,7 @@ public interface RowKernel {
      */
     void run(Row row);
 
-    /** The fewest elements that {@link #run} can take: 1, a vector's lanes, or 0 if this machine cannot run it well. */
+    /** How far apart the neighbours of a row lie: 1, or the pieces of an interleaved row. */
     default int lanes() {
         return 1;
     }
@@ -18,10 +18,5 @@ public interface RowKernel {
     /** Whether it needs the row's indices, and not only its lines. */
     default boolean usesIndices() {
         return true;
-    }
-
-    /** The bits that its cells may have, and that its results then keep to. */
-    default int cellBits() {
-        return -1;
     }
 }

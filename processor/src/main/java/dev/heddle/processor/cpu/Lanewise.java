@@ -1,0 +1,114 @@
+package dev.heddle.processor.cpu;
+
+import static dev.heddle.processor.ir.Exprs.cast;
+
+import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Intrinsic;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.LoopExpr;
+import dev.heddle.processor.lowering.KernelCode;
+import dev.heddle.processor.lowering.StraightLine;
+import dev.heddle.processor.passes.range.IntWidth;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Vectorises a {@link StraightLine}: each operation is done on all lanes. Lanes that belong to no element hold
+ * anything, which is harmless since no operation can fail.
+ */
+final class Lanewise {
+    /** A vector is a cache line on every processor. The C compiler cuts it into registers. */
+    static final int VECTOR_BYTES = 64;
+
+    private final StraightLine line;
+    private final IntWidth widths;
+
+    private Lanewise(StraightLine line) {
+        this.line = line;
+        this.widths = new IntWidth(Stream.concat(line.invariant().stream(), line.operations().stream())
+                .toList());
+    }
+
+    /** Nothing if the line is too long, or has an operation that vectors lack or that traps on some operands. */
+    static Optional<Lanewise> of(StraightLine line, int mostOperations) {
+        boolean suits = line.operations().size() <= mostOperations
+                && !KernelCode.dividesByVariable(new Body(List.copyOf(line.operations()), List.of()))
+                && line.operations().stream()
+                        .map(Stmt.Let::value)
+                        .noneMatch(value -> isRemainder(value) || countsBits(value));
+        return suits ? Optional.of(new Lanewise(line)) : Optional.empty();
+    }
+
+    /** Whether it is one of the floating-point remainders, which are loops. */
+    static boolean isRemainder(Expr operation) {
+        return (operation instanceof Expr.Call call && call.function() == Intrinsic.IEEE_REMAINDER)
+                || (operation instanceof Expr.Binary binary
+                        && binary.op() == BinaryOp.REMAINDER
+                        && binary.type().isFloating());
+    }
+
+    private static boolean countsBits(Expr operation) {
+        return operation instanceof Expr.Call call
+                && Set.of(Intrinsic.BIT_COUNT, Intrinsic.LEADING_ZEROS, Intrinsic.TRAILING_ZEROS)
+                        .contains(call.function());
+    }
+
+    /** The vector of the lanes' own numbers. */
+    static Expr ramp(Type type, int lanes) {
+        return new LoopExpr.Pack(IntStream.range(0, lanes)
+                .<Expr>mapToObj(lane -> new Const(type, lane))
+                .toList());
+    }
+
+    static Expr permute(Builder code, Expr first, Expr second, int lanes, IntUnaryOperator pick) {
+        return code.let(
+                "",
+                new LoopExpr.Permute(
+                        first,
+                        second,
+                        IntStream.range(0, lanes).map(pick).boxed().toList()));
+    }
+
+    StraightLine line() {
+        return line;
+    }
+
+    /** As many as fill a vector with the widest cell, while no value in between takes more than two vectors. */
+    int lanes(Stream<? extends Expr> cells) {
+        int widest = cells.mapToInt(cell -> cell.type().bytes()).max().orElseThrow();
+        for (Stmt.Let let : line.operations()) {
+            widest = Math.max(
+                    widest,
+                    widths.fitsShort(let.target()) ? 1 : let.target().type().bytes() / 2);
+        }
+        return VECTOR_BYTES / widest;
+    }
+
+    /** Emits one of the operations, given the values of its operands. */
+    Expr apply(Builder code, Stmt.Let operation, UnaryOperator<Expr> valueOf) {
+        Expr original = operation.value();
+        List<Expr> operands = original.operands().stream().map(valueOf).toList();
+        Expr value = original.withOperands(operands);
+        // The C compiler narrows the other operations by itself, once these are.
+        if (value.lanes() > 1
+                && original instanceof Expr.Binary binary
+                && Set.of(BinaryOp.ADD, BinaryOp.SUBTRACT, BinaryOp.MULTIPLY).contains(binary.op())
+                && Stream.of(operation.target(), binary.left(), binary.right()).allMatch(widths::fitsShort)) {
+            value = cast(
+                    Type.INT,
+                    new LoopExpr.Bounded(
+                            binary.op(), cast(Type.SHORT, operands.get(0)), cast(Type.SHORT, operands.get(1))));
+        }
+        return code.let("", value);
+    }
+}

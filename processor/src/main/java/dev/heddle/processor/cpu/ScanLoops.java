@@ -1,0 +1,185 @@
+package dev.heddle.processor.cpu;
+
+import static dev.heddle.processor.ir.Exprs.and;
+import static dev.heddle.processor.ir.Exprs.atLeast;
+import static dev.heddle.processor.ir.Exprs.atMost;
+import static dev.heddle.processor.ir.Exprs.cast;
+import static dev.heddle.processor.ir.Exprs.equal;
+import static dev.heddle.processor.ir.Exprs.greater;
+import static dev.heddle.processor.ir.Exprs.min;
+import static dev.heddle.processor.ir.Exprs.negate;
+import static dev.heddle.processor.ir.Exprs.notEqual;
+import static dev.heddle.processor.ir.Exprs.or;
+import static dev.heddle.processor.lowering.Loops.ONE;
+import static dev.heddle.processor.lowering.Loops.ZERO;
+import static dev.heddle.processor.lowering.Loops.assignAll;
+import static dev.heddle.processor.lowering.Loops.forRange;
+import static dev.heddle.processor.lowering.Loops.log2;
+import static dev.heddle.processor.lowering.Loops.minus;
+import static dev.heddle.processor.lowering.Loops.mutables;
+import static dev.heddle.processor.lowering.Loops.plus;
+import static dev.heddle.processor.lowering.Loops.shiftedDown;
+import static dev.heddle.processor.lowering.Loops.spread;
+import static dev.heddle.processor.lowering.Loops.wide;
+
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.loop.LoopStmt;
+import dev.heddle.processor.lowering.Parameters;
+import dev.heddle.processor.lowering.Words;
+import dev.heddle.runtime.format.Argument;
+import dev.heddle.runtime.format.CpuModule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Writes the running totals of a run of {@code EXTENT 0} values. They follow the first value of the second operand,
+ * which is the identity unless the scan {@code CONTINUES} an earlier run.
+ */
+final class ScanLoops {
+    private final Builder code = new Builder();
+    private final OperatorCode operator;
+    private final Parameters parameters;
+    private final Run source;
+    private final Run target;
+    private final Expr count;
+    private final List<Expr> carry;
+
+    private ScanLoops(OperatorCode operator) {
+        this.operator = operator;
+        parameters = operator.parameters();
+        source = Run.operand(parameters, 0);
+        target = Run.output(parameters);
+        count = parameters.get(Argument.Kind.EXTENT, 0, 0);
+        carry = Run.operand(parameters, 1).load(code, ZERO, 1);
+    }
+
+    static CpuProgram.Scheduled build(OperatorCode operator, Scratch scratch, boolean anyOrder) {
+        ScanLoops scan = new ScanLoops(operator);
+        boolean inVectors = anyOrder && operator.lanes() > 1;
+        if (inVectors) {
+            scan.inVectors();
+        } else {
+            scan.inOrder(scratch);
+        }
+        return new CpuProgram.Scheduled(
+                CpuModule.Schedule.SCAN, inVectors ? operator.lanes() : 1, 1, scan.code.statements());
+    }
+
+    /** A total is that before the last whole subtree, combined with that subtree. Blocks are done in registers. */
+    private void inOrder(Scratch scratch) {
+        Subtrees subtrees = new Subtrees(code, operator, scratch, 1);
+        Run before = scratch.take(operator.types(), Subtrees.MOST + 1);
+        before.store(code, ZERO, carry);
+        Expr continues = code.let("continues", notEqual(parameters.get(Argument.Kind.CONTINUES), ZERO));
+        List<Var> value = operator.variables(code, "subtree", 1);
+        Var i = code.mutable("i", ZERO);
+        int block = FoldLoops.BLOCK;
+        code.loop("values", values -> {
+            code.leaveIf(atLeast(i, count), values);
+            Runnable single = () -> {
+                assignAll(code, value, source.load(code, i, 1));
+                subtrees.push(value, i);
+            };
+            if (operator.lanes() == 1) {
+                single.run();
+            } else {
+                Expr startsBlock = and(equal(and(i, Const.of(block - 1)), ZERO), or(continues, greater(i, ZERO)));
+                code.when(
+                        and(startsBlock, atMost(i, plus(count, -block))),
+                        () -> {
+                            assignAll(code, value, block(i, before.load(code, subtrees.size(), 1)));
+                            subtrees.push(value, shiftedDown(i, Const.of(log2(block))));
+                            code.assign(i, plus(i, block - 1));
+                        },
+                        single);
+            }
+            Expr earlier = code.let("earlier", plus(subtrees.size(), -1));
+            code.when(
+                    or(continues, greater(earlier, ZERO)),
+                    () -> assignAll(code, value, operator.apply(code, before.load(code, earlier, 1), value)));
+            before.store(code, subtrees.size(), value);
+            target.store(code, i, value);
+            code.assign(i, plus(i, 1));
+        });
+    }
+
+    /** Writes all totals of a block but its last, and gives the block's own. */
+    private List<Expr> block(Expr first, List<Expr> before) {
+        source.prefetch(code, plus(wide(first), parameters.get(Argument.Kind.PREFETCH, 0, 0)));
+        List<List<Expr>> values = IntStream.range(0, FoldLoops.BLOCK)
+                .mapToObj(k -> source.load(code, plus(first, k), 1))
+                .toList();
+        List<List<Expr>> totals = new ArrayList<>(List.of(before));
+        for (int length = 1; length < values.size(); length++) {
+            int start = length - Integer.lowestOneBit(length);
+            totals.add(operator.apply(code, totals.get(start), operator.tree(code, values.subList(start, length))));
+            target.store(code, plus(first, length - 1), totals.get(length));
+        }
+        return operator.tree(code, values);
+    }
+
+    /** Sklansky's scan within each vector, between single values that bring the stores into alignment and end the run. */
+    private void inVectors() {
+        int lanes = operator.lanes();
+        List<Var> total = mutables(code, "total", carry);
+        Expr misalignment = cast(Type.INT, VectorStores.misalignment(code, target, 0, ZERO, lanes));
+        Expr from = code.let("from", min(count, and(negate(misalignment), Const.of(lanes - 1))));
+        Expr to = code.let("to", plus(from, and(minus(count, from), Const.of(-lanes))));
+        Expr streams = VectorStores.asked(parameters);
+        for (int i = 0; i < total.size(); i++) {
+            streams = code.let(
+                    "streams",
+                    and(streams, equal(VectorStores.misalignment(code, target, i, from, lanes), Const.of(0L))));
+        }
+        singly(total, ZERO, from);
+        List<Var> running = operator.variables(code, "running", lanes);
+        assignAll(code, running, total);
+        List<Expr> identity = operator.identity().stream()
+                .map(value -> spread(code, value, lanes))
+                .toList();
+        Expr bypass = streams;
+        forRange(code, "i", from, to, Const.of(lanes), i -> {
+            source.prefetch(code, plus(wide(i), parameters.get(Argument.Kind.PREFETCH, 0, 0)));
+            List<Expr> values = source.load(code, i, lanes);
+            for (int bit = 1; bit < lanes; bit *= 2) {
+                int half = bit;
+                values = operator.apply(
+                        code,
+                        operator.permute(
+                                code,
+                                values,
+                                identity,
+                                lanes,
+                                lane -> (lane & half) == 0 ? lanes + lane : (lane & -half) - 1),
+                        values);
+            }
+            List<Expr> totals = operator.apply(code, running, values);
+            code.when(bypass, () -> storeVector(i, totals, true), () -> storeVector(i, totals, false));
+            assignAll(
+                    code,
+                    running,
+                    operator.apply(code, running, operator.permute(code, values, values, lanes, lane -> lanes - 1)));
+        });
+        assignAll(code, total, operator.permute(code, running, running, 1, lane -> 0));
+        singly(total, to, count);
+        code.when(bypass, () -> code.add(new LoopStmt.Fence(false)));
+    }
+
+    private void storeVector(Expr position, List<Expr> totals, boolean streaming) {
+        for (int i = 0; i < totals.size(); i++) {
+            VectorStores.store(code, target, i, position, code.let("", Words.toCell(totals.get(i))), streaming);
+        }
+    }
+
+    private void singly(List<Var> total, Expr from, Expr to) {
+        forRange(code, "i", from, to, ONE, i -> {
+            assignAll(code, total, operator.apply(code, total, source.load(code, i, 1)));
+            target.store(code, i, total);
+        });
+    }
+}

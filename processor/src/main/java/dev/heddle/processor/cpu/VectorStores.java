@@ -1,0 +1,173 @@
+package dev.heddle.processor.cpu;
+
+import static dev.heddle.processor.ir.Exprs.and;
+import static dev.heddle.processor.ir.Exprs.atLeast;
+import static dev.heddle.processor.ir.Exprs.atMost;
+import static dev.heddle.processor.ir.Exprs.cast;
+import static dev.heddle.processor.ir.Exprs.equal;
+import static dev.heddle.processor.ir.Exprs.like;
+import static dev.heddle.processor.ir.Exprs.max;
+import static dev.heddle.processor.ir.Exprs.min;
+import static dev.heddle.processor.ir.Exprs.not;
+import static dev.heddle.processor.ir.Exprs.notEqual;
+import static dev.heddle.processor.ir.Exprs.or;
+import static dev.heddle.processor.lowering.Loops.ZERO;
+import static dev.heddle.processor.lowering.Loops.log2;
+import static dev.heddle.processor.lowering.Loops.minus;
+import static dev.heddle.processor.lowering.Loops.plus;
+import static dev.heddle.processor.lowering.Loops.shiftedDown;
+import static dev.heddle.processor.lowering.Loops.wide;
+
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.loop.LoopStmt;
+import dev.heddle.processor.ir.loop.Memory;
+import dev.heddle.processor.lowering.Parameters;
+import dev.heddle.runtime.format.Argument;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/**
+ * Stores vectors of results in some {@link Rows}. A row past the box lies on the box's last and is stored before it, so
+ * that no store needs a branch of its own.
+ */
+final class VectorStores {
+    private final Builder code;
+    private final Parameters parameters;
+    private final int lanes;
+    private final Scratch scratch;
+
+    /** Of each row: the outputs, from column 0. */
+    private final List<Run> outputs = new ArrayList<>();
+
+    private final Expr from;
+    private final Expr to;
+    private final Expr firstVector;
+    private final Expr streams;
+
+    VectorStores(Builder code, Rows rows, int lanes, Scratch scratch) {
+        this.code = code;
+        this.parameters = rows.parameters();
+        this.lanes = lanes;
+        this.scratch = scratch;
+        int last = parameters.rank() - 1;
+        from = code.let("from", cast(Type.LONG, parameters.get(Argument.Kind.LOWER, last)));
+        to = code.let("to", plus(from, wide(parameters.get(Argument.Kind.EXTENT, last))));
+        for (int row = 0; row < rows.count(); row++) {
+            List<Expr> offsets = rows.offsets(row);
+            outputs.add(Run.of(
+                    parameters.outputTypes(),
+                    parameters::output,
+                    i -> code.let("out row", minus(parameters.outputCell(i, offsets), from))));
+        }
+        firstVector = code.let("first vector", minus(from, misalignment(code, outputs.get(0), 0, from, lanes)));
+        Expr aligned = asked(parameters);
+        for (Run row : outputs) {
+            for (int i = 0; i < row.types().size(); i++) {
+                Expr fits = equal(misalignment(code, row, i, firstVector, lanes), Const.of(0L));
+                aligned = code.let("", and(aligned, or(fits, not(parameters.isKept(i)))));
+            }
+        }
+        streams = code.share("streams", aligned);
+    }
+
+    /** Whether the runtime asks for stores that bypass the caches. They also need alignment. */
+    static Expr asked(Parameters parameters) {
+        return notEqual(parameters.get(Argument.Kind.STREAMS), ZERO);
+    }
+
+    /** How many cells a position lies after the start of an aligned vector. */
+    static Expr misalignment(Builder code, Run run, int component, Expr position, int lanes) {
+        Var address = Var.value("address", Type.LONG);
+        Memory memory = run.memories().get(component);
+        code.add(new LoopStmt.Address(address, memory, run.cell(component, position)));
+        return and(shiftedDown(address, Const.of(log2(memory.type().bytes()))), like(address, lanes - 1));
+    }
+
+    /** Stores one component of a whole vector, past the caches if that holds and the vector is a cache line. */
+    static void store(Builder code, Run run, int component, Expr position, Expr cells, boolean streaming) {
+        Memory memory = run.memories().get(component);
+        Expr cell = run.cell(component, position);
+        boolean fillsLine = cells.lanes() * memory.type().bytes() == Lanewise.VECTOR_BYTES;
+        code.add(
+                streaming && fillsLine
+                        ? new LoopStmt.StreamOut(memory, cell, cells)
+                        : new LoopStmt.Store(memory, cell, List.of(cells)));
+    }
+
+    /** The box's first column. */
+    Expr from() {
+        return from;
+    }
+
+    Expr to() {
+        return to;
+    }
+
+    /** Where the vector starts that holds the first column. */
+    Expr firstVector() {
+        return firstVector;
+    }
+
+    /** The last column of the box at which a whole vector may be stored. */
+    Expr lastWhole() {
+        return min(plus(to, -1), plus(plus(to, wide(parameters.get(Argument.Kind.PADDING))), -lanes));
+    }
+
+    /** Takes the cells of each row and output. */
+    void whole(Expr x, List<List<Expr>> cells) {
+        code.when(
+                streams,
+                () -> eachKept((row, i) ->
+                        store(code, outputs.get(row), i, x, cells.get(row).get(i), true)),
+                () -> eachKept((row, i) -> {
+                    Run run = outputs.get(row);
+                    code.add(new LoopStmt.Prefetch(
+                            run.memories().get(i), run.cell(i, plus(x, parameters.get(Argument.Kind.PREFETCH, i, 1)))));
+                    store(code, run, i, x, cells.get(row).get(i), false);
+                }));
+    }
+
+    /** The same for a vector that may reach out of the box, whose neighbours there another thread may be writing. */
+    void clipped(Expr x, List<List<Expr>> cells) {
+        code.when(and(atLeast(x, from), atMost(x, lastWhole())), () -> whole(x, cells), () -> {
+            Expr skipped = code.let("skipped", max(minus(from, x), like(x, 0)));
+            Expr count = code.let("count", minus(min(minus(to, x), like(x, lanes)), skipped));
+            eachKept((row, i) -> part(outputs.get(row), i, x, cells.get(row).get(i), skipped, count));
+        });
+    }
+
+    /** Moves fewer than all lanes by way of scratch memory, in pieces of a power of two. */
+    private void part(Run output, int component, Expr x, Expr cells, Expr skipped, Expr count) {
+        Run room = scratch.take(List.of(cells.type()), lanes);
+        room.store(code, ZERO, List.of(cells));
+        for (int size = lanes / 2; size >= 1; size /= 2) {
+            int piece = size;
+            Expr lane = plus(skipped, and(count, like(count, -2L * piece)));
+            code.when(
+                    notEqual(and(count, like(count, piece)), like(count, 0)),
+                    () -> store(
+                            code,
+                            output,
+                            component,
+                            plus(x, lane),
+                            room.load(code, lane, piece).get(0),
+                            false));
+        }
+    }
+
+    private void eachKept(BiConsumer<Integer, Integer> rowAndOutput) {
+        for (int i = 0; i < parameters.outputTypes().size(); i++) {
+            int output = i;
+            code.when(parameters.isKept(output), () -> {
+                for (int row = outputs.size() - 1; row >= 0; row--) {
+                    rowAndOutput.accept(row, output);
+                }
+            });
+        }
+    }
+}

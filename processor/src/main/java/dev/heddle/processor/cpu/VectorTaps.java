@@ -1,0 +1,185 @@
+package dev.heddle.processor.cpu;
+
+import static dev.heddle.processor.ir.Exprs.cast;
+import static dev.heddle.processor.ir.Exprs.like;
+import static dev.heddle.processor.ir.Exprs.max;
+import static dev.heddle.processor.ir.Exprs.min;
+import static dev.heddle.processor.ir.Exprs.negate;
+import static dev.heddle.processor.ir.Exprs.select;
+import static dev.heddle.processor.lowering.Loops.loadCell;
+import static dev.heddle.processor.lowering.Loops.loadLanes;
+import static dev.heddle.processor.lowering.Loops.minus;
+import static dev.heddle.processor.lowering.Loops.plus;
+import static dev.heddle.processor.lowering.Loops.times;
+import static dev.heddle.processor.lowering.Loops.wide;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Exprs;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.LoopExpr;
+import dev.heddle.processor.ir.loop.LoopStmt;
+import dev.heddle.processor.lowering.Offsets;
+import dev.heddle.processor.lowering.Parameters;
+import dev.heddle.processor.lowering.Words;
+import dev.heddle.runtime.format.Argument;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Loads the taps of a vector of elements. A load may run up to a vector past either end of its row, where the runtime
+ * leaves room. In the rim, the lanes that did are then replaced with those of a second load, which the edge places.
+ */
+final class VectorTaps {
+    /** The taps of one vector in each of some rows. */
+    interface Source {
+        Expr value(Tap tap, int row);
+    }
+
+    private record Cell(Lines.Line line, int column) {}
+
+    private final Builder code;
+    private final Parameters parameters;
+    private final Lines lines;
+    private final List<Tap> taps;
+    private final int lanes;
+
+    VectorTaps(Builder code, Parameters parameters, Lines lines, List<Tap> taps, int lanes) {
+        this.code = code;
+        this.parameters = parameters;
+        this.lines = lines;
+        this.taps = taps;
+        this.lanes = lanes;
+    }
+
+    /** The first column at which no lane needs the boundary. */
+    Expr firstPlain() {
+        return Const.of(taps.stream()
+                .filter(VectorTaps::mayLeave)
+                .mapToLong(tap -> -Lines.column(tap))
+                .max()
+                .orElse(Integer.MIN_VALUE));
+    }
+
+    /** The last such column, up to a limit. */
+    Expr lastPlain(Expr limit) {
+        Map<Array.Parameter, Integer> reach = new LinkedHashMap<>();
+        taps.stream()
+                .filter(tap -> mayLeave(tap) && Lines.column(tap) > 0)
+                .forEach(tap -> reach.merge(tap.array(), Lines.column(tap), Math::max));
+        return reach.entrySet().stream()
+                .map(array -> plus(width(array.getKey()), -array.getValue() - lanes))
+                .reduce(limit, Exprs::min);
+    }
+
+    /** Asks ahead in the line of each array that is reached first. The others have been in cache since they were that. */
+    void prefetch(Expr x, int rows) {
+        Map<Array.Parameter, Tap> leading = new LinkedHashMap<>();
+        taps.forEach(tap -> leading.merge(
+                tap.array(), tap, (one, other) -> Arrays.compare(offsets(one), offsets(other)) >= 0 ? one : other));
+        leading.forEach((array, tap) -> IntStream.range(0, rows)
+                .mapToObj(row -> lines.of(tap, row))
+                .distinct()
+                .forEach(line -> code.add(new LoopStmt.Prefetch(
+                        parameters.cells(array),
+                        plus(plus(line.start(), parameters.get(Argument.Kind.PREFETCH, array.position(), 0)), x)))));
+    }
+
+    Source plain(Expr x) {
+        return once(cell -> load(cell.line(), plus(x, cell.column())));
+    }
+
+    Source rim(Expr x) {
+        return once(cell -> {
+            Lines.Line line = cell.line();
+            Expr first = code.let("first", plus(x, cell.column()));
+            Expr value = loadNear(line, first);
+            if (cell.column() < 0 && edge(line.array()) != Edge.THROW) {
+                value = select(lanesBelow(negate(first)), before(line, first), value);
+            } else if (cell.column() > 0 && edge(line.array()) != Edge.THROW) {
+                value = select(lanesBelow(minus(width(line.array()), first)), value, after(line, first));
+            }
+            return select(line.present(), value, fill(line.array()));
+        });
+    }
+
+    private Source once(Function<Cell, Expr> loader) {
+        Map<Cell, Expr> loaded = new HashMap<>();
+        return (tap, row) -> loaded.computeIfAbsent(
+                new Cell(lines.of(tap, row), Lines.column(tap)),
+                cell -> code.share(Offsets.name(tap), Words.fromCell(tap.type(), loader.apply(cell))));
+    }
+
+    /** What lanes from this column on hold where they lie before the row. */
+    private Expr before(Lines.Line line, Expr first) {
+        return switch (edge(line.array())) {
+            case CLAMP -> loadCell(code, parameters.cells(line.array()), line.start());
+            case WRAP -> loadNear(line, plus(first, width(line.array())));
+            case REFLECT -> descending(line, plus(negate(first), -1));
+            case MIRROR -> descending(line, negate(first));
+            case CONSTANT, THROW -> fill(line.array());
+        };
+    }
+
+    private Expr after(Lines.Line line, Expr first) {
+        Expr width = width(line.array());
+        return switch (edge(line.array())) {
+            case CLAMP -> loadCell(code, parameters.cells(line.array()), plus(line.start(), plus(width, -1)));
+            case WRAP -> loadNear(line, minus(first, width));
+            case REFLECT -> descending(line, minus(plus(times(width, 2), -1), first));
+            case MIRROR -> descending(line, minus(plus(times(width, 2), -2), first));
+            case CONSTANT, THROW -> fill(line.array());
+        };
+    }
+
+    private Expr descending(Lines.Line line, Expr highest) {
+        Expr ascending = loadNear(line, plus(highest, 1 - lanes));
+        return Lanewise.permute(code, ascending, ascending, lanes, lane -> lanes - 1 - lane);
+    }
+
+    /** A vector that would lie wholly outside the row has no lane that counts, so a nearer one does as well. */
+    private Expr loadNear(Lines.Line line, Expr first) {
+        return load(line, min(max(first, like(first, -lanes)), width(line.array())));
+    }
+
+    private Expr load(Lines.Line line, Expr first) {
+        return loadLanes(code, parameters.cells(line.array()), plus(line.start(), first), lanes);
+    }
+
+    private Expr lanesBelow(Expr count) {
+        Type type =
+                lanes == Lanewise.VECTOR_BYTES ? Type.BYTE : lanes == Lanewise.VECTOR_BYTES / 2 ? Type.SHORT : Type.INT;
+        Expr clipped = min(max(count, like(count, 0)), like(count, lanes));
+        return new LoopExpr.Bounded(BinaryOp.LESS, Lanewise.ramp(type, lanes), cast(type, clipped));
+    }
+
+    private Expr width(Array.Parameter array) {
+        return wide(parameters.extent(array, array.rank() - 1));
+    }
+
+    private static Expr fill(Array.Parameter array) {
+        return Words.toCell(array.fill());
+    }
+
+    private static Edge edge(Array.Parameter array) {
+        return array.edges().get(array.rank() - 1);
+    }
+
+    private static boolean mayLeave(Tap tap) {
+        return edge(tap.array()) != Edge.THROW;
+    }
+
+    private static int[] offsets(Tap tap) {
+        return tap.subscripts().stream().mapToInt(Tap.Subscript::offset).toArray();
+    }
+}

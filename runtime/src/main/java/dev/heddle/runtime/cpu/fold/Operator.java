@@ -1,0 +1,33 @@
+package dev.heddle.runtime.cpu.fold;
+
+import dev.heddle.runtime.cpu.machine.Workspace;
+import dev.heddle.runtime.cpu.rows.Job;
+import dev.heddle.runtime.spi.cpu.Strip;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel's operator on one thread, applied to many values at once and in the promised order. */
+interface Operator {
+    static Operator of(Job job, Workspace workspace) {
+        return job.isNative ? new NativeOperator(job, workspace) : new JvmOperator(job, workspace);
+    }
+
+    /** Combines two strips that start at cell 0, cell by cell. The target may be either. */
+    void combine(Strip left, Strip right, Strip target, int count);
+
+    /** Folds each of some rows into one cell of the target, from a cell on. Cells after those may be overwritten. */
+    void foldRows(Strip values, int distance, int rows, int width, Strip target, int at);
+
+    /** Folds each column of some rows into one cell of the target. Cells after those may be overwritten. */
+    void foldColumns(Strip values, int distance, int rows, int width, Strip target);
+
+    /** How many long rows {@link #foldColumns} should be given at once. */
+    int rowsAtOnce();
+
+    /**
+     * Writes the running totals of an aligned run. The last of a run whose length is a power of two is right only if the
+     * run is the first.
+     *
+     * @param carry holds in its first cell the total before the run; null for the first run
+     */
+    void scan(Strip source, int count, @Nullable Strip carry, Strip target);
+}

@@ -1,0 +1,98 @@
+package dev.heddle.runtime.cpu.machine;
+
+import dev.heddle.runtime.cpu.binary.Bridge;
+import dev.heddle.runtime.spi.cpu.KernelFault;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's calls of native code, which cross into it together. While they run their arrays are pinned, and on JDK 17
+ * that holds up every collection, so the queue is emptied whenever it has a millisecond or so of work.
+ */
+public final class CallQueue {
+    /** In operations, roughly. */
+    public static final long MOST_WORK = 1 << 22;
+
+    /** The memory whose cell 0 takes the number of a failure, plus {@link #FIRST_SITE}. */
+    public static final int FAILURE = 0;
+
+    public static final int FIRST_SITE = 1;
+
+    private long[] program = new long[256];
+    private int end = 1;
+    private @Nullable Object[] memories = new Object[8];
+    private int memoryCount = 1;
+    private long work;
+    private long[] scratch = new long[0];
+
+    /** Starts a call, whose arguments follow. */
+    public void begin(long entry, int arguments, long operations) {
+        if (work + operations > MOST_WORK) {
+            flush();
+        }
+        work += operations;
+        if (end + 2 + arguments > program.length) {
+            program = Arrays.copyOf(program, 2 * (end + 2 + arguments));
+        }
+        add(entry);
+        add(arguments);
+    }
+
+    public void add(long argument) {
+        program[end++] = argument;
+    }
+
+    /** The argument that stands for a primitive array. One that is null must not be touched. */
+    public int memory(@Nullable Object array) {
+        if (array == null) {
+            return FAILURE;
+        }
+        for (int number = 1; number < memoryCount; number++) {
+            if (memories[number] == array) {
+                return number;
+            }
+        }
+        if (memoryCount == memories.length) {
+            memories = Arrays.copyOf(memories, 2 * memoryCount);
+        }
+        memories[memoryCount] = array;
+        return memoryCount++;
+    }
+
+    /** The argument for this thread's scratch memory. */
+    public int scratch(int longs) {
+        if (scratch.length < longs) {
+            scratch = new long[longs];
+        }
+        return memory(scratch);
+    }
+
+    /**
+     * Runs the calls.
+     *
+     * @throws KernelFault where Java would throw
+     */
+    public void flush() {
+        if (end == 1) {
+            return;
+        }
+        try {
+            memories[FAILURE] = program;
+            Bridge.run(memories, memoryCount, end);
+            if (program[0] != 0) {
+                throw new KernelFault((int) program[0] - FIRST_SITE);
+            }
+        } finally {
+            clear();
+        }
+    }
+
+    /** Forgets the calls, and the arrays that they hold on to. */
+    void clear() {
+        Arrays.fill(memories, 1, memoryCount, null);
+        program[0] = 0;
+        end = 1;
+        memoryCount = 1;
+        work = 0;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.heddle.runtime.cpu.steps;
+
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.cpu.machine.Workers;
+import dev.heddle.runtime.cpu.rows.Job;
+import dev.heddle.runtime.cpu.storage.Copies;
+import dev.heddle.runtime.cpu.storage.HeapStorage;
+import dev.heddle.runtime.cpu.timetile.TileSpace;
+import dev.heddle.runtime.format.KernelDescriptor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The two grids between which each computed state goes back and forth: its own, and a partner.
+ *
+ * <p>The partner is a spare copy, unless another state only takes over this one's last value and is read at its own cell.
+ * Then a step writes over that follower, and the two trade places.
+ */
+final class Buffers {
+    private final Workers workers;
+    private final Launch launch;
+
+    /** Per result; null for a follower. */
+    private final List<@Nullable View> states;
+
+    private final List<@Nullable View> partners;
+
+    /** Per result, the one that follows it, or -1. */
+    private final int[] followers;
+
+    /** A follower's cells outside the index space, which are put aside while it stands in for its leader. */
+    private final List<Aside> aside = new ArrayList<>();
+
+    private record Aside(View cells, View copy) {}
+
+    /** Takes all the memory that it needs before it writes any state. */
+    Buffers(Workers workers, Job job, Spares spares, boolean mayFollow) {
+        this.workers = workers;
+        this.launch = job.launch;
+        states = new ArrayList<>(launch.outputs());
+        followers = new int[states.size()];
+        Arrays.fill(followers, -1);
+        for (int result = 0; mayFollow && result < followers.length; result++) {
+            int leader = TileSpace.followed(job, result);
+            if (leader >= 0 && mayTrade(job, state(leader), state(result))) {
+                followers[leader] = result;
+                states.set(result, null);
+            }
+        }
+        List<@Nullable View> unfollowed = new ArrayList<>(states);
+        for (int result = 0; result < followers.length; result++) {
+            if (followers[result] >= 0) {
+                unfollowed.set(result, null);
+                for (View cells : outside(state(followers[result]))) {
+                    aside.add(new Aside(cells, spares.allocate(cells)));
+                }
+            }
+        }
+        partners = spares.like(unfollowed);
+        for (Aside cells : aside) {
+            Copies.copy(workers, cells.cells, cells.copy);
+        }
+        for (int result = 0; result < followers.length; result++) {
+            if (followers[result] >= 0) {
+                partners.set(result, state(followers[result]));
+            }
+            // No step writes these cells, but every step may read them.
+            List<View> from = outside(states.get(result));
+            List<View> to = outside(partners.get(result));
+            for (int i = 0; i < from.size(); i++) {
+                Copies.copy(workers, from.get(i), to.get(i));
+            }
+        }
+    }
+
+    /** The launch that reads the states after so many turns, with the scalars as they are after so many steps. */
+    Launch turn(int turns, int steps) {
+        KernelDescriptor kernel = launch.descriptor();
+        List<@Nullable View> from = turns % 2 == 0 ? states : partners;
+        List<@Nullable View> to = turns % 2 == 0 ? partners : states;
+        List<View> arrays = new ArrayList<>(launch.arrays());
+        for (int result = 0; result < followers.length; result++) {
+            View read = from.get(result);
+            if (read != null) {
+                arrays.set(kernel.results().get(result).state().orElseThrow(), read);
+            }
+            if (followers[result] >= 0) {
+                arrays.set(
+                        kernel.results().get(followers[result]).state().orElseThrow(),
+                        Objects.requireNonNull(to.get(result)));
+            }
+        }
+        long[] scalars = new long[launch.scalars().length];
+        kernel.advance(launch.scalars(), steps, scalars);
+        return new Launch(launch.kernel(), arrays, scalars, to, launch.space());
+    }
+
+    /** Leaves each state in its own grid. */
+    void finish(int turns) {
+        for (int result = 0; turns % 2 == 1 && result < followers.length; result++) {
+            View state = states.get(result);
+            View partner = partners.get(result);
+            if (state == null || partner == null) {
+                continue;
+            }
+            if (HeapStorage.isAllOf(state) && HeapStorage.isAllOf(partner)) {
+                ((HeapStorage) state.storage()).swap((HeapStorage) partner.storage());
+            } else if (followers[result] >= 0) {
+                Copies.exchange(workers, partner.slice(launch.space()), state.slice(launch.space()));
+            } else {
+                Copies.copy(workers, partner.slice(launch.space()), state.slice(launch.space()));
+            }
+        }
+        for (Aside cells : aside) {
+            Copies.copy(workers, cells.copy, cells.cells);
+        }
+    }
+
+    private static boolean mayTrade(Job job, View leader, View follower) {
+        return job.kernel.isOptimised() && Arrays.equals(leader.shape(), follower.shape());
+    }
+
+    private View state(int result) {
+        return Objects.requireNonNull(launch.outputs().get(result));
+    }
+
+    /** The slabs of a view around the index space. */
+    private List<View> outside(@Nullable View view) {
+        List<View> slabs = new ArrayList<>();
+        Box space = launch.space();
+        View rest = view;
+        for (int axis = 0; rest != null && axis < space.rank(); axis++) {
+            if (space.lower(axis) > 0) {
+                slabs.add(rest.slice(axis, 0, space.lower(axis), 1));
+            }
+            if (space.upper(axis) < rest.extent(axis)) {
+                slabs.add(rest.slice(axis, space.upper(axis), rest.extent(axis), 1));
+            }
+            rest = rest.slice(axis, space.lower(axis), space.upper(axis), 1);
+        }
+        return slabs;
+    }
+}
