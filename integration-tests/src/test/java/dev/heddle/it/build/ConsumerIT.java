@@ -31,6 +31,8 @@ class ConsumerIT {
     private static final Path MANUAL = ChildProcess.ROOT.resolve("docs/build-setup.md");
     private static final String COPY_DEPENDENCIES =
             "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
+    private static final String NATIVE = "-Dheddle.cpu.code=native";
+    private static final String NO_CLANG = "-Dheddle.cpu.clang=off";
 
     private Path project;
 
@@ -53,6 +55,18 @@ class ConsumerIT {
     @ValueSource(strings = {"cpu", "reference"})
     void agreesWithItsOwnMethods(String device) {
         assertThat(application("-Dheddle.device=" + device).run().success()).startsWith("8 shapes agree on " + device);
+    }
+
+    @Test
+    void runsNativeCodeWithNoCompilerAtHand() throws IOException {
+        Tools.requireLinux();
+        try (JarFile jar = new JarFile(project.resolve("target/weather-1.jar").toFile())) {
+            assertThat(jar.stream().map(JarEntry::getName))
+                    .filteredOn(name -> name.matches(".*\\.linux-x86_64-avx(2|512)\\.so"))
+                    .hasSize(4);
+        }
+        assertThat(application("-Dheddle.device=cpu", NATIVE, NO_CLANG).run().success())
+                .startsWith("8 shapes agree on cpu");
     }
 
     @Test
@@ -89,24 +103,33 @@ class ConsumerIT {
     void plainJavacIsEnoughForTheCpu(@TempDir Path classes) {
         javac(classes, "-processorpath", processorPath()).run().success();
 
-        assertThat(java(classes, "-Dheddle.device=cpu").run().success()).startsWith("8 shapes agree on cpu");
+        assertThat(java(classes, "-Dheddle.device=cpu", NO_CLANG).run().success())
+                .containsOnlyOnce("slower JVM form")
+                .contains("8 shapes agree on cpu");
+        Tools.program("clang-19");
+        assertThat(java(classes, "-Dheddle.device=cpu", NATIVE, "-Dheddle.cache=off")
+                        .run()
+                        .success())
+                .startsWith("8 shapes agree on cpu");
     }
 
     @Test
-    void aNamedModuleRunsWithTheVectorApi(@TempDir Path directory) throws IOException {
+    void aNamedModuleRunsNativeCode(@TempDir Path directory) throws IOException {
         Path copy = Consumers.copy("project", directory);
         Path sources = copy.resolve("src/main/java");
         Files.writeString(
                 sources.resolve("module-info.java"),
                 "module demo { requires dev.heddle.runtime; requires dev.heddle.annotations; }");
-        maven(copy, "compile").run().success();
+        maven(copy, "process-classes", "-Dheddle.cuda=off", "-Dheddle.amd=off")
+                .run()
+                .success();
 
         String modules = copy.resolve("target/classes") + File.pathSeparator + project.resolve("target/dependency");
-        assertThat(ChildProcess.of(ChildProcess.jdkTool("java"), "--add-modules=jdk.incubator.vector")
+        assertThat(ChildProcess.of(ChildProcess.jdkTool("java"), NATIVE, NO_CLANG)
                         .with("-Dheddle.device=cpu", "-p", modules, "-m", "demo/demo.Main")
                         .run()
                         .success())
-                .contains("8 shapes agree on cpu", "Vector API");
+                .contains("8 shapes agree on cpu");
     }
 
     /** As in an IDE that has the generated launcher from an earlier build, and annotation processing switched off. */
@@ -154,23 +177,29 @@ class ConsumerIT {
     @Test
     void helpDescribesTheGoalsAndOptions() {
         assertThat(maven(project, "heddle:help", "-Ddetail").run().success())
-                .contains("heddle:compile", "heddle:test-compile", "NVIDIA and AMD", "heddle.cudaArchitectures");
+                .contains(
+                        "heddle:compile",
+                        "heddle:test-compile",
+                        "machine code",
+                        "heddle.cudaArchitectures",
+                        "heddle.cpuTargets");
     }
 
     @Test
     void gradleBuildsAndRunsItAsTheManualShows(@TempDir Path directory) throws IOException {
+        Tools.program("clang-19");
         Path copy = Consumers.copy("project", directory);
         String output = ChildProcess.of(Tools.program("gradle"), "run", "--offline", "--no-daemon")
                 .with("--gradle-user-home", directory.resolve("home"), "-Dmaven.repo.local=" + REPOSITORY)
                 .with("-PheddleVersion=" + Consumers.VERSION)
                 .environment("JAVA_HOME", ChildProcess.JDK)
-                .environment("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+                .environment("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -Dheddle.cache=off " + NATIVE)
                 .environment("HEDDLE_DEVICE", "cpu")
                 .in(copy)
                 .run()
                 .success();
 
-        assertThat(output).contains("8 shapes agree on cpu", "Vector API");
+        assertThat(output).contains("8 shapes agree on cpu");
         assertThat(Files.readString(MANUAL))
                 .containsIgnoringWhitespaces(Files.readString(copy.resolve("build.gradle")));
     }
@@ -196,7 +225,7 @@ class ConsumerIT {
                 libraries());
         for (Object[] program : new Object[][] {{"-jar", shaded}, {"-cp", separateJars, "forecast.Forecast"}}) {
             ChildProcess java = ChildProcess.of(jdk.resolve("bin/java"), "--enable-native-access=ALL-UNNAMED")
-                    .with("--add-modules=jdk.incubator.vector")
+                    .with(NATIVE, NO_CLANG)
                     .with("-Dorg.bytedeco.javacpp.cachedir=" + Files.createTempDirectory(directory, "cache"))
                     .with(program);
             assertThat(java.environment("HEDDLE_DEVICE", "cpu").run().success()).contains("energy 13.5 on cpu");
@@ -212,7 +241,8 @@ class ConsumerIT {
 
         assertThat(project.resolve("target/heddle/report.html"))
                 .content()
-                .contains("Weather.drift", "Weather.energy", "u[y][x] * u[y][x] - 0.25f;", "<th>sm_120</th>");
+                .contains("Weather.drift", "Weather.energy", "u[y][x] * u[y][x] - 0.25f;", "<th>sm_120</th>")
+                .contains("native code on linux-x86_64-avx2, linux-x86_64-avx512", "CPU C", "binary_Library_entry");
     }
 
     @Test
@@ -221,6 +251,7 @@ class ConsumerIT {
         String output = maven(copy, "heddle:tune", "-Dheddle.cuda=off", "-Dheddle.amd=off", "-Dheddle.device=cpu")
                 .with(
                         "-Dheddle.mainClass=demo.Main",
+                        "-Dheddle.vectorApi=true",
                         "-Dheddle.tune.totalSeconds=5",
                         "-Dheddle.jvmArguments=-ea,-Dheddle.profile")
                 .run()
@@ -229,7 +260,7 @@ class ConsumerIT {
         assertThat(output).contains("Tuned Weather.drift (1x1)", "8 shapes agree on cpu", "Heddle profile of cpu");
         Path resources = copy.resolve("src/main/resources/META-INF/heddle");
         assertThat(resources.toFile().list()).containsExactly("tuning.txt");
-        assertThat(resources.resolve("tuning.txt")).content().contains("kernel=demo.Weather/drift-0", "Vector API");
+        assertThat(resources.resolve("tuning.txt")).content().contains("kernel=demo.Weather/drift-0", "device=cpu");
     }
 
     private static void assumeNoDriver() {
@@ -249,12 +280,13 @@ class ConsumerIT {
         return Consumers.maven(REPOSITORY, project, arguments);
     }
 
-    private ChildProcess application(String option) {
-        return java(project.resolve("target/weather-1.jar"), option);
+    private ChildProcess application(String... options) {
+        return java(project.resolve("target/weather-1.jar"), options);
     }
 
-    private ChildProcess java(Path classes, String option) {
-        return ChildProcess.of(ChildProcess.jdkTool("java"), "--enable-native-access=ALL-UNNAMED", option)
+    private ChildProcess java(Path classes, String... options) {
+        return ChildProcess.of(ChildProcess.jdkTool("java"), "--enable-native-access=ALL-UNNAMED")
+                .with((Object[]) options)
                 .with("-cp", classes + File.pathSeparator + libraries(), "demo.Main");
     }
 

@@ -45,6 +45,20 @@ class DoctorIT {
     }
 
     @Test
+    void saysWhichFormTheCpuRunsAndWhy() {
+        Tools.requireLinux();
+        Path java = ChildProcess.jdkTool("java");
+        assertThat(ChildProcess.of(java, "-Dheddle.cpu.clang=off", "-jar", JAR, "cpu")
+                        .run()
+                        .success())
+                .containsPattern("(?m)^cpu +ok .*its code is native avx(2|512)$");
+        assertThat(ChildProcess.of(java, "-Dos.arch=riscv64", "-jar", JAR, "cpu")
+                        .run()
+                        .success())
+                .contains("its code is JVM, since Heddle has no native code for Linux on riscv64");
+    }
+
+    @Test
     void aDeviceThatIsNamedMustBeThere() {
         assertThat(doctor(JAR).with("cuda:7").run().failure()).containsPattern("(?m)^cuda:7 +missing ");
     }

@@ -32,12 +32,12 @@ class DamagedJar {
                 ".* in format " + newer + ", .* up to " + Format.VERSION + "\\. Upgrade heddle-runtime\\.");
     }
 
-    /** Whichever of its classes, binaries and sources this device loads. */
+    /** Whichever of its classes, binaries and sources this device loads. The bridge is no one kernel's. */
     @ParameterizedTest
     @ValueSource(ints = {0, 50, 99})
     void truncatedCodeIsAnException(int percent) {
         assertRefused(
-                "(?!.*\\.(kernel|sha256|binaries)$).*",
+                "(?!.*\\.(kernel|sha256|binaries)$|.*/bridge-).*",
                 code -> Arrays.copyOf(code, code.length * percent / 100),
                 System.getProperty("heddle.device").equals("opencl")
                         ? "(?s).*Chores.total.*"

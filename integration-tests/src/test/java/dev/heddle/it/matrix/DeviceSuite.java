@@ -2,6 +2,7 @@ package dev.heddle.it.matrix;
 
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,9 +14,13 @@ final class DeviceSuite {
     private DeviceSuite() {}
 
     static ChildProcess on(String device, String classPath, String... jvmOptions) {
+        return on(ChildProcess.JDK, device, classPath, jvmOptions);
+    }
+
+    static ChildProcess on(Path jdk, String device, String classPath, String... jvmOptions) {
         List<String> options = new ArrayList<>(List.of(jvmOptions));
         options.addAll(List.of("-Dheddle.test.devices=" + device, "-Dheddle.cache=off"));
-        return ChildJvm.junit(classPath, options.toArray()).with("--include-tag=device");
+        return ChildJvm.junit(jdk, classPath, options.toArray()).with("--include-tag=device");
     }
 
     /** Runs a suite that must pass, says how long it took, and returns its output. */

@@ -29,6 +29,8 @@ public final class CompilerOptions {
                 "-fno-vectorize",
                 "-fno-slp-vectorize",
                 "-fvisibility=hidden",
+                // The driver of clang 15 refuses this value, which its compiler knows.
+                "-Xclang",
                 "-ffp-contract=fast-honor-pragmas",
                 "-Wframe-larger-than=" + MAX_CPU_FRAME_BYTES,
                 "-Werror=frame-larger-than",
