@@ -4,18 +4,20 @@ HALIDE_FLAGS ?= -isystem /usr/include/halide14 -lHalide14
 NVCC ?= nvcc
 # Machine code for the H100, whose tuning CUB then uses, and PTX for every other card.
 NVCC_TARGETS ?= -gencode arch=compute_90,code=sm_90 -gencode arch=compute_75,code=compute_75
+HEADERS = $(wildcard *.h)
+CPU_FLAGS = -std=c++17 -Wall -Wextra -march=native -ffp-contract=off -fopenmp
 
 .PHONY: cpu gpu
-cpu: $(OUT)/openmp $(OUT)/halide
+cpu: $(OUT)/bandwidth $(OUT)/openmp $(OUT)/halide
 gpu: $(OUT)/jax $(OUT)/cuda
 
-$(OUT)/openmp: openmp.cpp peer.h stencils.h Makefile | $(OUT)
-	$(CXX) -std=c++17 -Wall -Wextra -O3 -march=native -ffp-contract=off -fopenmp $< -o $@
+$(OUT)/bandwidth $(OUT)/openmp: $(OUT)/%: %.cpp $(HEADERS) Makefile | $(OUT)
+	$(CXX) $(CPU_FLAGS) -O3 $< -o $@
 
-$(OUT)/halide: halide.cpp peer.h stencils.h Makefile | $(OUT)
-	$(CXX) -std=c++17 -Wall -Wextra -O2 -pthread $< $(HALIDE_FLAGS) -o $@
+$(OUT)/halide: halide.cpp $(HEADERS) Makefile | $(OUT)
+	$(CXX) $(CPU_FLAGS) -O2 -fvect-cost-model=dynamic $< $(HALIDE_FLAGS) -o $@
 
-$(OUT)/cuda: cuda.cu peer.h stencils.h Makefile | $(OUT)
+$(OUT)/cuda: cuda.cu $(HEADERS) Makefile | $(OUT)
 	$(NVCC) -std=c++17 -O2 --fmad=false --threads 2 $(NVCC_TARGETS) -Xcompiler -static-libstdc++,-static-libgcc $< -o $@
 
 $(OUT)/jax: jax_peer.py | $(OUT)

@@ -4,21 +4,29 @@
 
 #include <map>
 
-#include "stencils.h"
+#include "tiles.h"
 
 using namespace Halide;
 
-// The fastest of the tiles that were tried for each stencil, on two Zen 3 cores.
-static const std::map<std::string, Tiling> tilings = {
-    {"heat2d", {8, 512, 1, 8192}},   {"heat2d-double", {8, 512, 1, 8192}},
-    {"box9", {8, 512, 1, 8192}},     {"box9-double", {8, 512, 1, 8192}},
-    {"heat3d", {8, 512, 64, 512}},   {"heat3d-double", {4, 512, 32, 512}},
-    {"star13", {2, 512, 128, 512}},  {"star13-double", {2, 512, 128, 512}},
-    {"star25", {1, 512, 16, 512}},   {"star25-double", {1, 512, 16, 512}},
-    {"box27", {1, 512, 32, 512}},    {"box27-double", {1, 512, 32, 512}},
-    {"box125", {1, 512, 16, 512}},   {"box125-double", {1, 512, 16, 512}},
-    {"wave", {1, 512, 16, 512}},     {"wave-double", {1, 512, 16, 512}},
-    {"life", {8, 4096, 1, 8192}},
+// The fastest of the tiles that were tried for each stencil, on two Zen 3 cores: for rows of even and of odd length.
+static const std::map<std::string, std::pair<Tiling, Tiling>> tilings = {
+    {"heat2d", {{8, 4096, 1, 8192, 1}, {8, 4096, 1, 8192, 1}}},
+    {"heat2d-double", {{8, 512, 1, 8192, 1}, {8, 512, 1, 8192, 1}}},
+    {"box9", {{8, 250, 1, 8192, 1}, {8, 256, 1, 8192, 1}}},
+    {"box9-double", {{8, 120, 1, 8192, 1}, {8, 128, 1, 8192, 1}}},
+    {"life", {{8, 4096, 1, 8192, 2}, {8, 4096, 1, 8192, 1}}},
+    {"heat3d", {{8, 512, 64, 512, 2}, {8, 512, 64, 512, 2}}},
+    {"heat3d-double", {{4, 512, 64, 512, 2}, {4, 512, 64, 512, 2}}},
+    {"star13", {{4, 512, 128, 512, 1}, {2, 512, 128, 512, 1}}},
+    {"star13-double", {{4, 512, 64, 512, 2}, {2, 512, 128, 512, 1}}},
+    {"star25", {{1, 512, 128, 512, 2}, {1, 512, 128, 512, 2}}},
+    {"star25-double", {{1, 512, 64, 512, 2}, {1, 512, 128, 512, 2}}},
+    {"box27", {{1, 512, 16, 512, 2}, {1, 512, 4, 512, 4}}},
+    {"box27-double", {{1, 512, 4, 512, 4}, {1, 512, 4, 512, 4}}},
+    {"box125", {{1, 512, 8, 512, 4}, {1, 512, 4, 512, 3}}},
+    {"box125-double", {{1, 512, 4, 512, 6}, {1, 512, 4, 512, 6}}},
+    {"wave", {{1, 512, 16, 512, 2}, {1, 512, 16, 512, 2}}},
+    {"wave-double", {{1, 512, 64, 512, 2}, {1, 512, 64, 512, 2}}},
 };
 
 // Those that were faster on two Zen 4 cores, which have AVX-512.
@@ -28,16 +36,27 @@ static const std::map<std::string, Tiling> wideTilings = {
     {"star13", {4, 512, 32, 512}},
 };
 
+static Tiling bestFor(const Job& job) {
+    if (wideVectors && wideTilings.count(job.workload)) return wideTilings.at(job.workload);
+    if (!tilings.count(job.workload)) fail("no tiling is listed for " + job.workload);
+    const auto& [even, odd] = tilings.at(job.workload);
+    Tiling best = job.nx % 2 == 0 ? even : odd;
+    // A single step waits for memory, not for arithmetic.
+    if (job.count == 1) best.vectors = 1;
+    return best;
+}
+
 // One step after `before`. Edges clamp at every step, and written as clamp() that would cost Halide its dense loads
 // along x and its sliding along z. So a tap past an edge is loaded anyway and replaced by the tap nearer the centre.
 template <class Stencil>
 Func step(Func before, bool isInput, Func earlier, Func speeds, const Job& job, bool wholeRows, int lanes,
           Var x, Var y, Var z) {
+    const int width = roundUp(job.nx, lanes);
     // Unsigned, so that bounds inference cannot see through it and keeps the bounds linear.
     auto outside = [](Expr i, int extent) { return cast<uint32_t>(i) >= cast<uint32_t>(extent); };
     auto nearer = [](int offset) { return offset < 0 ? offset + 1 : offset - 1; };
     std::function<Expr(int, int, int)> load = [&](int dz, int dy, int dx) {
-        Expr column = dx == 0 && wholeRows ? Expr(x) : unsafe_promise_clamped(x + dx, 0, job.nx - 1);
+        Expr column = dx == 0 && wholeRows ? Expr(x) : unsafe_promise_clamped(x + dx, 0, width - 1);
         Expr row = dy < 0 ? max(y + dy, 0) : dy > 0 ? min(y + dy, job.ny - 1) : Expr(y);
         Expr value = before(column, row, isInput ? clamp(z + dz, 0, job.nz - 1) : z + dz);
         return dz != 0 && !isInput ? select(outside(z + dz, job.nz), load(nearer(dz), dy, dx), value) : value;
@@ -45,8 +64,8 @@ Func step(Func before, bool isInput, Func earlier, Func speeds, const Job& job, 
     std::function<Expr(int, int, int)> tap = [&](int dz, int dy, int dx) {
         Expr value = load(dz, dy, dx);
         if (dx != 0) {
-            // Loop partitioning takes the selects out of all but a row's first and last vector.
-            Expr endVector = dx < 0 ? x / lanes < 1 : x / lanes >= job.nx / lanes - 1;
+            // Loop partitioning takes the selects out of all but a row's first and last vectors.
+            Expr endVector = dx < 0 ? x / lanes < 1 : x / lanes >= (job.nx - Stencil::radius) / lanes;
             return select(endVector, select(outside(x + dx, job.nx), tap(dz, dy, nearer(dx)), value), likely(value));
         }
         return value;
@@ -66,18 +85,18 @@ template <class Stencil> void serveStencil(const Job& job) {
     using Cell = typename Stencil::Cell;
     // Strict floats: no contraction and no regrouping, which is what Java and the other peers compute.
     const Target target = get_host_target().with_feature(Target::StrictFloat);
-    const int lanes = target.natural_vector_size<Cell>();
-    if (job.nx % lanes != 0) fail("rows must be whole vectors long");
-    const auto& known = wideVectors && wideTilings.count(job.workload) ? wideTilings : tilings;
-    if (!known.count(job.workload)) fail("no tiling is listed for " + job.workload);
-    const Tiling tiling = tuned(known.at(job.workload), job);
+    const Tiling wanted = chosen(bestFor(job));
+    const int lanes = target.natural_vector_size<Cell>() * wanted.vectors;
+    const Tiling tiling = fitted(wanted, job, lanes);
+    const Layout<Cell> layout(job, lanes);
+    const bool wholeRows = tiling.x == layout.width;
 
     Var x, y, z, xo, yo, zo, tile;
     ImageParam input(type_of<Cell>(), 3), before(type_of<Cell>(), 3), speeds(type_of<Cell>(), 3);
     std::vector<Func> stages{input};
     for (int i = 0; i < tiling.steps; i++) {
         Func earlier = i < 2 ? lambda(x, y, z, (i == 0 ? before : input)(x, y, clamp(z, 0, job.nz - 1))) : stages[i - 1];
-        stages.push_back(step<Stencil>(stages[i], i == 0, earlier, speeds, job, tiling.x == job.nx, lanes, x, y, z));
+        stages.push_back(step<Stencil>(stages[i], i == 0, earlier, speeds, job, wholeRows, lanes, x, y, z));
     }
 
     const bool twoOutputs = Stencil::isWave && tiling.steps > 1;
@@ -88,16 +107,18 @@ template <class Stencil> void serveStencil(const Job& job) {
     }
     std::vector<OutputImageParam> grids{output.output_buffers().front(), input, before, speeds};
     for (OutputImageParam grid : grids) {
-        grid.dim(0).set_bounds(0, job.nx).dim(1).set_bounds(0, job.ny).dim(2).set_bounds(0, job.nz);
+        grid.dim(0).set_bounds(0, layout.width).dim(1).set_bounds(0, job.ny).dim(2).set_bounds(0, job.nz);
     }
     // A second output takes its bounds from the first.
     if (twoOutputs) grids.push_back(output.output_buffers().back());
     for (OutputImageParam grid : grids) {
-        grid.set_host_alignment(64).dim(1).set_stride(job.nx).dim(2).set_stride(job.nx * job.ny);
+        grid.set_host_alignment(64).dim(1).set_stride(layout.rowPitch).dim(2).set_stride(layout.planePitch);
     }
+    // A single step of a wave writes over its older state, so no cell may be computed twice.
+    const TailStrategy tail = Stencil::isWave && !twoOutputs ? TailStrategy::GuardWithIf : TailStrategy::ShiftInwards;
     output.split(x, xo, x, tiling.x)
-        .split(y, yo, y, tiling.y)
-        .split(z, zo, z, tiling.z)
+        .split(y, yo, y, tiling.y, tail)
+        .split(z, zo, z, tiling.z, tail)
         .reorder(x, y, z, xo, yo, zo)
         .fuse(xo, yo, tile)
         .fuse(tile, zo, tile)
@@ -105,19 +126,20 @@ template <class Stencil> void serveStencil(const Job& job) {
         .vectorize(x, lanes);
     for (int i = 1; i < tiling.steps; i++) {
         stages[i].store_at(output, tile).compute_at(output, z).fold_storage(z, 2 * Stencil::radius + 2);
-        stages[i].align_storage(x, lanes).vectorize(x, lanes, TailStrategy::RoundUp);
-        if (tiling.x == job.nx) stages[i].bound(x, 0, job.nx);
+        stages[i].align_storage(x, wholeRows ? layout.rowPitch : lanes).vectorize(x, lanes, TailStrategy::RoundUp);
+        if (wholeRows) stages[i].bound(x, 0, layout.width);
         else stages[i].align_bounds(x, lanes);
     }
     output.compile_jit(target);
 
-    auto buffer = [&](Cell* cells) { return Buffer<Cell>(cells, job.nx, job.ny, job.nz); };
+    const halide_dimension_t shape[] = {{0, layout.width, 1}, {0, job.ny, layout.rowPitch}, {0, job.nz, layout.planePitch}};
+    auto buffer = [&](Cell* cells) { return Buffer<Cell>(cells, 3, shape); };
     if (Stencil::isWave) {
-        Cell* cells = allocate<Cell>(job.cells());
-        fill(cells, job.cells(), speed);
+        Cell* cells = layout.allocate();
+        layout.fill(cells, speed);
         speeds.set(buffer(cells));
     }
-    servePasses<Stencil>(job, tiling.steps, [&](States<Cell> from, States<Cell> to) {
+    servePasses<Stencil>(layout, tiling.steps, [&](States<Cell> from, States<Cell> to) {
         input.set(buffer(from.now));
         if (Stencil::isWave) before.set(buffer(from.before));
         std::vector<Buffer<>> results{buffer(to.now)};

@@ -60,9 +60,9 @@ inline int64_t bits(double value) {
     return word;
 }
 
-template <class T> uint64_t digest(const T* cells, size_t count) {
+template <class T> uint64_t digest(const T* cells, size_t count, size_t first = 0) {
     uint64_t sum = 0;
-    for (size_t i = 0; i < count; i++) sum += uint64_t(bits(cells[i])) * (noise(i) | 1);
+    for (size_t i = 0; i < count; i++) sum += uint64_t(bits(cells[i])) * (noise(first + i) | 1);
     return sum;
 }
 

@@ -3,8 +3,6 @@
 // because the results are compared bit for bit.
 #pragma once
 
-#include <algorithm>
-#include <thread>
 #include <type_traits>
 
 #include "peer.h"
@@ -15,18 +13,6 @@
 #else
 #define INLINE inline __attribute__((always_inline))
 #define UNROLL
-#endif
-
-// Steps fused in one pass over memory, and the part of the grid that one task produces.
-struct Tiling {
-    int steps, z, y, x;
-};
-
-// The best tilings differ between processors with AVX-512 and those without.
-#ifdef __AVX512F__
-constexpr bool wideVectors = true;
-#else
-constexpr bool wideVectors = false;
 #endif
 
 // A weight in the cells' own precision, which Halide will not take from a bare double.
@@ -130,46 +116,4 @@ template <class Read> struct Taps {
 
 template <class Stencil, class Read, class... More> INLINE auto evaluate(Read read, More... more) {
     return Stencil::next(Taps<Read>{read}, more...);
-}
-
-// Fits a tiling to the job, and cuts z until every core has a task. For tuning, PEER_TILING=steps,z,y,x replaces it.
-inline Tiling tuned(Tiling t, const Job& job) {
-    const char* given = std::getenv("PEER_TILING");
-    if (given && (std::sscanf(given, "%d,%d,%d,%d", &t.steps, &t.z, &t.y, &t.x) != 4 ||
-                  std::min({t.steps, t.z, t.y, t.x}) < 1 || t.x % 16 != 0))
-        fail("PEER_TILING must be four positive numbers, steps,z,y,x, with x a multiple of 16");
-    // A single step reuses nothing but neighbouring rows, and whole rows stream best.
-    if (job.count == 1) t.x = job.nx;
-    t = {std::min(t.steps, job.count), std::min(t.z, job.nz), std::min(t.y, job.ny), std::min(t.x, job.nx)};
-    const size_t cores = std::thread::hardware_concurrency();
-    while (t.z > 1 && job.cells() / (size_t(t.z) * t.y * t.x) < cores) t.z /= 2;
-    return t;
-}
-
-template <class Cell> struct States {
-    Cell* now;
-    Cell* before;
-};
-
-// Serves a stencil on the CPU, where pass(from, to) advances stepsPerPass steps. Only a wave has a state `before`, and
-// after a single step that is the very grid that was `now`.
-template <class Stencil, class Pass> void servePasses(const Job& job, int stepsPerPass, Pass pass) {
-    using Cell = typename Stencil::Cell;
-    if (job.count % stepsPerPass != 0) fail("the steps must be a multiple of " + std::to_string(stepsPerPass));
-    const size_t cells = job.cells(), earlier = Stencil::isWave ? cells : 0;
-    States<Cell> state{allocate<Cell>(cells), allocate<Cell>(earlier)};
-    States<Cell> spare{allocate<Cell>(cells), allocate<Cell>(earlier)};
-    serve([&] { fill(state.now, cells, Stencil::input), fill(state.before, earlier, Stencil::input); },
-          [&] {
-              for (int step = 0; step < job.count; step += stepsPerPass) {
-                  if (Stencil::isWave && stepsPerPass == 1) {
-                      pass(state, States<Cell>{state.before, nullptr});
-                      std::swap(state.now, state.before);
-                  } else {
-                      pass(state, spare);
-                      std::swap(state, spare);
-                  }
-              }
-          },
-          [] {}, [&] { return digest(state.now, cells); });
 }
