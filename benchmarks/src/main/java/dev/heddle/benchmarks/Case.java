@@ -17,6 +17,9 @@ record Case(
     /** Takes its place in the name of the same case on a tenth of the cells. */
     static final String TENTH = "-tenth";
 
+    /** Follows the name of a case that is repeated on a shape that is odd along every axis. */
+    static final String ODD = "-odd";
+
     /** The subject's rate should be at least {@code factor} times the peer's. */
     record Target(Contender subject, double factor, Contender peer) {}
 

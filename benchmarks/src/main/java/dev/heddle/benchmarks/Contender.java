@@ -1,19 +1,20 @@
 package dev.heddle.benchmarks;
 
 import dev.heddle.benchmarks.workload.Passes;
+import dev.heddle.benchmarks.workload.StencilWorkload;
 import dev.heddle.benchmarks.workload.Trial;
 import dev.heddle.benchmarks.workload.Workload;
 import dev.heddle.runtime.Device;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 
 /** Whose implementation of a workload is timed. The order is that of the report's columns. */
 enum Contender {
     HEDDLE("Heddle"),
-    NOFLAG("Heddle, no flag"),
+    JVM("JVM form"),
+    ONESTEP("Steps(1)"),
     STREAM("Parallel stream"),
     LOOP("Plain loop"),
     OPENMP("Tiled C++"),
@@ -45,22 +46,29 @@ enum Contender {
         return switch (this) {
             case READ -> Passes.summingInts(cells);
             case COPY -> Passes.copying(cells);
+            case ONESTEP -> ((StencilWorkload<?>) workload).throughSteps();
             default -> workload;
         };
     }
 
-    List<String> jvmFlags() {
-        return this == HEDDLE ? List.of("--add-modules", "jdk.incubator.vector") : List.of();
+    /** Insists on one form of the CPU code, so that the other is never timed in its name. */
+    String codeProperty() {
+        return "-Dheddle.cpu.code=" + (this == JVM ? "jvm" : "native");
     }
 
-    Trial start(Workload workload, Supplier<Device> device, Path peers) throws IOException {
+    boolean waitsForTheJit() {
+        return this == JVM || this == STREAM || this == LOOP;
+    }
+
+    Trial start(Suite suite, Workload workload, Supplier<Device> device, Path peers) throws IOException {
         return switch (this) {
-            case HEDDLE, NOFLAG -> workload.on(device.get());
+            case HEDDLE, JVM, ONESTEP -> workload.on(device.get());
             case STREAM, LOOP -> workload.inJava();
-            case OPENMP, READ -> new NativePeer(peers.resolve("openmp"), workload);
+            case OPENMP -> new NativePeer(peers.resolve("openmp"), workload);
             case HALIDE -> new NativePeer(peers.resolve("halide"), workload);
             case JAX -> new NativePeer(peers.resolve("jax"), workload);
-            case KERNEL, CUB, COPY -> new NativePeer(peers.resolve("cuda"), workload);
+            case KERNEL, CUB -> new NativePeer(peers.resolve("cuda"), workload);
+            case READ, COPY -> new NativePeer(peers.resolve(suite == Suite.CPU ? "bandwidth" : "cuda"), workload);
         };
     }
 }

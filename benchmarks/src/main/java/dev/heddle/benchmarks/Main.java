@@ -34,7 +34,7 @@ public final class Main {
             }
         }
         for (Case c : options.cases()) {
-            if (options.measuresMemory(c)) {
+            if (options.measuresMemory(c) && StepsMemory.canMeasure()) {
                 report.addMemory(c, StepsMemory.extraCopies(c.workload()));
             }
         }

@@ -109,8 +109,7 @@ final class Report {
                         verdict(copies <= StepsMemory.TARGET)));
             }
         }
-        meanOverHalide()
-                .ifPresent(mean -> table.add(row("stencil set", "Heddle / Halide, geometric mean", mean, 1.25)));
+        meanOverHalide().ifPresent(mean -> table.add(row("stencil set", "Heddle / Halide, geometric mean", mean, 1.4)));
         return table.markdown();
     }
 

@@ -1,10 +1,11 @@
 package dev.heddle.benchmarks;
 
+import dev.heddle.benchmarks.workload.Oracle;
 import dev.heddle.benchmarks.workload.Workload;
+import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.Runner;
@@ -21,7 +22,8 @@ final class Stopwatch {
     private static final long GPU_BATCH = 1L << 33;
 
     private final Options options;
-    private final Map<String, Long> digests = new HashMap<>();
+    private final Oracle oracle = new Oracle(
+            Optional.ofNullable(System.getProperty("heddle.benchmark.digests")).map(Path::of));
 
     Stopwatch(Options options) {
         this.options = options;
@@ -31,17 +33,18 @@ final class Stopwatch {
         Workload workload = contender.workloadFor(c.workload());
         boolean gpu = options.suite() == Suite.GPU;
         int calls = gpu && !options.small() ? (int) Math.max(1, GPU_BATCH / workload.elements()) : 1;
-        ChainedOptionsBuilder jmh = timing().include(Timed.class.getName())
+        ChainedOptionsBuilder jmh = timing(contender)
+                .include(Timed.class.getName())
                 .param("suite", options.suite().name())
                 .param("small", Boolean.toString(options.small()))
                 .param("caseName", c.name())
                 .param("contender", contender.name())
                 .param("calls", Integer.toString(calls))
-                .param("expectedDigest", Long.toString(expectedDigest(workload)))
+                .param("expectedDigest", Long.toString(oracle.digest(workload)))
                 .param("peers", options.peers().toString())
                 // A GPU's speed does not depend on the JVM's state, and a fork would need a loopback socket.
                 .forks(gpu ? 0 : 1)
-                .jvmArgs(contender.jvmFlags().toArray(String[]::new))
+                .jvmArgs(contender.codeProperty())
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT);
         try {
@@ -57,21 +60,16 @@ final class Stopwatch {
         }
     }
 
-    private ChainedOptionsBuilder timing() {
-        // A GPU has no compiler to wait for, and its clock is steadier than a shared CPU's.
+    private ChainedOptionsBuilder timing(Contender contender) {
+        // A GPU's clock is steadier than a shared CPU's.
         boolean gpu = options.suite() == Suite.GPU;
         return new OptionsBuilder()
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.SECONDS)
                 .warmupIterations(options.small() ? 0 : 1)
-                .warmupTime(TimeValue.milliseconds(gpu ? 300 : options.quick() ? 1000 : 4000))
+                .warmupTime(TimeValue.milliseconds(!contender.waitsForTheJit() ? 300 : options.quick() ? 1000 : 4000))
                 .measurementIterations(options.small() ? 1 : options.quick() ? 3 : 5)
                 .measurementTime(TimeValue.milliseconds(options.small() ? 1 : gpu || options.quick() ? 100 : 300));
-    }
-
-    private long expectedDigest(Workload workload) {
-        String key = workload.name() + " " + workload.count() + " " + workload.shape();
-        return digests.computeIfAbsent(key, unused -> workload.inJava().check());
     }
 
     /** JMH hands over what the benchmark threw as a suppressed exception of its own one's cause. */

@@ -5,9 +5,10 @@ import static dev.heddle.benchmarks.Contender.CUB;
 import static dev.heddle.benchmarks.Contender.HALIDE;
 import static dev.heddle.benchmarks.Contender.HEDDLE;
 import static dev.heddle.benchmarks.Contender.JAX;
+import static dev.heddle.benchmarks.Contender.JVM;
 import static dev.heddle.benchmarks.Contender.KERNEL;
 import static dev.heddle.benchmarks.Contender.LOOP;
-import static dev.heddle.benchmarks.Contender.NOFLAG;
+import static dev.heddle.benchmarks.Contender.ONESTEP;
 import static dev.heddle.benchmarks.Contender.OPENMP;
 import static dev.heddle.benchmarks.Contender.READ;
 import static dev.heddle.benchmarks.Contender.STREAM;
@@ -16,10 +17,13 @@ import dev.heddle.benchmarks.Case.Target;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Passes;
 import dev.heddle.benchmarks.workload.Workload;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** The cases and targets for one kind of device. */
 enum Suite {
@@ -51,6 +55,21 @@ enum Suite {
             return formula.over(1, Collections.nCopies(formula.rank(), formula.rank() == 2 ? square : cube));
         }
 
+        /** The same work on primes close to its extents: just below the first, and just above the others. */
+        static Workload odd(Workload even) {
+            List<Integer> shape = IntStream.range(0, even.shape().size())
+                    .mapToObj(axis -> nextPrime(even.shape().get(axis), axis == 0 ? -1 : 1))
+                    .toList();
+            return Formula.named(even.name()).over(even.count(), shape);
+        }
+
+        private static int nextPrime(int from, int direction) {
+            return IntStream.iterate(from, n -> n + direction)
+                    .filter(n -> BigInteger.valueOf(n).isProbablePrime(64))
+                    .findFirst()
+                    .orElseThrow();
+        }
+
         /** The same steps on about a tenth of the cells, in rows of whole vectors. */
         Workload tenth(String name) {
             Workload whole = steps(Formula.named(name));
@@ -72,46 +91,16 @@ enum Suite {
     }
 
     private static List<Case> cpuCases(Sizes s) {
-        List<Contender> stencil = List.of(HEDDLE, NOFLAG, STREAM, OPENMP, HALIDE);
-        List<Contender> sum = List.of(HEDDLE, NOFLAG, READ);
-        List<Contender> loop = List.of(HEDDLE, NOFLAG, LOOP);
+        List<Contender> sum = List.of(HEDDLE, JVM, READ);
+        List<Contender> loop = List.of(HEDDLE, JVM, LOOP);
         int n = s.elements();
-        List<Case> cases = new ArrayList<>();
-        for (Formula<?> formula : Formula.all()) {
-            String name = formula.name() + Case.STEPS;
-            cases.add(
-                    switch (formula.name()) {
-                        case "heat2d" ->
-                            new Case(
-                                    name,
-                                    s.steps(formula),
-                                    stencil,
-                                    new Target(HEDDLE, 1.2, HALIDE),
-                                    new Target(HEDDLE, 0.9, OPENMP),
-                                    new Target(NOFLAG, 4, STREAM));
-                        case "heat3d" ->
-                            new Case(
-                                    name,
-                                    s.steps(formula),
-                                    stencil,
-                                    new Target(HEDDLE, 1, HALIDE),
-                                    new Target(HEDDLE, 0.9, OPENMP),
-                                    new Target(NOFLAG, 3, STREAM));
-                        default ->
-                            new Case(
-                                    name,
-                                    s.steps(formula),
-                                    List.of(HEDDLE, NOFLAG, HALIDE),
-                                    new Target(HEDDLE, 0.8, HALIDE));
-                    });
-        }
+        List<Case> cases = new ArrayList<>(cpuStencils(s, "", UnaryOperator.identity()));
+        cases.addAll(cpuStencils(s, Case.ODD, Sizes::odd));
         Collections.addAll(
                 cases,
                 new Case("heat2d" + Case.TENTH, s.tenth("heat2d"), List.of(HEDDLE)),
                 new Case("heat3d" + Case.TENTH, s.tenth("heat3d"), List.of(HEDDLE)),
-                new Case("heat2d-once", s.once("heat2d"), stencil),
-                new Case("heat3d-once", s.once("heat3d"), stencil),
-                new Case("sum-float", Passes.summingFloats(n), sum, new Target(HEDDLE, 0.7, READ)),
+                new Case("sum-float", Passes.summingFloats(n), sum, new Target(HEDDLE, 0.9, READ)),
                 new Case("sum-int", Passes.summingInts(n), sum, new Target(HEDDLE, 0.9, READ)),
                 new Case("sum-rows", Passes.summingRows(s.rows, s.columns), sum, new Target(HEDDLE, 0.6, READ)),
                 new Case("sum-columns", Passes.summingColumns(s.rows, s.columns), sum, new Target(HEDDLE, 0.6, READ)),
@@ -119,7 +108,42 @@ enum Suite {
                 new Case("sum-few-columns", Passes.summingColumns(n / 32, 4), loop),
                 new Case("argmax", Passes.findingArgmax(n), loop, new Target(HEDDLE, 1.5, LOOP)),
                 new Case("histogram-256", Passes.counting(n, 256), loop, new Target(HEDDLE, 1.5, LOOP)),
-                new Case("scan", Passes.scanning(n), loop, new Target(HEDDLE, 1, LOOP)));
+                new Case(
+                        "scan",
+                        Passes.scanning(n),
+                        List.of(HEDDLE, JVM, LOOP, COPY),
+                        new Target(HEDDLE, 0.8, COPY),
+                        new Target(HEDDLE, 1, LOOP)));
+        return cases;
+    }
+
+    private static List<Case> cpuStencils(Sizes s, String suffix, UnaryOperator<Workload> reshape) {
+        Target halide = new Target(HEDDLE, 1, HALIDE);
+        Target tiled = new Target(HEDDLE, 1, OPENMP);
+        List<Case> cases = new ArrayList<>();
+        for (Formula<?> formula : Formula.all()) {
+            String name = formula.name() + Case.STEPS + suffix;
+            Workload workload = reshape.apply(s.steps(formula));
+            cases.add(
+                    formula.name().matches("heat.d")
+                            ? new Case(
+                                    name,
+                                    workload,
+                                    List.of(HEDDLE, JVM, STREAM, OPENMP, HALIDE),
+                                    halide,
+                                    tiled,
+                                    new Target(JVM, formula.rank() == 2 ? 4 : 3, STREAM))
+                            : new Case(name, workload, List.of(HEDDLE, JVM, HALIDE), halide));
+        }
+        for (String heat : List.of("heat2d", "heat3d")) {
+            cases.add(new Case(
+                    heat + "-once" + suffix,
+                    reshape.apply(s.once(heat)),
+                    List.of(HEDDLE, JVM, ONESTEP, STREAM, OPENMP, HALIDE),
+                    halide,
+                    tiled,
+                    new Target(ONESTEP, 1, HEDDLE)));
+        }
         return cases;
     }
 

@@ -47,7 +47,7 @@ public class Timed {
                 .findAny()
                 .orElseThrow();
         Contender who = Contender.valueOf(contender);
-        trial = who.start(who.workloadFor(chosen.workload()), this::openDevice, Path.of(peers));
+        trial = who.start(Suite.valueOf(suite), who.workloadFor(chosen.workload()), this::openDevice, Path.of(peers));
     }
 
     @Benchmark

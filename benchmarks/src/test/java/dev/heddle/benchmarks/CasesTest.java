@@ -2,12 +2,16 @@ package dev.heddle.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.benchmarks.workload.Formula;
+import dev.heddle.benchmarks.workload.Oracle;
 import dev.heddle.benchmarks.workload.Trial;
+import dev.heddle.benchmarks.workload.Workload;
 import dev.heddle.runtime.Device;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -20,13 +24,23 @@ class CasesTest {
     @EnumSource
     void heddleAgreesWithPlainJava(Suite suite) {
         for (Case c : suite.cases(true)) {
-            try (Device device = Device.open("cpu");
-                    Trial trial = c.workload().on(device)) {
-                trial.run(2);
-                assertThat(trial.check())
-                        .as(c.name())
-                        .isEqualTo(c.workload().inJava().check());
+            assertAgrees(c.name(), c.workload());
+            if (c.contenders().contains(Contender.ONESTEP)) {
+                assertAgrees(c.id(Contender.ONESTEP), Contender.ONESTEP.workloadFor(c.workload()));
             }
+        }
+    }
+
+    @Test
+    void theOracleKeepsADigestForEachWorkload(@TempDir Path directory) {
+        Formula<?> life = Formula.named("life");
+        List<Workload> workloads =
+                List.of(life.over(2, List.of(5, 7)), life.over(3, List.of(5, 7)), life.over(2, List.of(7, 5)));
+        for (int run = 0; run < 2; run++) {
+            Oracle oracle = new Oracle(Optional.of(directory));
+            workloads.forEach(
+                    w -> assertThat(oracle.digest(w)).isEqualTo(w.inJava().check()));
+            assertThat(directory.toFile().list()).hasSameSizeAs(workloads);
         }
     }
 
@@ -53,6 +67,14 @@ class CasesTest {
         assertThat(peer.toFile().setExecutable(true)).isTrue();
 
         assertThat(measureCopy(peers)).isEqualTo(new Outcome.Failed("the result differs from plain Java's"));
+    }
+
+    private static void assertAgrees(String name, Workload workload) {
+        try (Device device = Device.open("cpu");
+                Trial trial = workload.on(device)) {
+            trial.run(2);
+            assertThat(trial.check()).as(name).isEqualTo(workload.inJava().check());
+        }
     }
 
     private static Outcome measureCopy(Path peers) {

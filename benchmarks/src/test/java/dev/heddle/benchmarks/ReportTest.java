@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class ReportTest {
-    private final Options options = parse("heat2d-steps");
+    private final Options options = parse("heat2d-steps/");
     private final Case heat = options.cases().get(0);
 
     @Test
@@ -17,12 +17,26 @@ class ReportTest {
         String markdown = filled(Optional.empty()).markdown().replaceAll(" +", " ");
 
         assertThat(markdown)
-                .contains("| Heddle / Halide | 1.19 | >= 1.20 | **missed** |")
-                .contains("| Heddle, no flag / Parallel stream | 4.00 | >= 4.00 | met |")
-                .contains("| Heddle / Tiled C++ | | >= 0.90 | unmeasured |")
+                .contains("| Heddle / Halide | 0.99 | >= 1.00 | **missed** |")
+                .contains("| JVM form / Parallel stream | 4.00 | >= 4.00 | met |")
+                .contains("| Heddle / Tiled C++ | | >= 1.00 | unmeasured |")
                 .contains("| Extra memory / state | 2.00 | <= 1.05 | **missed** |")
                 .contains("- Missing: no compiler (heat2d-steps/openmp)")
                 .doesNotContain("heat3d");
+    }
+
+    @Test
+    void takesTheMeanOverThePowersOfTwoAlone() {
+        Options all = parse("heddle|halide");
+        Report report = new Report(all, "A machine", Optional.empty());
+        for (Case c : all.cases()) {
+            report.add(c, Contender.HEDDLE, rate(c.name().endsWith(Case.ODD) ? 0.5 : 1.505));
+            report.add(c, Contender.HALIDE, rate(1));
+        }
+
+        assertThat(report.markdown().replaceAll(" +", " "))
+                .contains("| Heddle / Halide, geometric mean | 1.50 | >= 1.40 | met |")
+                .contains("| wave-steps-odd | Heddle / Halide | 0.50 | >= 1.00 | **missed** |");
     }
 
     @Test
@@ -50,9 +64,9 @@ class ReportTest {
 
     private Report filled(Optional<String> caveat) {
         Report report = new Report(options, "A machine", caveat);
-        report.add(heat, Contender.HEDDLE, rate(11.99));
+        report.add(heat, Contender.HEDDLE, rate(9.99));
         report.add(heat, Contender.HALIDE, rate(10));
-        report.add(heat, Contender.NOFLAG, rate(8));
+        report.add(heat, Contender.JVM, rate(8));
         report.add(heat, Contender.STREAM, rate(2));
         report.add(heat, Contender.OPENMP, new Outcome.Missing("no compiler"));
         report.addMemory(heat, 2);

@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Inputs and digests as functions of a cell's row-major position, so that peer.h can compute the same ones. */
@@ -51,58 +52,67 @@ final class Data {
     }
 
     static void fill(Object array, IntToDoubleFunction value) {
-        int position = 0;
-        for (Object row : rows(array).toList()) {
-            if (row instanceof float[] floats) {
-                for (int x = 0; x < floats.length; x++) {
-                    floats[x] = (float) value.applyAsDouble(position++);
-                }
-            } else if (row instanceof double[] doubles) {
-                for (int x = 0; x < doubles.length; x++) {
-                    doubles[x] = value.applyAsDouble(position++);
-                }
-            } else if (row instanceof byte[] bytes) {
-                for (int x = 0; x < bytes.length; x++) {
-                    bytes[x] = (byte) value.applyAsDouble(position++);
-                }
-            } else if (row instanceof int[] ints) {
-                for (int x = 0; x < ints.length; x++) {
-                    ints[x] = (int) value.applyAsDouble(position++);
-                }
-            } else {
-                long[] longs = (long[]) row;
-                for (int x = 0; x < longs.length; x++) {
-                    longs[x] = (long) value.applyAsDouble(position++);
-                }
+        List<Object> rows = rows(array).toList();
+        IntStream.range(0, rows.size()).parallel().forEach(i -> fillRow(rows.get(i), i, value));
+    }
+
+    private static void fillRow(Object row, int number, IntToDoubleFunction value) {
+        int position = number * Array.getLength(row);
+        if (row instanceof float[] floats) {
+            for (int x = 0; x < floats.length; x++) {
+                floats[x] = (float) value.applyAsDouble(position++);
+            }
+        } else if (row instanceof double[] doubles) {
+            for (int x = 0; x < doubles.length; x++) {
+                doubles[x] = value.applyAsDouble(position++);
+            }
+        } else if (row instanceof byte[] bytes) {
+            for (int x = 0; x < bytes.length; x++) {
+                bytes[x] = (byte) value.applyAsDouble(position++);
+            }
+        } else if (row instanceof int[] ints) {
+            for (int x = 0; x < ints.length; x++) {
+                ints[x] = (int) value.applyAsDouble(position++);
+            }
+        } else {
+            long[] longs = (long[]) row;
+            for (int x = 0; x < longs.length; x++) {
+                longs[x] = (long) value.applyAsDouble(position++);
             }
         }
     }
 
     /** The sum of each cell's bits times an odd weight for its position: a change to any one cell changes it. */
     static long digest(Object array) {
+        List<Object> rows = rows(array).toList();
+        return IntStream.range(0, rows.size())
+                .parallel()
+                .mapToLong(i -> digestRow(rows.get(i), i))
+                .sum();
+    }
+
+    private static long digestRow(Object row, int number) {
         long sum = 0;
-        int position = 0;
-        for (Object row : rows(array).toList()) {
-            if (row instanceof float[] floats) {
-                for (float cell : floats) {
-                    sum += Float.floatToRawIntBits(cell) * weight(position++);
-                }
-            } else if (row instanceof double[] doubles) {
-                for (double cell : doubles) {
-                    sum += Double.doubleToRawLongBits(cell) * weight(position++);
-                }
-            } else if (row instanceof byte[] bytes) {
-                for (byte cell : bytes) {
-                    sum += cell * weight(position++);
-                }
-            } else if (row instanceof int[] ints) {
-                for (int cell : ints) {
-                    sum += cell * weight(position++);
-                }
-            } else {
-                for (long cell : (long[]) row) {
-                    sum += cell * weight(position++);
-                }
+        int position = number * Array.getLength(row);
+        if (row instanceof float[] floats) {
+            for (float cell : floats) {
+                sum += Float.floatToRawIntBits(cell) * weight(position++);
+            }
+        } else if (row instanceof double[] doubles) {
+            for (double cell : doubles) {
+                sum += Double.doubleToRawLongBits(cell) * weight(position++);
+            }
+        } else if (row instanceof byte[] bytes) {
+            for (byte cell : bytes) {
+                sum += cell * weight(position++);
+            }
+        } else if (row instanceof int[] ints) {
+            for (int cell : ints) {
+                sum += cell * weight(position++);
+            }
+        } else {
+            for (long cell : (long[]) row) {
+                sum += cell * weight(position++);
             }
         }
         return sum;

@@ -47,7 +47,7 @@ public record Formula<A>(String name, Class<A> type, int radius, Into<A> into, S
     }
 
     public Workload over(int count, List<Integer> shape) {
-        return new StencilWorkload<>(this, count, shape);
+        return new StencilWorkload<>(this, count, shape, count == 1);
     }
 
     /** A wave has its state of one step before, and a speed, too. */

@@ -9,8 +9,16 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Some steps of a stencil. A single step goes through {@code Into} between two grids, more go through {@code Steps}. */
-public record StencilWorkload<A>(Formula<A> formula, int count, List<Integer> shape) implements Workload {
+/**
+ * Some steps of a stencil.
+ *
+ * @param into whether it is one step through {@code Into} between two grids, and not a call of {@code Steps}
+ */
+public record StencilWorkload<A>(Formula<A> formula, int count, List<Integer> shape, boolean into) implements Workload {
+    public Workload throughSteps() {
+        return new StencilWorkload<>(formula, count, shape, false);
+    }
+
     @Override
     public String name() {
         return formula.name();
@@ -51,7 +59,7 @@ public record StencilWorkload<A>(Formula<A> formula, int count, List<Integer> sh
     public Trial on(Device device) {
         List<A> inputs = inputs();
         List<Grid<A>> grids = inputs.stream().map(device::copyOf).toList();
-        if (count > 1) {
+        if (!into) {
             return new JavaTrial(
                     () -> IntStream.range(0, grids.size())
                             .forEach(i -> grids.get(i).copyFrom(inputs.get(i))),
