@@ -8,7 +8,6 @@ import dev.heddle.it.support.Tools;
 import dev.heddle.runtime.cpu.binary.Bridge;
 import dev.heddle.runtime.cpu.binary.CodeChoice;
 import dev.heddle.runtime.cpu.binary.NativeCode;
-import dev.heddle.runtime.driver.clang.Clang;
 import dev.heddle.runtime.format.CompiledKernel;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -37,7 +36,7 @@ class BridgeTest {
     @BeforeAll
     static void load() throws Exception {
         Tools.requireLinux();
-        Tools.require(!Clang.onPath(System.getenv()).isEmpty(), "clang");
+        Tools.program("clang-19");
         code = load(HandWrittenC.kernel(HandWrittenC.source()));
     }
 

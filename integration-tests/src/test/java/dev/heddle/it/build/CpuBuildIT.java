@@ -11,6 +11,7 @@ import dev.heddle.maven.build.Request;
 import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.runtime.driver.clang.LlvmJar;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +88,25 @@ class CpuBuildIT {
             assertThat(llvm("nm", "--export-symbols", library) + llvm("readobj", "--coff-exports", library))
                     .contains(name.startsWith(platform) ? BRIDGE : ENTRY);
         }
+    }
+
+    /** A target on which clang called a library, for a conversion or a copy, would not link. */
+    @Test
+    void theTestKernelsLinkForOtherPlatforms() throws Exception {
+        KernelProject all = new KernelProject(directory.resolve("all"), KernelProject.TEST_KERNELS);
+        for (KernelSource kernel : KernelSource.in(all.classes())) {
+            if (!Tools.LONG && !kernel.stem().matches("dev\\.heddle\\.it\\.(language|build)\\..*")) {
+                Files.delete(kernel.descriptorFile());
+            }
+        }
+        all.build(Tools.LONG ? cpu("on", PLATFORMS) : cpu("on", "windows-x86_64-avx512", "macos-aarch64"));
+
+        assertThat(KernelSource.in(all.classes()))
+                .filteredOn(kernel -> kernel.has(Dialect.C))
+                .isNotEmpty()
+                .allSatisfy(kernel -> assertThat(kernel.builtArchitectures(Dialect.C))
+                        .as(kernel.stem())
+                        .hasSize(Tools.LONG ? 8 : 2));
     }
 
     @Test

@@ -25,8 +25,9 @@ public final class Nvrtc implements Toolchain {
     private final Queue<Process> idle = new ConcurrentLinkedQueue<>();
 
     public Nvrtc(CudaPlatform platform, Artifacts artifacts) throws IOException {
-        StringJoiner classPath =
-                new StringJoiner(File.pathSeparator).add(ownClasses().toString());
+        StringJoiner classPath = new StringJoiner(File.pathSeparator)
+                .add(jarOf(Nvrtc.class).toString())
+                .add(jarOf(Outcome.class).toString());
         for (String coordinates : platform.nvrtcJars()) {
             classPath.add(artifacts.resolve(coordinates).toString());
         }
@@ -104,13 +105,10 @@ public final class Nvrtc implements Toolchain {
         idle.clear();
     }
 
-    private static Path ownClasses() throws IOException {
+    private static Path jarOf(Class<?> type) throws IOException {
         try {
-            return Path.of(Nvrtc.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
+            return Path.of(
+                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
         } catch (URISyntaxException e) {
             throw new IOException(e);
         }

@@ -29,7 +29,7 @@ public final class CompilerOptions {
                 "-fno-vectorize",
                 "-fno-slp-vectorize",
                 "-fvisibility=hidden",
-                // The driver of clang 15 refuses this value, which its compiler knows.
+                // Older drivers refuse this value, which their compilers know.
                 "-Xclang",
                 "-ffp-contract=fast-honor-pragmas",
                 "-Wframe-larger-than=" + MAX_CPU_FRAME_BYTES,

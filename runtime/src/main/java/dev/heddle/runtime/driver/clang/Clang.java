@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 
 /** A clang that is new enough. With lld it links for every platform, and without it only for its own. */
 public final class Clang {
-    public static final int LEAST_VERSION = 15;
+    /** Kernels call {@code __builtin_elementwise_sqrt}, which earlier ones lack. */
+    public static final int LEAST_VERSION = 18;
 
     private static final Pattern NAME = Pattern.compile("clang(-[0-9]{2})?(\\.exe)?");
     private static final Pattern VERSION = Pattern.compile("clang version ([0-9]+)");
@@ -55,7 +56,9 @@ public final class Clang {
                 path.getParent() == null ? program : path.toAbsolutePath().toString(), Map.of());
         String version = command.version().lines().findFirst().orElse("");
         Matcher major = VERSION.matcher(version);
-        if (!major.find() || Integer.parseInt(major.group(1)) < LEAST_VERSION) {
+        // Apple's numbers run at least one behind.
+        int least = version.startsWith("Apple") ? LEAST_VERSION - 1 : LEAST_VERSION;
+        if (!major.find() || Integer.parseInt(major.group(1)) < least) {
             throw new IOException(program + " is not clang " + LEAST_VERSION + " or later, but '" + version + "'");
         }
         String lld = NativeLibraries.WINDOWS ? "lld-link.exe" : "ld.lld";
