@@ -47,8 +47,9 @@ class NativeCodeSuiteIT {
 
     @Test
     void addressSanitizerFindsNothing() throws IOException {
+        Object[] tests = allIfLong("stencil.CpuStencilTest", "reduction.BuiltInsTest", "reduction.PlacementTest");
         DeviceSuite.pass(
-                "native code under AddressSanitizer", underAddressSanitizer().with(tests()));
+                "native code under AddressSanitizer", underAddressSanitizer().with(tests));
     }
 
     @Test
@@ -77,11 +78,16 @@ class NativeCodeSuiteIT {
                 // The usual helper is a program for AArch64, which an emulated process cannot start.
                 "-Djdk.lang.Process.launchMechanism=FORK");
 
-        DeviceSuite.pass("native code on AArch64", suite.under(qemu, "-L", root).with(tests()));
+        Object[] tests = allIfLong("stencil.MixturesTest", "reduction.FreeOrderTest", "language.JdkMethodsTest");
+        DeviceSuite.pass("native code on AArch64", suite.under(qemu, "-L", root).with(tests));
     }
 
-    private static Object[] tests() {
-        return Tools.LONG ? new Object[] {"--scan-class-path", TEST_CLASSES} : new Object[] {CANARY};
+    private static Object[] allIfLong(String... usualClasses) {
+        return Tools.LONG
+                ? new Object[] {"--scan-class-path", TEST_CLASSES}
+                : Stream.of(usualClasses)
+                        .map(name -> "--select-class=dev.heddle.it." + name)
+                        .toArray();
     }
 
     /** Every kernel is compiled at first use, by a clang that instruments it. */
