@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
@@ -131,6 +132,17 @@ class BridgeTest {
             Thread.sleep(10);
         }
         assertThat(mapped(address)).isNotEqualTo(mapping);
+    }
+
+    @Test
+    void anInterruptedThreadStillGetsNativeCodeAndKeepsItsInterrupt() throws Exception {
+        CompiledKernel neverCached = HandWrittenC.kernel(HandWrittenC.source() + "// " + UUID.randomUUID());
+        Thread.currentThread().interrupt();
+        try {
+            assertThat(NativeCode.of(neverCached, CodeChoice.BEST)).isInstanceOf(NativeCode.Loaded.class);
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
     }
 
     @Test

@@ -111,6 +111,17 @@ class LoadingIT {
     }
 
     @Test
+    void aKernelOfTheFirstFormatIsToldToBeRebuilt() throws IOException {
+        for (Path descriptor : files(classes, ".*\\.kernel")) {
+            String text = Files.readString(descriptor);
+            Files.writeString(
+                    descriptor, text.replaceFirst("format=\\d+", "format=1").replaceAll("(?m)^native.*\n", ""));
+        }
+
+        assertJvmForm(program().run().success(), "a release of Heddle that had no native code", "Rebuild it");
+    }
+
+    @Test
     void anotherPlatformRunsTheJvmForm() {
         assertJvmForm(program("-Dos.arch=riscv64").run().success(), "no native code for Linux on riscv64");
     }

@@ -45,7 +45,7 @@ final class FirstUseCompiler {
 
     byte[] library() throws Unavailable {
         Optional<byte[]> cached = cached();
-        byte[] library = cached.isPresent() ? cached.get() : compile();
+        byte[] library = cached.isPresent() ? cached.get() : compileUninterruptibly();
         if (cached.isEmpty()) {
             cache.write(key(), () -> library);
         }
@@ -66,8 +66,26 @@ final class FirstUseCompiler {
         return ProgramCache.key(compiler, source);
     }
 
+    /** An interrupt is kept for the caller: giving up would leave the kernel in its JVM form for good. */
+    private byte[] compileUninterruptibly() throws Unavailable {
+        boolean interrupted = Thread.interrupted();
+        try {
+            while (true) {
+                try {
+                    return compile();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
     /** The library, which is empty if its stack frame was refused: that too is worth caching. */
-    private byte[] compile() throws Unavailable {
+    private byte[] compile() throws Unavailable, InterruptedException {
         try {
             Clang clang = clang();
             try (ScratchDirectory scratch = ScratchDirectory.in(temporary())) {
@@ -83,9 +101,6 @@ final class FirstUseCompiler {
             }
         } catch (IOException e) {
             throw notBuilt(String.valueOf(e.getMessage()));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw notBuilt("the thread was interrupted while clang ran");
         }
     }
 
