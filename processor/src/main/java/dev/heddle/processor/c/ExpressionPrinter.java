@@ -182,6 +182,11 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     }
 
     @Override
+    public Text visit(LoopExpr.Any any) {
+        return new Text("__builtin_reduce_or(" + print(any.operand()) + ") != 0", Binding.COMPARISON);
+    }
+
+    @Override
     public Text visit(LoopExpr.Widened widened) {
         return unsigned(widened.operand(), 1).cast(Types.name(Type.LONG));
     }

@@ -1,2 +1,2 @@
-/** Prints thread-level IR as C-like source with Java's arithmetic. CUDA, HIP and OpenCL C are dialects of one printer. */
+/** Prints loop IR as C-like source with Java's arithmetic. CUDA, HIP and OpenCL C are dialects of one printer. */
 package dev.heddle.processor.c;

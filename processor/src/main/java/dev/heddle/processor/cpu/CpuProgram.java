@@ -84,16 +84,17 @@ public record CpuProgram(
             all.add(elements.strided());
         }
         VectorRows.build(kernel, scratch).ifPresent(all::add);
+        boolean anyOrder = kernel.forms().general().combinesInAnyOrder();
         operator.ifPresent(code -> {
             all.add(FoldLoops.combine(code));
             if (!(gathering instanceof Gathering.Histogram)) {
                 all.add(FoldLoops.across(code, scratch));
                 if (code.lanes() > 1) {
-                    all.add(RunFold.build(code, scratch));
+                    all.add(anyOrder ? FoldLoops.alongInAnyOrder(code) : RunFold.build(code, scratch));
                 }
             }
             if (gathering instanceof Gathering.Scan) {
-                all.add(ScanLoops.build(code, scratch, kernel.forms().general().combinesInAnyOrder()));
+                all.add(ScanLoops.build(code, scratch, anyOrder));
             }
         });
         return all;

@@ -11,6 +11,7 @@ import static dev.heddle.processor.lowering.Loops.assignAll;
 import static dev.heddle.processor.lowering.Loops.forRange;
 import static dev.heddle.processor.lowering.Loops.log2;
 import static dev.heddle.processor.lowering.Loops.minus;
+import static dev.heddle.processor.lowering.Loops.mutables;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.shiftedDown;
 import static dev.heddle.processor.lowering.Loops.times;
@@ -29,7 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The folds in which each lane is a sequence of its own, so that vectors keep the promised order as they are. */
+/** The folds in which each lane is a sequence of its own, so that vectors need no shuffles. */
 final class FoldLoops {
     /** The values of a sequence that are folded in registers. */
     static final int BLOCK = 8;
@@ -88,8 +89,7 @@ final class FoldLoops {
                     List<List<Expr>> block = new ArrayList<>();
                     for (int i = 0; i < BLOCK; i++) {
                         Expr position = code.let("at", times(wide(plus(k, i)), step));
-                        source.prefetch(code, plus(position, parameters.get(Argument.Kind.PREFETCH, 0, 0)));
-                        block.add(source.load(code, position, lanes));
+                        block.add(source.stream(code, position, lanes, parameters));
                     }
                     assignAll(code, total, operator.tree(code, block));
                     subtrees.push(total, shiftedDown(k, Const.of(log2(BLOCK))));
@@ -108,6 +108,55 @@ final class FoldLoops {
             Run.output(parameters).store(code, first, total);
         });
         return new CpuProgram.Scheduled(CpuModule.Schedule.FOLD_ACROSS, lanes, BLOCK, code.statements());
+    }
+
+    /** As {@link RunFold}, where order is free: each lane takes its own values, and the lanes are combined last. */
+    static CpuProgram.Scheduled alongInAnyOrder(OperatorCode operator) {
+        Builder code = new Builder();
+        Parameters parameters = operator.parameters();
+        int lanes = operator.lanes();
+        Expr length = parameters.get(Argument.Kind.EXTENT, 0, 1);
+        Expr inBlocks = code.let("in blocks", and(length, Const.of(-BLOCK * lanes)));
+        // Several streams keep memory busier than one does.
+        Expr stream = code.let("stream", shiftedDown(inBlocks, Const.of(log2(BLOCK))));
+        Expr inVectors = code.let("in vectors", and(length, Const.of(-lanes)));
+        forRange(code, "run", ZERO, parameters.get(Argument.Kind.EXTENT, 0, 0), ONE, run -> {
+            Run source = Run.operand(parameters, 0)
+                    .from(code.let("start", times(wide(run), parameters.get(Argument.Kind.OPERAND_STRIDE, 0, 0))));
+            List<Var> totals = operator.variables(code, "totals", lanes);
+            assignAll(code, totals, operator.identity());
+            forRange(code, "i", ZERO, stream, Const.of(lanes), i -> {
+                List<List<Expr>> block = IntStream.range(0, BLOCK)
+                        .mapToObj(k -> source.stream(code, wide(plus(i, times(stream, k))), lanes, parameters))
+                        .toList();
+                assignAll(code, totals, operator.apply(code, totals, operator.tree(code, block)));
+            });
+            forRange(
+                    code,
+                    "i",
+                    inBlocks,
+                    inVectors,
+                    Const.of(lanes),
+                    i -> assignAll(code, totals, operator.apply(code, totals, source.load(code, i, lanes))));
+            for (int half = lanes / 2; half >= 1; half /= 2) {
+                int distance = half;
+                assignAll(
+                        code,
+                        totals,
+                        operator.apply(
+                                code, totals, operator.permute(code, totals, totals, lanes, lane -> lane ^ distance)));
+            }
+            List<Var> total = mutables(code, "total", operator.permute(code, totals, totals, 1, lane -> 0));
+            forRange(
+                    code,
+                    "i",
+                    inVectors,
+                    length,
+                    ONE,
+                    i -> assignAll(code, total, operator.apply(code, total, source.load(code, i, 1))));
+            Run.output(parameters).store(code, run, total);
+        });
+        return new CpuProgram.Scheduled(CpuModule.Schedule.FOLD_ALONG, lanes, 1, code.statements());
     }
 
     /** Values that lie apart. Lanes after the last repeat it. */

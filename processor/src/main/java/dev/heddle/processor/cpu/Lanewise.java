@@ -9,6 +9,7 @@ import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.lowering.KernelCode;
@@ -33,10 +34,21 @@ final class Lanewise {
     private final StraightLine line;
     private final IntWidth widths;
 
-    private Lanewise(StraightLine line) {
+    /** The type in which sums and products are done where they fit it. */
+    private final Type narrow;
+
+    /** The greatest cell for which it is right, or -1 for any. */
+    private final int mostCell;
+
+    private Lanewise(StraightLine line, Type narrow, List<Tap> smallCells, int mostCell) {
         this.line = line;
-        this.widths = new IntWidth(Stream.concat(line.invariant().stream(), line.operations().stream())
-                .toList());
+        this.narrow = narrow;
+        this.mostCell = mostCell;
+        this.widths = new IntWidth(
+                Stream.concat(line.invariant().stream(), line.operations().stream())
+                        .toList(),
+                smallCells,
+                mostCell);
     }
 
     /** Nothing if the line is too long, or has an operation that vectors lack or that traps on some operands. */
@@ -46,7 +58,7 @@ final class Lanewise {
                 && line.operations().stream()
                         .map(Stmt.Let::value)
                         .noneMatch(value -> isRemainder(value) || countsBits(value));
-        return suits ? Optional.of(new Lanewise(line)) : Optional.empty();
+        return suits ? Optional.of(new Lanewise(line, Type.SHORT, List.of(), -1)) : Optional.empty();
     }
 
     /** Whether it is one of the floating-point remainders, which are loops. */
@@ -89,9 +101,37 @@ final class Lanewise {
         for (Stmt.Let let : line.operations()) {
             widest = Math.max(
                     widest,
-                    widths.fitsShort(let.target()) ? 1 : let.target().type().bytes() / 2);
+                    widths.fits(let.target(), narrow) ? 1 : let.target().type().bytes() / 2);
         }
         return VECTOR_BYTES / widest;
+    }
+
+    /**
+     * The same in byte lanes, which is right while the cells are as small as a cellular automaton's. Nothing if no cells are
+     * small enough, or if it would be no narrower.
+     */
+    Optional<Lanewise> onSmallBytes(List<Tap> taps) {
+        if (taps.isEmpty() || taps.stream().anyMatch(tap -> tap.type() != Type.BYTE) || needsOnlyBytes()) {
+            return Optional.empty();
+        }
+        return IntStream.iterate(Byte.MAX_VALUE, most -> most > 0, most -> most / 2)
+                .mapToObj(most -> new Lanewise(line, Type.BYTE, taps, most))
+                .filter(Lanewise::needsOnlyBytes)
+                .findFirst();
+    }
+
+    /** Whether some of these vectors of bytes have a lane for which it is not right. */
+    Expr isTooLarge(Builder code, List<Expr> cells) {
+        Expr bits = cells.stream()
+                .reduce((one, other) -> code.let("", new LoopExpr.Bounded(BinaryOp.OR, one, other)))
+                .orElseThrow();
+        return new LoopExpr.Any(new LoopExpr.Bounded(BinaryOp.AND, bits, new Const(Type.BYTE, ~mostCell)));
+    }
+
+    private boolean needsOnlyBytes() {
+        return line.operations().stream()
+                .map(Stmt.Let::target)
+                .allMatch(value -> value.type().bytes() == 1 || widths.fits(value, Type.BYTE));
     }
 
     /** Emits one of the operations, given the values of its operands. */
@@ -103,11 +143,11 @@ final class Lanewise {
         if (value.lanes() > 1
                 && original instanceof Expr.Binary binary
                 && Set.of(BinaryOp.ADD, BinaryOp.SUBTRACT, BinaryOp.MULTIPLY).contains(binary.op())
-                && Stream.of(operation.target(), binary.left(), binary.right()).allMatch(widths::fitsShort)) {
+                && Stream.of(operation.target(), binary.left(), binary.right())
+                        .allMatch(part -> widths.fits(part, narrow))) {
             value = cast(
                     Type.INT,
-                    new LoopExpr.Bounded(
-                            binary.op(), cast(Type.SHORT, operands.get(0)), cast(Type.SHORT, operands.get(1))));
+                    new LoopExpr.Bounded(binary.op(), cast(narrow, operands.get(0)), cast(narrow, operands.get(1))));
         }
         return code.let("", value);
     }

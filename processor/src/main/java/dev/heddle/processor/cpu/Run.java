@@ -69,9 +69,17 @@ record Run(List<Type> types, List<Memory> memories, List<Expr> starts) {
         }
     }
 
-    void prefetch(Builder code, Expr position) {
+    /** Loads values, and prefetches those further on. */
+    List<Expr> stream(Builder code, Expr position, int lanes, Parameters parameters) {
+        prefetch(code, position, parameters);
+        return load(code, position, lanes);
+    }
+
+    /** Asks for the values that lie as far after a position as the runtime says. */
+    void prefetch(Builder code, Expr position, Parameters parameters) {
+        Expr ahead = plus(cast(Type.LONG, position), parameters.get(Argument.Kind.PREFETCH, 0, 0));
         for (int i = 0; i < types.size(); i++) {
-            code.add(new LoopStmt.Prefetch(memories.get(i), cell(i, position)));
+            code.add(new LoopStmt.Prefetch(memories.get(i), cell(i, ahead)));
         }
     }
 }

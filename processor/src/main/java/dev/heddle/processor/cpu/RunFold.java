@@ -5,10 +5,12 @@ import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.greater;
 import static dev.heddle.processor.ir.Exprs.min;
+import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.forRange;
 import static dev.heddle.processor.lowering.Loops.log2;
+import static dev.heddle.processor.lowering.Loops.lowBits;
 import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.shiftedDown;
@@ -36,6 +38,9 @@ import java.util.function.IntUnaryOperator;
  */
 final class RunFold {
     private static final int CHEAP_SHUFFLE_BYTES = 16;
+
+    /** Several streams keep memory busier than one does. */
+    static final int STREAMS = 4;
 
     private final Builder code = new Builder();
     private final OperatorCode operator;
@@ -74,27 +79,32 @@ final class RunFold {
     private void level(Run source, Var count, boolean fromMemory) {
         Expr vectors = code.let("vectors", shiftedDown(count, Const.of(log2(lanes))));
         Expr others = code.let("others", and(count, Const.of(lanes - 1)));
-        forRange(
-                code,
-                "first",
-                ZERO,
-                vectors,
-                Const.of(lanes),
-                first -> totals.store(
-                        code,
-                        first,
-                        subtree(
-                                i -> {
-                                    Expr position =
-                                            code.let("at", wide(times(min(plus(first, i), plus(vectors, -1)), lanes)));
-                                    if (fromMemory) {
-                                        source.prefetch(
-                                                code, plus(position, parameters.get(Argument.Kind.PREFETCH, 0, 0)));
-                                    }
-                                    return source.load(code, position, lanes);
-                                },
-                                0,
-                                lanes)));
+        // Blocks are taken from each stream in turn.
+        Expr streamBits = fromMemory
+                ? code.let(
+                        "stream bits",
+                        select(equal(and(vectors, Const.of(STREAMS * lanes - 1)), ZERO), Const.of(log2(STREAMS)), ZERO))
+                : ZERO;
+        forRange(code, "block", ZERO, shiftedDown(plus(vectors, lanes - 1), Const.of(log2(lanes))), ONE, block -> {
+            Expr first = code.let(
+                    "first",
+                    plus(
+                            times(lowBits(block, streamBits), shiftedDown(vectors, streamBits)),
+                            times(shiftedDown(block, streamBits), lanes)));
+            totals.store(
+                    code,
+                    first,
+                    subtree(
+                            i -> {
+                                Expr position =
+                                        code.let("at", wide(times(min(plus(first, i), plus(vectors, -1)), lanes)));
+                                return fromMemory
+                                        ? source.stream(code, position, lanes, parameters)
+                                        : source.load(code, position, lanes);
+                            },
+                            0,
+                            lanes));
+        });
         code.assign(count, vectors);
         code.when(greater(others, ZERO), () -> {
             Run tail = source.from(times(vectors, lanes));

@@ -15,12 +15,12 @@ import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.assignAll;
 import static dev.heddle.processor.lowering.Loops.forRange;
 import static dev.heddle.processor.lowering.Loops.log2;
+import static dev.heddle.processor.lowering.Loops.lowBits;
 import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.mutables;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.shiftedDown;
-import static dev.heddle.processor.lowering.Loops.spread;
-import static dev.heddle.processor.lowering.Loops.wide;
+import static dev.heddle.processor.lowering.Loops.times;
 
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
@@ -110,9 +110,10 @@ final class ScanLoops {
 
     /** Writes all totals of a block but its last, and gives the block's own. */
     private List<Expr> block(Expr first, List<Expr> before) {
-        source.prefetch(code, plus(wide(first), parameters.get(Argument.Kind.PREFETCH, 0, 0)));
+
         List<List<Expr>> values = IntStream.range(0, FoldLoops.BLOCK)
-                .mapToObj(k -> source.load(code, plus(first, k), 1))
+                .mapToObj(
+                        k -> k == 0 ? source.stream(code, first, 1, parameters) : source.load(code, plus(first, k), 1))
                 .toList();
         List<List<Expr>> totals = new ArrayList<>(List.of(before));
         for (int length = 1; length < values.size(); length++) {
@@ -123,7 +124,10 @@ final class ScanLoops {
         return operator.tree(code, values);
     }
 
-    /** Sklansky's scan within each vector, between single values that bring the stores into alignment and end the run. */
+    /**
+     * Each lane doubles a window that ends at its value until that is a vector wide, and adds it to its total of one vector
+     * before. Single values bring the stores into alignment, and end the run.
+     */
     private void inVectors() {
         int lanes = operator.lanes();
         List<Var> total = mutables(code, "total", carry);
@@ -139,38 +143,38 @@ final class ScanLoops {
         singly(total, ZERO, from);
         List<Var> running = operator.variables(code, "running", lanes);
         assignAll(code, running, total);
-        List<Expr> identity = operator.identity().stream()
-                .map(value -> spread(code, value, lanes))
+        List<List<Var>> earlier = IntStream.range(0, log2(lanes))
+                .mapToObj(level -> operator.variables(code, "earlier", lanes))
                 .toList();
+        earlier.forEach(windows -> assignAll(code, windows, operator.identity()));
         Expr bypass = streams;
         forRange(code, "i", from, to, Const.of(lanes), i -> {
-            source.prefetch(code, plus(wide(i), parameters.get(Argument.Kind.PREFETCH, 0, 0)));
-            List<Expr> values = source.load(code, i, lanes);
-            for (int bit = 1; bit < lanes; bit *= 2) {
-                int half = bit;
-                values = operator.apply(
-                        code,
-                        operator.permute(
-                                code,
-                                values,
-                                identity,
-                                lanes,
-                                lane -> (lane & half) == 0 ? lanes + lane : (lane & -half) - 1),
-                        values);
-            }
-            List<Expr> totals = operator.apply(code, running, values);
-            code.when(bypass, () -> storeVector(i, totals, true), () -> storeVector(i, totals, false));
-            assignAll(
+            // The run that is read next is asked for in several streams, while this one comes from cache.
+            int bits = log2(RunFold.STREAMS);
+            Expr turn = shiftedDown(i, Const.of(log2(lanes)));
+            source.prefetch(
                     code,
-                    running,
-                    operator.apply(code, running, operator.permute(code, values, values, lanes, lane -> lanes - 1)));
+                    plus(
+                            times(lowBits(turn, Const.of(bits)), shiftedDown(count, Const.of(bits))),
+                            times(shiftedDown(turn, Const.of(bits)), lanes)),
+                    parameters);
+            List<Expr> windows = source.load(code, i, lanes);
+            for (int level = 0; level < earlier.size(); level++) {
+                int width = 1 << level;
+                List<Expr> before =
+                        operator.permute(code, earlier.get(level), windows, lanes, lane -> lanes + lane - width);
+                assignAll(code, earlier.get(level), windows);
+                windows = operator.apply(code, before, windows);
+            }
+            assignAll(code, running, operator.apply(code, running, windows));
+            code.when(bypass, () -> storeVector(i, running, true), () -> storeVector(i, running, false));
         });
-        assignAll(code, total, operator.permute(code, running, running, 1, lane -> 0));
+        assignAll(code, total, operator.permute(code, running, running, 1, lane -> lanes - 1));
         singly(total, to, count);
         code.when(bypass, () -> code.add(new LoopStmt.Fence(false)));
     }
 
-    private void storeVector(Expr position, List<Expr> totals, boolean streaming) {
+    private void storeVector(Expr position, List<Var> totals, boolean streaming) {
         for (int i = 0; i < totals.size(); i++) {
             VectorStores.store(code, target, i, position, code.let("", Words.toCell(totals.get(i))), streaming);
         }

@@ -1,10 +1,13 @@
 package dev.heddle.processor.cpu;
 
 import static dev.heddle.processor.ir.Exprs.add;
+import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.atLeast;
+import static dev.heddle.processor.ir.Exprs.atMost;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.greater;
 import static dev.heddle.processor.ir.Exprs.max;
+import static dev.heddle.processor.ir.Exprs.not;
 import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.invoke;
 import static dev.heddle.processor.lowering.Loops.plus;
@@ -24,13 +27,14 @@ import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.StraightLine;
 import dev.heddle.processor.lowering.Words;
+import dev.heddle.processor.passes.analysis.Accesses;
 import dev.heddle.runtime.format.CpuModule;
+import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -43,12 +47,22 @@ import java.util.stream.Stream;
  *
  * <p>Several rows are computed together where they share taps. That saves loads, and gives the processor independent
  * chains of additions, whose order within an element is fixed.
+ *
+ * <p>Sums of bytes start each row in byte lanes, and go on in wider ones from the first cell that is too large for that.
  */
 final class VectorRows {
     /** Past this, spilled vectors could outgrow the stack that a native call may count on. */
     private static final int MOST_OPERATIONS = 1500;
 
     private static final int MOST_BLOCKED_OPERATIONS = 300;
+
+    /** How many are computed together. Planes share fewer taps, and more of them would crowd the first-level cache. */
+    private static final int ROWS = 3;
+
+    private static final int PLANES = 2;
+
+    /** A processor does not look far enough ahead to overlap two vectors whose operations wait in line for this long. */
+    private static final int LONG_CHAIN = 16;
 
     private final KernelCode kernel;
     private final Parameters parameters;
@@ -109,7 +123,7 @@ final class VectorRows {
 
     private CpuProgram.Scheduled build() {
         int count = sharedTaps().length > 0 && line.operations().size() <= MOST_BLOCKED_OPERATIONS
-                ? Integer.getInteger("U", 2)
+                ? (last == 1 ? ROWS : PLANES)
                 : 1;
         Rows.each(code, parameters, axis, count, this::rows);
         code.when(VectorStores.asked(parameters), () -> code.add(new LoopStmt.Fence(false)));
@@ -127,53 +141,112 @@ final class VectorRows {
         Expr plainLast = code.let(
                 "plain last", select(lines.allPresent(), loads.lastPlain(stores.lastWhole()), plus(plainFrom, -1)));
         Var x = code.mutable(parameters.indexName(last), stores.firstVector());
+        Optional<Lanewise> smallBytes = mayGuess() ? body.onSmallBytes(taps) : Optional.empty();
+
         code.loop("row", row -> {
-            code.when(
-                    atLeast(x, plainFrom),
-                    () -> code.loop("plain", plain -> {
-                        code.leaveIf(greater(x, plainLast), plain);
-                        loads.prefetch(x, rows.count());
-                        stores.whole(x, compute(x, fixed, loads.plain(x)));
-                        code.assign(x, plus(x, lanes));
-                    }));
+            code.when(and(atLeast(x, plainFrom), atMost(x, plainLast)), () -> {
+                smallBytes.ifPresent(form -> code.when(
+                        not(form.isTooLarge(code, loads.outermost(loads.plain(x), rows.count(), false))),
+                        () -> plain(form, x, plainLast, fixed, loads, stores)));
+                plain(body, x, plainLast, fixed, loads, stores);
+            });
             code.leaveIf(atLeast(x, stores.to()), row);
             loads.prefetch(x, rows.count());
-            stores.clipped(x, compute(x, fixed, loads.rim(x)));
+            stores.clipped(
+                    x, compute(body, List.of(x), fixed, List.of(loads.rim(x))).get(0));
             code.assign(x, plus(x, lanes));
         });
     }
 
-    /** The results of each row. Their operations are interleaved so that a tap is used by all at about one time. */
-    private List<List<Expr>> compute(Expr x, List<List<Expr>> fixed, VectorTaps.Source source) {
-        Expr column = code.let("column", add(cast(Type.INT, x), Lanewise.ramp(Type.INT, lanes)));
-        List<Map<Expr, Expr>> known = new ArrayList<>();
-        List<UnaryOperator<Expr>> valueOf = new ArrayList<>();
-        for (List<Expr> own : fixed) {
-            int row = known.size();
-            Map<Expr, Expr> values =
-                    new HashMap<>(Map.of(kernel.forms().general().indices().get(last), column));
-            IntStream.range(0, own.size()).forEach(i -> values.put(invariants.get(i), own.get(i)));
-            known.add(values);
-            valueOf.add(atom -> atom instanceof Tap tap ? source.value(tap, row) : values.getOrDefault(atom, atom));
+    /** Goes on for as long as no vector needs the rim. In byte lanes it also stops, after storing in vain, at a large cell. */
+    private void plain(
+            Lanewise form, Var x, Expr plainLast, List<List<Expr>> fixed, VectorTaps loads, VectorStores stores) {
+        int abreast = isLongChain() ? 2 : 1;
+        code.loop("plain", plain -> {
+            code.leaveIf(greater(plus(x, (abreast - 1) * lanes), plainLast), plain);
+            List<Expr> columns = IntStream.range(0, abreast)
+                    .mapToObj(vector -> plus(x, vector * lanes))
+                    .toList();
+            columns.forEach(column -> loads.prefetch(column, fixed.size()));
+            List<VectorTaps.Source> sources = columns.stream().map(loads::plain).toList();
+            Expr inVain = form.equals(body)
+                    ? Const.FALSE
+                    : form.isTooLarge(
+                            code,
+                            sources.stream()
+                                    .flatMap(source -> loads.outermost(source, fixed.size(), true).stream())
+                                    .toList());
+            stores.whole(columns, compute(form, columns, fixed, sources));
+            code.leaveIf(inVain, plain);
+            code.assign(x, plus(x, abreast * lanes));
+        });
+    }
+
+    /** Whether a vector can be computed twice, since no array can be an output, and its cells checked as they come. */
+    private boolean mayGuess() {
+        return !Accesses.of(kernel.forms()).contains(KernelDescriptor.Access.OWN_CELL)
+                && taps.stream().allMatch(tap -> 2 * Math.abs(Lines.column(tap)) <= lanes);
+    }
+
+    /** The results of each vector in each row. Their operations are interleaved so that all use a tap at about one time. */
+    private List<List<List<Expr>>> compute(
+            Lanewise form, List<Expr> columns, List<List<Expr>> fixed, List<VectorTaps.Source> sources) {
+        List<Copy> copies = new ArrayList<>();
+        for (int vector = 0; vector < columns.size(); vector++) {
+            Expr column = code.let("column", add(cast(Type.INT, columns.get(vector)), Lanewise.ramp(Type.INT, lanes)));
+            for (int row = 0; row < fixed.size(); row++) {
+                Map<Expr, Expr> values =
+                        new HashMap<>(Map.of(kernel.forms().general().indices().get(last), column));
+                for (int i = 0; i < invariants.size(); i++) {
+                    values.put(invariants.get(i), fixed.get(row).get(i));
+                }
+                copies.add(new Copy(row, sources.get(vector), values));
+            }
         }
         int[] distances = sharedTaps();
         int lag = distances.length == 0 ? 0 : distances[distances.length / 2];
         int operations = line.operations().size();
         int slack = Math.abs(lag) * fixed.size();
         for (int time = -slack; time < operations + slack; time++) {
-            for (int row = 0; row < fixed.size(); row++) {
-                int number = time - row * lag;
+            for (Copy copy : copies) {
+                int number = time - copy.row * lag;
                 if (number >= 0 && number < operations) {
                     Stmt.Let operation = line.operations().get(number);
-                    known.get(row).put(operation.target(), body.apply(code, operation, valueOf.get(row)));
+                    copy.values.put(operation.target(), form.apply(code, operation, copy::valueOf));
                 }
             }
         }
-        return valueOf.stream()
-                .map(value -> line.results().stream()
-                        .map(result -> spread(code, Words.toCell(value.apply(result)), lanes))
+        List<List<Expr>> results = copies.stream()
+                .map(copy -> line.results().stream()
+                        .map(result -> spread(code, Words.toCell(copy.valueOf(result)), lanes))
                         .toList())
                 .toList();
+        return IntStream.range(0, columns.size())
+                .mapToObj(vector -> results.subList(vector * fixed.size(), (vector + 1) * fixed.size()))
+                .toList();
+    }
+
+    /** The body for one vector of one row, and the values that it has so far. */
+    private record Copy(int row, VectorTaps.Source taps, Map<Expr, Expr> values) {
+        Expr valueOf(Expr atom) {
+            return atom instanceof Tap tap ? taps.value(tap, row) : values.getOrDefault(atom, atom);
+        }
+    }
+
+    /** Whether it pays to compute two vectors abreast. */
+    private boolean isLongChain() {
+        Map<Expr, Integer> depths = new HashMap<>();
+        for (Stmt.Let let : line.operations()) {
+            depths.put(
+                    let.target(),
+                    1
+                            + let.value().operands().stream()
+                                    .mapToInt(operand -> depths.getOrDefault(operand, 0))
+                                    .max()
+                                    .orElse(0));
+        }
+        int longest = depths.values().stream().max(Integer::compare).orElse(0);
+        return longest >= LONG_CHAIN && 3 * longest >= depths.size() && depths.size() <= MOST_BLOCKED_OPERATIONS;
     }
 
     /** For each tap that the next row has too, by how many operations that row would use it earlier; ascending. */

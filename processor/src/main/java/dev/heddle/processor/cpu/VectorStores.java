@@ -118,23 +118,24 @@ final class VectorStores {
         return min(plus(to, -1), plus(plus(to, wide(parameters.get(Argument.Kind.PADDING))), -lanes));
     }
 
-    /** Takes the cells of each row and output. */
-    void whole(Expr x, List<List<Expr>> cells) {
-        code.when(
-                streams,
-                () -> eachKept((row, i) ->
-                        store(code, outputs.get(row), i, x, cells.get(row).get(i), true)),
-                () -> eachKept((row, i) -> {
-                    Run run = outputs.get(row);
-                    code.add(new LoopStmt.Prefetch(
-                            run.memories().get(i), run.cell(i, plus(x, parameters.get(Argument.Kind.PREFETCH, i, 1)))));
-                    store(code, run, i, x, cells.get(row).get(i), false);
-                }));
+    /** Takes the cells of each vector, row and output. */
+    void whole(List<Expr> columns, List<List<List<Expr>>> cells) {
+        code.when(streams, () -> whole(columns, cells, true), () -> whole(columns, cells, false));
+    }
+
+    private void whole(List<Expr> columns, List<List<List<Expr>>> cells, boolean streaming) {
+        eachKept((row, i) -> {
+            Run run = outputs.get(row);
+            for (int vector = 0; vector < columns.size(); vector++) {
+                Expr x = columns.get(vector);
+                store(code, run, i, x, cells.get(vector).get(row).get(i), streaming);
+            }
+        });
     }
 
     /** The same for a vector that may reach out of the box, whose neighbours there another thread may be writing. */
     void clipped(Expr x, List<List<Expr>> cells) {
-        code.when(and(atLeast(x, from), atMost(x, lastWhole())), () -> whole(x, cells), () -> {
+        code.when(and(atLeast(x, from), atMost(x, lastWhole())), () -> whole(List.of(x), List.of(cells)), () -> {
             Expr skipped = code.let("skipped", max(minus(from, x), like(x, 0)));
             Expr count = code.let("count", minus(min(minus(to, x), like(x, lanes)), skipped));
             eachKept((row, i) -> part(outputs.get(row), i, x, cells.get(row).get(i), skipped, count));

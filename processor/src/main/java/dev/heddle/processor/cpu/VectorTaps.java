@@ -27,8 +27,8 @@ import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
-import dev.heddle.runtime.format.Argument;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,6 +47,9 @@ final class VectorTaps {
     }
 
     private record Cell(Lines.Line line, int column) {}
+
+    /** Any further, and the lines that arrive push the rows that are in use out of the first-level cache. */
+    private static final int PREFETCH_BYTES = 512;
 
     private final Builder code;
     private final Parameters parameters;
@@ -92,7 +95,26 @@ final class VectorTaps {
                 .distinct()
                 .forEach(line -> code.add(new LoopStmt.Prefetch(
                         parameters.cells(array),
-                        plus(plus(line.start(), parameters.get(Argument.Kind.PREFETCH, array.position(), 0)), x)))));
+                        plus(
+                                plus(line.start(), x),
+                                PREFETCH_BYTES / array.type().bytes())))));
+    }
+
+    /**
+     * The first or the last tap of each line. Where taps span no more than a vector, the last taps of each vector so far and the
+     * first taps of the first have every cell that was read.
+     */
+    List<Expr> outermost(Source source, int rows, boolean last) {
+        Map<Lines.Line, Expr> vectors = new LinkedHashMap<>();
+        Comparator<Tap> order = Comparator.comparingInt(tap -> last ? -Lines.column(tap) : Lines.column(tap));
+        for (Tap tap : taps.stream().sorted(order).toList()) {
+            for (int row = 0; row < rows; row++) {
+                if (!vectors.containsKey(lines.of(tap, row))) {
+                    vectors.put(lines.of(tap, row), source.value(tap, row));
+                }
+            }
+        }
+        return List.copyOf(vectors.values());
     }
 
     Source plain(Expr x) {

@@ -39,7 +39,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A kernel as thread-level IR.
+ * A kernel as loop IR.
  *
  * @param name a C identifier, with which the name of every entry starts
  * @param descriptions what the host knows of each entry

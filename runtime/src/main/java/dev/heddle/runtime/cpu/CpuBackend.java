@@ -4,6 +4,7 @@ import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.cpu.binary.NativeCode;
 import dev.heddle.runtime.cpu.fold.Placements;
 import dev.heddle.runtime.cpu.fold.Reduction;
 import dev.heddle.runtime.cpu.fold.Scans;
@@ -214,6 +215,14 @@ final class CpuBackend implements Tunable {
     @Override
     public String form(CompiledKernel kernel) {
         return settings.optimised() ? load(kernel).code().form() : "";
+    }
+
+    @Override
+    public String form(Launch launch) {
+        Job job = job(launch);
+        return job.kernel.code() instanceof NativeCode.Loaded && !job.isNative
+                ? new NativeCode.Absent("a grid lies in several arrays").form()
+                : form(launch.kernel());
     }
 
     private Job job(Launch launch) {

@@ -27,7 +27,7 @@ public record Argument(Kind kind, int of, int axis) {
         OPERAND_OFFSET(8),
         /** Between sequences of operands, and with {@code axis} 1 between the values of each. */
         OPERAND_STRIDE(8),
-        /** How many cells ahead an entry prefetches an array or operand, or with {@code axis} 1 an output. */
+        /** How many cells ahead an entry prefetches its first operand. */
         PREFETCH(8),
         ARRAY_OFFSET(8),
         ARRAY_STRIDE(8),

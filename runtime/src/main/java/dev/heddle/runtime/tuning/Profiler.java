@@ -56,7 +56,7 @@ final class Profiler {
         synchronized (this) {
             ProfileTable table = table(device);
             table.addLaunch(call, taken, nanos);
-            table.addForm(call.kernel().name(), device.form(call.launch().kernel()));
+            table.addForm(call.kernel().name(), device.form(call.launch()));
             table.addProfile(type, device::profile);
         }
         return results;

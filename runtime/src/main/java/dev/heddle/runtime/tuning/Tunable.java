@@ -38,6 +38,11 @@ public interface Tunable extends Backend {
         return "";
     }
 
+    /** The same for one call, whose arguments may rule a form out. */
+    default String form(Launch launch) {
+        return form(launch.kernel());
+    }
+
     /** Whether kernels are bytecode, which runs slowly until the JIT compiler has seen enough of it. */
     boolean warmsUp();
 

@@ -41,6 +41,10 @@ public final class LoopChecker implements LoopStmt.Visitor {
     }
 
     private static void lanes(Expr node) {
+        if (node instanceof LoopExpr.Any any) {
+            require(any.operand().lanes() > 1 && !any.operand().type().isFloating(), "wrong type", node);
+            return;
+        }
         int lanes = node instanceof LoopExpr.Permute permute ? permute.sourceLanes() : node.lanes();
         for (Expr operand : node.operands()) {
             require(operand.lanes() == 1 || operand.lanes() == lanes, "operands of different lanes", node);

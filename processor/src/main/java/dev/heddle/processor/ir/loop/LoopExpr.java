@@ -19,6 +19,8 @@ public sealed interface LoopExpr extends Expr.Extension {
 
         R visit(Permute permute);
 
+        R visit(Any any);
+
         R visit(Widened widened);
 
         R visit(Unsigned unsigned);
@@ -152,6 +154,34 @@ public sealed interface LoopExpr extends Expr.Extension {
         @Override
         public Expr withOperands(List<Expr> operands) {
             return new Permute(operands.get(0), operands.get(1), picks);
+        }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** Whether some lane of a vector of integers or booleans has a bit set. */
+    record Any(Expr operand) implements LoopExpr {
+        @Override
+        public Type type() {
+            return Type.BOOLEAN;
+        }
+
+        @Override
+        public int lanes() {
+            return 1;
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(operand);
+        }
+
+        @Override
+        public Expr withOperands(List<Expr> operands) {
+            return new Any(operands.get(0));
         }
 
         @Override

@@ -6,17 +6,22 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Walk;
 import java.util.List;
 
-/** Finds the {@code int} values that fit a {@code short}, of which a vector holds twice as many. */
+/** Finds the {@code int} values that fit a narrower type, of which a vector holds more. */
 public final class IntWidth {
     private final Facts facts = new Facts();
 
-    /** Takes straight-line code, in which each value is defined before its uses. */
-    public IntWidth(List<? extends Stmt> statements) {
-        Walk.all(Stmt.Let.class, List.copyOf(statements)).forEach(facts::define);
+    /**
+     * Takes straight-line code, in which each value is defined before its uses.
+     *
+     * @param small operands that are assumed to be from 0 to {@code most}
+     */
+    public IntWidth(List<Stmt> statements, List<? extends Expr> small, int most) {
+        small.forEach(operand -> facts.restrict(operand, Range.of(new Interval(0, most))));
+        Walk.all(Stmt.Let.class, statements).forEach(facts::define);
     }
 
-    public boolean fitsShort(Expr value) {
+    public boolean fits(Expr value, Type narrow) {
         return value.type() == Type.INT
-                && Interval.of(Type.SHORT).contains(facts.range(value).values());
+                && Interval.of(narrow).contains(facts.range(value).values());
     }
 }

@@ -76,7 +76,7 @@ final class JvmOperator implements Operator {
     }
 
     @Override
-    public void scan(Strip source, int count, @Nullable Strip carry, Strip target) {
+    public void scan(Strip source, int count, @Nullable Strip carry, Strip target, int next) {
         scanner.scan(source, count, carry, target);
     }
 

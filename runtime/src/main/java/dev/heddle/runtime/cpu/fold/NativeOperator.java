@@ -18,7 +18,10 @@ final class NativeOperator implements Operator, NativeEntry.Arguments {
     /** Shorter rows are folded side by side. */
     private static final int LEAST_LONG_ROW = 32;
 
-    private final int PREFETCH_BYTES = Integer.getInteger("FPF", 2048);
+    private static final int PREFETCH_BYTES = 512;
+
+    /** What a value costs a call, in operations. */
+    private static final int VALUE_WORK = 16;
 
     private final Job job;
     private final CallQueue calls;
@@ -32,6 +35,7 @@ final class NativeOperator implements Operator, NativeEntry.Arguments {
     private final int[] strides = new int[2];
     private Strip output;
     private boolean continues;
+    private int prefetch;
 
     NativeOperator(Job job, Workspace workspace) {
         this.job = job;
@@ -63,6 +67,7 @@ final class NativeOperator implements Operator, NativeEntry.Arguments {
     public void foldRows(Strip values, int distance, int rows, int width, Strip target, int at) {
         strides[0] = distance;
         strides[1] = 1;
+        prefetch = PREFETCH_BYTES / job.resultTypes.get(0).bytes();
         boolean along = (width >= LEAST_LONG_ROW || rows == 1) && job.kernel.entry(Schedule.FOLD_ALONG) != null;
         call(
                 along ? Schedule.FOLD_ALONG : Schedule.FOLD_ACROSS,
@@ -75,6 +80,7 @@ final class NativeOperator implements Operator, NativeEntry.Arguments {
     @Override
     public void foldColumns(Strip values, int distance, int rows, int width, Strip target) {
         strides[0] = 1;
+        prefetch = PREFETCH_BYTES / job.resultTypes.get(0).bytes();
         strides[1] = distance;
         call(Schedule.FOLD_ACROSS, values, width, rows, target);
     }
@@ -85,7 +91,8 @@ final class NativeOperator implements Operator, NativeEntry.Arguments {
     }
 
     @Override
-    public void scan(Strip source, int count, @Nullable Strip carry, Strip target) {
+    public void scan(Strip source, int count, @Nullable Strip carry, Strip target, int next) {
+        prefetch = next;
         continues = carry != null;
         operands[1] = carry == null ? identity : carry;
         call(Schedule.SCAN, source, count, 1, target);
@@ -104,18 +111,23 @@ final class NativeOperator implements Operator, NativeEntry.Arguments {
             case OUTPUT_OFFSET -> output.at[of];
             case CONTINUES -> continues ? 1 : 0;
             case STREAMS -> streams ? 1 : 0;
-            case PREFETCH -> PREFETCH_BYTES / job.resultTypes.get(0).bytes();
+            case PREFETCH -> prefetch;
             default -> throw new IllegalStateException("An operator has no " + argument);
         };
     }
 
     private void call(Schedule schedule, Strip source, int first, int second, Strip target) {
         operands[0] = source;
+
         extents[0] = first;
         extents[1] = second;
         output = target;
-        entry(schedule).call(calls, this, 0);
-        calls.flush();
+        NativeEntry entry = entry(schedule);
+        entry.call(
+                calls,
+                this,
+                (long) first * second * (VALUE_WORK + job.descriptor.cpu().cost() / entry.lanes()));
+        calls.finish();
     }
 
     private static Strip after(Strip strip, int cells) {

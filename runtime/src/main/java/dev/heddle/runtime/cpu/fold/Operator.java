@@ -6,13 +6,10 @@ import dev.heddle.runtime.spi.cpu.Strip;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel's operator on one thread, applied to many values at once and in the promised order. */
-interface Operator {
+interface Operator extends Combiner {
     static Operator of(Job job, Workspace workspace) {
         return job.isNative ? new NativeOperator(job, workspace) : new JvmOperator(job, workspace);
     }
-
-    /** Combines two strips that start at cell 0, cell by cell. The target may be either. */
-    void combine(Strip left, Strip right, Strip target, int count);
 
     /** Folds each of some rows into one cell of the target, from a cell on. Cells after those may be overwritten. */
     void foldRows(Strip values, int distance, int rows, int width, Strip target, int at);
@@ -28,6 +25,7 @@ interface Operator {
      * run is the first.
      *
      * @param carry holds in its first cell the total before the run; null for the first run
+     * @param next how far on in the source the run starts that will be read next, or 0
      */
-    void scan(Strip source, int count, @Nullable Strip carry, Strip target);
+    void scan(Strip source, int count, @Nullable Strip carry, Strip target, int next);
 }

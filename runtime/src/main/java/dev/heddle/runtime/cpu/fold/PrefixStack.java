@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class PrefixStack {
     private static final int[] ENDLESS = {Integer.MAX_VALUE};
 
-    private final Operator operator;
+    private final Combiner operator;
     private final Supplier<Strip> newSlot;
     private final TreeStack blocks;
 
@@ -22,7 +22,7 @@ final class PrefixStack {
     private int width;
     private @Nullable Strip carry;
 
-    PrefixStack(Operator operator, Supplier<Strip> newSlot) {
+    PrefixStack(Combiner operator, Supplier<Strip> newSlot) {
         this.operator = operator;
         this.newSlot = newSlot;
         this.blocks = new TreeStack(operator, newSlot);

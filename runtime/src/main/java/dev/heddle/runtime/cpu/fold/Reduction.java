@@ -1,6 +1,7 @@
 package dev.heddle.runtime.cpu.fold;
 
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.cpu.machine.CallQueue;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
@@ -114,6 +115,7 @@ public final class Reduction {
 
     /** One thread's state. */
     private final class Folder {
+        private final CallQueue calls;
         private final Operator operator;
         private final Leaves source;
         private final TreeStack stack;
@@ -122,6 +124,7 @@ public final class Reduction {
         private final int[] extents = new int[folded.length - cutAxis];
 
         Folder(Workspace workspace) {
+            calls = workspace.calls();
             operator = Operator.of(job, workspace);
             source = new Leaves(job, workspace, operator);
             stack = new TreeStack(operator, () -> workspace.take(job.resultTypes));
@@ -154,7 +157,9 @@ public final class Reduction {
             }
             extents[0] = Math.min(partLength, extents[0] - first);
             stack.start(extents, width());
+            calls.hold();
             pushLeaves(cutAxis, first);
+            calls.release();
             return stack.top();
         }
 

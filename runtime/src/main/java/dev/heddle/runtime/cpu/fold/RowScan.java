@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * to add their totals to the row's, and scans them while they are still in cache.
  */
 final class RowScan {
-    private static final int RUNS_PER_TASK = 8;
+    private static final int RUNS_PER_TASK = 16;
+    private static final int SPINS = 1 << 8;
     private static final int TASK_CELLS = RUNS_PER_TASK * Scratch.MAX_RUN;
 
     private final Job job;
@@ -29,6 +30,9 @@ final class RowScan {
 
     /** The total that the only row continues from, if any. */
     private final @Nullable Strip earlier;
+
+    /** How far on a thread's next task is likely to start. */
+    private int stride;
 
     private volatile long turn;
     private volatile boolean abandoned;
@@ -46,18 +50,14 @@ final class RowScan {
         long rows = job.space.size() / job.space.extent(last);
         int threads = workers.threadsFor(job.space.size());
         if (tasksPerRow > 1) {
-            // The row's totals belong to the thread whose turn it is, and so does the operator that they use.
-            PrefixStack prefix = newPrefix(Operator.of(job, new Workspace()));
-            workers.run(
-                    threads,
-                    rows * tasksPerRow,
-                    workspace -> new Scanner(workspace, Operator.of(job, workspace), prefix)::takeTurn);
+            stride = runCells == TASK_CELLS ? threads * TASK_CELLS : 0;
+            PrefixStack prefix = newPrefix();
+            workers.run(threads, rows * tasksPerRow, workspace -> new Scanner(workspace, prefix)::takeTurn);
             return;
         }
         long perTask = Math.max(1, TASK_CELLS / job.space.extent(last));
         workers.run(threads, Runs.divideUp(rows, perTask), workspace -> {
-            Operator operator = Operator.of(job, workspace);
-            Scanner scanner = new Scanner(workspace, operator, newPrefix(operator));
+            Scanner scanner = new Scanner(workspace, newPrefix());
             return task -> {
                 for (long row = task * perTask; row < Math.min(rows, (task + 1) * perTask); row++) {
                     scanner.evaluate(row);
@@ -68,8 +68,9 @@ final class RowScan {
         });
     }
 
-    private PrefixStack newPrefix(Operator operator) {
-        return new PrefixStack(operator, () -> Strips.allocate(job.resultTypes, 1));
+    /** Single values are not worth a call of native code. */
+    private PrefixStack newPrefix() {
+        return new PrefixStack(job.kernel.folds()::combine, () -> Strips.allocate(job.resultTypes, 1));
     }
 
     /** One thread's state. */
@@ -93,11 +94,11 @@ final class RowScan {
         private int start;
         private int cells;
 
-        Scanner(Workspace workspace, Operator operator, PrefixStack totals) {
+        Scanner(Workspace workspace, PrefixStack totals) {
             this.workspace = workspace;
             this.totals = totals;
             runner = new RowRunner(job, workspace);
-            this.operator = operator;
+            operator = Operator.of(job, workspace);
             relay = workspace.take(job.resultTypes);
             Arrays.setAll(values, run -> new Strip(job.resultTypes.size()));
         }
@@ -105,11 +106,11 @@ final class RowScan {
         void takeTurn(long task) {
             try {
                 evaluate(task);
-                while (turn != task) {
+                for (int spins = 0; turn != task; spins++) {
                     if (abandoned) {
                         return;
                     }
-                    giveWay();
+                    giveWay(spins);
                 }
                 addTotals();
                 turn = task + 1;
@@ -161,9 +162,9 @@ final class RowScan {
                     } else {
                         Strips.copy(before, 0, target, 0, 1);
                     }
-                    operator.scan(values[run], count - 1, before, Strips.shifted(target, 1, shifted));
+                    operator.scan(values[run], count - 1, before, Strips.shifted(target, 1, shifted), stride);
                 } else {
-                    operator.scan(values[run], count, before, target);
+                    operator.scan(values[run], count, before, target, stride);
                     if (count == runCells) {
                         Strips.copy(carries, run + 1, target, count - 1, 1);
                     }
@@ -190,8 +191,12 @@ final class RowScan {
         }
 
         @SuppressWarnings("ThreadPriorityCheck") // The wait is microseconds, unless the thread ahead has lost its core.
-        private static void giveWay() {
-            Thread.yield();
+        private static void giveWay(int spins) {
+            if (spins < SPINS) {
+                Thread.onSpinWait();
+            } else {
+                Thread.yield();
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  * binary counter: a strip is merged with the one below it as soon as both cover equally many.
  */
 final class TreeStack {
-    private final Operator operator;
+    private final Combiner operator;
     private final Supplier<Strip> newSlot;
     private final List<Strip> slots = new ArrayList<>();
     private int[] extents = new int[0];
@@ -19,7 +19,7 @@ final class TreeStack {
     private int width;
     private int size;
 
-    TreeStack(Operator operator, Supplier<Strip> newSlot) {
+    TreeStack(Combiner operator, Supplier<Strip> newSlot) {
         this.operator = operator;
         this.newSlot = newSlot;
     }

@@ -11,12 +11,12 @@ public final class Caches {
     private static final long MOST_BYTES = 8 << 20;
 
     /** One processor's part of the second level. */
-    public static final long NEAR_BYTES = shareOf("index2", 512 << 10);
+    private static final long NEAR_BYTES = shareOf("index2", 512 << 10);
 
     /** What one thread may expect to stay in cache: three quarters of its part of the second and third levels. */
     public static final long BYTES_PER_THREAD = Math.min(MOST_BYTES, (NEAR_BYTES + shareOf("index3", 2 << 20)) * 3 / 4);
 
-    private static final long OUTGROWN_BYTES = 2 * Runtime.getRuntime().availableProcessors() * BYTES_PER_THREAD;
+    private static final long OUTGROWN_BYTES = 2L * Runtime.getRuntime().availableProcessors() * BYTES_PER_THREAD;
 
     private Caches() {}
 

@@ -23,6 +23,7 @@ public final class CallQueue {
     private @Nullable Object[] memories = new Object[8];
     private int memoryCount = 1;
     private long work;
+    private boolean holding;
     private long[] scratch = new long[0];
 
     /** Starts a call, whose arguments follow. */
@@ -87,8 +88,30 @@ public final class CallQueue {
         }
     }
 
+    /** Runs the calls, unless it is {@linkplain #hold holding} them. */
+    public void finish() {
+        if (!holding) {
+            flush();
+        }
+    }
+
+    /** Lets calls wait for others until {@link #release}. Meanwhile only native code may touch what they use. */
+    public void hold() {
+        holding = true;
+    }
+
+    public void release() {
+        holding = false;
+        flush();
+    }
+
     /** Forgets the calls, and the arrays that they hold on to. */
-    void clear() {
+    void reset() {
+        holding = false;
+        clear();
+    }
+
+    private void clear() {
         Arrays.fill(memories, 1, memoryCount, null);
         program[0] = 0;
         end = 1;

@@ -37,7 +37,7 @@ public final class Workspace {
 
     Workspace reset() {
         Arrays.fill(taken, 0);
-        calls.clear();
+        calls.reset();
         return this;
     }
 }

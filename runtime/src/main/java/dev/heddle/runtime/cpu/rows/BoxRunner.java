@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Queues the native calls that compute boxes of a job's elements on one thread. */
 public final class BoxRunner implements NativeEntry.Arguments {
     /** Of a line that nothing but the entry's own loop reaches next. */
-    private final int PREFETCH_BYTES = Integer.getInteger("PF", 2048);
 
     /** What an element costs besides its operations, which is mostly waiting for memory. */
     private static final int ELEMENT_WORK = 16;
@@ -73,7 +72,7 @@ public final class BoxRunner implements NativeEntry.Arguments {
         stripWidth = length;
     }
 
-    /** Computes some rows of one length into a strip, one after another, and returns when that is done. */
+    /** Computes some rows of one length into a strip, one after another. */
     void computeInto(Strip target, int[] index, int rows, int width) {
         placeIn(target, width);
         for (int axis = 0; axis <= last; axis++) {
@@ -82,7 +81,7 @@ public final class BoxRunner implements NativeEntry.Arguments {
             upper[axis] = index[axis] + (axis == last ? width : axis == last - 1 ? rows : 1);
         }
         split(0);
-        flush();
+        calls.finish();
     }
 
     public void compute(Box box) {
@@ -176,7 +175,6 @@ public final class BoxRunner implements NativeEntry.Arguments {
             case BINS -> stripWidth;
             case STREAMS -> streams ? 1 : 0;
             case PADDING -> padding();
-            case PREFETCH -> prefetch(axis == 0 ? job.arrays[of] : strip == null ? job.outputs[of] : null);
             default -> throw new IllegalStateException("A box of elements has no " + argument);
         };
     }
@@ -218,21 +216,5 @@ public final class BoxRunner implements NativeEntry.Arguments {
             }
         }
         return padding;
-    }
-
-    /** To the same column of the rows that come next, if those are near enough to stay in cache until then. */
-    private long prefetch(@Nullable HeapView cells) {
-        if (cells == null) {
-            return 0;
-        }
-        int ahead = PREFETCH_BYTES / cells.type().bytes();
-        int width = upper[last] - lower[last];
-        if (cells.view().rank() < 2 || fast == null || width > 4 * ahead || strip != null) {
-            return ahead;
-        }
-        int rows = last == 1 ? fast.entry().rows() : 1;
-        return Math.max(1, ahead / width)
-                * rows
-                * cells.view().stride(cells.view().rank() - 2);
     }
 }

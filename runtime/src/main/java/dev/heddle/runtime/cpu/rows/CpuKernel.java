@@ -19,7 +19,7 @@ public final class CpuKernel {
     private final boolean optimised;
     private final List<TapLine> lines;
 
-    /** The device keeps it, and with it the library, for as long as any call runs. */
+    /** The device keeps it, and with it the library, until it is closed, which waits for any call. */
     private final NativeCode code;
 
     private final Map<CpuModule.Schedule, NativeEntry> entries = new EnumMap<>(CpuModule.Schedule.class);

@@ -19,6 +19,14 @@ record Padding(long row, int afterRow, long plane, int afterPlane) {
     /** Padding adds at most this part to a row or plane. */
     private static final int SHARE = 8;
 
+    /**
+     * Large planes lie so many lines apart, modulo the period. Alternating bits spread neighbours over the sets, and keep
+     * them apart in the hash of page numbers by which AMD's first-level caches predict a way.
+     */
+    private static final int PLANE_LINES = 0b1010101;
+
+    private static final int PLANE_PERIOD = 128;
+
     static Padding of(ElementType type, int[] shape) {
         int rank = shape.length;
         long rows = rank == 1 ? 0 : shape[rank - 2];
@@ -27,8 +35,14 @@ record Padding(long row, int afterRow, long plane, int afterPlane) {
             return NONE;
         }
         int afterRow = after(row, type);
-        int afterPlane = rank > 2 ? after(rows * (row + afterRow), type) : 0;
+        int afterPlane = rank > 2 ? afterPlane(rows * (row + afterRow), type) : 0;
         return afterRow == 0 && afterPlane == 0 ? NONE : new Padding(row, afterRow, rows * row, afterPlane);
+    }
+
+    private static int afterPlane(long cells, ElementType type) {
+        int perLine = CacheLines.cells(type);
+        int scattering = Math.floorMod(PLANE_LINES * perLine - cells, PLANE_PERIOD * perLine);
+        return scattering <= cells / SHARE ? scattering : after(cells, type);
     }
 
     private static int after(long cells, ElementType type) {

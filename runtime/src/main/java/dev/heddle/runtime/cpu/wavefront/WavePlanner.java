@@ -21,10 +21,18 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the tiles and parts of a {@link Wavefront}. */
 public final class WavePlanner {
     /** The cells of a box, past which the call that computes it costs little. */
-    private static final int BOX_CELLS = Integer.getInteger("BOX", 8192);
+    /** Of a box, past which the call that computes it costs little. */
+    private static final int BOX_BYTES = 256 << 10;
 
-    /** Rows are cut and skewed by whole vectors of any type. */
-    private static final int LINE_BYTES = 64;
+    /** Rows are not cut into runs shorter than this, counting all grids. */
+    private static final int LEAST_RUN_BYTES = 8 << 10;
+
+    private static final int LEAST_BAND_ROWS = 16;
+
+    /** How far the last step of a pass lies behind the first. On Zen 3, more gained nothing. */
+    private static final int LAG_OF_ROWS = 32;
+
+    private static final int LAG_OF_PLANES = 8;
 
     private static final int PARTS_PER_THREAD = 4;
 
@@ -45,6 +53,9 @@ public final class WavePlanner {
     /** Of all grids that a step touches. */
     private final int cellBytes;
 
+    /** How far any tap reaches along the streamed axis. */
+    private final int planesInReach;
+
     private final int lanes;
     private final int blockRows;
 
@@ -63,6 +74,13 @@ public final class WavePlanner {
                 extents[axis.index()] = axis.extent();
             }
         }
+        int furthest = 0;
+        for (TapLine line : job.kernel.lines()) {
+            for (KernelDescriptor.Subscript subscript : line.outer()) {
+                furthest = Math.max(furthest, subscript.index() == streamed ? Math.abs(subscript.offset()) : 0);
+            }
+        }
+        planesInReach = furthest;
         int bytes = 0;
         for (int array = 0; array < job.arrays.length; array++) {
             boolean read = job.descriptor.arrays().get(array).access() != KernelDescriptor.Access.NONE;
@@ -106,35 +124,65 @@ public final class WavePlanner {
         return plan;
     }
 
-    /** Bands of whole rows, narrow enough that the planes in reach stay in the second-level cache. */
+    /** Bands of whole rows, narrow enough that the planes in reach stay in cache. */
     private TileShape shapeOfOneStep() {
-        int planes = blockRows;
-        for (TapLine line : job.kernel.lines()) {
-            for (KernelDescriptor.Subscript subscript : line.outer()) {
-                planes = Math.max(
-                        planes, subscript.index() == streamed ? blockRows + 2 * Math.abs(subscript.offset()) : 0);
-            }
-        }
         int columns = job.space.extent(last);
-        long rows = planes == blockRows
-                ? Integer.MAX_VALUE
-                : Long.getLong("BAND", Caches.NEAR_BYTES) / ((long) planes * columns * cellBytes);
-        return new TileShape(1, partLength(1), (int) Math.max(8, rows), columns);
+        long planeBytes = Caches.BYTES_PER_THREAD / 4 / (blockRows + 2L * planesInReach);
+        long rows =
+                planesInReach == 0 ? Integer.MAX_VALUE : Math.max(LEAST_BAND_ROWS, planeBytes / columns / cellBytes);
+        return new TileShape(1, partLength(1), (int) rows, columns);
     }
 
+    /** Whole rows, unless they are very long: the hardware prefetches those best, and they use all of the caches' sets. */
     private TileShape shapeOfSteps(int steps) {
-        if (Integer.getInteger("D", 0) > 0) {
-            int d = Math.min(steps, Integer.getInteger("D"));
-            return new TileShape(d, partLength(d), Integer.getInteger("R", 64), Integer.getInteger("C", 100000));
-        } // TEMP
-        int depth = Math.min(steps, 8);
-        return new TileShape(depth, partLength(depth), 64, 1024);
+        int furthest = Math.max(1, last == 2 ? Math.max(reach[0], reach[1]) : reach[0]);
+        int depth = Math.min(
+                steps,
+                last == 2
+                        ? Math.max(1, LAG_OF_PLANES / furthest)
+                        : Math.max(2, LAG_OF_ROWS / (last == 0 ? 1 : furthest)));
+        while (depth > 1 && mostParts(depth) < threads) {
+            depth /= 2;
+        }
+        if (last == 2 && depth == 2 && furthest > 2 && !job.inPlace) {
+            // Two steps to a pass save no more than stores that bypass the caches do.
+            depth = 1;
+        }
+        if (last == 0) {
+            return new TileShape(depth, 1, 1, BOX_BYTES / 2 / cellBytes);
+        }
+        long planes = (depth + 2L) * reach[0] + blockRows;
+        long cells = Caches.BYTES_PER_THREAD / 2 / cellBytes / planes;
+        long leastRows = last == 2 ? LEAST_BAND_ROWS + 2L * depth * reach[1] : 1;
+        int columns = evenly(job.space.extent(last), Math.max(LEAST_RUN_BYTES / cellBytes, cells / leastRows), lanes);
+        int rows = last == 2
+                ? evenly(job.space.extent(1) + depth * reach[1], Math.max(LEAST_BAND_ROWS, cells / columns), 1)
+                : 1;
+        return new TileShape(depth, partLength(depth), rows, columns);
+    }
+
+    /** How many parts there can be that are twice as long as their wedges are wide. */
+    private long mostParts(int depth) {
+        double parts = 1;
+        for (int axis = 0; axis <= last; axis++) {
+            parts *= Math.max(1, job.space.extent(axis) / Math.max(leastPart(axis), 4L * skew(axis) * depth));
+        }
+        return (long) parts;
+    }
+
+    private int leastPart(int axis) {
+        return axis == last ? Math.max(1, LEAST_RUN_BYTES / cellBytes) : 1;
+    }
+
+    /** The size of the fewest equal parts that are about as large as that at most, in whole units. */
+    private static int evenly(int total, long most, int unit) {
+        return (int) Math.min(total, Runs.divideUp(Runs.divideUp(total, Runs.divideUp(total, most)), unit) * unit);
     }
 
     /** As many parts for each thread as can be long beside their wedges, and at least one. */
     private int partLength(int depth) {
         int span = job.space.extent(streamed);
-        long wedge = 2L * Math.max(1, skew(streamed)) * depth;
+        long wedge = 2L * Math.max(1, planesInReach) * depth;
         long each =
                 threads == 1 ? 1 : Math.max(1, Math.min(PARTS_PER_THREAD, span / (threads * PART_PER_WEDGE * wedge)));
         return (int) Runs.divideUp(span, threads * each);
@@ -159,7 +207,7 @@ public final class WavePlanner {
         if (last > 0) {
             tiles[streamed] = shape.depth() == 1
                     ? Integer.MAX_VALUE
-                    : (int) Runs.divideUp(Integer.getInteger("BOX", BOX_CELLS), across * blockRows) * blockRows;
+                    : (int) Runs.divideUp(BOX_BYTES / cellBytes, across * blockRows) * blockRows;
         }
 
         WaveAxis[] axes = new WaveAxis[job.rank()];
@@ -169,13 +217,13 @@ public final class WavePlanner {
             int axis = (streamed + i) % axes.length;
             long wanted = i == 0 && last > 0
                     ? Runs.divideUp(job.space.extent(axis), shape.planes())
-                    : threads == 1 ? 1 : Runs.divideUp(depth == 1 ? (long) threads * PARTS_PER_THREAD : threads, tasks);
+                    : threads == 1 ? 1 : Runs.divideUp(last == 0 ? (long) threads * PARTS_PER_THREAD : threads, tasks);
             axes[axis] = axis(axis, tiles[axis], wanted, depth);
             depth = Math.min(depth, axes[axis].deepest());
             tasks *= axes[axis].parts();
         }
         boolean streams = shape.depth() == 1 && !job.inPlace && Caches.isOutgrownBy(job.space.size(), cellBytes);
-        return new WavePlan(axes, depth, threads, streams && !Boolean.getBoolean("NONT"));
+        return new WavePlan(axes, depth, threads, streams);
     }
 
     /** It gets fewer parts than are wanted where those would be too short for the depth. */
@@ -185,7 +233,7 @@ public final class WavePlanner {
         int upper = wraps[axis] ? extents[axis] : job.space.upper(axis);
         // Columns are counted from a whole vector before the first, as rows are aligned.
         lower -= axis == last && lower > 0 ? lower % unit : 0;
-        long least = Math.max(axis == last ? 16 * LINE_BYTES / cellBytes : 1, 2L * skew(axis) * (depth - 1));
+        long least = Math.max(leastPart(axis), 2L * skew(axis) * (depth - 1));
         int parts =
                 (int) Math.max(1, Math.min(wanted, (upper - lower) / unit / Math.max(1, Runs.divideUp(least, unit))));
         return parts == 1 && tile >= job.space.extent(axis)
