@@ -2,6 +2,7 @@ package dev.heddle.it.tuning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
@@ -52,6 +53,16 @@ class ProfileTest {
                 .extracting(event -> event.getString("route"), event -> event.getLong("bytes"))
                 .hasSize(7)
                 .startsWith(tuple("copy from host", GRID_BYTES), tuple("copy to host", GRID_BYTES));
+    }
+
+    @Test
+    void theTableSaysWhichFormRanAndWhy() {
+        assertThat(pond("-Dheddle.profile", "-Dheddle.cpu.code=jvm"))
+                .containsPattern("Form of Pond.ripple, .*: JVM, since .*heddle.cpu.code");
+        assumeTrue(System.getProperty("heddle.cpu.code", "").equals("native"), "This platform may have no native code");
+        assertThat(pond("-Dheddle.profile", "-Dheddle.cpu.chunk=1000"))
+                .containsPattern("Form of Pond.ripple.*: JVM, since a grid lies in several arrays");
+        assertThat(pond("-Dheddle.profile")).containsPattern("Form of Pond.ripple, .*: native avx");
     }
 
     @Test
