@@ -3,7 +3,7 @@ package dev.heddle.processor.c;
 import dev.heddle.processor.ir.loop.Memory;
 import java.util.List;
 
-/** What CUDA and HIP have in common. */
+/** What CUDA, HIP and the CPU's C have in common, with the GPUs' spelling where they differ. */
 abstract class CppDialect implements Dialect {
     static final List<String> TYPES =
             List.of("typedef long long i64;", "typedef unsigned int u32;", "typedef unsigned long long u64;");

@@ -4,7 +4,6 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopStmt;
-import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.GpuModule;
 import java.io.IOException;
@@ -16,7 +15,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Freestanding C for clang, on any processor. An entry is a block of one thread, so it has nothing to share. */
-final class Cpu implements Dialect {
+final class Cpu extends ClangDialect {
     private static final String PRELUDE = "cpu-prelude.h";
 
     private final boolean pauses;
@@ -33,7 +32,7 @@ final class Cpu implements Dialect {
 
     @Override
     public List<String> prelude(List<GpuModule.Need> needs, boolean fastMath) {
-        List<String> lines = new ArrayList<>(CppDialect.TYPES);
+        List<String> lines = new ArrayList<>(TYPES);
         try (InputStream header = Objects.requireNonNull(Cpu.class.getResourceAsStream(PRELUDE))) {
             lines.addAll(new String(header.readAllBytes(), StandardCharsets.UTF_8)
                     .lines()
@@ -66,36 +65,11 @@ final class Cpu implements Dialect {
     }
 
     @Override
-    public String pointerTo(Memory memory) {
-        return "";
-    }
-
-    @Override
-    public String longSuffix() {
-        return "LL";
-    }
-
-    @Override
     public String math(String name, Type type, List<String> arguments, Definitions definitions) {
         String call = "(" + String.join(", ", arguments) + ")";
         return name.equals("fmod") || name.equals("remainder")
                 ? "(" + Types.name(type) + ")exact_" + name + call
                 : "__builtin_" + name + (type == Type.FLOAT ? "f" : "") + call;
-    }
-
-    @Override
-    public String bitCount(Type type, String value) {
-        return (type == Type.LONG ? "__builtin_popcountll(" : "__builtin_popcount(") + value + ")";
-    }
-
-    @Override
-    public String leadingZeros(Type type, String value) {
-        return (type == Type.LONG ? "__builtin_clzll(" : "__builtin_clz(") + value + ")";
-    }
-
-    @Override
-    public String reinterpret(Type target, String value) {
-        return "__builtin_bit_cast(" + Types.name(target) + ", " + value + ")";
     }
 
     @Override

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** HIP in terms of clang's builtins and AMD's device library, so that it compiles without ROCm's headers. */
-final class Hip extends CppDialect {
+final class Hip extends ClangDialect {
     private static final Set<String> BUILT_IN_MATH = Set.of("fabs", "sqrt", "floor", "ceil", "rint", "fma");
 
     /** Clang's {@code __HIP_MEMORY_SCOPE_WORKGROUP}. */
@@ -85,21 +85,6 @@ final class Hip extends CppDialect {
         String parameters = String.join(", ", Collections.nCopies(arguments.size(), Types.name(type)));
         String declaration = "extern \"C\" __device__ " + Types.name(type) + " " + function + "(" + parameters + ");";
         return definitions.define(function, () -> List.of(declaration)) + call;
-    }
-
-    @Override
-    public String bitCount(Type type, String value) {
-        return (type == Type.LONG ? "__builtin_popcountll(" : "__builtin_popcount(") + value + ")";
-    }
-
-    @Override
-    public String leadingZeros(Type type, String value) {
-        return (type == Type.LONG ? "__builtin_clzll(" : "__builtin_clz(") + value + ")";
-    }
-
-    @Override
-    public String reinterpret(Type target, String value) {
-        return "__builtin_bit_cast(" + Types.name(target) + ", " + value + ")";
     }
 
     @Override
