@@ -62,6 +62,10 @@ final class Lines {
         return Objects.requireNonNull(lines.get(key(tap, row)));
     }
 
+    int count() {
+        return lines.size();
+    }
+
     Expr allPresent() {
         return all(parts.values().stream().map(Line::present).toList());
     }

@@ -37,7 +37,9 @@ public final class Pinning extends Rewriter {
     private static final int FUEL = 1 << 18;
 
     private static final int READ_COST = 16;
-    private static final int LIBRARY_COST = 256;
+
+    /** A remainder takes two turns of a loop for each power of two between its operands. */
+    private static final int REMAINDER_COST = 4096;
 
     private final Scratch scratch;
 
@@ -70,7 +72,7 @@ public final class Pinning extends Rewriter {
 
     private static int cost(Expr expression) {
         int own = Lanewise.isRemainder(expression)
-                ? LIBRARY_COST
+                ? REMAINDER_COST
                 : expression.operands().isEmpty() ? 0 : 1;
         return own + expression.operands().stream().mapToInt(Pinning::cost).sum();
     }

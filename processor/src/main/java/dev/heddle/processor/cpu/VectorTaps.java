@@ -51,6 +51,9 @@ final class VectorTaps {
     /** Any further, and the lines that arrive push the rows that are in use out of the first-level cache. */
     private static final int PREFETCH_BYTES = 512;
 
+    /** The hardware prefetches this many lines by itself. */
+    private static final int FOLLOWED_LINES = 16;
+
     private final Builder code;
     private final Parameters parameters;
     private final Lines lines;
@@ -87,6 +90,9 @@ final class VectorTaps {
 
     /** Asks ahead in the line of each array that is reached first. The others have been in cache since they were that. */
     void prefetch(Expr x, int rows) {
+        if (lines.count() <= FOLLOWED_LINES) {
+            return;
+        }
         Map<Array.Parameter, Tap> leading = new LinkedHashMap<>();
         taps.forEach(tap -> leading.merge(
                 tap.array(), tap, (one, other) -> Arrays.compare(offsets(one), offsets(other)) >= 0 ? one : other));

@@ -26,6 +26,9 @@ public final class CompilerOptions {
                 "-fno-math-errno",
                 "-fno-strict-aliasing",
                 "-fno-stack-protector",
+                // Without one, spilled vectors are not aligned, and one that crosses a page costs more than a whole
+                // loop.
+                "-fno-omit-frame-pointer",
                 "-fno-vectorize",
                 "-fno-slp-vectorize",
                 "-fvisibility=hidden",

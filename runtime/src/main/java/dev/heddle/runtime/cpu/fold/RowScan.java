@@ -52,7 +52,15 @@ final class RowScan {
         if (tasksPerRow > 1) {
             stride = runCells == TASK_CELLS ? threads * TASK_CELLS : 0;
             PrefixStack prefix = newPrefix();
-            workers.run(threads, rows * tasksPerRow, workspace -> new Scanner(workspace, prefix)::takeTurn);
+            workers.run(threads, rows * tasksPerRow, workspace -> {
+                try {
+                    return new Scanner(workspace, prefix)::takeTurn;
+                } catch (OutOfMemoryError e) {
+                    // This thread has a task already, for whose turn the others would wait.
+                    abandoned = true;
+                    throw e;
+                }
+            });
             return;
         }
         long perTask = Math.max(1, TASK_CELLS / job.space.extent(last));

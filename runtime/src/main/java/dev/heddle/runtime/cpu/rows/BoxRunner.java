@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Queues the native calls that compute boxes of a job's elements on one thread. */
 public final class BoxRunner implements NativeEntry.Arguments {
-    /** Of a line that nothing but the entry's own loop reaches next. */
-
     /** What an element costs besides its operations, which is mostly waiting for memory. */
     private static final int ELEMENT_WORK = 16;
 

@@ -20,13 +20,14 @@ import org.jspecify.annotations.Nullable;
  * unless the grid is too large for it. It has room at both ends for the loads that overrun a row.
  */
 public final class HeapStorage implements Storage {
-    /** More than all the room around the cells. */
-
     /** Smaller grids are not worth a look at their address. */
     private static final long ALIGNED_BYTES = 1 << 13;
 
     /** Arrays of this size may all start on a page, so each is shifted by a few more lines than the last. */
     private static final long STAGGERED_BYTES = 1 << 19;
+
+    /** A collection has to wait for a copy to end. */
+    private static final int MOVED_AT_ONCE = 1 << 18;
 
     private static final int STAGGER_LINES = 9;
     private static final AtomicInteger STAGGERED = new AtomicInteger();
@@ -89,7 +90,7 @@ public final class HeapStorage implements Storage {
     /**
      * Readies a view's storage for it. This may move the cells, so it comes before any {@link HeapView} of a call.
      *
-     * <p>A view that padding does not suit has it removed for good. Rows that the collector has moved off their cache
+     * <p>A view that padding does not suit  has it removed. Rows that the collector has moved off their cache
      * lines go back onto them, which costs no more than that move did.
      */
     public static void admit(View view) {
@@ -169,7 +170,12 @@ public final class HeapStorage implements Storage {
         Object array = contents.chunks[0];
         int lead = (contents.lead & -CacheLines.cells(type)) + CacheLines.lead(type, array);
         if (lead != contents.lead) {
-            System.arraycopy(array, contents.lead, array, lead, (int) contents.padding.place(size));
+            int places = (int) contents.padding.place(size);
+            for (int left = places, piece; left > 0; left -= piece) {
+                piece = Math.min(left, MOVED_AT_ONCE);
+                int first = lead > contents.lead ? left - piece : places - left;
+                System.arraycopy(array, contents.lead + first, array, lead + first, piece);
+            }
             contents = new Contents(contents.chunks, contents.chunkCells, lead, contents.padding);
         }
     }

@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the tiles and parts of a {@link Wavefront}. */
 public final class WavePlanner {
-    /** The cells of a box, past which the call that computes it costs little. */
     /** Of a box, past which the call that computes it costs little. */
     private static final int BOX_BYTES = 256 << 10;
 
-    /** Rows are not cut into runs shorter than this, counting all grids. */
+    /** Rows are not shared among threads in runs shorter than this, counting all grids. */
     private static final int LEAST_RUN_BYTES = 8 << 10;
+
+    /** Nor are they cut into tiles shorter than this. */
+    private static final int LONG_RUN_BYTES = 32 << 10;
 
     private static final int LEAST_BAND_ROWS = 16;
 
@@ -153,10 +155,12 @@ public final class WavePlanner {
         }
         long planes = (depth + 2L) * reach[0] + blockRows;
         long cells = Caches.BYTES_PER_THREAD / 2 / cellBytes / planes;
-        long leastRows = last == 2 ? LEAST_BAND_ROWS + 2L * depth * reach[1] : 1;
-        int columns = evenly(job.space.extent(last), Math.max(LEAST_RUN_BYTES / cellBytes, cells / leastRows), lanes);
+        int columns = evenly(
+                job.space.extent(last),
+                Math.max(LONG_RUN_BYTES / cellBytes, last == 2 ? cells / LEAST_BAND_ROWS : cells),
+                lanes);
         int rows = last == 2
-                ? evenly(job.space.extent(1) + depth * reach[1], Math.max(LEAST_BAND_ROWS, cells / columns), 1)
+                ? evenly(job.space.extent(1) + depth * reach[1], Math.max(2 * LEAST_BAND_ROWS, cells / columns), 1)
                 : 1;
         return new TileShape(depth, partLength(depth), rows, columns);
     }

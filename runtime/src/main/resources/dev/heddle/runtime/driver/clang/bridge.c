@@ -173,6 +173,8 @@ EXPORT void METHOD(replaceZerosWithHugePages)(Env env, Object type, Object array
     // MADV_FREE is accepted only for private anonymous memory, which comes back as zeros.
     more = start < end && !madvise(start, length, MADV_FREE) && !madvise(start, length, MADV_HUGEPAGE) &&
            !madvise(start, length, MADV_DONTNEED);
+    // Left to a kernel, one short call could fault in every page while the collector waits.
+    for (Address page = start; more && page < start + length; page += HUGE_PAGE) *(volatile char *)page = 0;
     UNPIN(env, array, base);
   }
 }
