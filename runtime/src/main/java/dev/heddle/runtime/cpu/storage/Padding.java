@@ -41,7 +41,7 @@ record Padding(long row, int afterRow, long plane, int afterPlane) {
 
     private static int afterPlane(long cells, ElementType type) {
         int perLine = CacheLines.cells(type);
-        int scattering = Math.floorMod(PLANE_LINES * perLine - cells, PLANE_PERIOD * perLine);
+        int scattering = Math.floorMod((long) PLANE_LINES * perLine - cells, PLANE_PERIOD * perLine);
         return scattering <= cells / SHARE ? scattering : after(cells, type);
     }
 

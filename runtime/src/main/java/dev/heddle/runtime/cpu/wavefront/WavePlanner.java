@@ -188,7 +188,7 @@ public final class WavePlanner {
         int span = job.space.extent(streamed);
         long wedge = 2L * Math.max(1, planesInReach) * depth;
         long each =
-                threads == 1 ? 1 : Math.max(1, Math.min(PARTS_PER_THREAD, span / (threads * PART_PER_WEDGE * wedge)));
+                threads == 1 ? 1 : Math.max(1, Math.min(PARTS_PER_THREAD, span / (wedge * threads * PART_PER_WEDGE)));
         return (int) Runs.divideUp(span, threads * each);
     }
 
