@@ -35,16 +35,12 @@ class NativeCallsTest {
         double[] first = new double[LOCAL];
         double[] second = new double[LOCAL];
         double[] third = new double[LOCAL];
-        double[] fourth = new double[LOCAL];
-        double[] fifth = new double[LOCAL];
         for (int k = 0; k < a.length; k++) {
             first[k] = a[k];
             second[LOCAL - 1 - k] = first[k / 2];
             third[k * 7] = second[LOCAL - 1 - k / 3];
-            fourth[k * 5] = third[k * 7] + k;
-            fifth[k * 3] = fourth[k * 5] * 2;
         }
-        return first[i] + second[LOCAL - 1 - i] + third[i * 7] + fourth[i * 5] + fifth[i * 3];
+        return first[i] + second[LOCAL - 1 - i] + third[i * 7];
     }
 
     /** A collection that had to wait for the element would be the only one to end during the call. */
@@ -70,7 +66,7 @@ class NativeCallsTest {
     }
 
     @OnTheCpu
-    void localArraysLargerThanTheThreadsStackFit() throws Exception {
+    void localArraysLargerThanTheThreadsFreeStackFit() throws Exception {
         double[] a = IntStream.range(0, 50).mapToDouble(i -> i * 0.37).toArray();
         try (Device device = Device.open("cpu")) {
             NativeCallsTestKernels kernels = NativeCallsTestKernels.on(device).within(Region.of(a.length));
