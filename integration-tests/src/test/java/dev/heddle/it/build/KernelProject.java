@@ -37,10 +37,16 @@ final class KernelProject {
 
     /** Copies the kernels in a directory and below it, without their binaries. */
     KernelProject(Path root, Path originals) throws IOException {
+        this(root, originals, "");
+    }
+
+    /** Takes only the classes whose names start so. */
+    KernelProject(Path root, Path originals, String prefix) throws IOException {
         this.root = root;
         cache = root.resolve("the cache");
         for (Path file : list(originals)) {
-            if (file.toString().matches(".*\\.(kernel|c|cu|hip)")) {
+            if (file.toString().matches(".*\\.(kernel|c|cu|hip)")
+                    && originals.relativize(file).toString().startsWith(prefix)) {
                 Path copy = kernels().resolve(originals.relativize(file));
                 Files.createDirectories(copy.getParent());
                 Files.copy(file, copy);

@@ -124,7 +124,8 @@ class MachineCodeIT {
     private KernelProject benchmarks() throws IOException {
         Tools.require(
                 Files.isDirectory(BENCHMARK_KERNELS), "the classes of the module benchmarks, which -pl has left out");
-        KernelProject project = new KernelProject(directory, BENCHMARK_KERNELS);
+        // The other kernels of that module time the CPU's delays.
+        KernelProject project = new KernelProject(directory, BENCHMARK_KERNELS, "dev.heddle.benchmarks.workload.");
         // The GPU kit then finds its binaries there.
         project.cache = ChildProcess.ROOT.resolve("benchmarks/target/heddle/cache");
         return project;
