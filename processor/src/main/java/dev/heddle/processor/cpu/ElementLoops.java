@@ -1,9 +1,9 @@
 package dev.heddle.processor.cpu;
 
+import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.cast;
+import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.select;
-import static dev.heddle.processor.lowering.Loops.ONE;
-import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.forRange;
 import static dev.heddle.processor.lowering.Loops.joined;
 import static dev.heddle.processor.lowering.Loops.loadCell;
@@ -26,10 +26,17 @@ import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CpuModule;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** The schedules that take a box one element at a time, for any body, any strides and any kind of kernel. */
 final class ElementLoops {
+    /** A body up to this cost, such as a histogram's, takes no longer than a turn of its loop. */
+    private static final int TINY_COST = 8;
+
+    private static final int UNROLLED = 4;
+
     private final KernelCode kernel;
     private final Parameters parameters;
     private final Optional<OperatorCode> operator;
@@ -42,23 +49,31 @@ final class ElementLoops {
 
     CpuProgram.Scheduled general() {
         Builder code = new Builder();
-        Rows.each(code, parameters, -1, 1, rows -> row(code, rows, indices -> kernel.general(code, indices)));
+        Rows.each(
+                code,
+                parameters,
+                -1,
+                1,
+                rows -> row(code, rows, 1, (indices, column) -> kernel.general(code, indices)));
         return new CpuProgram.Scheduled(CpuModule.Schedule.GENERAL, 1, 1, code.statements());
     }
 
     CpuProgram.Scheduled strided() {
         Builder code = new Builder();
         List<Tap> taps = kernel.forms().taps();
+        boolean tiny = operator.map(found -> found.lanes() > 1).orElse(true)
+                && taps.size() + Pinning.cost(kernel.forms().interior().statements()) <= TINY_COST;
         Rows.each(code, parameters, -1, 1, rows -> {
             Lines lines = new Lines(code, rows, taps);
             row(
                     code,
                     rows,
-                    indices -> kernel.interior(
+                    tiny ? UNROLLED : 1,
+                    (indices, column) -> kernel.interior(
                             code,
                             indices,
                             taps.stream()
-                                    .map(tap -> load(code, lines.of(tap, 0), tap, indices.get(indices.size() - 1)))
+                                    .map(tap -> load(code, lines.of(tap, 0), tap, column))
                                     .toList(),
                             Const.TRUE));
         });
@@ -67,18 +82,32 @@ final class ElementLoops {
 
     private Expr load(Builder code, Lines.Line line, Tap tap, Expr column) {
         Array.Parameter array = tap.array();
-        Expr along =
-                times(plus(cast(Type.LONG, column), Lines.column(tap)), parameters.stride(array, array.rank() - 1));
+        Expr along = times(plus(column, Lines.column(tap)), parameters.stride(array, array.rank() - 1));
         Expr cell = loadCell(code, parameters.cells(array), plus(line.start(), along));
         return select(line.present(), Words.fromCell(array.type(), cell), array.fill());
     }
 
-    private void row(Builder code, Rows rows, Function<List<Expr>, List<Expr>> element) {
+    /** Takes so many elements in each turn of its loop for as long as there are as many. */
+    private void row(Builder code, Rows rows, int unrolled, BiFunction<List<Expr>, Expr, List<Expr>> element) {
         int last = parameters.rank() - 1;
-        forRange(code, parameters.indexName(last), ZERO, parameters.get(Argument.Kind.EXTENT, last), ONE, column -> {
-            List<Expr> offsets = joined(rows.offsets(), List.of(column));
-            deliver(code, offsets, element.apply(parameters.indices(offsets)));
-        });
+        // Columns are counted in longs, which addresses take as they are.
+        Expr lower = cast(Type.LONG, parameters.get(Argument.Kind.LOWER, last));
+        Consumer<Expr> one = offset -> {
+            List<Expr> offsets = joined(rows.offsets(), List.of(cast(Type.INT, offset)));
+            deliver(code, offsets, element.apply(parameters.indices(offsets), plus(lower, offset)));
+        };
+        Expr width = wide(parameters.get(Argument.Kind.EXTENT, last));
+        Expr whole = unrolled == 1 ? like(width, 0) : code.let("whole", and(width, like(width, -unrolled)));
+        if (unrolled > 1) {
+            forRange(
+                    code,
+                    parameters.indexName(last),
+                    like(width, 0),
+                    whole,
+                    like(width, unrolled),
+                    first -> IntStream.range(0, unrolled).forEach(i -> one.accept(plus(first, i))));
+        }
+        forRange(code, parameters.indexName(last), whole, width, like(width, 1), one);
     }
 
     /** An output's offset is that of the box's corner. A histogram's bins are dense, and the calling thread's own. */

@@ -51,8 +51,10 @@ final class VectorTaps {
     /** Any further, and the lines that arrive push the rows that are in use out of the first-level cache. */
     private static final int PREFETCH_BYTES = 512;
 
-    /** The hardware prefetches this many lines by itself. */
+    /** Rows that share taps mostly come from cache, and the hardware prefetches this many lines by itself. */
     private static final int FOLLOWED_LINES = 16;
+
+    private static final int LONE_PREFETCH_BYTES = 1024;
 
     private final Builder code;
     private final Parameters parameters;
@@ -90,7 +92,7 @@ final class VectorTaps {
 
     /** Asks ahead in the line of each array that is reached first. The others have been in cache since they were that. */
     void prefetch(Expr x, int rows) {
-        if (lines.count() <= FOLLOWED_LINES) {
+        if (rows > 1 && lines.count() <= FOLLOWED_LINES) {
             return;
         }
         Map<Array.Parameter, Tap> leading = new LinkedHashMap<>();
@@ -103,7 +105,8 @@ final class VectorTaps {
                         parameters.cells(array),
                         plus(
                                 plus(line.start(), x),
-                                PREFETCH_BYTES / array.type().bytes())))));
+                                (rows > 1 ? PREFETCH_BYTES : LONE_PREFETCH_BYTES)
+                                        / array.type().bytes())))));
     }
 
     /**

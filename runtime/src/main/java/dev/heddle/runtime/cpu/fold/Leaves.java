@@ -3,6 +3,7 @@ package dev.heddle.runtime.cpu.fold;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
+import dev.heddle.runtime.cpu.storage.Strips;
 import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.Strip;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Leaves {
     /** Below this length, what a row costs the JVM form to start outweighs its elements. */
     private static final int SHORT_ROW = 48;
+
+    private static final int LONG_ROOM = 1 << 15;
 
     private final Job job;
     private final int last;
@@ -32,7 +35,9 @@ final class Leaves {
         last = job.rank() - 1;
         runner = new RowRunner(job, workspace);
         bestKey = operator instanceof JvmOperator onJvm ? onJvm.bestKey() : null;
-        computed = workspace.take(job.resultTypes);
+        computed = room(job) > Scratch.MAX_RUN
+                ? Strips.allocate(job.resultTypes, room(job) + CpuModule.OVERRUN)
+                : workspace.take(job.resultTypes);
         rowTotals = workspace.take(job.resultTypes);
         located = new Strip(job.resultTypes.size());
     }
@@ -42,17 +47,25 @@ final class Leaves {
         int last = job.rank() - 1;
         int[] shape = new int[job.rank()];
         Arrays.fill(shape, 1);
-        int cells = needsNoRoom(job) ? CpuModule.LONGEST_FOLD : Scratch.MAX_RUN;
+        int cells = needsNoRoom(job) ? CpuModule.LONGEST_FOLD : room(job);
         shape[last] = job.folds(last) ? cells : Scratch.MAX_RUN;
         int width = job.space.extent(last);
         if (last > 0 && (job.folds(last) || job.folds(last - 1))) {
             boolean together = job.isNative
                     ? width <= Scratch.MAX_RUN / (job.folds(last) ? 2 : 16)
                     : width < SHORT_ROW && job.space.extent(last - 1) > width;
-            int room = job.tapStride(last - 1) < 0 ? Scratch.MAX_RUN : cells;
+            int room = job.tapStride(last - 1) < 0 ? room(job) : cells;
             shape[last - 1] = together ? Integer.highestOneBit(Math.min(Scratch.MAX_RUN, room / width)) : 1;
         }
         return shape;
+    }
+
+    /** How many elements are computed at a time. Native calls are dear enough to repay more room in a large job. */
+    private static int room(Job job) {
+        boolean repays = job.space.size() >= 64L * LONG_ROOM && !needsNoRoom(job);
+        return repays && job.isNative && job.kernel.entry(CpuModule.Schedule.FOLD_ALONG) != null
+                ? LONG_ROOM
+                : Scratch.MAX_RUN;
     }
 
     /** Whether the values are folded where they lie, by vector code, so that a leaf can be long. */
