@@ -58,6 +58,14 @@ public record Argument(Kind kind, int of, int axis) {
         SKIPPED(4),
         /** Per axis, the number of tiles. */
         TILES(4),
+        /** Per axis, the slots of a tile, in entries whose tiles need not be powers of two. */
+        SPAN(4),
+        /** Per axis, the {@linkplain #reciprocal reciprocal} of how many threads apart its neighbouring slots are. */
+        STEP_RECIPROCAL(4),
+        /** The same for that many threads times the {@link #SPAN}. */
+        PERIOD_RECIPROCAL(4),
+        /** How many of a block's first threads or slots have work. */
+        ACTIVE(4),
         /** Per axis, the width of its field in a slot's number. */
         TILE_BITS(4),
         /** Per axis, where its field starts when slots are numbered as they lie in memory. */
@@ -171,4 +179,11 @@ public record Argument(Kind kind, int of, int axis) {
     }
 
     public static final int LOCK_COUNT = 1 << 16;
+
+    public static final int RECIPROCAL_BITS = 20;
+
+    /** What a thread's number is multiplied by, before a shift by {@link #RECIPROCAL_BITS}, to divide it. */
+    public static int reciprocal(int divisor) {
+        return ((1 << RECIPROCAL_BITS) - 1) / divisor + 1;
+    }
 }
