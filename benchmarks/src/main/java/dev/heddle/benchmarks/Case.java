@@ -20,11 +20,18 @@ record Case(
     /** Follows the name of a case that is repeated on a shape that is odd along every axis. */
     static final String ODD = "-odd";
 
+    /** Begins the name of each case of the everyday set. */
+    static final String EVERYDAY = "everyday-";
+
     /** The subject's rate should be at least {@code factor} times the peer's. */
     record Target(Contender subject, double factor, Contender peer) {}
 
     Case(String name, Workload workload, List<Contender> contenders, Target... targets) {
         this(name, workload, contenders, List.of(targets), OptionalDouble.empty());
+    }
+
+    boolean isEveryday() {
+        return name.startsWith(EVERYDAY);
     }
 
     /** The name of one measurement, which a filter is matched against. */

@@ -16,6 +16,7 @@ enum Contender {
     JVM("JVM form"),
     ONESTEP("Steps(1)"),
     STREAM("Parallel stream"),
+    METHOD("Loop over the method"),
     LOOP("Plain loop"),
     OPENMP("Tiled C++"),
     HALIDE("Halide"),
@@ -57,13 +58,14 @@ enum Contender {
     }
 
     boolean waitsForTheJit() {
-        return this == JVM || this == STREAM || this == LOOP;
+        return this == JVM || this == STREAM || this == METHOD || this == LOOP;
     }
 
     Trial start(Suite suite, Workload workload, Supplier<Device> device, Path peers) throws IOException {
         return switch (this) {
             case HEDDLE, JVM, ONESTEP -> workload.on(device.get());
-            case STREAM, LOOP -> workload.inJava();
+            case STREAM -> workload.byHand();
+            case METHOD, LOOP -> workload.inJava();
             case OPENMP -> new NativePeer(peers.resolve("openmp"), workload);
             case HALIDE -> new NativePeer(peers.resolve("halide"), workload);
             case JAX -> new NativePeer(peers.resolve("jax"), workload);

@@ -30,7 +30,8 @@ public final class Main {
             for (Contender contender : options.contenders(c)) {
                 Outcome outcome = stopwatch.measure(c, contender);
                 report.add(c, contender, outcome);
-                System.err.println(c.id(contender) + ": " + Report.cell(contender, outcome));
+                System.err.println(c.id(contender) + ": " + Report.cell(contender, outcome)
+                        + Report.time(contender.workloadFor(c.workload()), outcome));
             }
         }
         for (Case c : options.cases()) {

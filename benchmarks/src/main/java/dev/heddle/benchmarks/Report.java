@@ -6,12 +6,14 @@ import dev.heddle.benchmarks.Outcome.Measured;
 import dev.heddle.benchmarks.Outcome.Missing;
 import dev.heddle.benchmarks.workload.Workload;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,13 @@ final class Report {
         return outcome == null ? "not reached" : outcome instanceof Missing ? "missing" : "FAILED";
     }
 
+    /** The time of one call, for the lines of progress. */
+    static String time(Workload workload, Outcome outcome) {
+        return outcome instanceof Measured m
+                ? ", " + digits(1e3 * workload.elements() / m.elementsPerSecond()) + " ms"
+                : "";
+    }
+
     private String rates() {
         List<Case> cases = options.cases().stream()
                 .filter(c -> !options.contenders(c).isEmpty())
@@ -74,8 +83,7 @@ final class Report {
         for (Case c : cases) {
             Stream<String> cells = columns.stream()
                     .map(who -> options.contenders(c).contains(who) ? cell(who, outcomes.get(c.id(who))) : "");
-            table.add(Stream.concat(Stream.of(c.name(), size(c.workload())), cells)
-                    .toList());
+            table.add(Stream.concat(Stream.of(c.name(), size(c)), cells).toList());
         }
         return cases.isEmpty()
                 ? ""
@@ -109,24 +117,44 @@ final class Report {
                         verdict(copies <= StepsMemory.TARGET)));
             }
         }
-        meanOverHalide().ifPresent(mean -> table.add(row("stencil set", "Heddle / Halide, geometric mean", mean, 1.4)));
+        ratios(c -> c.name().endsWith(Case.STEPS), Contender.HEDDLE, Contender.HALIDE)
+                .ifPresent(all -> table.add(row("stencil set", "Heddle / Halide, geometric mean", mean(all), 1.4)));
+        addEverydaySummary(table);
         return table.markdown();
     }
 
+    private void addEverydaySummary(Table table) {
+        String set = "everyday set";
+        rate(Case.EVERYDAY + "blur-interleaved", Contender.HEDDLE)
+                .flatMap(own ->
+                        rate(Case.EVERYDAY + "blur-flat", Contender.HEDDLE).map(flat -> own / flat))
+                .ifPresent(ratio -> table.add(row(set, "Interleaved blur / flat blur", ratio, 1 / 1.5)));
+        Predicate<Case> mustWin = c -> c.isEveryday()
+                && c.targets().stream().anyMatch(target -> target.peer() == Contender.STREAM && target.factor() >= 1);
+        ratios(mustWin, Contender.HEDDLE, Contender.STREAM)
+                .ifPresent(all ->
+                        table.add(row(set, "Heddle / Parallel stream, least but top-four", Collections.min(all), 1)));
+        ratios(Case::isEveryday, Contender.HEDDLE, Contender.STREAM)
+                .ifPresent(all -> table.add(row(set, "Heddle / Parallel stream, geometric mean", mean(all), 3)));
+        ratios(Case::isEveryday, Contender.JVM, Contender.METHOD)
+                .ifPresent(all ->
+                        table.add(row(set, "JVM form / Loop over the method, least", Collections.min(all), 1 / 1.5)));
+    }
+
     /** Empty unless the whole set has been measured. */
-    private Optional<Double> meanOverHalide() {
+    private Optional<List<Double>> ratios(Predicate<Case> set, Contender subject, Contender peer) {
         List<Optional<Double>> ratios = options.cases().stream()
-                .map(Case::name)
-                .filter(name -> name.endsWith(Case.STEPS))
-                .map(name -> rate(name, Contender.HEDDLE)
-                        .flatMap(own -> rate(name, Contender.HALIDE).map(peer -> own / peer)))
+                .filter(set)
+                .map(c -> rate(c.name(), subject)
+                        .flatMap(own -> rate(c.name(), peer).map(other -> own / other)))
                 .toList();
         return Optional.of(ratios)
-                .filter(all -> all.stream().allMatch(Optional::isPresent))
-                .map(all -> Math.exp(all.stream()
-                        .mapToDouble(ratio -> Math.log(ratio.orElseThrow()))
-                        .average()
-                        .orElseThrow()));
+                .filter(all -> !all.isEmpty() && all.stream().allMatch(Optional::isPresent))
+                .map(all -> all.stream().map(Optional::orElseThrow).toList());
+    }
+
+    private static double mean(List<Double> ratios) {
+        return Math.exp(ratios.stream().mapToDouble(Math::log).average().orElseThrow());
     }
 
     private Optional<Double> rate(String caseName, Contender contender) {
@@ -179,9 +207,12 @@ final class Report {
                 .collect(Collectors.joining("\n"));
     }
 
-    private static String size(Workload workload) {
+    private static String size(Case c) {
+        Workload workload = c.workload();
         String shape = workload.shape().stream().map(Object::toString).collect(Collectors.joining("x"));
-        return StepsMemory.appliesTo(workload) ? shape + ", " + workload.count() + " steps" : shape;
+        return StepsMemory.appliesTo(workload) || (c.isEveryday() && workload.count() > 1)
+                ? shape + ", " + workload.count() + " steps"
+                : shape;
     }
 
     private static String digits(double value) {

@@ -21,6 +21,9 @@ final class Stopwatch {
     /** On a GPU, calls are queued until they hold this many elements, so that the wait at the end weighs little. */
     private static final long GPU_BATCH = 1L << 33;
 
+    /** An everyday case may be hundreds of launches, so its elements say little about its time. */
+    private static final int GPU_EVERYDAY_CALLS = 16;
+
     private final Options options;
     private final Oracle oracle = new Oracle(
             Optional.ofNullable(System.getProperty("heddle.benchmark.digests")).map(Path::of));
@@ -32,8 +35,10 @@ final class Stopwatch {
     Outcome measure(Case c, Contender contender) {
         Workload workload = contender.workloadFor(c.workload());
         boolean gpu = options.suite() == Suite.GPU;
-        int calls = gpu && !options.small() ? (int) Math.max(1, GPU_BATCH / workload.elements()) : 1;
-        ChainedOptionsBuilder jmh = timing(contender)
+        int calls = !gpu || options.small()
+                ? 1
+                : c.isEveryday() ? GPU_EVERYDAY_CALLS : (int) Math.max(1, GPU_BATCH / workload.elements());
+        ChainedOptionsBuilder jmh = timing(contender.waitsForTheJit() || c.isEveryday())
                 .include(Timed.class.getName())
                 .param("suite", options.suite().name())
                 .param("small", Boolean.toString(options.small()))
@@ -60,14 +65,14 @@ final class Stopwatch {
         }
     }
 
-    private ChainedOptionsBuilder timing(Contender contender) {
+    private ChainedOptionsBuilder timing(boolean waitsForTheJit) {
         // A GPU's clock is steadier than a shared CPU's.
         boolean gpu = options.suite() == Suite.GPU;
         return new OptionsBuilder()
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.SECONDS)
                 .warmupIterations(options.small() ? 0 : 1)
-                .warmupTime(TimeValue.milliseconds(!contender.waitsForTheJit() ? 300 : options.quick() ? 1000 : 4000))
+                .warmupTime(TimeValue.milliseconds(!waitsForTheJit ? 300 : gpu || options.quick() ? 1000 : 4000))
                 .measurementIterations(options.small() ? 1 : options.quick() ? 3 : 5)
                 .measurementTime(TimeValue.milliseconds(options.small() ? 1 : gpu || options.quick() ? 100 : 300));
     }

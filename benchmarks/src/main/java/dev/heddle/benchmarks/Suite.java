@@ -8,12 +8,14 @@ import static dev.heddle.benchmarks.Contender.JAX;
 import static dev.heddle.benchmarks.Contender.JVM;
 import static dev.heddle.benchmarks.Contender.KERNEL;
 import static dev.heddle.benchmarks.Contender.LOOP;
+import static dev.heddle.benchmarks.Contender.METHOD;
 import static dev.heddle.benchmarks.Contender.ONESTEP;
 import static dev.heddle.benchmarks.Contender.OPENMP;
 import static dev.heddle.benchmarks.Contender.READ;
 import static dev.heddle.benchmarks.Contender.STREAM;
 
 import dev.heddle.benchmarks.Case.Target;
+import dev.heddle.benchmarks.everyday.Everyday;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Passes;
 import dev.heddle.benchmarks.workload.Workload;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The cases and targets for one kind of device. */
 enum Suite {
@@ -87,7 +90,29 @@ enum Suite {
 
     List<Case> cases(boolean small) {
         Sizes sizes = small ? Sizes.SMALL : Sizes.FULL;
-        return this == CPU ? cpuCases(sizes) : gpuCases(sizes);
+        return Stream.concat(
+                        (this == CPU ? cpuCases(sizes) : gpuCases(sizes)).stream(),
+                        Everyday.all(small).stream().map(this::everydayCase))
+                .toList();
+    }
+
+    private Case everydayCase(Workload workload) {
+        String name = Case.EVERYDAY + workload.name();
+        if (this == GPU) {
+            return new Case(name, workload, List.of(HEDDLE));
+        }
+        double factor =
+                switch (workload.name()) {
+                    case "product-fold", "product-loop" -> 2;
+                    case "top-four" -> 1 / 3.0;
+                    default -> 1;
+                };
+        return new Case(
+                name,
+                workload,
+                List.of(HEDDLE, JVM, STREAM, METHOD),
+                new Target(HEDDLE, factor, STREAM),
+                new Target(JVM, 1 / 1.5, METHOD));
     }
 
     private static List<Case> cpuCases(Sizes s) {

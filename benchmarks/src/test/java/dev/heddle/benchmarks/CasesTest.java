@@ -2,6 +2,7 @@ package dev.heddle.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.benchmarks.everyday.Everyday;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Oracle;
 import dev.heddle.benchmarks.workload.Trial;
@@ -28,6 +29,17 @@ class CasesTest {
             if (c.contenders().contains(Contender.ONESTEP)) {
                 assertAgrees(c.id(Contender.ONESTEP), Contender.ONESTEP.workloadFor(c.workload()));
             }
+        }
+    }
+
+    @Test
+    void theLoopsWrittenByHandAgreeWithTheMethods() {
+        for (Workload workload : Everyday.all(true)) {
+            Trial byHand = workload.byHand();
+            byHand.run(2);
+            assertThat(byHand.check())
+                    .as(workload.name())
+                    .isEqualTo(workload.inJava().check());
         }
     }
 

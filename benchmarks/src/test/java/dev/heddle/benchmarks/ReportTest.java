@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +38,28 @@ class ReportTest {
         assertThat(report.markdown().replaceAll(" +", " "))
                 .contains("| Heddle / Halide, geometric mean | 1.50 | >= 1.40 | met |")
                 .contains("| wave-steps-odd | Heddle / Halide | 0.50 | >= 1.00 | **missed** |");
+    }
+
+    @Test
+    void sumsUpTheEverydaySet() {
+        Options everyday = parse(Case.EVERYDAY);
+        Report report = new Report(everyday, "A machine", Optional.empty());
+        List<Case> cases = everyday.cases().stream().filter(Case::isEveryday).toList();
+        Map<String, Double> rates = Map.of("blur-interleaved", 2.0, "blur-flat", 8.0, "top-four", 0.5, "sobel", 32.32);
+        for (Case c : cases) {
+            report.add(c, Contender.HEDDLE, rate(rates.getOrDefault(c.workload().name(), 4.0)));
+            report.add(c, Contender.STREAM, rate(1));
+            report.add(c, Contender.JVM, rate(c.name().endsWith("shift") ? 1 : 3));
+            report.add(c, Contender.METHOD, rate(2));
+        }
+
+        assertThat(report.markdown().replaceAll(" +", " "))
+                .contains("| everyday-top-four | Heddle / Parallel stream | 0.50 | >= 0.33 | met |")
+                .contains("| everyday-product-fold | Heddle / Parallel stream | 4.00 | >= 2.00 | met |")
+                .contains("| Interleaved blur / flat blur | 0.25 | >= 0.67 | **missed** |")
+                .contains("| Heddle / Parallel stream, least but top-four | 2.00 | >= 1.00 | met |")
+                .contains("| Heddle / Parallel stream, geometric mean | 4.00 | >= 3.00 | met |")
+                .contains("| JVM form / Loop over the method, least | 0.50 | >= 0.67 | **missed** |");
     }
 
     @Test

@@ -8,10 +8,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Inputs and digests as functions of a cell's row-major position, so that peer.h can compute the same ones. */
-final class Data {
+public final class Data {
     private Data() {}
 
-    static int noise(int position) {
+    public static int noise(int position) {
         int h = (position + 1) * 0x9E3779B1;
         h = (h ^ (h >>> 15)) * 0x85EBCA77;
         h = (h ^ (h >>> 13)) * 0xC2B2AE3D;
@@ -19,7 +19,7 @@ final class Data {
     }
 
     /** A value in [0, 1). */
-    static double fraction(int position) {
+    public static double fraction(int position) {
         return (noise(position) >>> 8) * 0x1p-24;
     }
 
@@ -28,30 +28,30 @@ final class Data {
     }
 
     /** Small enough for the wave equation to be stable. */
-    static double speed(int position) {
+    public static double speed(int position) {
         return ((noise(position) & 63) + 32) * 0x1p-10;
     }
 
     /** An odd number from -15 to 15. Float sums of these stay far below 2^24, so every order gives the same bits. */
-    static double smallWhole(int position) {
+    public static double smallWhole(int position) {
         return (noise(position) >>> 28) * 2 - 15;
     }
 
-    static long cells(List<Integer> shape) {
+    public static long cells(List<Integer> shape) {
         return shape.stream().mapToLong(extent -> extent).reduce(1, Math::multiplyExact);
     }
 
-    static int[] extents(List<Integer> shape) {
+    public static int[] extents(List<Integer> shape) {
         return shape.stream().mapToInt(extent -> extent).toArray();
     }
 
-    static <A> A create(Class<A> type, List<Integer> shape, IntToDoubleFunction value) {
+    public static <A> A create(Class<A> type, List<Integer> shape, IntToDoubleFunction value) {
         A array = type.cast(Array.newInstance(cellType(type), extents(shape)));
         fill(array, value);
         return array;
     }
 
-    static void fill(Object array, IntToDoubleFunction value) {
+    public static void fill(Object array, IntToDoubleFunction value) {
         List<Object> rows = rows(array).toList();
         IntStream.range(0, rows.size()).parallel().forEach(i -> fillRow(rows.get(i), i, value));
     }
@@ -70,6 +70,10 @@ final class Data {
             for (int x = 0; x < bytes.length; x++) {
                 bytes[x] = (byte) value.applyAsDouble(position++);
             }
+        } else if (row instanceof boolean[] booleans) {
+            for (int x = 0; x < booleans.length; x++) {
+                booleans[x] = value.applyAsDouble(position++) != 0;
+            }
         } else if (row instanceof int[] ints) {
             for (int x = 0; x < ints.length; x++) {
                 ints[x] = (int) value.applyAsDouble(position++);
@@ -83,7 +87,7 @@ final class Data {
     }
 
     /** The sum of each cell's bits times an odd weight for its position: a change to any one cell changes it. */
-    static long digest(Object array) {
+    public static long digest(Object array) {
         List<Object> rows = rows(array).toList();
         return IntStream.range(0, rows.size())
                 .parallel()
@@ -118,9 +122,11 @@ final class Data {
         return sum;
     }
 
-    static int cellBytes(Class<?> arrayType) {
+    public static int cellBytes(Class<?> arrayType) {
         Class<?> type = cellType(arrayType);
-        return type == byte.class ? 1 : type == long.class || type == double.class ? Long.BYTES : Integer.BYTES;
+        return type == byte.class || type == boolean.class
+                ? 1
+                : type == long.class || type == double.class ? Long.BYTES : Integer.BYTES;
     }
 
     private static long weight(int position) {

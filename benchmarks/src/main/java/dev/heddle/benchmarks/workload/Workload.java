@@ -8,7 +8,7 @@ public interface Workload {
     /** The name that the native peers know it by. */
     String name();
 
-    /** The number of steps or bins. */
+    /** The number of steps, bins, or turns of an element's loop. */
     int count();
 
     List<Integer> shape();
@@ -21,6 +21,11 @@ public interface Workload {
 
     /** The plain Java implementation, which is also what the others are checked against. */
     Trial inJava();
+
+    /** The Java loop that Heddle competes with, where that is another one. */
+    default Trial byHand() {
+        return inJava();
+    }
 
     Trial on(Device device);
 }

@@ -1,0 +1,25 @@
+package dev.heddle.benchmarks.everyday;
+
+import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Grid;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The grids of one trial, each made at its first use. */
+final class OnDevice {
+    final Device device;
+    private final Map<Operand<?>, Grid<?>> grids = new HashMap<>();
+
+    OnDevice(Device device) {
+        this.device = device;
+    }
+
+    @SuppressWarnings("unchecked") // Each grid is made from its key.
+    <A> Grid<A> grid(Operand<A> operand) {
+        return (Grid<A>) grids.computeIfAbsent(operand, unused -> device.copyOf(operand.create()));
+    }
+
+    <A> void reset(Operand<A> operand) {
+        grid(operand).copyFrom(operand.create());
+    }
+}
