@@ -18,10 +18,16 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
-/** Generated kernels that share one run of javac. */
-record Batch(List<Program> programs, Input.Sizes sizes) {
+/** Generated kernels that share one run of javac. {@code -Dheddle.test.keep=DIR} keeps what it reads and writes. */
+record Batch(List<Program> programs) {
     /** How the kernels differ from their methods on these devices, shortest report first. */
     List<String> differences(List<String> deviceNames) throws IOException, ClassNotFoundException {
+        String kept = System.getProperty("heddle.test.keep");
+        if (kept != null) {
+            Path directory = Files.createDirectories(Path.of(kept));
+            compile(directory);
+            return run(directory, deviceNames);
+        }
         Path directory = Files.createTempDirectory("heddle-generated");
         try {
             compile(directory);
@@ -74,7 +80,7 @@ record Batch(List<Program> programs, Input.Sizes sizes) {
                     Stream.concat(devices.stream(), cpus.all().stream()).toList();
             List<String> differences = new ArrayList<>();
             for (Program program : programs) {
-                new Trial(program, loader).difference(all, sizes).ifPresent(differences::add);
+                new Trial(program, loader).difference(all).ifPresent(differences::add);
             }
             differences.sort(Comparator.comparingInt(String::length));
             return differences;

@@ -1,6 +1,8 @@
 package dev.heddle.it.generated;
 
 import dev.heddle.it.support.Primitive;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -42,6 +44,12 @@ final class Dice {
         return choices[below(choices.length)];
     }
 
+    <T> List<T> shuffled(List<T> items) {
+        List<T> copy = new ArrayList<>(items);
+        Collections.shuffle(copy, random);
+        return copy;
+    }
+
     Primitive type() {
         return pick(palette);
     }
@@ -53,8 +61,12 @@ final class Dice {
 
     /** Java source for a constant of exactly this type. */
     String literal(Primitive type) {
-        Object value =
-                percent(30) ? type.edge(random) : percent(50) ? type.cast(between(-4, 8)) : type.ordinary(random);
+        return literal(
+                type,
+                percent(30) ? type.edge(random) : percent(50) ? type.cast(between(-4, 8)) : type.ordinary(random));
+    }
+
+    static String literal(Primitive type, Object value) {
         return switch (type) {
             case BOOLEAN -> value.toString();
             case CHAR -> "((char) " + (int) (Character) value + ")";

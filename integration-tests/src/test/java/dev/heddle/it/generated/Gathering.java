@@ -7,9 +7,12 @@ import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Operators;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.PromisedOrder;
+import dev.heddle.it.support.Reflection;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
 /** The kind of a generated kernel: its annotation, and what that makes of the elements, by plain loops. */
@@ -19,14 +22,20 @@ sealed interface Gathering {
     /** The types of the components that a kernel of this kind returns. */
     List<Primitive> results(Dice dice, int count);
 
+    /** The indices that are the axes of its outputs. */
+    default List<Integer> kept(int rank) {
+        return Plan.axes(rank);
+    }
+
     /** The outputs, from an array of elements for each component, of which only a box counts. */
-    List<Object> gather(List<Object> elements, int[] lower, int[] upper);
+    List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper);
 
     static Gathering random(Dice dice, int rank) {
-        Op operator = dice.oneOf(Op.SUM, Op.SUM, Op.PRODUCT, Op.MIN, Op.MAX, Op.AND, Op.OR, Op.XOR);
+        Op op = dice.oneOf(Op.SUM, Op.SUM, Op.PRODUCT, Op.MIN, Op.MAX, Op.AND, Op.OR, Op.XOR);
+        Operator operator = new Operator.BuiltIn(op);
         int axis = dice.below(rank);
         return switch (dice.below(10)) {
-            case 0 -> new Reduce(operator, IntStream.range(0, rank).boxed().toList());
+            case 0 -> new Reduce(operator, Plan.axes(rank));
             case 1 ->
                 new Reduce(
                         operator,
@@ -35,9 +44,89 @@ sealed interface Gathering {
                                 .boxed()
                                 .toList());
             case 2 -> new Scan(operator, axis, dice.percent(40));
-            case 3 -> new Histogram(operator);
+            case 3 -> new Histogram(op);
             default -> new Stencil();
         };
+    }
+
+    /** What a generated kernel folds with. An operand is the list of its components, and the owner is the oracle's class. */
+    sealed interface Operator {
+        /** How an annotation names it. */
+        String attributes();
+
+        /** The types of its components, of which there are as many as wished if it has the choice. */
+        List<Primitive> operands(Dice dice, int count);
+
+        BinaryOperator<List<Object>> combiner(Class<?> owner);
+
+        List<Object> identity(Class<?> owner, List<Primitive> types);
+
+        record BuiltIn(Op op) implements Operator {
+            @Override
+            public String attributes() {
+                return "value = Op." + op;
+            }
+
+            @Override
+            public List<Primitive> operands(Dice dice, int count) {
+                boolean bitwise = op == Op.AND || op == Op.OR || op == Op.XOR;
+                return IntStream.range(0, count)
+                        .mapToObj(i -> dice.type())
+                        .map(type -> (bitwise ? type.isFloating() : type == Primitive.BOOLEAN) ? Primitive.INT : type)
+                        .toList();
+            }
+
+            @Override
+            public BinaryOperator<List<Object>> combiner(Class<?> owner) {
+                return (left, right) -> IntStream.range(0, left.size())
+                        .mapToObj(i -> Operators.combine(op, left.get(i), right.get(i)))
+                        .toList();
+            }
+
+            @Override
+            public List<Object> identity(Class<?> owner, List<Primitive> types) {
+                return types.stream().map(type -> Operators.identity(op, type)).toList();
+            }
+        }
+
+        /**
+         * An operator on the record {@code Out}.
+         *
+         * @param members the source of {@code combine} and {@code none}, and of {@code operand}, which makes an {@code Out}
+         *     of a number and an element's serial number
+         */
+        record Custom(List<Primitive> components, String members) implements Operator {
+            @Override
+            public String attributes() {
+                return "combine = \"combine\", identity = \"none\"";
+            }
+
+            @Override
+            public List<Primitive> operands(Dice dice, int count) {
+                return components;
+            }
+
+            @Override
+            public BinaryOperator<List<Object>> combiner(Class<?> owner) {
+                Method combine = Reflection.method(owner, "combine");
+                Constructor<?> record = combine.getReturnType().getConstructors()[0];
+                return (left, right) -> Reflection.components(
+                        Reflection.invoke(combine, null, List.of(build(record, left), build(record, right))));
+            }
+
+            @Override
+            public List<Object> identity(Class<?> owner, List<Primitive> types) {
+                return Reflection.components(Reflection.invoke(Reflection.method(owner, "none"), null, List.of()));
+            }
+
+            private static Object build(Constructor<?> record, List<Object> values) {
+                try {
+                    return record.newInstance(values.toArray());
+                } catch (ReflectiveOperationException e) {
+                    throw new IllegalStateException(e);
+                }
+            }
+        }
     }
 
     record Stencil() implements Gathering {
@@ -52,92 +141,87 @@ sealed interface Gathering {
         }
 
         @Override
-        public List<Object> gather(List<Object> elements, int[] lower, int[] upper) {
+        public List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper) {
             return elements;
         }
     }
 
-    record Reduce(Op operator, List<Integer> along) implements Gathering {
+    record Reduce(Operator operator, List<Integer> along) implements Gathering {
         @Override
         public String annotation() {
             return along.stream()
                     .map(Plan::index)
-                    .collect(joining("\", \"", "@Reduce(value = Op." + operator + ", along = {\"", "\"})"));
+                    .collect(joining("\", \"", "@Reduce(" + operator.attributes() + ", along = {\"", "\"})"));
         }
 
         @Override
         public List<Primitive> results(Dice dice, int count) {
-            return operands(dice, operator, count);
+            return operator.operands(dice, count);
         }
 
         @Override
-        public List<Object> gather(List<Object> elements, int[] lower, int[] upper) {
-            return each(
-                    elements,
-                    cells -> along.size() == lower.length
-                            ? fold(cells, lower, upper, lower.clone())
-                            : foldSegments(cells, lower, upper));
+        public List<Integer> kept(int rank) {
+            return Plan.axes(rank).stream()
+                    .filter(axis -> !along.contains(axis))
+                    .toList();
         }
 
-        private Object foldSegments(Object cells, int[] lower, int[] upper) {
-            Primitive type = Cells.type(cells);
-            Object totals = Cells.filled(type, kept(Cells.shape(cells)), at -> type.cast(0));
+        @Override
+        public List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper) {
+            BinaryOperator<List<Object>> combiner = operator.combiner(owner);
+            List<Integer> kept = kept(lower.length);
+            if (kept.isEmpty()) {
+                return PromisedOrder.fold(along, lower, upper, lower.clone(), at -> get(elements, at), combiner);
+            }
+            int[] shape = Plan.select(Cells.shape(elements.get(0)), kept);
+            List<Object> totals = elements.stream()
+                    .map(Cells::type)
+                    .map(type -> Cells.filled(type, shape, at -> type.cast(0)))
+                    .toList();
             int[] firsts = upper.clone();
             along.forEach(axis -> firsts[axis] = lower[axis] + 1);
-            Cells.forEach(lower, firsts, at -> Cells.set(totals, kept(at), fold(cells, lower, upper, at.clone())));
-            return totals;
-        }
-
-        private Object fold(Object cells, int[] lower, int[] upper, int[] start) {
-            return PromisedOrder.fold(
-                    along,
+            Cells.forEach(
                     lower,
-                    upper,
-                    start,
-                    at -> Cells.get(cells, at),
-                    (a, b) -> Operators.combine(operator, a, b));
-        }
-
-        private int[] kept(int[] perAxis) {
-            return IntStream.range(0, perAxis.length)
-                    .filter(axis -> !along.contains(axis))
-                    .map(axis -> perAxis[axis])
-                    .toArray();
+                    firsts,
+                    first -> set(
+                            totals,
+                            Plan.select(first, kept),
+                            PromisedOrder.fold(along, lower, upper, first.clone(), at -> get(elements, at), combiner)));
+            return totals;
         }
     }
 
-    record Scan(Op operator, int along, boolean exclusive) implements Gathering {
+    record Scan(Operator operator, int along, boolean exclusive) implements Gathering {
         @Override
         public String annotation() {
-            return "@Scan(value = Op." + operator + ", along = \"" + Plan.index(along) + "\", exclusive = " + exclusive
-                    + ")";
+            return "@Scan(" + operator.attributes() + ", along = \"" + Plan.index(along) + "\", exclusive = "
+                    + exclusive + ")";
         }
 
         @Override
         public List<Primitive> results(Dice dice, int count) {
-            return operands(dice, operator, count);
+            return operator.operands(dice, count);
         }
 
         @Override
-        public List<Object> gather(List<Object> elements, int[] lower, int[] upper) {
+        public List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper) {
+            BinaryOperator<List<Object>> combiner = operator.combiner(owner);
+            List<Object> identity =
+                    operator.identity(owner, elements.stream().map(Cells::type).toList());
+            List<Object> scanned = elements.stream().map(Cells::copy).toList();
+            int length = upper[along] - lower[along];
             int[] firsts = upper.clone();
             firsts[along] = lower[along] + 1;
-            return each(elements, cells -> {
-                Object scanned = Cells.copy(cells);
-                Cells.forEach(lower, firsts, first -> scan(scanned, first, upper[along] - lower[along]));
-                return scanned;
+            Cells.forEach(lower, firsts, first -> {
+                List<List<Object>> totals = PromisedOrder.scan(length, i -> get(elements, after(first, i)), combiner);
+                if (exclusive) {
+                    totals.add(0, identity);
+                }
+                for (int i = 0; i < length; i++) {
+                    set(scanned, after(first, i), totals.get(i));
+                }
             });
-        }
-
-        private void scan(Object cells, int[] first, int length) {
-            List<Object> totals = PromisedOrder.scan(
-                    length, i -> Cells.get(cells, after(first, i)), (a, b) -> Operators.combine(operator, a, b));
-            if (exclusive) {
-                totals.add(0, Operators.identity(operator, Cells.type(cells)));
-            }
-            for (int i = 0; i < length; i++) {
-                Cells.set(cells, after(first, i), totals.get(i));
-            }
+            return scanned;
         }
 
         private int[] after(int[] first, int distance) {
@@ -158,13 +242,18 @@ sealed interface Gathering {
         /** No order is promised for floats, so they go only where it makes no difference. */
         @Override
         public List<Primitive> results(Dice dice, int count) {
-            Primitive value = operands(dice, operator, 1).get(0);
+            Primitive value = new Operator.BuiltIn(operator).operands(dice, 1).get(0);
             boolean rounds = value.isFloating() && operator != Op.MIN && operator != Op.MAX;
             return List.of(Primitive.INT, rounds ? Primitive.LONG : value);
         }
 
         @Override
-        public List<Object> gather(List<Object> elements, int[] lower, int[] upper) {
+        public List<Integer> kept(int rank) {
+            return List.of();
+        }
+
+        @Override
+        public List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper) {
             Primitive type = Cells.type(elements.get(1));
             Object bins = type.array(BINS, bin -> Operators.identity(operator, type));
             Cells.forEach(lower, upper, at -> {
@@ -178,15 +267,13 @@ sealed interface Gathering {
         }
     }
 
-    private static List<Object> each(List<Object> elements, Function<Object, Object> gatherer) {
-        return elements.stream().map(gatherer).toList();
+    private static List<Object> get(List<Object> arrays, int[] at) {
+        return arrays.stream().map(array -> Cells.get(array, at)).toList();
     }
 
-    private static List<Primitive> operands(Dice dice, Op operator, int count) {
-        boolean bitwise = operator == Op.AND || operator == Op.OR || operator == Op.XOR;
-        return IntStream.range(0, count)
-                .mapToObj(i -> dice.type())
-                .map(type -> (bitwise ? type.isFloating() : type == Primitive.BOOLEAN) ? Primitive.INT : type)
-                .toList();
+    private static void set(List<Object> arrays, int[] at, List<Object> components) {
+        for (int i = 0; i < arrays.size(); i++) {
+            Cells.set(arrays.get(i), at, components.get(i));
+        }
     }
 }

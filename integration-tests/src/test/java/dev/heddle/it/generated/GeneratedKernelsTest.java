@@ -40,7 +40,7 @@ class GeneratedKernelsTest {
     @Provide
     Arbitrary<Batch> batches() {
         return Arbitraries.randomValue(random ->
-                new Batch(random.longs(BATCH_SIZE).mapToObj(Program::of).toList(), Input.Sizes.SMALL));
+                new Batch(random.longs(BATCH_SIZE).mapToObj(Program::of).toList()));
     }
 
     static final class Switches implements AroundPropertyHook {

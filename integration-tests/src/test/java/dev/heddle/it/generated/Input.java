@@ -9,83 +9,188 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
  * The arguments of one call of a generated kernel.
  *
- * @param layouts how each array lies on the device
+ * @param box the elements that it computes
  * @param scalars the step included
- * @param steps how many to take, or 0 for a plain call
+ * @param steps how many to take, or 0 for a single call
+ * @param outputs what the grids of {@code Into} hold beforehand; none for another call
  */
 @SuppressWarnings("ArrayRecordComponent") // Inputs are never compared.
 record Input(
         int[] shape,
         Optional<Region> region,
-        List<Object> arrays,
-        List<Layout> layouts,
+        Region box,
+        List<Laid> arrays,
         List<Object> scalars,
-        int steps) {
-    /** What to draw from: the lengths of the last axis and of the others. The limits keep the oracle quick. */
-    record Sizes(List<Integer> rows, List<Integer> others, int maxCells, int maxSteps) {
-        static final Sizes SMALL =
-                new Sizes(List.of(1, 2, 3, 7, 19, 32, 41, 64, 75, 132), List.of(1, 2, 3, 5, 6, 8, 9), 2500, 5);
+        int steps,
+        List<Laid> outputs,
+        Optional<Overlap> overlap) {
+    /** An array, and how it lies on the device. */
+    record Laid(Object cells, Layout layout) {}
 
-        /** Past one tile along any axis, and past the deepest launch. */
-        static final Sizes TILED = new Sizes(List.of(8, 12, 23, 32, 80, 131, 528), List.of(5, 7, 10, 19, 37), 6000, 10);
-    }
+    /** The first output is the same memory as an array, moved along an axis. */
+    record Overlap(int array, int axis, int shift) {}
 
-    /** @param edgePercent the share of values that are extreme */
-    static Input random(Plan plan, Sizes sizes, Random random, int edgePercent) {
-        int[] shape = shape(plan, sizes, random);
-        Function<Primitive, Object> value = type -> random.nextInt(100) >= edgePercent
-                ? type.ordinary(random)
-                : random.nextInt(5) == 0 ? type.any(random) : type.edge(random);
-        List<Object> arrays = plan.arrays().stream()
-                .map(array -> Cells.filled(
-                        array.type(),
-                        array.axes().stream().mapToInt(index -> shape[index]).toArray(),
-                        at -> value.apply(array.type())))
-                .toList();
-        List<Object> scalars =
-                new ArrayList<>(plan.scalars().stream().map(value).toList());
-        if (plan.stepped()) {
-            scalars.add(random.nextInt(7) - 3);
-        }
-        Optional<Region> region = random.nextInt(4) > 0
-                ? Optional.empty()
-                : Optional.of(Region.between(
-                        Arrays.stream(shape)
-                                .map(extent -> random.nextInt(extent / 3 + 1))
-                                .toArray(),
-                        Arrays.stream(shape)
-                                .map(extent -> extent - random.nextInt(extent / 3 + 1))
-                                .toArray()));
-        List<Layout> any = List.of(Layout.values());
-        List<Layout> layouts = arrays.stream()
-                .map(array -> random.nextInt(4) > 0 ? Layout.WHOLE : any.get(random.nextInt(any.size())))
-                .toList();
-        return new Input(
-                shape, region, arrays, layouts, scalars, plan.states() == 0 ? 0 : random.nextInt(sizes.maxSteps() + 1));
-    }
-
-    /** Small enough for the oracle, with something left inside the margin. */
-    private static int[] shape(Plan plan, Sizes sizes, Random random) {
-        while (true) {
-            int[] shape = IntStream.range(0, plan.rank())
-                    .mapToObj(axis -> axis == plan.rank() - 1 ? sizes.rows() : sizes.others())
-                    .mapToInt(lengths -> Math.max(lengths.get(random.nextInt(lengths.size())), 2 * plan.margin() + 1))
-                    .toArray();
-            if (Arrays.stream(shape).reduce(1, Math::multiplyExact) <= sizes.maxCells()) {
-                return shape;
-            }
-        }
+    /** @param call its position among the kernel's calls */
+    static Input random(Plan plan, Random random, int call) {
+        return new Drawer(plan, random, call).input();
     }
 
     @Override
     public String toString() {
-        return "shape " + Arrays.toString(shape) + region.map(box -> ", " + box).orElse("") + ", layouts " + layouts
-                + ", scalars " + scalars + ", steps " + steps;
+        return "shape " + Arrays.toString(shape)
+                + region.map(within -> ", " + within).orElse("") + ", arrays "
+                + describe(arrays) + ", scalars " + scalars + ", steps " + steps
+                + (outputs.isEmpty() ? "" : ", into " + describe(outputs))
+                + overlap.map(shared -> ", " + shared).orElse("");
+    }
+
+    private static List<String> describe(List<Laid> arrays) {
+        return arrays.stream()
+                .map(array -> array.layout() + Arrays.toString(Cells.shape(array.cells())))
+                .toList();
+    }
+
+    private static final class Drawer {
+        private final Plan plan;
+        private final Usage usage;
+        private final Random random;
+        private final int call;
+        private final int[] extents;
+        private final int[] shape;
+
+        Drawer(Plan plan, Random random, int call) {
+            this.plan = plan;
+            this.random = random;
+            this.call = call;
+            usage = plan.usage();
+            extents = usage.draw(random, plan.rank(), plan.margin());
+            shape = Arrays.copyOf(extents, plan.rank());
+        }
+
+        Input input() {
+            List<Laid> arrays = plan.arrays().stream()
+                    .map(array -> laid(array.type(), array.axes()))
+                    .toList();
+            Optional<Region> region = region();
+            Region box = insideMargin(region.orElse(Region.of(shape)));
+            List<Object> scalars = new ArrayList<>();
+            plan.scalars().forEach(scalar -> scalars.add(scalar(scalar, box)));
+            if (plan.stepped()) {
+                scalars.add(random.nextInt(7) - 3);
+            }
+            List<Integer> kept = plan.gathering().kept(plan.rank());
+            Optional<Overlap> overlap = percent(usage.habits().inPlace()) ? overlap(kept) : Optional.empty();
+            int steps = plan.states() == 0 || overlap.isPresent() ? 0 : random.nextInt(usage.maxSteps() + 1);
+            List<Laid> outputs = List.of();
+            if (steps == 0 && !kept.isEmpty() && (overlap.isPresent() || !usage.sized() || percent(40))) {
+                outputs = plan.results().stream().map(type -> laid(type, kept)).toList();
+            }
+            if (overlap.isPresent()) {
+                share(arrays.get(overlap.get().array()).cells(), outputs.get(0).cells(), overlap.get());
+            }
+            return new Input(shape, region, box, arrays, scalars, steps, outputs, overlap);
+        }
+
+        private Laid laid(Primitive type, List<Integer> axes) {
+            int[] lengths = axes.stream().mapToInt(axis -> extents[axis]).toArray();
+            Layout[] any = Layout.values();
+            return new Laid(
+                    Cells.filled(type, lengths, at -> value(type)),
+                    percent(usage.habits().view()) ? any[random.nextInt(any.length)] : Layout.WHOLE);
+        }
+
+        private Object value(Primitive type) {
+            if (!percent(usage.edgePercents().get(call))) {
+                return type.ordinary(random);
+            }
+            return percent(20) ? type.any(random) : type.edge(random);
+        }
+
+        private Optional<Region> region() {
+            int[] lower = new int[shape.length];
+            int[] upper = shape.clone();
+            boolean inner = percent(20);
+            for (int axis = 0; inner && axis < shape.length; axis++) {
+                lower[axis] += random.nextInt(shape[axis] / 3 + 1);
+                upper[axis] -= random.nextInt(shape[axis] / 3 + 1);
+            }
+            boolean thin = percent(usage.habits().thin());
+            if (thin) {
+                int axis = random.nextInt(shape.length);
+                int room = shape[axis] - 2 * plan.margin();
+                int width = Math.min(room, oneOf(1, 1, 1, 2, 3, 10));
+                lower[axis] = plan.margin() + random.nextInt(room - width + 1);
+                upper[axis] = lower[axis] + width;
+            }
+            return inner || thin || !usage.sized() ? Optional.of(Region.between(lower, upper)) : Optional.empty();
+        }
+
+        private Region insideMargin(Region region) {
+            return Region.between(
+                    Arrays.stream(region.lower())
+                            .map(bound -> Math.max(bound, plan.margin()))
+                            .toArray(),
+                    IntStream.range(0, shape.length)
+                            .map(axis -> Math.min(region.upper()[axis], shape[axis] - plan.margin()))
+                            .toArray());
+        }
+
+        private Object scalar(Plan.Scalar scalar, Region box) {
+            return switch (scalar.role()) {
+                case ANY -> value(scalar.type());
+                case OFFSET -> percent(85) ? random.nextInt(9) - 4 : oneOf(-70, -17, -16, 15, 16, 33, 1 << 20);
+                case COUNT -> oneOf(0, 1, 1, 2, 2, 3, 4, 5);
+                case DIVISOR -> oneOf(1, 2, 2, 3, 4, 7, 16, 19);
+                case TRAP -> Plan.serialNumber(trap(box));
+            };
+        }
+
+        /** An element of the box, or one just beside it, which only a lane that should be idle reaches. */
+        private int[] trap(Region box) {
+            int[] lower = box.lower();
+            int[] upper = box.upper();
+            int[] at = IntStream.range(0, shape.length)
+                    .map(axis -> percent(30) ? upper[axis] - 1 : random.nextInt(lower[axis], upper[axis]))
+                    .toArray();
+            if (call != 1 && percent(call == 0 ? 100 : 75)) {
+                int axis = percent(50) ? shape.length - 1 : random.nextInt(shape.length);
+                at[axis] = percent(75) ? upper[axis] : lower[axis] - 1;
+            }
+            return at;
+        }
+
+        private Optional<Overlap> overlap(List<Integer> kept) {
+            return IntStream.range(0, plan.arrays().size())
+                    .filter(position -> plan.arrays().get(position).axes().equals(kept))
+                    .filter(position ->
+                            plan.arrays().get(position).type() == plan.results().get(0))
+                    .mapToObj(position ->
+                            new Overlap(position, random.nextInt(kept.size()), percent(70) ? 0 : oneOf(-2, -1, 1, 3)))
+                    .findFirst();
+        }
+
+        private static void share(Object array, Object output, Overlap overlap) {
+            int[] lengths = Cells.shape(array);
+            Cells.forEach(new int[lengths.length], lengths, at -> {
+                int[] from = at.clone();
+                from[overlap.axis()] += overlap.shift();
+                if (from[overlap.axis()] >= 0 && from[overlap.axis()] < lengths[overlap.axis()]) {
+                    Cells.set(output, at, Cells.get(array, from));
+                }
+            });
+        }
+
+        private boolean percent(int chance) {
+            return random.nextInt(100) < chance;
+        }
+
+        private int oneOf(int... choices) {
+            return choices[random.nextInt(choices.length)];
+        }
     }
 }

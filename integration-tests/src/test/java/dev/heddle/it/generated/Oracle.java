@@ -3,14 +3,12 @@ package dev.heddle.it.generated;
 import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.Reflection;
-import dev.heddle.runtime.Region;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a call must give, found by calling the method itself for every element. */
@@ -35,13 +33,8 @@ final class Oracle {
         this.plan = plan;
         this.method = method;
         this.input = input;
-        Region region = input.region().orElse(Region.of(input.shape()));
-        lower = Arrays.stream(region.lower())
-                .map(bound -> Math.max(bound, plan.margin()))
-                .toArray();
-        upper = IntStream.range(0, plan.rank())
-                .map(axis -> Math.min(region.upper()[axis], input.shape()[axis] - plan.margin()))
-                .toArray();
+        lower = input.box().lower();
+        upper = input.box().upper();
     }
 
     static Expected of(Plan plan, Method method, Input input) {
@@ -51,7 +44,8 @@ final class Oracle {
     }
 
     private List<Object> results() {
-        List<Object> arrays = new ArrayList<>(input.arrays());
+        List<Object> arrays =
+                new ArrayList<>(input.arrays().stream().map(Input.Laid::cells).toList());
         List<Object> scalars = new ArrayList<>(input.scalars());
         List<Object> results = step(arrays, scalars);
         for (int step = 1; step < input.steps() && failures.isEmpty(); step++) {
@@ -63,7 +57,27 @@ final class Oracle {
             }
             results = step(arrays, scalars);
         }
-        return plan.gathering().gather(results, lower, upper);
+        try {
+            List<Object> gathered = plan.gathering().gather(method.getDeclaringClass(), results, lower, upper);
+            return input.outputs().isEmpty() ? gathered : writtenInto(gathered);
+        } catch (ArithmeticException e) {
+            failures.add(new Thrown(kind(e), line(e)));
+            return List.of();
+        }
+    }
+
+    private List<Object> writtenInto(List<Object> gathered) {
+        List<Integer> kept = plan.gathering().kept(plan.rank());
+        List<Object> outputs = new ArrayList<>();
+        for (Object cells : gathered) {
+            Object output = Cells.copy(input.outputs().get(outputs.size()).cells());
+            Cells.forEach(
+                    Plan.select(lower, kept),
+                    Plan.select(upper, kept),
+                    at -> Cells.set(output, at, Cells.get(cells, at)));
+            outputs.add(output);
+        }
+        return outputs;
     }
 
     private List<Object> step(List<Object> arrays, List<Object> scalars) {

@@ -20,18 +20,33 @@ import java.util.stream.Stream;
 record Plan(
         int rank,
         List<Parameter> arrays,
-        List<Primitive> scalars,
+        List<Scalar> scalars,
         List<Primitive> results,
         Gathering gathering,
         int states,
         int margin,
         boolean stepped,
-        boolean risky) {
+        boolean risky,
+        Usage usage) {
+    /** Greater than the extent of any axis but the first. */
+    private static final int RADIX = 137;
+
+    /** What a scalar parameter is for, which limits its values. */
+    enum Role {
+        ANY,
+        OFFSET,
+        COUNT,
+        DIVISOR,
+        /** The serial number of the element that is to fail. */
+        TRAP
+    }
+
+    record Scalar(Primitive type, Role role) {}
 
     /**
      * An array parameter.
      *
-     * @param axes for each axis, the index that has its extent
+     * @param axes for each axis, the position of its extent in the {@link Usage}
      */
     record Parameter(String name, Primitive type, List<Integer> axes, List<Edge> edges, int fill) {
         boolean hasBoundary() {
@@ -47,6 +62,10 @@ record Plan(
                     .collect(joining(", ", "@Boundary(value = {", fill() == 0 ? "}) " : "}, fill = " + fill() + ") "));
         }
 
+        String length(int axis) {
+            return name + "[0]".repeat(axis) + ".length";
+        }
+
         String declaration() {
             return type + "[]".repeat(axes.size()) + " " + name;
         }
@@ -54,7 +73,7 @@ record Plan(
 
     static Plan random(Dice dice) {
         int rank = dice.oneOf(1, 1, 2, 2, 2, 3, 3, 4);
-        List<Integer> all = IntStream.range(0, rank).boxed().toList();
+        List<Integer> all = axes(rank);
         int resultCount = dice.percent(30) ? dice.between(2, 3) : 1;
         Gathering gathering = Gathering.random(dice, rank);
         int states = gathering instanceof Gathering.Stencil && dice.percent(35) ? resultCount : 0;
@@ -67,8 +86,9 @@ record Plan(
         List<Primitive> results = states == 0
                 ? gathering.results(dice, resultCount)
                 : arrays.stream().limit(states).map(Parameter::type).toList();
-        List<Primitive> scalars =
-                Stream.generate(dice::type).limit(dice.below(4)).toList();
+        List<Scalar> scalars = Stream.generate(() -> new Scalar(dice.type(), Role.ANY))
+                .limit(dice.below(4))
+                .toList();
         int margin = dice.percent(20) ? dice.between(1, 2) : 0;
         return new Plan(
                 rank,
@@ -79,7 +99,35 @@ record Plan(
                 states,
                 margin,
                 states > 0 && dice.percent(40),
-                dice.percent(20));
+                dice.percent(20),
+                Usage.small(rank));
+    }
+
+    Plan with(List<Parameter> allArrays, List<Scalar> allScalars, List<Usage.Extent> extents) {
+        Usage extended = new Usage(
+                extents, usage.sized(), usage.maxElements(), usage.maxSteps(), usage.habits(), usage.edgePercents());
+        return new Plan(rank, allArrays, allScalars, results, gathering, states, margin, stepped, risky, extended);
+    }
+
+    /** The record {@code Out}, if there are several results, and the first line of the kernel. */
+    String header() {
+        List<String> parameters = new ArrayList<>();
+        for (Parameter array : arrays) {
+            parameters.add((parameters.size() < states ? "@State " : "") + array.boundary() + array.declaration());
+        }
+        IntStream.range(0, scalars.size())
+                .forEach(i -> parameters.add(scalars.get(i).type() + " s" + i));
+        if (stepped) {
+            parameters.add("@Step int step");
+        }
+        axes(rank).forEach(axis -> parameters.add("@Index int " + index(axis)));
+        String record = IntStream.range(0, results.size())
+                .mapToObj(i -> results.get(i) + " a" + i)
+                .collect(joining(", ", "    public record Out(", ") {}\n"));
+        boolean single = results.size() == 1;
+        return (single ? "" : record) + "    " + gathering.annotation() + " "
+                + (margin > 0 ? "@Interior(" + margin + ") " : "") + "public static "
+                + (single ? results.get(0) : "Out") + " k(" + String.join(", ", parameters) + ") {\n";
     }
 
     private static List<Integer> someAxes(Dice dice, List<Integer> all) {
@@ -88,11 +136,38 @@ record Plan(
 
     private static Parameter parameter(Dice dice, String name, List<Integer> axes) {
         Edge common = dice.percent(35) ? Edge.THROW : dice.oneOf(Edge.values());
-        boolean mixed = dice.percent(20);
+        return parameter(dice, name, dice.type(), common, axes, dice.percent(20));
+    }
+
+    /** Now and then, some axes of an array with a boundary have other rules. */
+    static Parameter parameter(Dice dice, String name, Primitive type, Edge common, List<Integer> axes) {
+        return parameter(dice, name, type, common, axes, common != Edge.THROW && dice.percent(20));
+    }
+
+    private static Parameter parameter(
+            Dice dice, String name, Primitive type, Edge common, List<Integer> axes, boolean mixed) {
         List<Edge> edges = axes.stream()
                 .map(axis -> mixed ? dice.oneOf(Edge.values()) : common)
                 .toList();
-        return new Parameter(name, dice.type(), axes, edges, edges.contains(Edge.CONSTANT) ? dice.below(2) : 0);
+        return new Parameter(name, type, axes, edges, edges.contains(Edge.CONSTANT) ? dice.below(2) : 0);
+    }
+
+    static List<Integer> axes(int rank) {
+        return IntStream.range(0, rank).boxed().toList();
+    }
+
+    static int[] select(int[] perAxis, List<Integer> axes) {
+        return axes.stream().mapToInt(axis -> perAxis[axis]).toArray();
+    }
+
+    /** A number that tells the elements apart. */
+    static int serialNumber(int[] at) {
+        return IntStream.of(at).reduce(0, (number, subscript) -> number * RADIX + subscript);
+    }
+
+    /** The same as source. */
+    static String serialNumber(int rank) {
+        return rank == 1 ? index(0) : "(" + serialNumber(rank - 1) + " * " + RADIX + " + " + index(rank - 1) + ")";
     }
 
     static String index(int position) {

@@ -23,7 +23,7 @@ record Program(long seed, Plan plan, String members) {
     }
 
     String name() {
-        return "K" + Long.toHexString(seed);
+        return "K" + Long.toUnsignedString(seed);
     }
 
     String source() {
@@ -113,7 +113,7 @@ record Program(long seed, Plan plan, String members) {
             Scope scope = shared.nested();
             List<String> parameters = new ArrayList<>(
                     plan.arrays().stream().map(Plan.Parameter::declaration).toList());
-            parameters.addAll(indices("", scope));
+            parameters.addAll(indices(scope));
             parameters.addAll(scalars(helper.parameters(), scope));
             text.append("    static " + helper.result() + " " + name + "(" + String.join(", ", parameters) + ") {\n");
             text.append(new Statements(dice, expressions, plain, at -> result(helper.result(), at))
@@ -124,29 +124,12 @@ record Program(long seed, Plan plan, String members) {
 
         private void kernel() {
             Scope scope = shared.nested();
-            List<String> parameters = new ArrayList<>();
-            for (Plan.Parameter array : plan.arrays()) {
-                parameters.add(
-                        (parameters.size() < plan.states() ? "@State " : "") + array.boundary() + array.declaration());
-            }
-            List<String> indices = indices("@Index ", scope);
-            parameters.addAll(scalars(plan.scalars(), scope));
+            indices(scope);
+            scalars(plan.scalars().stream().map(Plan.Scalar::type).toList(), scope);
             if (plan.stepped()) {
-                parameters.add("@Step int step");
                 scope.variables.add(new Scope.Variable("step", Primitive.INT, false));
             }
-            parameters.addAll(indices);
-
-            List<Primitive> results = plan.results();
-            if (results.size() > 1) {
-                text.append(IntStream.range(0, results.size())
-                        .mapToObj(i -> results.get(i) + " a" + i)
-                        .collect(joining(", ", "    public record Out(", ") {}\n")));
-            }
-            text.append("    " + plan.gathering().annotation() + " ");
-            text.append(plan.margin() > 0 ? "@Interior(" + plan.margin() + ") " : "");
-            text.append("public static " + (results.size() > 1 ? "Out" : results.get(0)) + " k("
-                    + String.join(", ", parameters) + ") {\n");
+            text.append(plan.header());
             // This read gives every index its extent.
             Primitive first = plan.arrays().get(0).type();
             text.append(IntStream.range(0, plan.rank())
@@ -180,11 +163,11 @@ record Program(long seed, Plan plan, String members) {
             return type.isNarrow() ? "(" + type + ") " + value : value;
         }
 
-        private List<String> indices(String annotation, Scope scope) {
+        private List<String> indices(Scope scope) {
             List<String> names =
                     IntStream.range(0, plan.rank()).mapToObj(Plan::index).toList();
             names.forEach(name -> scope.variables.add(new Scope.Variable(name, Primitive.INT, false)));
-            return names.stream().map(name -> annotation + "int " + name).toList();
+            return names.stream().map(name -> "int " + name).toList();
         }
 
         private static List<String> scalars(List<Primitive> types, Scope scope) {

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * boundary is written between markers, since the oracle has to spell it differently.
  */
 final class Reads {
-    static final Pattern BOUNDED = Pattern.compile("«a(\\d)\\|([^«»]*)»");
+    static final Pattern BOUNDED = Pattern.compile("«a(\\d+)\\|([^«»]*)»");
 
     private final Dice dice;
     private final Plan plan;
@@ -30,7 +30,7 @@ final class Reads {
         boolean clamps = dice.percent(20);
         for (int axis = 0; axis < array.axes().size(); axis++) {
             String index = Plan.index(array.axes().get(axis));
-            String length = array.name() + "[0]".repeat(axis) + ".length";
+            String length = array.length(axis);
             boolean throwing = array.edges().get(axis) == Edge.THROW;
             int offset = dice.percent(3) ? dice.between(-70, 70) : dice.oneOf(0, 0, 0, 1, -1, 1, -1, 2, -2, 3);
             boolean counted = !scope.counters.isEmpty() && dice.percent(50);
@@ -55,6 +55,30 @@ final class Reads {
                 guards.add(counted ? inside(at, length) : guard(index, offset, length));
             }
         }
+        return guarded(array, subscripts, guards);
+    }
+
+    /** A read at subscripts that may be out of range, and that have no side effects. */
+    String anywhere(Plan.Parameter array, List<String> wanted) {
+        List<String> subscripts = new ArrayList<>(wanted);
+        List<String> guards = new ArrayList<>();
+        boolean clamps = dice.percent(40);
+        for (int axis = 0; axis < wanted.size(); axis++) {
+            String at = wanted.get(axis);
+            if (array.edges().get(axis) != Edge.THROW
+                    || at.equals(Plan.index(array.axes().get(axis)))) {
+                continue;
+            }
+            if (clamps) {
+                subscripts.set(axis, clamped(at, array.length(axis)));
+            } else {
+                guards.add(inside(at, array.length(axis)));
+            }
+        }
+        return guarded(array, subscripts, guards);
+    }
+
+    private String guarded(Plan.Parameter array, List<String> subscripts, List<String> guards) {
         String read = spelled(array, subscripts);
         if (guards.isEmpty()) {
             return read;

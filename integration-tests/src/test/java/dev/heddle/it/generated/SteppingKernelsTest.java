@@ -38,11 +38,9 @@ public class SteppingKernelsTest {
         Assume.that(Devices.names().contains("cpu"));
         Random random = new Random(Long.getLong("heddle.test.seed", 1));
         for (int drawn = 0; drawn < CPU_COUNT; drawn += CPU_BATCH_SIZE) {
-            Batch batch = new Batch(
-                    random.longs(CPU_BATCH_SIZE)
-                            .mapToObj(SteppingWriter::program)
-                            .toList(),
-                    Input.Sizes.TILED);
+            Batch batch = new Batch(random.longs(CPU_BATCH_SIZE)
+                    .mapToObj(SteppingWriter::program)
+                    .toList());
             assertThat(batch.differences(List.of("cpu")).stream().findFirst()).isEmpty();
         }
     }
@@ -52,7 +50,7 @@ public class SteppingKernelsTest {
         Set<String> used = new HashSet<>();
         for (int drawn = 0; drawn < COUNT + (used.containsAll(Trial.GPU_SCHEDULES) ? 0 : SPARE); drawn += BATCH_SIZE) {
             Batch batch = new Batch(
-                    random.longs(BATCH_SIZE).mapToObj(SteppingWriter::program).toList(), Input.Sizes.TILED);
+                    random.longs(BATCH_SIZE).mapToObj(SteppingWriter::program).toList());
             used.addAll(Forcing.used(
                     "",
                     () -> assertThat(assertDoesNotThrow(() -> batch.differences(List.of(device))).stream()

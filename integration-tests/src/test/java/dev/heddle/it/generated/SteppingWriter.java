@@ -41,7 +41,16 @@ final class SteppingWriter {
         List<Primitive> results =
                 arrays.stream().limit(states).map(Plan.Parameter::type).toList();
         plan = new Plan(
-                rank, arrays, List.of(), results, new Gathering.Stencil(), states, margin, dice.percent(40), false);
+                rank,
+                arrays,
+                List.of(),
+                results,
+                new Gathering.Stencil(),
+                states,
+                margin,
+                dice.percent(40),
+                false,
+                Usage.tiled(rank));
     }
 
     static Program program(long seed) {
@@ -58,25 +67,9 @@ final class SteppingWriter {
     }
 
     private String members() {
-        List<String> parameters = new ArrayList<>();
-        for (Plan.Parameter array : plan.arrays()) {
-            parameters.add(
-                    (parameters.size() < plan.states() ? "@State " : "") + array.boundary() + array.declaration());
-        }
-        if (plan.stepped()) {
-            parameters.add("@Step int step");
-        }
-        IntStream.range(0, plan.rank()).forEach(axis -> parameters.add("@Index int " + Plan.index(axis)));
         String values = IntStream.range(0, plan.states()).mapToObj(this::result).collect(joining(",\n            "));
-        String record = plan.arrays().stream()
-                .limit(plan.states())
-                .map(array -> array.type() + " " + array.name())
-                .collect(joining(", ", "    public record Out(", ") {}\n"));
-        boolean single = plan.states() == 1;
-        return (single ? "" : record) + "    @Stencil " + (regroupable ? "@FastMath " : "")
-                + (plan.margin() > 0 ? "@Interior(" + plan.margin() + ") " : "")
-                + "public static " + (single ? plan.results().get(0) : "Out") + " k(" + String.join(", ", parameters)
-                + ") {\n        return " + (single ? values : "new Out(" + values + ")") + ";\n    }\n";
+        return plan.header().replace("@Stencil ", regroupable ? "@Stencil @FastMath " : "@Stencil ") + "        return "
+                + (plan.states() == 1 ? values : "new Out(" + values + ")") + ";\n    }\n";
     }
 
     private String result(int state) {

@@ -1,9 +1,11 @@
 package dev.heddle.it.generated;
 
 import dev.heddle.it.support.Cells;
+import dev.heddle.it.support.Layout;
 import dev.heddle.it.support.Reflection;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +22,6 @@ final class Trial {
 
     private static final Pattern PLACE = Pattern.compile(" in kernel (\\w+)\\.k \\(\\1\\.java:(\\d+)\\)");
     private static final String SCHEDULE = "heddle.schedule";
-    private static final int[] EDGE_PERCENTS = {0, 5, 60};
 
     private final Program program;
     private final Class<?> launcher;
@@ -33,10 +34,10 @@ final class Trial {
     }
 
     /** Describes the first difference, with the kernel's source. */
-    Optional<String> difference(List<Device> devices, Input.Sizes sizes) {
+    Optional<String> difference(List<Device> devices) {
         Random random = new Random(program.seed());
-        for (int edgePercent : EDGE_PERCENTS) {
-            Input input = Input.random(program.plan(), sizes, random, edgePercent);
+        for (int call = 0; call < program.plan().usage().edgePercents().size(); call++) {
+            Input input = Input.random(program.plan(), random, call);
             Oracle.Expected expected = Oracle.of(program.plan(), Reflection.method(oracle, "k"), input);
             for (Device device : devices) {
                 Optional<String> difference = schedules(device).stream()
@@ -74,6 +75,8 @@ final class Trial {
         List<Object> actual;
         try {
             actual = launch(device, input);
+        } catch (AssertionError e) {
+            return Optional.of(e.getMessage());
         } catch (RuntimeException e) {
             return isAmong(e, expected.failures(), input)
                     ? Optional.empty()
@@ -104,28 +107,69 @@ final class Trial {
                     kernels,
                     List.of(input.region().get()));
         }
+        List<Layout.Placed> arrays = place(device, input.arrays());
+        List<Layout.Placed> outputs = place(device, input.outputs());
+        input.overlap().ifPresent(overlap -> overlap(device, input, overlap, arrays, outputs));
         List<Object> arguments = new ArrayList<>();
         if (program.plan().gathering() instanceof Gathering.Histogram) {
             arguments.add(Gathering.Histogram.BINS);
+        } else if (input.steps() > 0) {
+            arguments.add(input.steps());
         }
-        for (int i = 0; i < input.arrays().size(); i++) {
-            Object array = input.arrays().get(i);
-            arguments.add(input.layouts()
-                    .get(i)
-                    .place(device, array, Cells.shape(array))
-                    .view());
-        }
+        Stream.concat(outputs.stream(), arrays.stream()).forEach(placed -> arguments.add(placed.view()));
         arguments.addAll(input.scalars());
-        List<Object> results;
         if (input.steps() > 0) {
-            results = List.copyOf(arguments.subList(0, program.plan().states()));
-            arguments.add(0, input.steps());
-            Reflection.invoke(Reflection.method(launcher, "kSteps"), kernels, arguments);
-        } else {
-            results = Reflection.components(Reflection.invoke(Reflection.method(launcher, "k"), kernels, arguments));
+            Reflection.call(kernels, "kSteps", arguments);
+            return contents(arrays.subList(0, program.plan().states()));
+        } else if (!outputs.isEmpty()) {
+            Reflection.call(kernels, "kInto", arguments);
+            return contents(outputs);
         }
-        return results.stream()
+        return Reflection.components(Reflection.call(kernels, "k", arguments)).stream()
                 .map(result -> result instanceof Grid<?> grid ? grid.toArray() : result)
                 .toList();
+    }
+
+    private static List<Layout.Placed> place(Device device, List<Input.Laid> arrays) {
+        List<Layout.Placed> placed = new ArrayList<>();
+        arrays.forEach(array -> placed.add(array.layout().place(device, array.cells(), Cells.shape(array.cells()))));
+        return placed;
+    }
+
+    /** Replaces an array and the first output by slices of one grid. */
+    private static void overlap(
+            Device device,
+            Input input,
+            Input.Overlap overlap,
+            List<Layout.Placed> arrays,
+            List<Layout.Placed> outputs) {
+        if (overlap.shift() == 0) {
+            outputs.set(0, arrays.get(overlap.array()));
+            return;
+        }
+        Input.Laid array = input.arrays().get(overlap.array());
+        int[] shape = Cells.shape(array.cells());
+        int length = shape[overlap.axis()];
+        shape[overlap.axis()] += Math.abs(overlap.shift());
+        Object zeros = Array.newInstance(Cells.type(array.cells()).type(), shape);
+        Grid<Object> both = array.layout().place(device, zeros, shape).view();
+        int start = Math.max(0, -overlap.shift());
+        Grid<Object> read = both.slice(overlap.axis(), start, start + length);
+        Grid<Object> written = both.slice(overlap.axis(), start + overlap.shift(), start + overlap.shift() + length);
+        read.copyFrom(array.cells());
+        written.copyFrom(input.outputs().get(0).cells());
+        arrays.set(overlap.array(), new Layout.Placed(read, read));
+        outputs.set(0, new Layout.Placed(written, written));
+    }
+
+    /** Also asserts that nothing around a view has changed. */
+    private static List<Object> contents(List<Layout.Placed> outputs) {
+        List<Object> contents = new ArrayList<>();
+        for (Layout.Placed output : outputs) {
+            Object cells = output.view().toArray();
+            output.assertHolds(cells, "output " + contents.size());
+            contents.add(cells);
+        }
+        return contents;
     }
 }

@@ -3,15 +3,20 @@ package dev.heddle.it.support;
 import dev.heddle.annotations.Edge;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The boundary rules by their definitions. */
 public final class Boundaries {
+    private static final Map<String, List<Edge>> PARSED = new ConcurrentHashMap<>();
+
     private Boundaries() {}
 
     /** One read, for generated oracles to call. */
     public static Object read(Object array, String rules, int fill, int... subscripts) {
-        List<Edge> edges = Stream.of(rules.split(" ")).map(Edge::valueOf).toList();
+        List<Edge> edges = PARSED.computeIfAbsent(
+                rules, key -> Stream.of(key.split(" ")).map(Edge::valueOf).toList());
         return read(array, Cells.shape(array), edges, fill, subscripts, 0);
     }
 
