@@ -1,5 +1,6 @@
 package dev.heddle.processor;
 
+import dev.heddle.processor.c.CpuSource;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
@@ -8,14 +9,19 @@ import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.lowering.SlowPaths;
 import dev.heddle.runtime.format.KernelFacts;
+import dev.heddle.runtime.format.Place;
+import dev.heddle.runtime.format.SlowPath;
+import dev.heddle.runtime.format.SlowPath.Calls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** Counts what one element does, for the report. */
+/** Counts what one element does and lists what is slow, for the report and the profiler. */
 final class Facts {
     private final Map<String, Integer> operations = new TreeMap<>();
     private final List<Integer> gathers = new ArrayList<>();
@@ -24,7 +30,7 @@ final class Facts {
     private Facts() {}
 
     /** An element of a reduction, scan or histogram also meets the operator once. */
-    static KernelFacts of(KernelForms forms, List<KernelFacts.Method> methods) {
+    static KernelFacts of(KernelForms forms, List<KernelFacts.Method> methods, CpuSource cpu) {
         Facts facts = new Facts();
         facts.add(forms.interior());
         if (forms.general().gathering() instanceof Gathering.Combining combining) {
@@ -36,7 +42,19 @@ final class Facts {
                         .map(operation -> new KernelFacts.Operation(operation.getKey(), operation.getValue()))
                         .toList(),
                 facts.gathers,
-                facts.loops);
+                facts.loops,
+                placed(cpu.text().isPresent() ? Calls.NATIVE : Calls.JVM, cpu.slowPaths(), methods.get(0))
+                        .toList());
+    }
+
+    private static Stream<SlowPath> placed(Calls calls, SlowPaths slowPaths, KernelFacts.Method kernel) {
+        return slowPaths.notes().stream()
+                .map(note -> new SlowPath(
+                        calls,
+                        note.line()
+                                .map(line -> new Place(line.file(), line.line()))
+                                .orElse(kernel.place()),
+                        note.cause()));
     }
 
     private void add(Body body) {

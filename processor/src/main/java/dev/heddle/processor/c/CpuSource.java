@@ -6,6 +6,7 @@ import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.Memory;
+import dev.heddle.processor.lowering.SlowPaths;
 import dev.heddle.runtime.format.CpuModule;
 import java.util.List;
 import java.util.Optional;
@@ -16,14 +17,15 @@ import java.util.StringJoiner;
  *
  * @param text empty if the kernel has only its JVM form
  */
-public record CpuSource(Optional<String> text, CpuModule module) {
+public record CpuSource(Optional<String> text, CpuModule module, SlowPaths slowPaths) {
     /** The JNI name of the method through which the runtime asks a library for its entries. */
     private static final String EXPORT = "Java_dev_heddle_runtime_cpu_binary_Library_entry";
 
     public static CpuSource of(KernelForms forms) {
-        Optional<String> obstacle = CpuProgram.obstacle(forms);
+        SlowPaths obstacles = new SlowPaths();
+        Optional<String> obstacle = CpuProgram.obstacle(forms, obstacles);
         if (obstacle.isPresent()) {
-            return new CpuSource(Optional.empty(), CpuModule.declined(obstacle.get()));
+            return new CpuSource(Optional.empty(), CpuModule.declined(obstacle.get()), obstacles);
         }
         String name = Names.identifier(forms.general().name());
         CpuProgram program = CpuProgram.of(forms, name);
@@ -34,7 +36,8 @@ public record CpuSource(Optional<String> text, CpuModule module) {
         return new CpuSource(
                 Optional.of(text),
                 new CpuModule(
-                        SourceFile.hash(List.of(text)), "", program.cost(), program.scratch(), program.descriptions()));
+                        SourceFile.hash(List.of(text)), "", program.cost(), program.scratch(), program.descriptions()),
+                program.slowPaths());
     }
 
     /** Each entry behind the one signature that the runtime calls, and the table of those. */

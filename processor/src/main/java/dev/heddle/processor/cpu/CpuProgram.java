@@ -11,7 +11,9 @@ import dev.heddle.processor.ir.loop.LoopChecker;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.lowering.Boundaries;
 import dev.heddle.processor.lowering.KernelCode;
+import dev.heddle.processor.lowering.SlowPaths;
 import dev.heddle.processor.lowering.UnusedValues;
+import dev.heddle.processor.passes.analysis.Lines;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CpuModule;
 import java.util.ArrayList;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A kernel as loop IR for the CPU.
@@ -28,21 +29,43 @@ import java.util.stream.Stream;
  * @param pauses whether its entries let the JVM move their memory while they run
  */
 public record CpuProgram(
-        List<LoopEntry> entries, List<CpuModule.Entry> descriptions, int cost, int scratch, boolean pauses) {
+        List<LoopEntry> entries,
+        List<CpuModule.Entry> descriptions,
+        int cost,
+        int scratch,
+        boolean pauses,
+        SlowPaths slowPaths) {
     /** What a schedule makes of a kernel. */
     record Scheduled(CpuModule.Schedule schedule, int lanes, int rows, List<Stmt> statements) {}
 
     /** Why the kernel can have no native code, if it cannot. */
-    public static Optional<String> obstacle(KernelForms forms) {
-        List<Expr> nodes = new ArrayList<>();
-        bodies(forms).forEach(body -> Walk.expressions(body, nodes::add));
-        return nodes.stream()
-                .flatMap(node ->
-                        node instanceof Expr.Call call && call.function().isTranscendental()
-                                ? Stream.of(call.function())
-                                : Stream.empty())
-                .findFirst()
-                .map(function -> "only the JVM has its own bits of Math." + function.javaName());
+    public static Optional<String> obstacle(KernelForms forms, SlowPaths slowPaths) {
+        List<String> functions = new ArrayList<>();
+        for (Body body : bodies(forms)) {
+            Lines lines = Lines.in(body.statements());
+            Walk.statements(
+                    body.statements(),
+                    statement -> transcendentals(statement.operands()).forEach(function -> {
+                        functions.add(function);
+                        slowPaths.at(
+                                lines,
+                                statement,
+                                "Math." + function
+                                        + " keeps the whole kernel in its JVM form, since only the JVM has its own bits of it. Compute it in a kernel of its own, or pass it as an argument.");
+                    }));
+            functions.addAll(transcendentals(body.results()));
+        }
+        return functions.stream().findFirst().map(function -> "only the JVM has its own bits of Math." + function);
+    }
+
+    private static List<String> transcendentals(List<Expr> expressions) {
+        List<String> functions = new ArrayList<>();
+        expressions.forEach(expression -> Walk.expressions(expression, node -> {
+            if (node instanceof Expr.Call call && call.function().isTranscendental()) {
+                functions.add(call.function().javaName());
+            }
+        }));
+        return functions;
     }
 
     public static CpuProgram of(KernelForms forms, String name) {
@@ -70,7 +93,8 @@ public record CpuProgram(
                 .mapToInt(body -> Pinning.cost(body.statements()))
                 .max()
                 .orElseThrow();
-        return new CpuProgram(List.copyOf(entries), List.copyOf(descriptions), cost, scratch.longs(), pauses);
+        return new CpuProgram(
+                List.copyOf(entries), List.copyOf(descriptions), cost, scratch.longs(), pauses, kernel.slowPaths());
     }
 
     private static List<Scheduled> schedules(KernelCode kernel, Scratch scratch) {

@@ -28,6 +28,7 @@ public final class KernelCode {
     private final Boundaries boundaries;
     private final List<Expr> nothing;
     private final LoopFunction general;
+    private final SlowPaths slowPaths = new SlowPaths();
     private @Nullable LoopFunction interior;
 
     public KernelCode(KernelForms forms, Boundaries boundaries) {
@@ -49,6 +50,10 @@ public final class KernelCode {
 
     public Parameters parameters() {
         return parameters;
+    }
+
+    public SlowPaths slowPaths() {
+        return slowPaths;
     }
 
     public int rank() {
