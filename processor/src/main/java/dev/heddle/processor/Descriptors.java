@@ -63,6 +63,7 @@ final class Descriptors {
                 scalars(),
                 results(),
                 forms.taps().stream().map(JvmCompiler::describe).toList(),
+                kernel.footprint(),
                 forms.failures().stream().map(Descriptors::site).toList(),
                 kernel.split(),
                 sources,

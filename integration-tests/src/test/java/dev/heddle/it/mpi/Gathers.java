@@ -90,6 +90,13 @@ class Gathers {
                 .isThrownBy(() -> kernels.within(Region.between(new int[] {-1, 0}, new int[] {1, 1}))
                         .slopes(device.zeros(float[][].class, TOO_MANY, 1)))
                 .withMessageContaining("the region takes y outside 0 to");
+        Grid<int[][]> column = large.reshape(int[][].class, TOO_MANY, 1);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernels.windowSteps(1, column, 200_000))
+                .withMessageContaining("in this call a subscript of u may be 200000 from the first index, y");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernels.within(Region.of(5 * TOO_MANY, 1)).restricted(column))
+                .withMessageContainingAll("fine [262145, 1]", "one process may read all of its rows");
         assertThat(kernels.count(4, keys).toArray()).containsExactly(0, 0, 0, 6);
     }
 }

@@ -58,6 +58,50 @@ class Halos {
     }
 
     @Test
+    void aHaloIsAsDeepAsTheCallsArgumentsMakeIt() {
+        for (int radius : new int[] {-1, 0, 2, 20}) {
+            checkSteps((kernels, u, c) -> kernels.windowSteps(STEPS, u, radius), (u, step, y, x) -> {
+                int sum = y;
+                for (int dy = -radius; dy <= radius; dy++) {
+                    sum = 31 * sum + wrapped(u, y + dy)[x];
+                }
+                return sum;
+            });
+        }
+        checkSteps(
+                (kernels, u, c) -> kernels.driftingSteps(STEPS, u, c, -4),
+                (u, step, y, x) ->
+                        3 * u[reflected(y + step - 4, u.length)][x] + u[y][x] + coefficient(u.length - 1 - y, x));
+        try (Device device = Jobs.withoutGathering(2)) {
+            Grid<int[][]> u = device.zeros(int[][].class, 200, 16);
+            long halos = device.processes() > 1 ? 2 : 0;
+            assertThat(Jobs.sentDuring(() -> SpreadKernels.on(device).windowSteps(6, u, 5)))
+                    .isEqualTo(new World.Traffic(3 * halos, 3 * halos * 2 * 5 * 16 * Integer.BYTES));
+        }
+    }
+
+    /** The shares of the two grids end at matching rows, so each process sends one row each way. */
+    @Test
+    void gridsOfTwoSizesExchangeOnlyTheRowsAtTheCuts() {
+        try (Device device = Jobs.withoutGathering(0)) {
+            int[][] fine = Jobs.ints(120, COLUMNS);
+            int[][] coarse =
+                    cells(60, (y, x) -> wrapped(fine, 2 * y - 1)[x] + 2 * fine[2 * y][x] + 3 * fine[2 * y + 1][x]);
+            Grid<int[][]> u = device.copyOf(fine);
+            Grid<int[][]> half = device.zeros(int[][].class, 60, COLUMNS);
+            long row = (long) COLUMNS * Integer.BYTES;
+            assertThat(Jobs.sentDuring(() -> SpreadKernels.on(device).restrictedInto(half, u))
+                            .bytes())
+                    .isEqualTo(device.processes() > 1 ? row : 0);
+            assertThat(Jobs.sentDuring(() -> SpreadKernels.on(device).prolongedInto(u, half))
+                            .bytes())
+                    .isEqualTo(device.process() > 0 ? row : 0);
+            Cells.assertHolds(half, coarse);
+            Cells.assertHolds(u, cells(120, (y, x) -> Spread.prolonged(coarse, y, x)));
+        }
+    }
+
+    @Test
     void theRowsAroundAnInteriorStayAsTheyAre() {
         checkSteps(
                 (kernels, u, c) -> kernels.framedSteps(STEPS, u),

@@ -54,6 +54,30 @@ final class Spread {
         return sum;
     }
 
+    @Stencil
+    static int window(@State @Boundary(WRAP) int[][] u, int radius, @Index int y, @Index int x) {
+        int sum = y;
+        for (int dy = -radius; dy <= radius; dy++) {
+            sum = 31 * sum + u[y + dy][x];
+        }
+        return sum;
+    }
+
+    @Stencil
+    static int drifting(@State @Boundary(REFLECT) int[][] u, int[][] c, @Step int step, @Index int y, @Index int x) {
+        return 3 * u[y + step][x] + u[y][x] + c[c.length - 1 - y][x];
+    }
+
+    @Stencil
+    static int restricted(@Boundary(WRAP) int[][] fine, @Index int y, @Index int x) {
+        return fine[2 * y - 1][x] + 2 * fine[2 * y][x] + 3 * fine[2 * y + 1][x];
+    }
+
+    @Stencil
+    static int prolonged(int[][] coarse, @Index int y, @Index int x) {
+        return coarse[y / 2][x] + 3 * coarse[Math.min((y + 1) / 2, coarse.length - 1)][x];
+    }
+
     /** From cells that are all equal it never fails, but it would on a row that had missed a step. */
     @Stencil
     static int fragile(@State @Boundary(WRAP) int[][] u, @Index int y, @Index int x) {

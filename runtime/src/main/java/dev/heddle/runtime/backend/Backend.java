@@ -35,6 +35,11 @@ public interface Backend extends AutoCloseable {
     /** Gives storage back once the work already queued is done with it. */
     void free(Storage storage);
 
+    /** Frees the dense grid that was a call's temporary. The next call is likely to ask for one like it. */
+    default void recycle(View temporary) {
+        free(temporary.storage());
+    }
+
     /** Whether unreachable storage frees itself, as heap arrays do. */
     default boolean isGarbageCollected() {
         return false;
@@ -44,6 +49,11 @@ public interface Backend extends AutoCloseable {
 
     /** Copies between views of one shape and type that share no cell. */
     void copy(View source, View target);
+
+    /** Copies a box of cells from a temporary of the target's shape, which may hold anything afterwards. */
+    default void move(View temporary, View target, Box cells) {
+        copy(temporary.slice(cells), target.slice(cells));
+    }
 
     /** Copies from the host, which may change its data as soon as this returns. */
     void upload(HostCells source, View target);
@@ -66,7 +76,7 @@ public interface Backend extends AutoCloseable {
 
     /**
      * Advances a stencil's states in place by one or more steps. The launch's outputs are the states, which share no
-     * cell with each other or with any other array.
+     * cell with each other or with what it reads of any other array.
      */
     void steps(Launch launch, int steps);
 

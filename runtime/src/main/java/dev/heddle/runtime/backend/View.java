@@ -1,7 +1,9 @@
 package dev.heddle.runtime.backend;
 
 import dev.heddle.runtime.format.ElementType;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Cells of a storage seen as a grid: cell (i, j, …) is number {@code offset + i * stride(0) + j * stride(1) + …}. */
 public final class View {
@@ -52,6 +54,15 @@ public final class View {
 
     public long offset() {
         return offset;
+    }
+
+    /** The number of the last cell, unless the view is empty. */
+    public long lastCell() {
+        long last = offset;
+        for (int axis = 0; axis < shape.length; axis++) {
+            last += (shape[axis] - 1) * strides[axis];
+        }
+        return last;
     }
 
     public int rank() {
@@ -125,11 +136,29 @@ public final class View {
 
     /** The cells in a box that lies within this view. */
     public View slice(Box box) {
-        View part = this;
-        for (int axis = 0; axis < rank(); axis++) {
-            part = part.slice(axis, box.lower(axis), box.upper(axis), 1);
+        int[] newShape = new int[shape.length];
+        long newOffset = offset;
+        for (int axis = 0; axis < shape.length; axis++) {
+            newShape[axis] = box.extent(axis);
+            newOffset += box.lower(axis) * strides[axis];
         }
-        return part;
+        return new View(storage, newOffset, newShape, strides);
+    }
+
+    /** The cells outside a box that lies within this view, as slabs that are not empty. */
+    public List<View> around(Box box) {
+        List<View> slabs = new ArrayList<>();
+        View rest = this;
+        for (int axis = 0; axis < rank(); axis++) {
+            if (box.lower(axis) > 0) {
+                slabs.add(rest.slice(axis, 0, box.lower(axis), 1));
+            }
+            if (box.upper(axis) < shape[axis]) {
+                slabs.add(rest.slice(axis, box.upper(axis), shape[axis], 1));
+            }
+            rest = rest.slice(axis, box.lower(axis), box.upper(axis), 1);
+        }
+        return slabs;
     }
 
     public View swapAxes(int first, int second) {

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
@@ -15,6 +16,7 @@ import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.rows.CpuKernel;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.StencilPass;
+import dev.heddle.runtime.cpu.steps.Spares;
 import dev.heddle.runtime.cpu.steps.Stepper;
 import dev.heddle.runtime.cpu.storage.Copies;
 import dev.heddle.runtime.cpu.storage.HeapStorage;
@@ -42,6 +44,7 @@ final class CpuBackend implements Tunable {
     private final CpuSettings settings;
     private final Steering steering = new Steering();
     private final Workers workers;
+    private final Spares spares;
     private final Stepper stepper;
     private final IdentityHashMap<CompiledKernel, CpuKernel> kernels = new IdentityHashMap<>();
     private final Set<HeapStorage> live = Collections.newSetFromMap(new WeakHashMap<>());
@@ -49,7 +52,8 @@ final class CpuBackend implements Tunable {
     CpuBackend(CpuSettings settings) {
         this.settings = settings;
         this.workers = new Workers(settings.threads(), steering);
-        this.stepper = new Stepper(settings, workers, steering);
+        this.spares = new Spares(settings.chunkCells());
+        this.stepper = new Stepper(settings, workers, steering, spares);
     }
 
     @Override
@@ -62,7 +66,9 @@ final class CpuBackend implements Tunable {
 
     @Override
     public Storage allocate(ElementType type, int[] shape, boolean zeroed) {
-        HeapStorage storage = new HeapStorage(type, shape, settings.chunkCells());
+        View spare = zeroed ? null : spares.take(type, shape);
+        HeapStorage storage =
+                spare != null ? (HeapStorage) spare.storage() : new HeapStorage(type, shape, settings.chunkCells());
         live.add(storage);
         return storage;
     }
@@ -71,6 +77,12 @@ final class CpuBackend implements Tunable {
     public void free(Storage storage) {
         live.remove((HeapStorage) storage);
         ((HeapStorage) storage).release();
+    }
+
+    @Override
+    public void recycle(View temporary) {
+        live.remove((HeapStorage) temporary.storage());
+        spares.keep(temporary);
     }
 
     @Override
@@ -86,6 +98,21 @@ final class CpuBackend implements Tunable {
     @Override
     public void copy(View source, View target) {
         Copies.copy(workers, source, target);
+    }
+
+    /** Where most of a grid moves, the rest moves the other way, and the two trade their memory. */
+    @Override
+    public void move(View temporary, View target, Box cells) {
+        if (cells.size() > target.size() / 2 && HeapStorage.isAllOf(temporary) && HeapStorage.isAllOf(target)) {
+            List<View> kept = target.around(cells);
+            List<View> gaps = temporary.around(cells);
+            for (int slab = 0; slab < kept.size(); slab++) {
+                copy(kept.get(slab), gaps.get(slab));
+            }
+            ((HeapStorage) target.storage()).swap((HeapStorage) temporary.storage());
+        } else {
+            Tunable.super.move(temporary, target, cells);
+        }
     }
 
     @Override
@@ -104,7 +131,7 @@ final class CpuBackend implements Tunable {
         try {
             switch (launch.descriptor().kind()) {
                 case STENCIL -> {
-                    if (job.isNative) {
+                    if (job.isNative && !job.overwritesAmongReads) {
                         Wavefront.run(workers, job);
                     } else {
                         StencilPass.run(workers, job);
@@ -172,6 +199,7 @@ final class CpuBackend implements Tunable {
         live.forEach(HeapStorage::release);
         live.clear();
         kernels.clear();
+        spares.release();
         stepper.release();
         workers.close();
     }
@@ -196,7 +224,9 @@ final class CpuBackend implements Tunable {
 
     @Override
     public List<String> schedules(Launch launch, int steps) {
-        return steps <= 1 ? List.of() : job(launch).isNative ? List.of("direct", "temporal") : SteeredTiles.SCHEDULES;
+        return steps <= 1
+                ? List.of()
+                : Stepper.takesWavefronts(job(launch)) ? List.of("direct", "temporal") : SteeredTiles.SCHEDULES;
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** Reads the text of a descriptor. */
@@ -48,20 +49,23 @@ public final class DescriptorReader {
 
     private KernelDescriptor kernel(int version) {
         Line kernel = only("kernel");
+        List<Array> arrays = all("array").map(DescriptorReader::array).toList();
+        List<Tap> taps = all("tap").map(DescriptorReader::tap).toList();
         return new KernelDescriptor(
                 kernel.text("name"),
                 kernel.text("signature"),
                 Kind.valueOf(kernel.text("kind")),
                 Order.valueOf(kernel.text("order")),
                 all("index").map(DescriptorReader::index).toList(),
-                all("array").map(DescriptorReader::array).toList(),
+                arrays,
                 all("scalar")
                         .map(line -> new Scalar(line.text("name"), type(line), line.flag("step")))
                         .toList(),
                 all("result").map(DescriptorReader::result).toList(),
-                all("tap").map(DescriptorReader::tap).toList(),
+                taps,
+                version == 1 ? firstFootprint(arrays, taps) : footprint(),
                 all("site").map(DescriptorReader::site).toList(),
-                split(only("split")),
+                split(only("split"), version),
                 all("source")
                         .map(line -> new Source(line.text("name"), line.text("hash")))
                         .toList(),
@@ -109,23 +113,42 @@ public final class DescriptorReader {
                 List.copyOf(entries));
     }
 
-    private Split split(Line line) {
+    private Footprint footprint() {
+        return new Footprint(
+                all("term")
+                        .map(line -> new Footprint.Term(
+                                Footprint.Op.valueOf(line.text("op")), line.integer("left"), line.integer("right")))
+                        .toList(),
+                all("read")
+                        .map(line -> new Footprint.Read(line.integer("array"), line.integers("terms")))
+                        .toList());
+    }
+
+    private Footprint firstFootprint(List<Array> arrays, List<Tap> taps) {
+        return FirstFootprint.of(
+                arrays,
+                taps,
+                all("band").toList(),
+                only("split").texts("inside").stream()
+                        .map(DescriptorReader::dimension)
+                        .toList());
+    }
+
+    private Split split(Line line, int version) {
         return new Split(
-                all("band").map(DescriptorReader::band).toList(),
+                all("band").map(band -> band(band, version)).toList(),
                 line.integers("whole"),
                 line.flag("pinned"),
-                line.texts("inside").stream().map(DescriptorReader::dimension).toList(),
                 Split.Hazard.valueOf(line.text("hazard")),
                 line.optionalInteger("origin"),
                 line.optionalInteger("period"));
     }
 
-    private static Split.Band band(Line line) {
+    private static Split.Band band(Line line, int version) {
         return new Split.Band(
                 line.integer("array"),
                 line.integer("axis"),
-                line.integer("before"),
-                line.integer("after"),
+                version == 1 ? OptionalInt.empty() : line.optionalInteger("origin"),
                 line.optionalInteger("hiddenRows"));
     }
 

@@ -56,6 +56,7 @@ public final class DescriptorWriter {
                         .withAll(
                                 "offsets",
                                 tap.subscripts().stream().map(Subscript::offset).toList())));
+        addFootprint(kernel.footprint(), lines);
         kernel.sites()
                 .forEach(site -> lines.add(new Line("site")
                         .with("kind", site.kind())
@@ -97,11 +98,22 @@ public final class DescriptorWriter {
                         .withAll("arguments", arguments(entry.arguments()))));
     }
 
+    private static void addFootprint(Footprint footprint, List<Line> lines) {
+        for (Footprint.Term term : footprint.terms()) {
+            lines.add(new Line("term")
+                    .with("op", term.op())
+                    .with("left", term.left())
+                    .with("right", term.right()));
+        }
+        for (Footprint.Read read : footprint.reads()) {
+            lines.add(new Line("read").with("array", read.array()).withAll("terms", read.subscripts()));
+        }
+    }
+
     private static void addSplit(Split split, List<Line> lines) {
         lines.add(new Line("split")
                 .withAll("whole", split.whole())
                 .with("pinned", split.pinned())
-                .withAll("inside", dimensions(split.inside().stream()))
                 .with("hazard", split.hazard())
                 .withAll("origin", split.origin().stream().boxed().toList())
                 .withAll("period", split.period().stream().boxed().toList()));
@@ -109,8 +121,7 @@ public final class DescriptorWriter {
                 .forEach(band -> lines.add(new Line("band")
                         .with("array", band.array())
                         .with("axis", band.axis())
-                        .with("before", band.before())
-                        .with("after", band.after())
+                        .withAll("origin", band.origin().stream().boxed().toList())
                         .withAll(
                                 "hiddenRows", band.hiddenRows().stream().boxed().toList())));
     }

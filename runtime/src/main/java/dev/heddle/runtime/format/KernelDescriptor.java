@@ -25,6 +25,7 @@ public record KernelDescriptor(
         List<Scalar> scalars,
         List<Result> results,
         List<Tap> taps,
+        Footprint footprint,
         List<FailureSite> sites,
         Split split,
         List<Source> sources,
@@ -115,6 +116,7 @@ public record KernelDescriptor(
         OWN_CELL,
         /** Only through taps. */
         TAPS,
+        /** At computed subscripts too, which its {@link Footprint} may bound. */
         ANYWHERE
     }
 

@@ -3,15 +3,14 @@ package dev.heddle.runtime.launch;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Overlap;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.KernelDescriptor;
-import dev.heddle.runtime.format.KernelDescriptor.Access;
 import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import dev.heddle.runtime.format.KernelDescriptor.Result;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the four ways of calling a kernel into launches that meet a backend's preconditions. */
@@ -42,7 +41,11 @@ public final class Dispatcher {
             requireLengths(request, outputs);
         }
         requireApart(request, outputs);
-        withInputsApart(request, outputs, arrays -> run(request, arrays, views, space));
+        if (space.box().isEmpty() || !sharesStorage(request, views)) {
+            run(request, views, space);
+        } else {
+            runApart(request, views, space);
+        }
     }
 
     public void steps(Request request, int steps) {
@@ -60,11 +63,7 @@ public final class Dispatcher {
         Box space = new IndexSpace(request, outputs).box();
         requireApart(request, outputs);
         if (steps > 0 && !space.isEmpty()) {
-            withInputsApart(
-                    request,
-                    outputs,
-                    arrays -> backend.steps(
-                            new Launch(request.kernel(), arrays, request.scalars(), states, space), steps));
+            stepApart(new Launch(request.kernel(), request.arrays(), request.scalars(), states, space), steps);
         }
     }
 
@@ -91,7 +90,7 @@ public final class Dispatcher {
                     copyCommonCells(request.arrays().get(result.state().getAsInt()), output);
                 }
             }
-            run(request, request.arrays(), created, space);
+            run(request, created, space);
             return created;
         } catch (RuntimeException e) {
             created.forEach(view -> backend.free(view.storage()));
@@ -112,11 +111,11 @@ public final class Dispatcher {
         try {
             backend.copy(snapshot, target);
         } finally {
-            backend.free(snapshot.storage());
+            backend.recycle(snapshot);
         }
     }
 
-    private void run(Request request, List<View> arrays, List<@Nullable View> outputs, IndexSpace space) {
+    private void run(Request request, List<@Nullable View> outputs, IndexSpace space) {
         KernelDescriptor kernel = request.descriptor();
         boolean empty = space.box().isEmpty();
         if (kernel.kind() == Kind.HISTOGRAM || (empty && kernel.kind() == Kind.REDUCE)) {
@@ -126,9 +125,12 @@ public final class Dispatcher {
             return;
         }
         // With no bins there is nothing to write, but an element can still fail.
-        List<@Nullable View> written = new ArrayList<>(outputs);
-        written.replaceAll(output -> output == null || output.isEmpty() ? null : output);
-        backend.run(new Launch(request.kernel(), arrays, request.scalars(), written, space.box()));
+        List<@Nullable View> written = outputs;
+        if (kernel.kind().placesElements()) {
+            written = new ArrayList<>(outputs);
+            written.replaceAll(output -> output == null || output.isEmpty() ? null : output);
+        }
+        backend.run(new Launch(request.kernel(), request.arrays(), request.scalars(), written, space.box()));
     }
 
     private void fillWithIdentity(KernelDescriptor kernel, List<@Nullable View> outputs, IndexSpace space) {
@@ -163,45 +165,68 @@ public final class Dispatcher {
         }
     }
 
-    /** Hands over the arrays with a snapshot in place of each that an output would change under the kernel. */
-    private void withInputsApart(Request request, Outputs outputs, Consumer<List<View>> action) {
-        List<View> arrays = new ArrayList<>(request.arrays());
+    private static boolean sharesStorage(Request request, List<@Nullable View> outputs) {
+        for (View output : outputs) {
+            for (int array = 0; output != null && array < request.arrays().size(); array++) {
+                if (request.arrays().get(array).storage() == output.storage()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Runs with a stand-in for each output that the kernel would change under its own reads. */
+    private void runApart(Request request, List<@Nullable View> outputs, IndexSpace space) {
+        Clashes clashes =
+                new Clashes(new Launch(request.kernel(), request.arrays(), request.scalars(), outputs, space.box()), 1);
+        List<@Nullable View> targets = new ArrayList<>(outputs);
+        List<StandIn> standIns = new ArrayList<>();
+        try {
+            for (int result = 0; result < outputs.size(); result++) {
+                View output = outputs.get(result);
+                if (output == null) {
+                    continue;
+                }
+                Box written = space.isIndexed() ? space.outputBox() : new Box(new int[1], output.shape());
+                if (clashes.withOutput(output, written)) {
+                    StandIn standIn = StandIn.of(output, written, backend, allocator);
+                    standIns.add(standIn);
+                    targets.set(result, standIn.view());
+                    if (request.descriptor().kind() == Kind.SCATTER) {
+                        backend.copy(output, standIn.view());
+                    }
+                }
+            }
+            run(request, targets, space);
+            for (StandIn standIn : standIns) {
+                backend.move(standIn.view(), standIn.output(), standIn.written());
+            }
+        } finally {
+            for (StandIn standIn : standIns) {
+                backend.recycle(standIn.memory());
+            }
+        }
+    }
+
+    /** Steps with a snapshot in place of each other array that a state would change. */
+    private void stepApart(Launch launch, int steps) {
+        Clashes clashes = new Clashes(launch, steps);
+        List<View> arrays = new ArrayList<>(launch.arrays());
         List<View> snapshots = new ArrayList<>();
         try {
             for (int array = 0; array < arrays.size(); array++) {
-                if (isEndangered(request, array, outputs)) {
+                if (clashes.withStates(array)) {
                     View snapshot = snapshot(arrays.get(array));
                     snapshots.add(snapshot);
                     arrays.set(array, snapshot);
                 }
             }
-            action.accept(arrays);
+            backend.steps(
+                    new Launch(launch.kernel(), arrays, launch.scalars(), launch.outputs(), launch.space()), steps);
         } finally {
-            for (View snapshot : snapshots) {
-                backend.free(snapshot.storage());
-            }
+            snapshots.forEach(backend::recycle);
         }
-    }
-
-    private static boolean isEndangered(Request request, int array, Outputs outputs) {
-        KernelDescriptor kernel = request.descriptor();
-        View input = request.arrays().get(array);
-        Access access = kernel.arrays().get(array).access();
-        boolean mayBeInPlace = access == Access.OWN_CELL
-                && (kernel.kind() == Kind.STENCIL || kernel.kind().isScan())
-                && !outputs.states();
-        for (int result = 0; access != Access.NONE && result < outputs.views().size(); result++) {
-            View output = outputs.views().get(result);
-            boolean isOwnState =
-                    outputs.states() && kernel.results().get(result).state().orElse(-1) == array;
-            if (output != null
-                    && !isOwnState
-                    && !(mayBeInPlace && input.sameCells(output))
-                    && Overlap.between(input, output)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static void requireApart(Request request, Outputs outputs) {

@@ -5,8 +5,8 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.KernelDescriptor;
-import dev.heddle.runtime.format.Split;
 import dev.heddle.runtime.format.Split.Band;
+import dev.heddle.runtime.mpi.Reads.Halo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,9 +27,6 @@ final class DeepSteps {
 
     private static final int DEEPEST_CHOSEN = 64;
 
-    /** Leaves room to add a halo. */
-    private static final int MAX_ROWS = Integer.MAX_VALUE - 2 * MpiSettings.MAX_DEPTH * Split.MAX_REACH;
-
     private final Node node;
     private final Reads reads;
     private final Launch launch;
@@ -49,8 +46,8 @@ final class DeepSteps {
         kernel = launch.descriptor();
         View first = Objects.requireNonNull(launch.outputs().get(0));
         extent = first.extent(0);
-        reach = reads.bands().stream().mapToInt(Band::reach).max().orElse(0);
-        wraps = reads.bands().stream().anyMatch(band -> band.reach() > 0 && reads.edge(band) == Edge.WRAP);
+        reach = reads.halos().stream().mapToInt(Halo::reach).max().orElse(0);
+        wraps = reads.halos().stream().anyMatch(band -> band.reach() > 0 && reads.edge(band) == Edge.WRAP);
         cuts = Cuts.following(first, 0, Rows.of(launch.space()), node.processes());
     }
 
@@ -75,7 +72,7 @@ final class DeepSteps {
                 for (Rows rows : share.cutAround(interior.isEmpty() ? share : interior)) {
                     Part part = new Part(rows, widened(rows, halo), new ArrayList<>(gathered));
                     boolean isStrip = !rows.equals(interior);
-                    for (Band band : reads.bands()) {
+                    for (Halo band : reads.halos()) {
                         Window window = Window.wrapping(reads.array(band), band.axis(), part.window);
                         View supplied = isStrip && isState(band)
                                 ? window.copy(halos, process, node, scratch)
@@ -87,6 +84,11 @@ final class DeepSteps {
                                     : null;
                             results.push(process, good, rows.sliceOf(reads.array(band), 0));
                         }
+                    }
+                    for (Band band : reads.roaming()) {
+                        part.arrays.set(
+                                band.array(),
+                                reads.window(band, computed(part.window)).supply(coefficients, process, node, scratch));
                     }
                     if (process == node.rank()) {
                         (isStrip ? strips : inPlace).add(part);
@@ -108,8 +110,9 @@ final class DeepSteps {
 
     private boolean applies() {
         boolean applies = reads.movesIndex()
-                && extent <= MAX_ROWS
-                && reads.bands().stream()
+                && extent + 2L * MpiSettings.MAX_DEPTH * reach <= Integer.MAX_VALUE
+                && !(wraps && !reads.roaming().isEmpty())
+                && reads.halos().stream()
                                 .filter(band -> isState(band) && band.axis() == 0)
                                 .count()
                         == kernel.results().size()
@@ -117,7 +120,7 @@ final class DeepSteps {
                 && !(wraps
                         && kernel.split().origin().isPresent()
                         && kernel.split().period().isEmpty());
-        for (Band band : reads.bands()) {
+        for (Halo band : reads.halos()) {
             applies &= reads.array(band).extent(band.axis()) == extent
                     && !reads.array(band).isEmpty()
                     && !(wraps && band.reach() > 0 && reads.edge(band) != Edge.WRAP);
@@ -146,7 +149,7 @@ final class DeepSteps {
     /** The rows whose whole window a process owns, or none if they are too few to be worth a launch. */
     private Rows interior(int process, int halo) {
         Rows interior = cuts.of(process);
-        for (Band band : reads.bands()) {
+        for (Halo band : reads.halos()) {
             if (isState(band)) {
                 Rows owned = SplitStorage.ownedRows(reads.array(band), 0, process);
                 interior = interior.within(new Rows(
@@ -176,15 +179,18 @@ final class DeepSteps {
     }
 
     private void step(Part part, Rows rows, int first, int steps) {
-        long[] scalars = reads.scalars(part.arrays, part.window.from());
+        long[] scalars = reads.scalars(part.arrays, part.window.from(), computed(part.window));
         kernel.split().period().ifPresent(scalar -> scalars[scalar] = wraps ? extent : 0);
         kernel.advance(scalars, first, scalars);
         List<@Nullable View> states = new ArrayList<>();
         kernel.results()
                 .forEach(result -> states.add(part.arrays.get(result.state().orElseThrow())));
-        Rows computed = wraps ? rows : rows.within(Rows.of(launch.space()));
-        Box space = relative(computed, part).across(launch.space());
+        Box space = relative(computed(rows), part).across(launch.space());
         node.local().steps(new Launch(launch.kernel(), part.arrays, scalars, states, space), steps);
+    }
+
+    private Rows computed(Rows rows) {
+        return wraps ? rows : rows.within(Rows.of(launch.space()));
     }
 
     /** Whether rows that have gone wrong may be stepped on, or else could raise a failure that Java would not. */
@@ -198,7 +204,7 @@ final class DeepSteps {
 
     /** Whether the boundary rules may be applied at a cut too. A launch over a whole window is fused best. */
     private boolean toleratesFalseEdges() {
-        return reads.bands().stream()
+        return reads.halos().stream()
                 .allMatch(band -> band.reach() == 0 || (isState(band) && reads.edge(band) != Edge.THROW));
     }
 
@@ -215,7 +221,7 @@ final class DeepSteps {
         return inside;
     }
 
-    private boolean isState(Band band) {
+    private boolean isState(Halo band) {
         return kernel.resultFor(band.array()) >= 0;
     }
 

@@ -94,6 +94,12 @@ final class MpiBackend implements Backend {
     }
 
     @Override
+    public void recycle(View temporary) {
+        live.remove(SplitStorage.of(temporary));
+        SplitStorage.of(temporary).recycle(local);
+    }
+
+    @Override
     public boolean isGarbageCollected() {
         return local.unguarded().isGarbageCollected();
     }
@@ -141,7 +147,7 @@ final class MpiBackend implements Backend {
         if (isAlone()) {
             work = () -> local.attempt(() -> bits.set(local.unguarded().reduce(localised(launch))));
         } else {
-            Folding folding = new Folding(node, new Sweep(node, new Reads(launch, node.settings())));
+            Folding folding = new Folding(node, new Sweep(node, new Reads(launch, 1, node)));
             work = () -> bits.set(folding.total());
         }
         launch(launch, "", 0, work);
@@ -155,7 +161,7 @@ final class MpiBackend implements Backend {
         if (isAlone()) {
             work = () -> local.steps(localised(launch), steps);
         } else {
-            Optional<DeepSteps> deep = DeepSteps.of(node, new Reads(launch, node.settings()));
+            Optional<DeepSteps> deep = DeepSteps.of(node, new Reads(launch, steps, node));
             work = () -> deep.ifPresentOrElse(tiled -> tiled.run(steps), () -> stepSingly(launch, steps));
         }
         launch(launch, "Steps", steps, work);
@@ -177,7 +183,7 @@ final class MpiBackend implements Backend {
     }
 
     private Runnable plan(Launch launch) {
-        Reads reads = new Reads(launch, node.settings());
+        Reads reads = new Reads(launch, 1, node);
         KernelDescriptor kernel = launch.descriptor();
         boolean alongRows = kernel.indices().get(0).folded();
         Runnable byRows = () -> RowOutputs.sweep(node, new Sweep(node, reads));

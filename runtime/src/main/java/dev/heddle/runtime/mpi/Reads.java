@@ -1,7 +1,9 @@
 package dev.heddle.runtime.mpi;
 
 import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.backend.CellsRead;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Span;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.Split;
@@ -10,35 +12,70 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Decides which arrays of a launch a process needs some rows of, and which it needs whole. */
 final class Reads {
-    private final Launch launch;
-    private final Split split;
-    private final List<Band> bands;
-    private final List<Integer> whole;
+    /** A halo may reach this far in any array. One that reaches further must leave out half of its array. */
+    private static final int ANY_REACH = 1024;
 
-    /** Refuses a launch that needs too large an array whole. */
-    Reads(Launch launch, MpiSettings settings) {
+    /** Leaves room to add a few halos to an index. */
+    private static final int HALOS_OF_ROOM = 4;
+
+    private final Launch launch;
+    private final int steps;
+    private final Split split;
+    private final List<Halo> halos = new ArrayList<>();
+    private final List<Band> roaming = new ArrayList<>();
+
+    /** With the reason for each. */
+    private final Map<Integer, String> whole = new TreeMap<>();
+
+    /**
+     * An array whose window starts at the common origin.
+     *
+     * @param before with {@code after}, how far from the first index a subscript can be in this call; neither is negative
+     */
+    record Halo(Band band, int before, int after) {
+        int array() {
+            return band.array();
+        }
+
+        int axis() {
+            return band.axis();
+        }
+
+        int reach() {
+            return Math.max(before, after);
+        }
+    }
+
+    /** Refuses a launch, of so many steps, that needs too large an array whole. */
+    Reads(Launch launch, int steps, Node node) {
         this.launch = launch;
+        this.steps = steps;
         this.split = launch.descriptor().split();
-        Optional<String> obstacle = obstacle();
-        bands = obstacle.isEmpty() ? split.bands() : List.of();
-        whole = obstacle.isEmpty()
-                ? split.whole()
-                : Stream.concat(split.whole().stream(), split.bands().stream().map(Band::array))
-                        .toList();
-        for (int array : whole) {
+        split.whole().forEach(array -> whole.put(array, whyWhole(array)));
+        addHalos();
+        for (Band band : split.bands()) {
+            if (!band.isNear() && isNeededWhole(band, node.processes())) {
+                whole.put(band.array(), "one process may read all of its rows in this call");
+            } else if (!band.isNear()) {
+                roaming.add(band);
+            }
+        }
+        whole.forEach((array, reason) -> {
             View view = launch.arrays().get(array);
             requireSmall(
                     launch,
-                    settings,
-                    launch.descriptor().arrays().get(array).name() + " " + Arrays.toString(view.shape()),
+                    node.settings(),
+                    name(array) + " " + Arrays.toString(view.shape()),
                     view.size() * view.type().bytes(),
-                    split.whole().contains(array) ? whyWhole(array) : obstacle.orElseThrow());
-        }
+                    reason);
+        });
     }
 
     static void requireSmall(Launch launch, MpiSettings settings, String what, long bytes, String reason) {
@@ -60,21 +97,31 @@ final class Reads {
         return launch;
     }
 
-    List<Band> bands() {
-        return bands;
+    List<Halo> halos() {
+        return halos;
     }
 
-    View array(Band band) {
-        return launch.arrays().get(band.array());
+    /** The arrays whose windows have origins of their own. */
+    List<Band> roaming() {
+        return roaming;
     }
 
-    Edge edge(Band band) {
-        return launch.descriptor().arrays().get(band.array()).edges().get(band.axis());
+    View array(Halo halo) {
+        return array(halo.band);
     }
 
-    /** Whether the first index counts from the windows' origin. */
+    Edge edge(Halo halo) {
+        return edge(halo.band);
+    }
+
+    /** What some rows of the index space read of a roaming array. */
+    Window window(Band band, Rows rows) {
+        return Window.serving(array(band), band.axis(), edge(band), subscripts(band, rows));
+    }
+
+    /** Whether the first index counts from the halos' origin. */
     boolean movesIndex() {
-        return !bands.isEmpty() && !split.pinned();
+        return !halos.isEmpty() && !split.pinned();
     }
 
     /** This process's arrays, but for the banded ones, whose places are for their windows. */
@@ -83,22 +130,30 @@ final class Reads {
         for (int array = 0; array < arrays.size(); array++) {
             View view = arrays.get(array);
             int position = array;
-            if (whole.contains(array)) {
+            if (whole.containsKey(array)) {
                 arrays.set(array, SplitStorage.of(view).replicas().copyOf(view, node));
-            } else if (bands.stream().noneMatch(band -> band.array() == position)) {
+            } else if (split.bands().stream().noneMatch(band -> band.array() == position)) {
                 arrays.set(array, View.dense(scratch.grid(view.type(), 1).storage(), view.shape()));
             }
         }
         return arrays;
     }
 
-    /** The scalars for arrays among which are windows from this origin on. */
-    long[] scalars(List<View> arrays, int origin) {
+    /**
+     * The scalars for arrays among which are windows.
+     *
+     * @param origin of the halos
+     * @param rows for which the roaming arrays got their windows
+     */
+    long[] scalars(List<View> arrays, int origin, Rows rows) {
         long[] scalars = launch.scalars().clone();
-        if (!bands.isEmpty()) {
+        if (!halos.isEmpty()) {
             split.origin().ifPresent(scalar -> scalars[scalar] = origin);
         }
-        for (Band band : bands) {
+        for (Band band : roaming) {
+            scalars[band.origin().orElseThrow()] = window(band, rows).origin();
+        }
+        for (Band band : split.bands()) {
             int hidden =
                     array(band).extent(band.axis()) - arrays.get(band.array()).extent(band.axis());
             band.hiddenRows().ifPresent(scalar -> scalars[scalar] = hidden);
@@ -106,26 +161,66 @@ final class Reads {
         return scalars;
     }
 
-    /** Why the compiler's bands do not hold for this launch. */
-    private Optional<String> obstacle() {
-        String index = firstIndex();
-        if (launch.space().lower(0) < 0 || launch.space().upper(0) > Split.INDEX_LIMIT) {
-            return Optional.of("the region takes " + index + " outside 0 to " + Split.INDEX_LIMIT);
-        }
-        for (KernelDescriptor.Dimension clamped : split.inside()) {
-            if (launch.space().upper(0) > launch.arrays().get(clamped.array()).extent(clamped.axis())) {
-                return Optional.of(index + " runs past the end of "
-                        + launch.descriptor().arrays().get(clamped.array()).name() + ", to which the kernel clamps it");
+    /** They share an origin, so if one array cannot have a halo, none can. */
+    private void addHalos() {
+        CellsRead cells = new CellsRead(launch, steps);
+        List<Band> near = split.bands().stream().filter(Band::isNear).toList();
+        for (Band band : near) {
+            Span offsets = cells.offsets(band.array(), band.axis(), 0);
+            Optional<String> obstacle = obstacle(band, offsets.magnitude());
+            if (obstacle.isPresent()) {
+                halos.clear();
+                near.forEach(any -> whole.put(any.array(), obstacle.get()));
+                return;
             }
+            halos.add(new Halo(band, (int) Math.max(0, -offsets.min()), (int) Math.max(0, offsets.max())));
         }
-        return Optional.empty();
+    }
+
+    private Optional<String> obstacle(Band band, long reach) {
+        long limit = Integer.MAX_VALUE - HALOS_OF_ROOM * Math.max(reach, ANY_REACH);
+        boolean isFar = reach > Math.max(ANY_REACH, array(band).extent(band.axis()) / 2);
+        if (launch.space().lower(0) < 0 || (!isFar && launch.space().upper(0) > limit)) {
+            return Optional.of(
+                    "the region takes " + firstIndex() + " outside 0 to " + (isFar ? Integer.MAX_VALUE : limit));
+        }
+        return isFar
+                ? Optional.of("in this call a subscript of " + name(band.array()) + " may be " + reach
+                        + " from the first index, " + firstIndex())
+                : Optional.empty();
+    }
+
+    private boolean isNeededWhole(Band band, int processes) {
+        Cuts cuts = Cuts.even(Rows.of(launch.space()), processes);
+        return IntStream.range(0, processes)
+                .mapToObj(cuts::of)
+                .anyMatch(share -> !share.isEmpty()
+                        && subscripts(band, share).width() > share.count() + 2L * ANY_REACH
+                        && window(band, share).extent() == array(band).extent(band.axis()));
+    }
+
+    private Span subscripts(Band band, Rows rows) {
+        return new CellsRead(launch.descriptor(), launch.arrays(), launch.scalars(), rows.across(launch.space()), steps)
+                .subscripts(band.array(), band.axis());
+    }
+
+    private View array(Band band) {
+        return launch.arrays().get(band.array());
+    }
+
+    private Edge edge(Band band) {
+        return launch.descriptor().arrays().get(band.array()).edges().get(band.axis());
     }
 
     private String whyWhole(int array) {
         return split.pinned() && launch.descriptor().arrays().get(array).access() != KernelDescriptor.Access.ANYWHERE
                 ? "the kernel reads another array both near " + firstIndex() + " and elsewhere"
-                : "its subscripts are not all within " + Split.MAX_REACH + " of the first index, " + firstIndex()
+                : "its subscripts do not all follow the first index, " + firstIndex()
                         + " (for a boundary, use @Boundary)";
+    }
+
+    private String name(int array) {
+        return launch.descriptor().arrays().get(array).name();
     }
 
     private String firstIndex() {

@@ -21,7 +21,7 @@ final class SplitStorage implements Storage {
     private final long rowCells;
     private final int processes;
     private final long ownStart;
-    private final Storage own;
+    private final View own;
     private final Replicas replicas = new Replicas();
 
     /**
@@ -38,7 +38,7 @@ final class SplitStorage implements Storage {
         this.ownStart = start(node.rank());
         int[] share = shape.clone();
         share[0] = firstRow(rows, node.rank() + 1, processes) - firstRow(rows, node.rank(), processes);
-        this.own = allocator.apply(share);
+        this.own = View.dense(allocator.apply(share), share);
     }
 
     static SplitStorage of(View view) {
@@ -55,16 +55,12 @@ final class SplitStorage implements Storage {
     /** The same cells on this process's device. Only those that it owns may be touched. */
     static View local(View view) {
         SplitStorage storage = of(view);
-        return view.at(storage.own, view.offset() - storage.ownStart);
+        return view.at(storage.own.storage(), view.offset() - storage.ownStart);
     }
 
     /** Whether a process owns all cells of a view that is not empty. */
     static boolean isOwned(View view, int process) {
-        long last = view.offset();
-        for (int axis = 0; axis < view.rank(); axis++) {
-            last += (view.extent(axis) - 1) * view.stride(axis);
-        }
-        return view.offset() >= of(view).start(process) && last < of(view).start(process + 1);
+        return view.offset() >= of(view).start(process) && view.lastCell() < of(view).start(process + 1);
     }
 
     /** The cells of a view that a process owns: one box if the view keeps to the grid's rows, and a few otherwise. */
@@ -115,7 +111,12 @@ final class SplitStorage implements Storage {
 
     void free(LocalDevice local) {
         replicas.drop(local);
-        local.free(own);
+        local.free(own.storage());
+    }
+
+    void recycle(LocalDevice local) {
+        replicas.drop(local);
+        local.attempt(() -> local.unguarded().recycle(own));
     }
 
     private long start(int process) {

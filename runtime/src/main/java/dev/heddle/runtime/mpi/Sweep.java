@@ -6,11 +6,13 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.Split.Band;
+import dev.heddle.runtime.mpi.Reads.Halo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +58,7 @@ final class Sweep {
         this.reads = reads;
         this.launch = reads.launch();
         this.lookahead = lookahead;
-        before = reads.bands().stream().mapToInt(Band::before).max().orElse(0);
+        before = reads.halos().stream().mapToInt(Halo::before).max().orElse(0);
         cuts = cuts();
         partsByProcess =
                 IntStream.range(0, node.processes()).mapToObj(this::cutShare).toList();
@@ -92,14 +94,20 @@ final class Sweep {
                 int origin = Math.max(0, rows.from() - before);
                 List<View> arrays = new ArrayList<>(gathered);
                 boolean inPlace = true;
-                for (Band band : reads.bands()) {
-                    Window window = window(band, rows, origin);
+                for (Halo halo : reads.halos()) {
+                    Window window = window(halo, rows, origin);
+                    inPlace &= window.isHeldBy(process);
+                    arrays.set(halo.array(), window.supply(halos, process, node, scratch));
+                }
+                for (Band band : reads.roaming()) {
+                    Window window = reads.window(band, lookingAhead(rows));
                     inPlace &= window.isHeldBy(process);
                     arrays.set(band.array(), window.supply(halos, process, node, scratch));
                 }
                 if (process == node.rank()) {
                     int shift = reads.movesIndex() ? origin : 0;
-                    Part part = new Part(launch, rows, shift, arrays, reads.scalars(arrays, origin));
+                    Part part =
+                            new Part(launch, rows, shift, arrays, reads.scalars(arrays, origin, lookingAhead(rows)));
                     parts.add(part);
                     (inPlace ? ready : waiting).add(part);
                 }
@@ -113,14 +121,17 @@ final class Sweep {
         return parts;
     }
 
-    private Window window(Band band, Rows rows, int origin) {
-        int end = Math.min(launch.space().upper(0), rows.to() + lookahead);
+    private Window window(Halo halo, Rows rows, int origin) {
         return Window.forReading(
-                reads.array(band),
-                band.axis(),
-                reads.edge(band),
+                reads.array(halo),
+                halo.axis(),
+                reads.edge(halo),
                 origin,
-                new Rows(rows.from() - band.before(), end + band.after()));
+                new Rows(rows.from() - halo.before(), lookingAhead(rows).to() + halo.after()));
+    }
+
+    private Rows lookingAhead(Rows rows) {
+        return new Rows(rows.from(), (int) Math.min(launch.space().upper(0), (long) rows.to() + lookahead));
     }
 
     /** Follows an output, or else the largest array that spans most of the rows. */
@@ -132,27 +143,52 @@ final class Sweep {
         if (output != null) {
             return Cuts.following(output, 0, rows, node.processes());
         }
-        return reads.bands().stream()
-                .filter(band -> reads.array(band).extent(band.axis()) > rows.to() - rows.count() / 8 - 2)
-                .max(Comparator.comparingLong(band -> reads.array(band).size()))
-                .map(band -> Cuts.following(reads.array(band), band.axis(), rows, node.processes()))
+        return reads.halos().stream()
+                .filter(halo -> reads.array(halo).extent(halo.axis()) > rows.to() - rows.count() / 8 - 2)
+                .max(Comparator.comparingLong(halo -> reads.array(halo).size()))
+                .map(halo -> Cuts.following(reads.array(halo), halo.axis(), rows, node.processes()))
                 .orElseGet(() -> Cuts.even(rows, node.processes()));
     }
 
     private List<Rows> cutShare(int process) {
         Rows share = cuts.of(process);
+        List<Rows> inPlace = new ArrayList<>();
+        for (Halo halo : reads.halos()) {
+            View array = reads.array(halo);
+            Edge edge = reads.edge(halo);
+            Rows owned = SplitStorage.ownedRows(array, halo.axis(), process);
+            boolean hasStart = owned.from() == 0 && !(edge == Edge.WRAP && halo.before() > 0);
+            boolean hasEnd = owned.to() == array.extent(halo.axis()) && !(Window.folds(edge) && halo.after() > 0);
+            inPlace.add(new Rows(
+                    hasStart ? 0 : owned.from() + before, hasEnd ? share.to() : owned.to() - halo.after() - lookahead));
+        }
+        for (Band band : reads.roaming()) {
+            inPlace.add(servedInPlace(band, share, process));
+        }
         Rows interior = share;
-        for (Band band : reads.bands()) {
-            View array = reads.array(band);
-            Edge edge = reads.edge(band);
-            Rows owned = SplitStorage.ownedRows(array, band.axis(), process);
-            boolean hasStart = owned.from() == 0 && !(edge == Edge.WRAP && band.before() > 0);
-            boolean hasEnd = owned.to() == array.extent(band.axis()) && !(Window.folds(edge) && band.after() > 0);
-            Rows served = new Rows(
-                    hasStart ? 0 : owned.from() + before, hasEnd ? share.to() : owned.to() - band.after() - lookahead);
+        for (Rows served : inPlace) {
             // An array that lies otherwise is copied anyway, and should not stop the others from being read in place.
             interior = served.within(share).count() * 2 > share.count() ? interior.within(served) : interior;
         }
         return share.cutAround(interior.isEmpty() ? share : interior);
+    }
+
+    /** A share without the rims, each a power of two deep, that read rows of other processes. */
+    private Rows servedInPlace(Band band, Rows share, int process) {
+        int middle = share.from() + share.count() / 2;
+        Predicate<Rows> isServed =
+                rows -> reads.window(band, lookingAhead(rows)).isHeldBy(process);
+        if (share.isEmpty() || !isServed.test(new Rows(middle, middle + 1))) {
+            return new Rows(0, 0);
+        }
+        int from = share.from();
+        for (int rim = 1; !isServed.test(new Rows(from, middle + 1)); rim *= 2) {
+            from = (int) Math.min(middle, (long) share.from() + rim);
+        }
+        int to = share.to();
+        for (int rim = 1; !isServed.test(new Rows(middle, to)); rim *= 2) {
+            to = (int) Math.max(middle + 1, (long) share.to() - rim);
+        }
+        return new Rows(from, to);
     }
 }

@@ -1,6 +1,8 @@
 package dev.heddle.runtime.mpi;
 
 import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.backend.CellsRead;
+import dev.heddle.runtime.backend.Span;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.spi.cpu.Edges;
 import java.util.ArrayList;
@@ -38,6 +40,21 @@ record Window(View array, int axis, int origin, int extent, List<Run> runs) {
         Rows appended = new Rows(edge == Edge.WRAP ? read.from() : 0, 0);
         addRuns(runs, edge, rows, end - origin, appended);
         return new Window(array, axis, origin, end - origin + appended.count(), runs);
+    }
+
+    /** The fewest rows that serve some subscripts, for a kernel that takes the window's origin off them. */
+    static Window serving(View array, int axis, Edge edge, Span subscripts) {
+        int rows = array.extent(axis);
+        Span positions = rows == 0 ? subscripts : CellsRead.positions(edge, subscripts, rows);
+        if (rows == 0 || positions.isEmpty()) {
+            return new Window(array, axis, 0, 0, List.of());
+        } else if (edge == Edge.WRAP && subscripts.width() < rows && subscripts.max() < Integer.MAX_VALUE) {
+            return wrapping(array, axis, new Rows((int) subscripts.min(), (int) subscripts.max() + 1));
+        }
+        boolean keepsStart = subscripts.min() < 0 || (edge == Edge.WRAP && subscripts.max() >= rows);
+        boolean keepsEnd = subscripts.max() >= rows || (edge == Edge.WRAP && subscripts.min() < 0);
+        Rows held = new Rows(keepsStart ? 0 : (int) positions.min(), keepsEnd ? rows : (int) positions.max() + 1);
+        return new Window(array, axis, held.from(), held.count(), List.of(new Run(0, held)));
     }
 
     /** The rows with these subscripts, going on at one end of the array where they pass the other. */

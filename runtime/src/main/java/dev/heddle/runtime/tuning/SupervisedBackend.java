@@ -1,6 +1,7 @@
 package dev.heddle.runtime.tuning;
 
 import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
@@ -97,6 +98,11 @@ final class SupervisedBackend implements Backend {
         copying(Profiler.Route.ON_DEVICE, source, () -> device.copy(source, target));
     }
 
+    @Override
+    public void move(View temporary, View target, Box cells) {
+        copying(Profiler.Route.ON_DEVICE, target.slice(cells), () -> device.move(temporary, target, cells));
+    }
+
     private void copying(Profiler.Route route, View cells, Runnable copy) {
         if (profiler == null) {
             copy.run();
@@ -118,6 +124,11 @@ final class SupervisedBackend implements Backend {
     @Override
     public void free(Storage storage) {
         device.free(storage);
+    }
+
+    @Override
+    public void recycle(View temporary) {
+        device.recycle(temporary);
     }
 
     @Override

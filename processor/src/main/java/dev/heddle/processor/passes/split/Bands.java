@@ -1,105 +1,111 @@
 package dev.heddle.processor.passes.split;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
-import dev.heddle.processor.ir.Const;
-import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.KernelForms;
-import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
-import dev.heddle.processor.ir.Type;
-import dev.heddle.processor.ir.Var;
-import dev.heddle.processor.ir.Walk;
-import dev.heddle.processor.passes.range.Facts;
-import dev.heddle.processor.passes.range.Interval;
-import dev.heddle.processor.passes.range.Range;
-import dev.heddle.processor.passes.transform.ClampedReads;
-import dev.heddle.processor.passes.transform.Proofs;
-import dev.heddle.runtime.format.Split;
-import java.util.HashMap;
+import dev.heddle.runtime.format.Footprint;
+import dev.heddle.runtime.format.Footprint.Term;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Finds the arrays that a kernel reads only near its first index, so that a process needs only some of their rows. It
- * sees further than the taps do: through loops that stay loops, and through clamps written by hand.
- *
- * @param inside the lengths that the first index was taken to be below
+ * Finds the arrays whose subscripts on some axis move with the first index, so that a process needs only some of their
+ * rows. It goes by the form of the subscripts. Which rows those are, and whether they are few, shows only in a call.
  */
-record Bands(Map<Array.Parameter, Reach> reaches, List<Expr.Length> inside) {
-    /** Stands for the first index. {@link Facts} follow how far a value is from a length, so it is made to be one. */
-    private static final Expr.Length ROW =
-            new Expr.Length(new Array.Parameter(-1, "row", Type.INT, List.of(Edge.THROW), Const.of(0)), 0);
+final class Bands {
+    /**
+     * The axis of an array along which it is cut.
+     *
+     * @param isNear whether its window starts at the common origin, which needs subscripts near the index
+     */
+    record Band(int axis, boolean isNear) {}
 
-    private static final Interval NEAR = new Interval(-Split.MAX_REACH, Split.MAX_REACH);
-
-    /** The subscripts on one axis, minus the first index. The offsets include 0. */
-    record Reach(int axis, Interval offsets) {}
-
-    static Bands of(KernelForms forms) {
-        List<Expr.Length> inside = clampedLengths(forms);
-        Map<Var, List<Interval>> offsetsByTarget = new HashMap<>();
-        Facts facts = assuming(forms.general().indices().get(0), inside);
-        Proofs.observe(
-                forms.simplified(),
-                facts,
-                read -> offsetsByTarget.put(
-                        read.target(),
-                        read.subscripts().stream()
-                                .map(subscript -> facts.range(subscript).beyond(ROW))
-                                .toList()));
-        List<Stmt.Read> reads = Walk.all(Stmt.Read.class, forms.simplified().statements());
-        Map<Array.Parameter, Reach> reaches = new LinkedHashMap<>();
-        for (Array.Parameter array : forms.general().arrays()) {
-            List<List<Interval>> offsets = reads.stream()
-                    .filter(read -> read.array().equals(array))
-                    .map(read -> offsetsByTarget.get(read.target()))
-                    .toList();
-            IntStream.range(0, offsets.isEmpty() ? 0 : array.rank())
-                    .mapToObj(axis -> reach(array, axis, offsets, forms.taps()))
-                    .flatMap(Optional::stream)
-                    .findFirst()
-                    .ifPresent(reach -> reaches.put(array, reach));
-        }
-        return new Bands(reaches, inside);
+    /**
+     * What a term has to do with the first index.
+     *
+     * @param moves whether it rises or falls with it
+     * @param above with {@code below}, whether it cannot fall further and further behind the index, or run ahead of it
+     */
+    private record Relation(boolean moves, boolean above, boolean below) {
+        static final Relation NONE = new Relation(false, false, false);
+        static final Relation FAR = new Relation(true, false, false);
+        static final Relation NEAR = new Relation(true, true, true);
     }
 
-    private static Optional<Reach> reach(
-            Array.Parameter array, int axis, List<List<Interval>> readOffsets, List<Tap> taps) {
-        Interval offsets = readOffsets.stream().map(read -> read.get(axis)).reduce(Interval.of(0), Interval::union);
+    private final Footprint footprint;
+    private final List<Relation> relations = new ArrayList<>();
+
+    private Bands(Footprint footprint) {
+        this.footprint = footprint;
+        footprint.terms().forEach(term -> relations.add(relation(term)));
+    }
+
+    static Map<Array.Parameter, Band> of(KernelForms forms, Footprint footprint, List<Array.Parameter> states) {
+        Bands terms = new Bands(footprint);
+        Map<Array.Parameter, Band> bands = new LinkedHashMap<>();
+        for (Array.Parameter array : forms.general().arrays()) {
+            List<Footprint.Read> reads = footprint.reads().stream()
+                    .filter(read -> read.array() == array.position())
+                    .toList();
+            List<Tap> taps = forms.taps().stream()
+                    .filter(tap -> tap.array().equals(array))
+                    .toList();
+            IntStream.range(0, reads.isEmpty() ? 0 : array.rank())
+                    .mapToObj(axis -> terms.band(axis, reads, taps, states.contains(array)))
+                    .flatMap(Optional::stream)
+                    .reduce((first, later) -> later.isNear && !first.isNear ? later : first)
+                    .ifPresent(band -> bands.put(array, band));
+        }
+        return bands;
+    }
+
+    private Optional<Band> band(int axis, List<Footprint.Read> reads, List<Tap> taps, boolean isState) {
         for (Tap tap : taps) {
-            for (int other = 0; tap.array().equals(array) && other < array.rank(); other++) {
-                Tap.Subscript subscript = tap.subscripts().get(other);
+            for (int other = 0; other < tap.subscripts().size(); other++) {
                 // A schedule fetches a tap by the index as it is passed, which suits the window's axis alone.
-                if ((subscript.index() == 0) != (other == axis)) {
+                if ((tap.subscripts().get(other).index() == 0) != (other == axis)) {
                     return Optional.empty();
-                } else if (other == axis) {
-                    offsets = offsets.union(Interval.of(subscript.offset()));
                 }
             }
         }
-        return NEAR.contains(offsets) ? Optional.of(new Reach(axis, offsets)) : Optional.empty();
-    }
-
-    /** A clamp such as {@code Math.min(y + 1, u.length - 1)} is near the index only while that is in the array. */
-    private static List<Expr.Length> clampedLengths(KernelForms forms) {
-        Set<Expr> used = Relocation.expressionsOf(forms.guarded());
-        return ClampedReads.hopedTaps(forms.guarded(), forms.general().indices()).stream()
-                .filter(tap -> tap.subscripts().get(0).index() == 0)
-                .map(tap -> new Expr.Length(tap.array(), 0))
-                .filter(used::contains)
-                .distinct()
+        List<Relation> subscripts = reads.stream()
+                .map(read -> relations.get(read.subscripts().get(axis)))
                 .toList();
+        // A call in which one array is not near after all gathers all that share the origin. So only those share it
+        // that
+        // are sure to be near, or that must: for their taps, or to be stepped in a deep halo.
+        boolean near = taps.isEmpty() && !isState
+                ? reads.stream()
+                        .allMatch(read -> footprint.isIndex(read.subscripts().get(axis), 0))
+                : subscripts.stream().allMatch(Relation.NEAR::equals);
+        return near || (taps.isEmpty() && subscripts.stream().allMatch(Relation::moves))
+                ? Optional.of(new Band(axis, near))
+                : Optional.empty();
     }
 
-    private static Facts assuming(Var index, List<Expr.Length> inside) {
-        Facts facts = new Facts();
-        facts.restrict(index, new Range(new Interval(0, Split.INDEX_LIMIT - 1), Map.of(ROW, Interval.of(0))));
-        inside.forEach(length -> facts.assumeInside(index, 0, length));
-        return facts;
+    private Relation relation(Term term) {
+        if (term.op().isLeaf()) {
+            return term.op() == Footprint.Op.INDEX && term.left() == 0 ? Relation.NEAR : Relation.NONE;
+        }
+        Relation left = relations.get(term.left());
+        Relation right = relations.get(term.right());
+        boolean moves = left.moves || right.moves;
+        return switch (term.op()) {
+            case ADD -> !right.moves ? left : !left.moves ? right : Relation.FAR;
+            case SUBTRACT -> !right.moves ? left : Relation.FAR;
+            // A clamp at an array's end is near the index while that is in the array.
+            case MIN, MAX -> new Relation(moves, left.above || right.above, left.below || right.below);
+            case AT_MOST -> new Relation(left.moves || right.below, left.above, left.below || right.below);
+            case AT_LEAST -> new Relation(left.moves || right.above, left.above || right.above, left.below);
+            case EITHER -> new Relation(moves, left.above && right.above, left.below && right.below);
+            case WHEN -> left.moves ? left : right;
+            case INVARIANT -> right;
+            case REMAINDER, AND -> Relation.NONE;
+            default -> moves ? Relation.FAR : Relation.NONE;
+        };
     }
 }

@@ -15,8 +15,9 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.TypeChecker;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.passes.footprint.Footprints;
 import dev.heddle.processor.passes.transform.DeadCode;
-import dev.heddle.runtime.format.KernelDescriptor.Dimension;
+import dev.heddle.runtime.format.Footprint;
 import dev.heddle.runtime.format.Split;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,15 +33,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets a kernel run on windows of its arrays, as {@link Split} describes, with no help from a back end. Taps need
  * nothing, since the index and the windows move together. Every other use of the first index gets the origin added,
- * and a read from a window gets it taken off again. This comes after the optimiser, whose proofs need the bare index.
+ * and a read from a window gets that window's origin taken off. This comes after the optimiser, whose proofs need the bare index.
  */
 public final class Relocation {
     private final KernelForms forms;
     private final Var index;
-    private final Map<Array.Parameter, Bands.Reach> windows;
+    private final Map<Array.Parameter, Bands.Band> windows;
     private final boolean pinned;
     private final List<Var> scalars;
     private final Map<Expr.Length, Var> hiddenRows = new LinkedHashMap<>();
+    private final Map<Array.Parameter, Var> ownOrigins = new LinkedHashMap<>();
     private @Nullable Var origin;
     private @Nullable Var period;
 
@@ -49,13 +51,13 @@ public final class Relocation {
      *
      * @param original its forms before they got hidden scalars
      */
-    public record Relocatable(KernelForms original, KernelForms forms, Split split) {}
+    public record Relocatable(KernelForms original, KernelForms forms, Footprint footprint, Split split) {}
 
-    private Relocation(KernelForms forms, Bands bands) {
+    private Relocation(KernelForms forms, Map<Array.Parameter, Bands.Band> bands) {
         this.forms = forms;
         index = forms.general().indices().get(0);
         scalars = new ArrayList<>(forms.general().scalars());
-        windows = new LinkedHashMap<>(bands.reaches());
+        windows = new LinkedHashMap<>(bands);
         Set<Array.Parameter> following = forms.taps().stream()
                 .filter(tap -> tap.subscripts().stream().anyMatch(subscript -> subscript.index() == 0))
                 .map(Tap::array)
@@ -68,14 +70,14 @@ public final class Relocation {
 
     /** Takes the arrays that {@code Steps} replaces. */
     public static Relocatable of(KernelForms forms, List<Array.Parameter> states) {
-        Bands bands = Bands.of(forms);
-        Relocation pass = new Relocation(forms, bands);
+        Footprint footprint = Footprints.of(forms);
+        Relocation pass = new Relocation(forms, Bands.of(forms, footprint, states));
         pass.addHiddenScalars(states);
-        return new Relocatable(forms, pass.relocatedForms(), pass.describe(bands, states));
+        return new Relocatable(forms, pass.relocatedForms(), footprint, pass.describe(states));
     }
 
     /** The variables, lengths and other leaves that a body uses. */
-    static Set<Expr> expressionsOf(Body body) {
+    private static Set<Expr> expressionsOf(Body body) {
         Set<Expr> used = new HashSet<>();
         Walk.expressions(body, value -> {
             if (value.operands().isEmpty()) {
@@ -96,9 +98,16 @@ public final class Relocation {
         if (pinned
                 ? windows.isEmpty()
                 : !used.contains(index) && lengths.stream().noneMatch(used::contains)) {
+            // Any subscript that is left is a tap's, or serves a read that nothing needs.
+            windows.values().removeIf(band -> !band.isNear());
             return;
         }
         origin = hidden("origin");
+        windows.forEach((array, band) -> {
+            if (!band.isNear()) {
+                ownOrigins.put(array, hidden(array.name() + " origin"));
+            }
+        });
         if (!pinned && states.stream().anyMatch(state -> state.edges().get(0) == Edge.WRAP)) {
             period = hidden("period");
         }
@@ -144,14 +153,13 @@ public final class Relocation {
         return result;
     }
 
-    private Split describe(Bands bands, List<Array.Parameter> states) {
+    private Split describe(List<Array.Parameter> states) {
         List<Split.Band> described = new ArrayList<>();
-        windows.forEach((array, reach) -> described.add(new Split.Band(
+        windows.forEach((array, band) -> described.add(new Split.Band(
                 array.position(),
-                reach.axis(),
-                (int) -reach.offsets().min(),
-                (int) reach.offsets().max(),
-                position(hiddenRows.get(new Expr.Length(array, reach.axis()))))));
+                band.axis(),
+                position(ownOrigins.get(array)),
+                position(hiddenRows.get(new Expr.Length(array, band.axis()))))));
         Set<Array> read = Walk.all(Stmt.Read.class, forms.simplified().statements()).stream()
                 .map(Stmt.Read::array)
                 .collect(Collectors.toSet());
@@ -162,9 +170,6 @@ public final class Relocation {
                         .map(Array.Parameter::position)
                         .toList(),
                 pinned,
-                bands.inside().stream()
-                        .map(length -> new Dimension(length.array().position(), length.axis()))
-                        .toList(),
                 Hazards.of(forms.guarded(), states),
                 position(origin),
                 position(period));
@@ -214,7 +219,7 @@ public final class Relocation {
 
         @Override
         protected void statement(Stmt statement, List<Stmt> out) {
-            Bands.Reach window = statement instanceof Stmt.Read read && read.array() instanceof Array.Parameter array
+            Bands.Band window = statement instanceof Stmt.Read read && read.array() instanceof Array.Parameter array
                     ? windows.get(array)
                     : null;
             if (window == null) {
@@ -223,11 +228,16 @@ public final class Relocation {
             }
             List<Expr> subscripts = expressions(statement.operands());
             Expr row = statement.operands().get(window.axis());
+            Var ownOrigin = ownOrigins.get(((Stmt.Read) statement).array());
             subscripts.set(
                     window.axis(),
-                    !pinned && row.equals(index)
+                    ownOrigin == null && !pinned && row.equals(index)
                             ? index
-                            : let("", Exprs.subtract(subscripts.get(window.axis()), shift), out));
+                            : let(
+                                    "",
+                                    Exprs.subtract(
+                                            subscripts.get(window.axis()), ownOrigin == null ? shift : ownOrigin),
+                                    out));
             out.add(statement.withOperands(subscripts));
         }
 

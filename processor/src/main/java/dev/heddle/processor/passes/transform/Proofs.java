@@ -23,7 +23,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /**
  * Removes the checks that cannot fail and the comparisons whose outcome is known, by the ranges in {@link Facts}.
@@ -35,26 +34,19 @@ public final class Proofs extends Rewriter {
     private static final int MAX_HOPEFUL_ROUNDS = 6;
 
     private final Facts facts;
-    private final Consumer<Stmt.Read> observer;
     private final Map<Var, Range> stored = new HashMap<>();
     private final Map<Array.Table, Interval> contents = new HashMap<>();
     private final Set<Var> reliedOn = new HashSet<>();
     private boolean hopeful;
     private boolean settled;
 
-    private Proofs(Facts facts, Consumer<Stmt.Read> observer) {
+    private Proofs(Facts facts) {
         this.facts = facts;
-        this.observer = observer;
     }
 
     /** Takes a body in normal form, and what holds at its start. */
     public static Body run(Body body, Facts facts) {
-        return observe(body, facts, read -> {});
-    }
-
-    /** Also shows each read while the facts are those of its place. Only the last time that it is shown counts. */
-    public static Body observe(Body body, Facts facts, Consumer<Stmt.Read> observer) {
-        Proofs pass = new Proofs(facts, observer);
+        Proofs pass = new Proofs(facts);
         for (int round = 0; ; round++) {
             pass.hopeful = round < MAX_HOPEFUL_ROUNDS;
             pass.settled = true;
@@ -89,7 +81,6 @@ public final class Proofs extends Rewriter {
         } else if (statement instanceof Stmt.Divide divide) {
             out.add(divide(divide));
         } else if (statement instanceof Stmt.Read read) {
-            observer.accept(read);
             boolean safe = access(read.array(), read.subscripts());
             out.add(safe ? new Stmt.Read(read.target(), read.array(), read.subscripts(), null) : read);
             if (read.array() instanceof Array.Table table && Facts.follows(table.type()) && table.size() > 0) {

@@ -29,14 +29,11 @@ public final class Taps {
         return new Rewriter() {
             @Override
             protected void statement(Stmt statement, List<Stmt> out) {
-                if (!(statement instanceof Stmt.Read read && read.array() instanceof Array.Parameter array)) {
+                if (!(statement instanceof Stmt.Read read)) {
                     super.statement(statement, out);
                     return;
                 }
-                Optional<Tap> tap = tap(
-                        array,
-                        read.subscripts().stream().map(definitions::offset).toList(),
-                        indices);
+                Optional<Tap> tap = of(read, definitions, indices);
                 Failure failure = read.failure();
                 if (tap.isPresent() && failure != null) {
                     out.add(new Stmt.CheckTap(tap.get(), failure));
@@ -44,6 +41,13 @@ public final class Taps {
                 out.add(tap.isPresent() ? new Stmt.Let(read.target(), tap.get()) : read);
             }
         }.rewrite(body);
+    }
+
+    /** The tap that a read can be. */
+    public static Optional<Tap> of(Stmt.Read read, Definitions definitions, List<Var> indices) {
+        return read.array() instanceof Array.Parameter array
+                ? tap(array, read.subscripts().stream().map(definitions::offset).toList(), indices)
+                : Optional.empty();
     }
 
     static Optional<Tap> tap(Array.Parameter array, List<Offset> offsets, List<Var> indices) {

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Queues the native calls that compute boxes of a job's elements on one thread. */
-public final class BoxRunner implements NativeEntry.Arguments {
+public final class BoxRunner implements Boxes, NativeEntry.Arguments {
     /** What an element costs besides its operations, which is mostly waiting for memory. */
     private static final int ELEMENT_WORK = 16;
 
@@ -54,7 +54,7 @@ public final class BoxRunner implements NativeEntry.Arguments {
         stripCorner = new int[job.rank()];
     }
 
-    /** Makes later boxes those of a step of {@code Steps}. */
+    @Override
     public void step(int step) {
         job.descriptor.advance(job.launch.scalars(), step, scalars);
     }
@@ -89,14 +89,14 @@ public final class BoxRunner implements NativeEntry.Arguments {
         split(0);
     }
 
-    /** Queues the elements from one corner up to another. */
+    @Override
     public void compute(int[] from, int[] to) {
         System.arraycopy(from, 0, lower, 0, lower.length);
         System.arraycopy(to, 0, upper, 0, upper.length);
         split(0);
     }
 
-    /** Runs all that is queued. */
+    @Override
     public void flush() {
         calls.flush();
     }

@@ -41,6 +41,9 @@ public final class Job {
     /** Whether an output is also an array, which the kernel must then finish reading first. */
     public final boolean inPlace;
 
+    /** Whether it is so although that array is read at other cells too. Native code may then compute a cell twice. */
+    public final boolean overwritesAmongReads;
+
     /** The tap that the body does nothing but return for each result, or null. */
     final @Nullable PassedTap[] passedTaps;
 
@@ -64,6 +67,7 @@ public final class Job {
         arrays = new HeapView[launch.arrays().size()];
         gathers = new Gather[arrays.length];
         boolean shared = false;
+        boolean amongReads = false;
         boolean whole = true;
         outputs = new HeapView[launch.outputs().size()];
         for (int result = 0; result < outputs.length; result++) {
@@ -78,10 +82,14 @@ public final class Job {
             gathers[array] = arrays[array].gather();
             whole &= arrays[array].isOneArray();
             for (View output : launch.outputs()) {
-                shared |= output != null && mayOverwrite(output, launch.arrays().get(array));
+                if (output != null && mayOverwrite(output, array)) {
+                    shared = true;
+                    amongReads |= descriptor.arrays().get(array).access() != KernelDescriptor.Access.OWN_CELL;
+                }
             }
         }
         inPlace = shared;
+        overwritesAmongReads = amongReads;
         isNative = whole && kernel.code() instanceof NativeCode.Loaded;
         boolean anyEmpty = false;
         for (TapLine line : kernel.lines()) {
@@ -163,9 +171,12 @@ public final class Job {
         }
     }
 
-    /** A scan of one process's share may be given a row more than it writes. */
-    private boolean mayOverwrite(View output, View array) {
-        return descriptor.kind().isScan() ? output.storage() == array.storage() : output.sameCells(array);
+    /** One process's share may be given more rows of an array than it writes. */
+    private boolean mayOverwrite(View output, int array) {
+        View input = launch.arrays().get(array);
+        return output.storage() == input.storage()
+                && (descriptor.kind().isScan() || output.offset() == input.offset())
+                && descriptor.footprint().readsOwnCell(array);
     }
 
     private @Nullable PassedTap[] passedTaps() {

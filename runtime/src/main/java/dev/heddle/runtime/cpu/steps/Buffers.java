@@ -1,6 +1,5 @@
 package dev.heddle.runtime.cpu.steps;
 
-import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.machine.Workers;
@@ -131,18 +130,6 @@ final class Buffers {
 
     /** The slabs of a view around the index space. */
     private List<View> outside(@Nullable View view) {
-        List<View> slabs = new ArrayList<>();
-        Box space = launch.space();
-        View rest = view;
-        for (int axis = 0; rest != null && axis < space.rank(); axis++) {
-            if (space.lower(axis) > 0) {
-                slabs.add(rest.slice(axis, 0, space.lower(axis), 1));
-            }
-            if (space.upper(axis) < rest.extent(axis)) {
-                slabs.add(rest.slice(axis, space.upper(axis), rest.extent(axis), 1));
-            }
-            rest = rest.slice(axis, space.lower(axis), space.upper(axis), 1);
-        }
-        return slabs;
+        return view == null ? List.of() : view.around(launch.space());
     }
 }

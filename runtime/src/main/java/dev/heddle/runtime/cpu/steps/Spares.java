@@ -2,6 +2,7 @@ package dev.heddle.runtime.cpu.steps;
 
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.storage.HeapStorage;
+import dev.heddle.runtime.format.ElementType;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,14 +10,17 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Second copies of states. They are kept for the next call, since fresh memory takes as long as a dozen steps. */
-final class Spares {
+/** Second copies of states, and calls' temporaries. They are kept for the next call, since fresh memory takes as long as a dozen steps. */
+public final class Spares {
     private static final int STRIP_RATIO = 4;
+
+    /** Enough for the levels of a multigrid cycle. */
+    private static final int MOST_KEPT = 12;
 
     private final int chunkCells;
     private SoftReference<List<View>> kept = new SoftReference<>(new ArrayList<>());
 
-    Spares(int chunkCells) {
+    public Spares(int chunkCells) {
         this.chunkCells = chunkCells;
     }
 
@@ -25,7 +29,7 @@ final class Spares {
         List<View> idle = Objects.requireNonNullElse(kept.get(), new ArrayList<>());
         List<@Nullable View> spares = new ArrayList<>();
         for (View view : views) {
-            spares.add(view == null ? null : takeLike(view, idle));
+            spares.add(view == null ? null : take(view.type(), view.shape(), idle));
         }
         for (int i = 0; i < views.size(); i++) {
             View view = views.get(i);
@@ -45,18 +49,36 @@ final class Spares {
         return spares;
     }
 
+    /** Gives up one of this shape, with any contents, if it has one. */
+    public @Nullable View take(ElementType type, int[] shape) {
+        List<View> idle = kept.get();
+        return idle == null ? null : take(type, shape, idle);
+    }
+
+    /** Takes over a dense grid. */
+    public void keep(View grid) {
+        List<View> idle = kept.get();
+        if (idle == null) {
+            idle = new ArrayList<>();
+            kept = new SoftReference<>(idle);
+        } else if (idle.size() >= MOST_KEPT) {
+            idle.remove(0);
+        }
+        idle.add(grid);
+    }
+
     /** One that is not kept. */
     View allocate(View like) {
         return View.dense(new HeapStorage(like.type(), like.shape(), chunkCells), like.shape());
     }
 
-    void release() {
+    public void release() {
         kept.clear();
     }
 
-    private static @Nullable View takeLike(View view, List<View> idle) {
+    private static @Nullable View take(ElementType type, int[] shape, List<View> idle) {
         for (int i = 0; i < idle.size(); i++) {
-            if (idle.get(i).type() == view.type() && Arrays.equals(idle.get(i).shape(), view.shape())) {
+            if (idle.get(i).type() == type && Arrays.equals(idle.get(i).shape(), shape)) {
                 return idle.remove(i);
             }
         }

@@ -8,6 +8,7 @@ import dev.heddle.runtime.cpu.rows.StencilPass;
 import dev.heddle.runtime.cpu.timetile.RingMemory;
 import dev.heddle.runtime.cpu.timetile.SteeredTiles;
 import dev.heddle.runtime.cpu.timetile.TilePlan;
+import dev.heddle.runtime.cpu.timetile.TileSpace;
 import dev.heddle.runtime.cpu.timetile.TimeTile;
 import dev.heddle.runtime.cpu.wavefront.WavePlan;
 import dev.heddle.runtime.cpu.wavefront.WavePlanner;
@@ -22,24 +23,28 @@ public final class Stepper {
     private final RingMemory rings = new RingMemory();
     private final Spares spares;
 
-    public Stepper(CpuSettings settings, Workers workers, Steering steering) {
+    public Stepper(CpuSettings settings, Workers workers, Steering steering, Spares spares) {
         this.steering = steering;
         this.settings = settings;
         this.workers = workers;
-        this.spares = new Spares(settings.chunkCells());
+        this.spares = spares;
     }
 
     public void run(Job job, int steps) {
         int threads = workers.threadsFor(job.space.size() * Math.min(steps, 16));
-        if (job.isNative) {
+        if (takesWavefronts(job)) {
             inWavefronts(job, steps, threads);
         } else {
             onTheJvm(job, steps, threads);
         }
     }
 
+    /** Whether the steps run in the grids themselves, and not in rings. */
+    public static boolean takesWavefronts(Job job) {
+        return job.isNative || (job.kernel.isOptimised() && !TileSpace.fitsRings(job.descriptor));
+    }
+
     public void release() {
-        spares.release();
         rings.release();
     }
 

@@ -62,7 +62,8 @@ final class TileChooser {
 
     /** The plan for a launch, or null if each step has to be, or is best as, a pass of its own. */
     static @Nullable TilePlan choose(Job job, int steps, int threads, CpuSettings settings) {
-        TileSpace space = steps < 2 || settings.schedule() == CpuSettings.Schedule.DIRECT ? null : TileSpace.of(job);
+        TileSpace space =
+                steps < 2 || settings.schedule() == CpuSettings.Schedule.DIRECT ? null : TileSpace.of(job, steps);
         return space == null ? null : new TileChooser(job, space, steps, threads).cheapest(settings);
     }
 

@@ -1,16 +1,17 @@
 package dev.heddle.runtime.cpu.timetile;
 
 import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.backend.CellsRead;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Access;
-import dev.heddle.runtime.format.KernelDescriptor.Subscript;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param placeless whether an element needs nothing but the fields, and so need not know where it is
  */
 public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, boolean placeless) {
+    /** Beyond this, what a step reads has left the caches before the next step comes to it. */
+    private static final int MAX_REACH = 1024;
+
     /**
      * An array that a tile holds.
      *
@@ -28,22 +32,29 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
      */
     record Field(int array, ElementType type, int result, int follows) {}
 
-    /** Null if each step has to be a pass of its own. */
-    public static @Nullable TileSpace ofStates(Job job) {
+    /** Null if each of the steps has to be a pass of its own. */
+    public static @Nullable TileSpace ofStates(Job job, int steps) {
         List<Field> fields = new ArrayList<>();
         for (int result = 0; result < job.outputs.length; result++) {
             OptionalInt state = job.descriptor.results().get(result).state();
-            if (state.isEmpty() || job.descriptor.arrays().get(state.getAsInt()).access() == Access.ANYWHERE) {
+            if (state.isEmpty()) {
                 return null;
             }
             fields.add(new Field(state.getAsInt(), job.resultTypes.get(result), result, followed(job, result)));
         }
-        return job.rank() > 3 || job.tapsNothing ? null : holding(job, List.copyOf(fields), false);
+        return job.rank() > 3 || job.tapsNothing ? null : holding(job, steps, List.copyOf(fields), false);
+    }
+
+    /** Whether the body reads the states through taps alone, which are all that rings can supply. */
+    public static boolean fitsRings(KernelDescriptor kernel) {
+        return IntStream.range(0, kernel.arrays().size())
+                .noneMatch(array -> kernel.resultFor(array) >= 0
+                        && kernel.arrays().get(array).access() == Access.ANYWHERE);
     }
 
     /** The same with the coefficients too, where the JVM form then needs nothing but its rings. */
-    static @Nullable TileSpace of(Job job) {
-        TileSpace ofStates = ofStates(job);
+    static @Nullable TileSpace of(Job job, int steps) {
+        TileSpace ofStates = ofStates(job, steps);
         if (ofStates == null || job.kernel.interior().usesIndices() || !job.safe.contains(job.space)) {
             return ofStates;
         }
@@ -53,7 +64,7 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
                 fields.add(new Field(line.array(), job.arrays[line.array()].type(), -1, -1));
             }
         }
-        TileSpace ofAll = holding(job, fields, true);
+        TileSpace ofAll = holding(job, steps, fields, true);
         return ofAll != null && ofAll.z.hasNoGap() && ofAll.y.hasNoGap() && ofAll.x.hasNoGap() ? ofAll : ofStates;
     }
 
@@ -105,7 +116,7 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
     }
 
     /** Null unless the fields have one shape and are read only near the element, each axis by its own index. */
-    private static @Nullable TileSpace holding(Job job, List<Field> fields, boolean placeless) {
+    private static @Nullable TileSpace holding(Job job, int steps, List<Field> fields, boolean placeless) {
         int[] shape = job.arrays[fields.get(0).array].view().shape();
         for (Field field : fields) {
             if (!Arrays.equals(job.arrays[field.array].view().shape(), shape)) {
@@ -113,31 +124,33 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
             }
         }
         int rank = job.rank();
-        TileAxis z = rank >= 2 ? axis(job, fields, 0, shape[0]) : TileAxis.ABSENT;
-        TileAxis y = rank == 3 ? axis(job, fields, 1, shape[1]) : TileAxis.ABSENT;
-        TileAxis x = axis(job, fields, rank - 1, shape[rank - 1]);
+        CellsRead cells = new CellsRead(job.launch, steps);
+        TileAxis z = rank >= 2 ? axis(job, cells, fields, 0, shape[0]) : TileAxis.ABSENT;
+        TileAxis y = rank == 3 ? axis(job, cells, fields, 1, shape[1]) : TileAxis.ABSENT;
+        TileAxis x = axis(job, cells, fields, rank - 1, shape[rank - 1]);
         return z == null || y == null || x == null ? null : new TileSpace(z, y, x, fields, placeless);
     }
 
     /** Null too if one field wraps along it and another ends there, or if halos could overflow its subscripts. */
-    private static @Nullable TileAxis axis(Job job, List<Field> fields, int index, int extent) {
-        int reach = 0;
-        boolean wraps = false;
-        boolean ends = false;
+    private static @Nullable TileAxis axis(Job job, CellsRead cells, List<Field> fields, int index, int extent) {
         for (KernelDescriptor.Tap tap : job.descriptor.taps()) {
-            if (position(fields, tap.array()) >= 0) {
-                Subscript subscript = tap.subscripts().get(index);
-                if (subscript.index() != index) {
-                    return null;
-                }
-                boolean wrap = job.descriptor.arrays().get(tap.array()).edges().get(index) == Edge.WRAP;
-                reach = Math.max(reach, Math.abs(subscript.offset()));
-                wraps |= subscript.offset() != 0 && wrap;
-                ends |= subscript.offset() != 0 && !wrap;
+            if (position(fields, tap.array()) >= 0
+                    && tap.subscripts().get(index).index() != index) {
+                return null;
             }
         }
-        return (wraps && ends) || extent > Integer.MAX_VALUE - (1 << 16)
+        long reach = 0;
+        boolean wraps = false;
+        boolean ends = false;
+        for (Field field : fields) {
+            long furthest = cells.offsets(field.array, index, index).magnitude();
+            boolean wrap = job.descriptor.arrays().get(field.array).edges().get(index) == Edge.WRAP;
+            reach = Math.max(reach, furthest);
+            wraps |= furthest > 0 && wrap;
+            ends |= furthest > 0 && !wrap;
+        }
+        return (wraps && ends) || reach > MAX_REACH || extent > Integer.MAX_VALUE - (1 << 16)
                 ? null
-                : new TileAxis(index, extent, job.space.lower(index), job.space.upper(index), reach, wraps);
+                : new TileAxis(index, extent, job.space.lower(index), job.space.upper(index), (int) reach, wraps);
     }
 }

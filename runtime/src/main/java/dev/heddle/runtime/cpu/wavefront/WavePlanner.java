@@ -55,7 +55,7 @@ public final class WavePlanner {
     /** Of all grids that a step touches. */
     private final int cellBytes;
 
-    /** How far any tap reaches along the streamed axis. */
+    /** How far a tap, or any read of a state, reaches along the streamed axis. */
     private final int planesInReach;
 
     private final int lanes;
@@ -76,7 +76,7 @@ public final class WavePlanner {
                 extents[axis.index()] = axis.extent();
             }
         }
-        int furthest = 0;
+        int furthest = reach[streamed];
         for (TapLine line : job.kernel.lines()) {
             for (KernelDescriptor.Subscript subscript : line.outer()) {
                 furthest = Math.max(furthest, subscript.index() == streamed ? Math.abs(subscript.offset()) : 0);
@@ -107,7 +107,7 @@ public final class WavePlanner {
     public static WavePlan steps(Job job, int steps, int threads, CpuSettings settings, Steering steering) {
         CpuSettings asked = settings.orSchedule(steering.schedule());
         TileSpace states =
-                steps < 2 || asked.schedule() == CpuSettings.Schedule.DIRECT ? null : TileSpace.ofStates(job);
+                steps < 2 || asked.schedule() == CpuSettings.Schedule.DIRECT ? null : TileSpace.ofStates(job, steps);
         if (states == null) {
             return singleStep(job, threads);
         }

@@ -4,7 +4,9 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.rows.BoxRunner;
+import dev.heddle.runtime.cpu.rows.Boxes;
 import dev.heddle.runtime.cpu.rows.Job;
+import dev.heddle.runtime.cpu.rows.JvmBoxes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -85,7 +87,7 @@ public final class Wavefront {
     /** One thread's way through its tasks. */
     private final class Tiles implements Workers.Worker {
         private final List<WaveAxis.Piece[]> tasks;
-        private final BoxRunner[] runners = new BoxRunner[jobs.length];
+        private final Boxes[] runners = new Boxes[jobs.length];
         private final Box space = jobs[0].space;
 
         /** Where the tile starts at the first step. */
@@ -97,10 +99,15 @@ public final class Wavefront {
         Tiles(Workspace workspace, List<WaveAxis.Piece[]> tasks) {
             this.tasks = tasks;
             for (int i = 0; i < runners.length; i++) {
-                runners[i] = new BoxRunner(jobs[i], workspace, false);
-                runners[i].stream(plan.streams());
-                setUp.accept(runners[i]);
+                runners[i] = jobs[i].isNative ? nativeBoxes(jobs[i], workspace) : new JvmBoxes(jobs[i], workspace);
             }
+        }
+
+        private Boxes nativeBoxes(Job job, Workspace workspace) {
+            BoxRunner runner = new BoxRunner(job, workspace, false);
+            runner.stream(plan.streams());
+            setUp.accept(runner);
+            return runner;
         }
 
         @Override
@@ -113,7 +120,7 @@ public final class Wavefront {
         private void tiles(WaveAxis.Piece[] task, int level) {
             if (level == axes.length) {
                 for (int step = 0; step < depth; step++) {
-                    BoxRunner runner = runners[(firstStep + step) % runners.length];
+                    Boxes runner = runners[(firstStep + step) % runners.length];
                     runner.step(firstStep + step);
                     box(task, 0, step, runner);
                 }
@@ -127,7 +134,7 @@ public final class Wavefront {
         }
 
         /** Only the wedge across the ends of an axis that wraps reaches below 0, and that part lies at the other end. */
-        private void box(WaveAxis.Piece[] task, int axis, int step, BoxRunner runner) {
+        private void box(WaveAxis.Piece[] task, int axis, int step, Boxes runner) {
             if (axis == axes.length) {
                 runner.compute(from, to);
                 return;

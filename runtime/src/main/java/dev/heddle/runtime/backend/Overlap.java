@@ -1,6 +1,5 @@
-package dev.heddle.runtime.launch;
+package dev.heddle.runtime.backend;
 
-import dev.heddle.runtime.backend.View;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,19 +27,25 @@ public final class Overlap {
         divisor = new long[terms.size() + 1];
         for (int i = terms.size() - 1; i >= 0; i--) {
             reach[i] = reach[i + 1] + terms.get(i).stride * terms.get(i).most;
-            divisor[i] = gcd(divisor[i + 1], terms.get(i).stride);
+            divisor[i] = Span.gcd(divisor[i + 1], terms.get(i).stride);
         }
     }
 
+    /** Whether neither lies wholly before the other in their storage, which is quick to tell. */
+    public static boolean isPossible(View first, View second) {
+        return first.storage() == second.storage()
+                && first.offset() <= second.lastCell()
+                && second.offset() <= first.lastCell()
+                && !first.isEmpty()
+                && !second.isEmpty();
+    }
+
     public static boolean between(View first, View second) {
-        if (first.storage() != second.storage() || first.isEmpty() || second.isEmpty()) {
+        if (!isPossible(first, second)) {
             return false;
         }
-        long distance = second.offset() - first.offset();
+        long distance = second.lastCell() - first.offset();
         TreeMap<Long, Long> mostByStride = new TreeMap<>(Comparator.reverseOrder());
-        for (int axis = 0; axis < second.rank(); axis++) {
-            distance += second.stride(axis) * (second.extent(axis) - 1);
-        }
         for (View view : List.of(first, second)) {
             for (int axis = 0; axis < view.rank(); axis++) {
                 if (view.extent(axis) > 1) {
@@ -71,9 +76,5 @@ public final class Overlap {
             }
         }
         return false;
-    }
-
-    private static long gcd(long a, long b) {
-        return b == 0 ? a : gcd(b, a % b);
     }
 }
