@@ -84,6 +84,21 @@ class CpuStencilTest {
         }
     }
 
+    /** The JVM form takes these in blocks of rows: more than one block or patch holds, and along any axis. */
+    @OnTheCpu
+    void manyShortRowsInEveryLayout() {
+        try (Cpus cpus = new Cpus("code=jvm threads=1", "code=jvm threads=3 chunk=1000")) {
+            Subject.each(new int[][] {{1500, 3}, {95, 47}, {40, 3, 2}, {2, 35, 2, 3}}, (subject, shape) -> {
+                for (Run run : List.of(new Run(subject, shape), Run.within(subject, shape, 1))) {
+                    for (Layout layout : Layout.values()) {
+                        cpus.each(device -> run.checkInto(device, layout, Set.of()));
+                    }
+                    cpus.each(device -> run.checkIntoItsOwnInputs(device, Layout.WHOLE));
+                }
+            });
+        }
+    }
+
     @OnTheCpu
     void gridsThatSpanSeveralArraysAreReadWrittenAndStepped() {
         try (Cpus cpus = Cpus.withSmallChunks();

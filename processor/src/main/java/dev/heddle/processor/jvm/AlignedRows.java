@@ -62,12 +62,7 @@ final class AlignedRows {
     }
 
     static void write(JavaClass type, KernelForms forms, StraightLine line) {
-        ScalarRows.write(
-                type,
-                "private static void oneByOne(Row row)",
-                forms,
-                forms.interior(),
-                forms.general().gathering());
+        ScalarRows.write(type, "private static void oneByOne(Row row)", forms, forms.interior(), true);
         JavaMethod run = new JavaMethod("public void run(Row row)");
         run.block("if (row.count < " + MIN_COUNT + ")", () -> run.line("oneByOne(row); return;"));
         new AlignedRows(type, forms, line, 0).stages(run);
@@ -139,7 +134,7 @@ final class AlignedRows {
             stores.put(array, result.getValue());
             deliveries.add("row.deliver(start, " + result.getKey() + ", " + array + ");");
         }
-        ScalarPrinter printer = new ScalarPrinter(type, method, forms, cells::get);
+        ScalarPrinter printer = new ScalarPrinter(type, method, forms, (user, leaf) -> cells.get(leaf));
         printer.print(line.invariantFor(stage.inputs()));
         method.block("for (int i = start, end = start + row.count; i < end; i++)", () -> {
             printer.print(List.copyOf(stage.operations()));

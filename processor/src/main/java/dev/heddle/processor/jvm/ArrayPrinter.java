@@ -25,9 +25,11 @@ final class ArrayPrinter {
 
     private final JavaClass type;
     private final JavaMethod method;
+    private final Frame frame;
     private int nearReads;
 
-    ArrayPrinter(JavaClass type, JavaMethod method) {
+    ArrayPrinter(JavaClass type, JavaMethod method, Frame frame) {
+        this.frame = frame;
         this.type = type;
         this.method = method;
     }
@@ -51,7 +53,7 @@ final class ArrayPrinter {
             String name = (site.isPresent() ? "read" : "fetch") + parameter.position();
             type.member(name, () -> reader(name, parameter, site.isPresent()).toString());
             return nearReads++ < MAX_NEAR_READS
-                    ? near(name, parameter, subscripts, site.orElse(-1))
+                    ? near(name, parameter, subscripts, site)
                     : call(name, parameter, subscripts, site.orElse(-1));
         }
         Array.Fixed fixed = (Array.Fixed) array;
@@ -82,37 +84,75 @@ final class ArrayPrinter {
     }
 
     /**
-     * Reads a cell inside a grid of one chunk from locals, which the JIT compiler would otherwise load again at every
-     * read. Any other cell is left to the reader.
+     * Reads a cell of a grid of one chunk from locals, which the JIT compiler would otherwise load again at every read.
+     * It makes no call even at an edge, since one call in a loop keeps all of that loop's checks in it.
      */
-    private String near(String reader, Array.Parameter array, List<String> subscripts, int site) {
+    private String near(String reader, Array.Parameter array, List<String> subscripts, OptionalInt site) {
         String cells = array.type().javaName() + "[]";
         String grid = gather(array);
-        List<String> parameters = new ArrayList<>(List.of(cells + " cells", "int origin"));
+        List<String> parameters = new ArrayList<>(List.of("boolean near", cells + " cells", "int origin"));
         List<String> arguments = new ArrayList<>(List.of(
+                method.fetch("boolean", grid + "Near", grid + ".isNear()"),
                 method.fetch(cells, grid + "Cells", "(" + cells + ") " + grid + ".nearChunk()"),
                 method.fetch("int", grid + "Origin", grid + ".nearOrigin()")));
-        StringJoiner inside = new StringJoiner(" && ");
-        StringJoiner position = new StringJoiner(" + ").add("origin");
-        StringJoiner own = new StringJoiner(", ");
         for (int axis = 0; axis < array.rank(); axis++) {
             parameters.addAll(List.of("int length" + axis, "int stride" + axis, "int i" + axis));
             arguments.addAll(List.of(
-                    method.fetch("int", grid + "Length" + axis, grid + ".nearLength(" + axis + ")"),
+                    length(array, axis),
                     method.fetch("int", grid + "Stride" + axis, grid + ".nearStride(" + axis + ")"),
                     subscripts.get(axis)));
-            inside.add("Edges.inside(i" + axis + ", length" + axis + ")");
-            position.add("i" + axis + " * stride" + axis);
-            own.add("i" + axis);
         }
         String name = reader + "Near";
         type.member(name, () -> {
             JavaMethod near = new JavaMethod("private static " + array.type().javaName() + " " + name
                     + "(Gather array, " + String.join(", ", parameters) + ", int site)");
-            near.line("return " + inside + " ? cells[" + position + "] : " + reader + "(array, " + own + ", site);");
+            near.line("if (!near) return " + reader + "(array, " + eachAxis(array, "i") + ", site);");
+            readNear(near, array, site.isPresent());
             return near.toString();
         });
-        return call(name, array, arguments, site);
+        return call(name, array, arguments, site.orElse(-1));
+    }
+
+    /** The comparisons are written out, so that the JIT compiler profiles them for this array alone. */
+    private static void readNear(JavaMethod near, Array.Parameter array, boolean checked) {
+        int last = array.rank() - 1;
+        for (int axis = 0; axis <= last; axis++) {
+            if (array.edges().get(axis) == Edge.CONSTANT) {
+                near.line(ifOutside(axis) + "return " + ScalarPrinter.literal(array.fill()) + ";");
+            }
+        }
+        for (int axis = 0; axis <= last; axis++) {
+            Edge edge = array.edges().get(axis);
+            String subscript = "i" + axis;
+            if (edge == Edge.THROW && checked) {
+                near.line(ifOutside(axis) + "throw new KernelFault(site);");
+            } else if (edge == Edge.CLAMP && axis < last) {
+                // Dearer than a branch, but it can be lifted out of a loop along the row.
+                near.line(subscript + " = Edges.clamp(" + subscript + ", length" + axis + ");");
+            } else if (edge == Edge.CLAMP) {
+                near.line(ifOutside(axis) + subscript + " = " + subscript + " < 0 ? 0 : length" + axis + " - 1;");
+            } else if (edge != Edge.THROW && edge != Edge.CONSTANT) {
+                near.line(
+                        ifOutside(axis) + subscript + " = " + rule(edge) + "(" + subscript + ", length" + axis + ");");
+            }
+            if (axis < last) {
+                near.line("origin += " + subscript + " * stride" + axis + ";");
+            }
+        }
+        near.line("if (stride" + last + " == 1) return cells[origin + i" + last + "];");
+        near.line("return cells[origin + i" + last + " * stride" + last + "];");
+    }
+
+    private static String ifOutside(int axis) {
+        return "if (i" + axis + " < 0 || i" + axis + " >= length" + axis + ") ";
+    }
+
+    private static String rule(Edge edge) {
+        return "Edges." + edge.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String eachAxis(Array.Parameter array, String prefix) {
+        return IntStream.range(0, array.rank()).mapToObj(axis -> prefix + axis).collect(Collectors.joining(", "));
     }
 
     private static JavaMethod reader(String name, Array.Parameter array, boolean checked) {
@@ -121,10 +161,7 @@ final class ArrayPrinter {
         StringJoiner subscripts = new StringJoiner(", ");
         for (int axis = 0; axis < array.rank(); axis++) {
             Edge edge = array.edges().get(axis);
-            subscripts.add(
-                    edge == Edge.THROW || edge == Edge.CONSTANT
-                            ? "i" + axis
-                            : "Edges." + edge.name().toLowerCase(Locale.ROOT) + onAxis(axis));
+            subscripts.add(edge == Edge.THROW || edge == Edge.CONSTANT ? "i" + axis : rule(edge) + onAxis(axis));
         }
         reader.line("long cell = array.cell(" + subscripts + ");");
         reader.line("return ((" + array.type().javaName() + "[]) array.chunk(cell))[array.position(cell)];");
@@ -132,11 +169,8 @@ final class ArrayPrinter {
     }
 
     private static JavaMethod accessor(String returned, String name, Array.Parameter array) {
-        String subscripts = IntStream.range(0, array.rank())
-                .mapToObj(axis -> "int i" + axis)
-                .collect(Collectors.joining(", "));
-        return new JavaMethod(
-                "private static " + returned + " " + name + "(Gather array, " + subscripts + ", int site)");
+        return new JavaMethod("private static " + returned + " " + name + "(Gather array, " + eachAxis(array, "int i")
+                + ", int site)");
     }
 
     /** A constant edge comes first, since it wins at a corner. */
@@ -173,7 +207,9 @@ final class ArrayPrinter {
                             + "[]) Primitives.decode(ElementType."
                             + table.type().name() + pieces(table) + ");");
         }
-        return method.fetch(element + "[]", name, "new " + element + "[" + array.size() + "]");
+        return frame.holds(array)
+                ? frame.field(element + "[]", name, " = new " + element + "[" + array.size() + "]")
+                : method.fetch(element + "[]", name, "new " + element + "[" + array.size() + "]");
     }
 
     private static String pieces(Array.Table table) {

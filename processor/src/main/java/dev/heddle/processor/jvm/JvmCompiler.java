@@ -4,7 +4,6 @@ import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Gathering;
-import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Walk;
@@ -94,16 +93,16 @@ public final class JvmCompiler {
     }
 
     private void writeRows(boolean stepped) {
-        writeScalar(CpuForm.REFERENCE_ROWS, forms.written().body(), forms.written());
+        writeScalar(CpuForm.REFERENCE_ROWS, forms.written().body());
         if (forms.taps().stream().anyMatch(tap -> tap.array().edges().contains(Edge.THROW))) {
-            writeScalar(CpuForm.GUARDED_ROWS, forms.guarded(), forms.general());
+            writeScalar(CpuForm.GUARDED_ROWS, forms.guarded());
         }
         Optional<StraightLine> line = StraightLine.of(forms);
         boolean aligned = line.isPresent() && AlignedRows.suits(forms, line.get());
         if (aligned) {
             AlignedRows.write(start(CpuForm.PLAIN_ROWS, RowKernel.class), forms, line.get());
         } else {
-            writeScalar(CpuForm.PLAIN_ROWS, forms.interior(), forms.general());
+            writeScalar(CpuForm.PLAIN_ROWS, forms.interior());
         }
         boolean placeless = !usesIndices(forms.interior());
         if (placeless) {
@@ -126,8 +125,9 @@ public final class JvmCompiler {
         return forms.general().indices().stream().anyMatch(used::contains);
     }
 
-    private void writeScalar(CpuForm form, Body body, Kernel kernel) {
-        ScalarRows.write(start(form, RowKernel.class), "public void run(Row row)", forms, body, kernel.gathering());
+    private void writeScalar(CpuForm form, Body body) {
+        ScalarRows.write(
+                start(form, RowKernel.class), "public void run(Row row)", forms, body, form != CpuForm.REFERENCE_ROWS);
     }
 
     private void writeFolds() {

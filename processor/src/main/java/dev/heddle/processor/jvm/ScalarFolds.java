@@ -1,5 +1,6 @@
 package dev.heddle.processor.jvm;
 
+import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Gathering;
@@ -62,7 +63,7 @@ final class ScalarFolds {
         new Loop("combine(Strip left, Strip right, Strip target, int count)").each(loop -> {
             // One bare subscript for all arrays lets the JIT compiler vectorise the loop.
             List<Expr> total = Combiner.apply(loop.code, operator, loop.load("left", null), loop.load("right", null));
-            loop.flush();
+            loop.flush(total);
             loop.store("target", null, total);
         });
     }
@@ -70,7 +71,7 @@ final class ScalarFolds {
     private void fold(String name, int width) {
         new Loop(name + "(Strip source, int from, Strip target, int to, int count)").each(loop -> {
             List<Expr> total = Combiner.tree(loop.code, operator, loop.block(width, width));
-            loop.flush();
+            loop.flush(total);
             loop.store("target", "to + i", total);
         });
     }
@@ -83,7 +84,7 @@ final class ScalarFolds {
                     IntStream.range(0, 4)
                             .mapToObj(k -> loop.load("source", k + " * distance + i"))
                             .toList());
-            loop.flush();
+            loop.flush(total);
             loop.store("target", "i", total);
         });
     }
@@ -93,7 +94,7 @@ final class ScalarFolds {
         List<Expr> total = running.load("carry", "0");
         running.each(loop -> {
             List<Expr> next = Combiner.apply(loop.code, operator, total, loop.load("source", "i"));
-            loop.flush();
+            loop.flush(next);
             loop.store("target", "i", next);
             for (int component = 0; component < total.size(); component++) {
                 loop.method.line(
@@ -108,7 +109,7 @@ final class ScalarFolds {
             List<List<Expr>> totals =
                     new ArrayList<>(Combiner.totals(loop.code, operator, carry, loop.block(width, width - 1)));
             totals.add(loop.load("carries", "carry + i + 1"));
-            loop.flush();
+            loop.flush(totals.stream().flatMap(List::stream).toList());
             for (int k = 0; k < width; k++) {
                 loop.store("target", inBlock(width, k), totals.get(k));
             }
@@ -127,7 +128,7 @@ final class ScalarFolds {
 
         Loop(String signature) {
             method = new JavaMethod("public void " + signature);
-            printer = new ScalarPrinter(type, method, forms, leaf -> null);
+            printer = new ScalarPrinter(type, method, forms, (user, leaf) -> null);
         }
 
         void each(Consumer<Loop> body) {
@@ -151,8 +152,9 @@ final class ScalarFolds {
             return value;
         }
 
-        void flush() {
-            printer.print(code.statements());
+        /** Prints the code so far, which gives these values. */
+        void flush(List<Expr> values) {
+            printer.printOutlined(new Body(code.statements(), values));
         }
 
         void store(String strip, @Nullable String position, List<Expr> value) {

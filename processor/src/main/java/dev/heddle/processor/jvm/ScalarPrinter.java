@@ -2,6 +2,7 @@ package dev.heddle.processor.jvm;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Failure;
@@ -11,9 +12,13 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.UnaryOp;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.lowering.Nesting;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Prints IR as Java statements. The IR has Java's semantics, so each node is just its Java spelling. */
@@ -22,28 +27,78 @@ final class ScalarPrinter {
     private final JavaMethod method;
     private final KernelForms forms;
     private final ArrayPrinter arrays;
+    private final Context context;
+    private final Frame frame;
+    private Predicate<Stmt.Block> isPart = block -> false;
 
-    /** The text of the leaves that the loop around the body supplies: taps and the last index. */
-    private final Function<Expr, @Nullable String> supplied;
+    /** In a part, the labels around it that it leaves by returning their places here, from 1. */
+    private final List<Label> exits;
 
-    ScalarPrinter(JavaClass type, JavaMethod method, KernelForms forms, Function<Expr, @Nullable String> supplied) {
+    /** The loop around a body. */
+    interface Context {
+        /** The text of a leaf that the loop supplies, such as a tap or the last index, or null for any other. */
+        @Nullable
+        String leaf(JavaMethod method, Expr leaf);
+
+        /** The locals that a part needs for this, each as a type and a name. */
+        default List<String> locals() {
+            return List.of();
+        }
+    }
+
+    ScalarPrinter(JavaClass type, JavaMethod method, KernelForms forms, Context context) {
+        this(type, method, forms, context, new Frame(type), List.of());
+    }
+
+    private ScalarPrinter(
+            JavaClass type, JavaMethod method, KernelForms forms, Context context, Frame frame, List<Label> exits) {
         this.type = type;
         this.method = method;
         this.forms = forms;
-        this.supplied = supplied;
-        this.arrays = new ArrayPrinter(type, method);
+        this.context = context;
+        this.frame = frame;
+        this.exits = exits;
+        this.arrays = new ArrayPrinter(type, method, frame);
     }
 
     void print(List<Stmt> statements) {
         statements.forEach(this::print);
     }
 
+    /** Prints a body's statements in as many methods as the JIT compiler needs. Its results can then be named here. */
+    void printOutlined(Body flat) {
+        // The JIT compiler knows a loop's test only where it stands in its `if`, and computes one side of a `?:`.
+        Body body = Nesting.nest(flat);
+        Outline outline = new Outline(body);
+        if (!outline.isCut()) {
+            print(body.statements());
+            return;
+        }
+        frame.createIn(method);
+        Walk.all(Stmt.Declare.class, body.statements()).forEach(declare -> frame.hold(declare.array()));
+        List<Var> operands = new ArrayList<>();
+        for (Var variable : outline.shared()) {
+            if (outline.declares(variable)) {
+                frame.hold(variable);
+            } else if (!isArgument(variable)) {
+                String local = name(variable);
+                frame.hold(variable);
+                declare(variable, local);
+                operands.add(variable);
+            }
+        }
+        isPart = outline::isPart;
+        print(outline.statements());
+        operands.forEach(frame::release);
+    }
+
     void declare(Var variable, String value) {
-        method.line(variable.type().javaName() + " " + name(variable) + " = " + value + ";");
+        method.line(
+                (frame.holds(variable) ? "" : variable.type().javaName() + " ") + name(variable) + " = " + value + ";");
     }
 
     String text(Expr expression) {
-        String given = supplied.apply(expression);
+        String given = context.leaf(method, expression);
         if (given != null) {
             return given;
         } else if (expression instanceof Const constant) {
@@ -118,15 +173,37 @@ final class ScalarPrinter {
             if (!branch.ifFalse().isEmpty()) {
                 method.block("else", () -> print(branch.ifFalse()));
             }
+        } else if (statement instanceof Stmt.Block block && isPart.test(block)) {
+            printPart(block);
         } else if (statement instanceof Stmt.Block block) {
             method.block(name(block.label()) + ":", () -> print(block.body()));
         } else if (statement instanceof Stmt.Loop loop) {
             method.block("if (true) " + name(loop.label()) + ": while (true)", () -> print(loop.body()));
         } else if (statement instanceof Stmt.Break leave) {
-            method.line("if (true) break " + name(leave.label()) + ";");
+            int exit = exits.indexOf(leave.label()) + 1;
+            method.line("if (true) " + (exit > 0 ? "return " + exit : "break " + name(leave.label())) + ";");
         } else if (!(statement instanceof Stmt.Line)) {
             throw new IllegalArgumentException("Not a statement of a kernel's body: " + statement);
         }
+    }
+
+    private void printPart(Stmt.Block block) {
+        String name = name(block.label());
+        List<Label> leaves = Outline.exits(block);
+        List<String> parameters = new ArrayList<>(context.locals());
+        parameters.add(type.name() + " " + Frame.NAME);
+        JavaMethod part = new JavaMethod("private static int " + name + "(" + String.join(", ", parameters) + ")");
+        new ScalarPrinter(type, part, forms, context, frame, leaves).print(block.body());
+        part.line("return 0;");
+        type.add(part);
+        String arguments = parameters.stream()
+                .map(parameter -> parameter.substring(parameter.indexOf(' ') + 1))
+                .collect(Collectors.joining(", "));
+        method.block("switch (" + name + "(" + arguments + "))", () -> {
+            for (int exit = 0; exit < leaves.size(); exit++) {
+                method.line("case " + (exit + 1) + ": break " + name(leaves.get(exit)) + ";");
+            }
+        });
     }
 
     /** The runtime never gives taps an empty array, so only an edge that throws can fail. */
@@ -175,8 +252,15 @@ final class ScalarPrinter {
         return method.fetch(variable.type().javaName(), name(variable), value);
     }
 
+    /** Any method can fetch these for itself. */
+    private boolean isArgument(Var variable) {
+        return forms.general().indices().contains(variable)
+                || forms.general().scalars().contains(variable);
+    }
+
     private String name(Var variable) {
-        return type.nameOf(variable, variable.name());
+        String name = type.nameOf(variable, variable.name());
+        return frame.holds(variable) ? frame.field(variable.type().javaName(), name, "") : name;
     }
 
     private String name(Label label) {

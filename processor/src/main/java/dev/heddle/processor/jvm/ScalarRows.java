@@ -11,38 +11,50 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A row kernel that takes one element at a time through a body of any form. */
-final class ScalarRows {
-
+final class ScalarRows implements ScalarPrinter.Context {
     private final JavaMethod method;
     private final ScalarPrinter printer;
+    private final boolean optimised;
+    private final TapLines lines;
+    private final List<Var> indices;
 
-    private ScalarRows(JavaClass type, JavaMethod method, KernelForms forms) {
-
+    private ScalarRows(JavaClass type, JavaMethod method, KernelForms forms, boolean optimised) {
         this.method = method;
-        TapLines lines = new TapLines(forms);
-        List<Var> indices = forms.general().indices();
-        printer = new ScalarPrinter(type, method, forms, leaf -> {
-            if (leaf instanceof Tap tap) {
-                return method.cell("row.lines", lines.line(tap), tap.type(), "i + " + TapLines.offset(tap));
-            }
-            return leaf.equals(indices.get(indices.size() - 1))
-                    ? "(" + method.fetch("int", "first", "row.index[" + (indices.size() - 1) + "]") + " + i)"
-                    : null;
-        });
+        lines = new TapLines(forms);
+        indices = forms.general().indices();
+        printer = new ScalarPrinter(type, method, forms, this);
+        this.optimised = optimised;
     }
 
     /** Adds a method with this header, whose one parameter is {@code Row row}. */
-    static void write(JavaClass type, String header, KernelForms forms, Body body, Gathering gathering) {
+    static void write(JavaClass type, String header, KernelForms forms, Body body, boolean optimised) {
         JavaMethod method = new JavaMethod(header);
-        ScalarRows rows = new ScalarRows(type, method, forms);
+        ScalarRows rows = new ScalarRows(type, method, forms, optimised);
+        Gathering gathering = (optimised ? forms.general() : forms.written()).gathering();
         method.block("for (int i = 0, count = row.count; i < count; i++)", () -> rows.element(body, gathering));
         type.add(method);
     }
 
+    @Override
+    public @Nullable String leaf(JavaMethod user, Expr leaf) {
+        if (leaf instanceof Tap tap) {
+            return user.cell("row.lines", lines.line(tap), tap.type(), "i + " + TapLines.offset(tap));
+        }
+        return leaf.equals(indices.get(indices.size() - 1))
+                ? "(" + user.fetch("int", "first", "row.index[" + (indices.size() - 1) + "]") + " + i)"
+                : null;
+    }
+
+    @Override
+    public List<String> locals() {
+        return List.of("Row row", "int i");
+    }
+
     private void element(Body body, Gathering gathering) {
-        printer.print(body.statements());
+        print(body);
         List<Expr> results = body.results();
         if (gathering instanceof Gathering.Histogram histogram) {
             // The array's own length, so that the JIT compiler needs no second check.
@@ -60,6 +72,15 @@ final class ScalarRows {
         }
     }
 
+    /** The reference device checks the other forms, so it shares as little with them as it can. */
+    private void print(Body body) {
+        if (optimised) {
+            printer.printOutlined(body);
+        } else {
+            printer.print(body.statements());
+        }
+    }
+
     private void place(Expr position, String length, Runnable store) {
         method.line("int place = " + printer.text(position) + ";");
         method.block("if (place >= 0 && place < " + length + ")", store);
@@ -74,7 +95,7 @@ final class ScalarRows {
         }
         Builder code = new Builder();
         List<Expr> merged = Combiner.apply(code, operator, operands, values);
-        printer.print(code.statements());
+        print(new Body(code.statements(), merged));
         for (int i = 0; i < merged.size(); i++) {
             method.line(bin(i, merged.get(i).type()) + " = " + printer.text(merged.get(i)) + ";");
         }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Puts temporaries that are used once back into their expressions, so that emitted code reads like the Java it came from. */
-final class Nesting extends Rewriter {
+public final class Nesting extends Rewriter {
     /** Keeps a line short enough to read, and trees shallow. */
     private static final int MAX_NODES = 16;
 
@@ -24,7 +24,7 @@ final class Nesting extends Rewriter {
 
     private Nesting() {}
 
-    static Body nest(Body body) {
+    public static Body nest(Body body) {
         Nesting nesting = new Nesting();
         Walk.expressions(body, part -> {
             if (part instanceof Var) {

@@ -3,6 +3,7 @@ package dev.heddle.runtime.cpu.fold;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
+import dev.heddle.runtime.cpu.rows.ShortRows;
 import dev.heddle.runtime.cpu.storage.Strips;
 import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.spi.cpu.Scratch;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * is a run of one row, or many whole rows where they are short.
  */
 final class Leaves {
-    /** Below this length, what a row costs the JVM form to start outweighs its elements. */
-    private static final int SHORT_ROW = 48;
-
     private static final int LONG_ROOM = 1 << 15;
 
     private final Job job;
@@ -53,7 +51,7 @@ final class Leaves {
         if (last > 0 && (job.folds(last) || job.folds(last - 1))) {
             boolean together = job.isNative
                     ? width <= Scratch.MAX_RUN / (job.folds(last) ? 2 : 16)
-                    : width < SHORT_ROW && job.space.extent(last - 1) > width;
+                    : width < ShortRows.LIMIT && job.space.extent(last - 1) > width;
             int room = job.tapStride(last - 1) < 0 ? room(job) : cells;
             shape[last - 1] = together ? Integer.highestOneBit(Math.min(Scratch.MAX_RUN, room / width)) : 1;
         }

@@ -4,6 +4,7 @@ import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
+import dev.heddle.runtime.cpu.rows.ShortRows;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.cpu.storage.Strips;
 import dev.heddle.runtime.cpu.wavefront.Wavefront;
@@ -68,6 +69,10 @@ public final class Placements {
     private static void place(Workers workers, int threads, Job job, int length, Supplier<Strip> cells) {
         if (job.isNative) {
             Wavefront.run(workers, job, threads, runner -> runner.placeIn(cells.get(), length));
+            return;
+        }
+        if (ShortRows.suit(job)) {
+            ShortRows.forEach(workers, threads, job, blocks -> blocks.placingIn(cells.get(), length));
             return;
         }
         Runs.forEach(workers, threads, job.space, workspace -> {

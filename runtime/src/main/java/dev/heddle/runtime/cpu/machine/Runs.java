@@ -22,9 +22,10 @@ public final class Runs {
 
     public static void forEach(Workers workers, int threads, Box box, Function<Workspace, Action> factory) {
         int last = box.rank() - 1;
-        long perRow = divideUp(box.extent(last), Scratch.MAX_RUN);
+        int length = (int) Math.min(Scratch.MAX_RUN, divideUp(box.size(), tasksFor(threads)));
+        long perRow = divideUp(box.extent(last), length);
         long runs = box.size() / box.extent(last) * perRow;
-        long perTask = divideUp(runs, threads == 1 ? 1 : threads * TASKS_PER_THREAD);
+        long perTask = divideUp(runs, tasksFor(threads));
         workers.run(threads, divideUp(runs, perTask), workspace -> {
             Action action = factory.apply(workspace);
             int[] index = new int[box.rank()];
@@ -33,8 +34,8 @@ public final class Runs {
                 seek(box, first / perRow, index);
                 long run = first % perRow;
                 for (long left = Math.min(perTask, runs - first); left > 0; left--) {
-                    index[last] = box.lower(last) + (int) run * Scratch.MAX_RUN;
-                    action.run(index, Math.min(Scratch.MAX_RUN, box.upper(last) - index[last]));
+                    index[last] = box.lower(last) + (int) run * length;
+                    action.run(index, Math.min(length, box.upper(last) - index[last]));
                     if (++run == perRow) {
                         run = 0;
                         nextRow(box, index);
@@ -42,6 +43,10 @@ public final class Runs {
                 }
             };
         });
+    }
+
+    public static int tasksFor(int threads) {
+        return threads == 1 ? 1 : threads * TASKS_PER_THREAD;
     }
 
     public static long divideUp(long total, long part) {

@@ -6,6 +6,7 @@ import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Subscript;
 import dev.heddle.runtime.spi.cpu.Edges;
+import dev.heddle.runtime.spi.cpu.Gather;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
 import dev.heddle.runtime.spi.cpu.TapLine;
@@ -21,7 +22,7 @@ final class GridLine {
     private static final long NO_ROW = -1;
     private static final Comparator<GridLine> BY_ROW = Comparator.comparingInt(GridLine::rowOffset);
 
-    private final int number;
+    final int number;
     private final HeapView grid;
     private final Workspace workspace;
     private final Edge[] edges;
@@ -114,6 +115,15 @@ final class GridLine {
         return width - most;
     }
 
+    /** How many more cells than elements a run of it has. */
+    int reach() {
+        return most - least;
+    }
+
+    boolean isInOneArray() {
+        return grid.isOneArray();
+    }
+
     void selectRow(int[] index) {
         long start = origin;
         for (int axis = 0; axis < indices.length; axis++) {
@@ -150,16 +160,55 @@ final class GridLine {
             patch = donor.patch;
             donor.patch = spent;
         }
-        if (patch.cells == null) {
-            patch.cells = workspace.take(grid.type());
-        }
-        lines.set(number, patch.cells, -least);
+        Object cells = bindPatch(lines);
         if (!inherits) {
             patch.rowStart = rowStart;
             patch.from = from;
             patch.count = count;
-            fill(patch.cells, from, count);
+            fill(cells, from, count);
         }
+    }
+
+    /**
+     * Binds the first of some rows that follow each other along an index, on which none of them leaves the grid.
+     *
+     * @return how far apart the rows lie
+     */
+    int bindRows(Strip lines, int[] index, int along, int rows, int count) {
+        int from = index[index.length - 1];
+        selectRow(index);
+        int stride = 0;
+        for (int axis = 0; rowStart != NO_ROW && axis < indices.length; axis++) {
+            stride += indices[axis] == along ? (int) strides[axis] : 0;
+        }
+        if (stride == 0 || isDirect(from, count)) {
+            bind(lines, from, count);
+            return stride;
+        }
+        Object cells = bindPatch(lines);
+        patch.count = 0;
+        int pitch = count + reach();
+        Edge edge = edges[indices.length];
+        if (edge == Edge.CONSTANT) {
+            Primitives.fill(grid.type(), cells, 0, rows * pitch, fill);
+        }
+        for (int i = 0; i < pitch; i++) {
+            int column = Edges.resolve(edge, from + least + i, width);
+            if (column >= 0) {
+                Gather gather = grid.gather();
+                int start = gather.position(rowStart + column * grid.step());
+                Primitives.copy(grid.type(), gather.nearChunk(), start, stride, cells, i, pitch, rows);
+            }
+        }
+        return pitch;
+    }
+
+    private Object bindPatch(Strip lines) {
+        if (patch.cells == null) {
+            patch.cells = workspace.take(grid.type());
+        }
+        lines.set(number, patch.cells, -least);
+        return patch.cells;
     }
 
     private void fill(Object copy, int from, int count) {

@@ -28,7 +28,8 @@ public final class RowRunner {
     private final int longestPatched;
 
     private final Strip relay;
-    private final Strip cursor;
+    private final Workspace workspace;
+    private @Nullable ShortRows shortRows;
 
     /** Computes into strips where the job is native. */
     private final @Nullable BoxRunner boxes;
@@ -46,7 +47,7 @@ public final class RowRunner {
     public RowRunner(Job job, Workspace workspace, int[] callersLines) {
         this.job = job;
         relay = workspace.take(job.resultTypes);
-        cursor = new Strip(job.resultTypes.size());
+        this.workspace = workspace;
         this.callersLines = callersLines;
         boxes = job.isNative ? new BoxRunner(job, workspace, true) : null;
         int lines = job.kernel.lines().size();
@@ -79,6 +80,10 @@ public final class RowRunner {
 
     public Row row() {
         return row;
+    }
+
+    GridLine[] lines() {
+        return gridLines;
     }
 
     /** Computes the run that starts at {@code index} into the row's results, which the caller has bound. */
@@ -161,18 +166,12 @@ public final class RowRunner {
     public void computeRows(Strip target, int[] index, int rows, int width) {
         if (boxes != null) {
             boxes.computeInto(target, index, rows, width);
-        } else if (job.tapStride(last - 1) == width && !job.kernel.interior().usesIndices()) {
-            // The taps of each row follow those of the last, so all are one run.
-            bindDirect(index, width);
-            Strips.shifted(target, 0, row.results);
-            row.count = rows * width;
-            job.kernel.interior().run(row);
-        } else {
-            for (int y = 0; y < rows; y++, index[last - 1]++) {
-                computeInto(Strips.shifted(target, y * width, cursor), index, width);
-            }
-            index[last - 1] -= rows;
+            return;
         }
+        if (shortRows == null) {
+            shortRows = new ShortRows(job, workspace, this, last - 1);
+        }
+        shortRows.computeInto(target, index, rows);
     }
 
     private boolean bindDirect(int[] index, int count) {

@@ -18,7 +18,9 @@ public final class StencilPass {
     public static void run(Workers workers, Job job) {
         Box space = job.space;
         int rows = job.rank() == 3 && space.extent(2) <= Scratch.MAX_RUN ? bandRows(job) : Integer.MAX_VALUE;
-        if (job.rank() == 3 && rows < space.extent(1)) {
+        if (ShortRows.suit(job)) {
+            ShortRows.forEach(workers, workers.threadsFor(space.size()), job, blocks -> blocks::store);
+        } else if (job.rank() == 3 && rows < space.extent(1)) {
             inBands(workers, job, rows);
         } else {
             Runs.forEach(workers, space, workspace -> new RowRunner(job, workspace)::store);

@@ -10,6 +10,7 @@ public final class Gather {
     private final int lead;
     private final long offset;
     private final int[] shape;
+    private final boolean near;
     private final long stride0;
     private final long stride1;
     private final long stride2;
@@ -27,6 +28,11 @@ public final class Gather {
         this.lead = lead;
         this.offset = offset;
         this.shape = shape;
+        boolean empty = false;
+        for (int extent : shape) {
+            empty |= extent == 0;
+        }
+        near = chunks.length == 1 && !empty;
         long[] padded = Arrays.copyOf(strides, 4);
         stride0 = padded[0];
         stride1 = padded[1];
@@ -36,6 +42,11 @@ public final class Gather {
 
     public int length(int axis) {
         return shape[axis];
+    }
+
+    /** Whether it has cells, and all of them in one chunk. */
+    public boolean isNear() {
+        return near;
     }
 
     /** The chunk that the other {@code near} methods describe. */
