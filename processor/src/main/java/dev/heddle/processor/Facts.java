@@ -1,6 +1,8 @@
 package dev.heddle.processor;
 
 import dev.heddle.processor.c.CpuSource;
+import dev.heddle.processor.gpu.Obstacles;
+import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
@@ -10,8 +12,8 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.lowering.SlowPaths;
+import dev.heddle.runtime.format.GpuModule;
 import dev.heddle.runtime.format.KernelFacts;
-import dev.heddle.runtime.format.Place;
 import dev.heddle.runtime.format.SlowPath;
 import dev.heddle.runtime.format.SlowPath.Calls;
 import java.util.ArrayList;
@@ -30,7 +32,8 @@ final class Facts {
     private Facts() {}
 
     /** An element of a reduction, scan or histogram also meets the operator once. */
-    static KernelFacts of(KernelForms forms, List<KernelFacts.Method> methods, CpuSource cpu) {
+    static KernelFacts of(
+            KernelForms forms, List<KernelFacts.Method> methods, Stepping stepping, CpuSource cpu, GpuModule gpu) {
         Facts facts = new Facts();
         facts.add(forms.interior());
         if (forms.general().gathering() instanceof Gathering.Combining combining) {
@@ -43,18 +46,21 @@ final class Facts {
                         .toList(),
                 facts.gathers,
                 facts.loops,
-                placed(cpu.text().isPresent() ? Calls.NATIVE : Calls.JVM, cpu.slowPaths(), methods.get(0))
+                Stream.of(
+                                placed(
+                                        cpu.text().isPresent() ? Calls.NATIVE : Calls.JVM,
+                                        cpu.slowPaths(),
+                                        methods.get(0)),
+                                placed(Calls.GPU, Obstacles.toAnyCall(forms, gpu), methods.get(0)),
+                                placed(Calls.GPU_STEPS, Obstacles.toSteps(forms, stepping), methods.get(0)))
+                        .flatMap(paths -> paths)
                         .toList());
     }
 
     private static Stream<SlowPath> placed(Calls calls, SlowPaths slowPaths, KernelFacts.Method kernel) {
         return slowPaths.notes().stream()
-                .map(note -> new SlowPath(
-                        calls,
-                        note.line()
-                                .map(line -> new Place(line.file(), line.line()))
-                                .orElse(kernel.place()),
-                        note.cause()));
+                .map(note ->
+                        new SlowPath(calls, note.line().map(Stmt.Line::place).orElse(kernel.place()), note.cause()));
     }
 
     private void add(Body body) {

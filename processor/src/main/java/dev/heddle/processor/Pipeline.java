@@ -154,7 +154,8 @@ final class Pipeline {
         gpu.files().forEach((suffix, source) -> files.put(suffix, Output.utf8(source)));
         CpuSource cpu = job.product().kernel().cpu().join();
         cpu.text().ifPresent(source -> files.put(CpuModule.SOURCE_SUFFIX, Output.utf8(source)));
-        KernelFacts facts = Facts.of(job.product().kernel().forms(), job.methods(), cpu);
+        KernelFacts facts =
+                Facts.of(job.product().kernel().forms(), job.methods(), descriptors.stepping(), cpu, gpu.module());
         files.put(KernelFacts.SUFFIX, Output.utf8(facts.write()));
         List<KernelDescriptor.Source> sources = job.files().stream()
                 .map(file -> new KernelDescriptor.Source(file.name(), output.stamp(file)))

@@ -118,7 +118,8 @@ class ReportIT {
     /** A product, a maximum, a conversion and a sum; three floats and a byte in, and a float out. */
     @Test
     void itCountsOperationsAndBytes() {
-        assertThat(seen.get("summary").lines()).startsWith("Lake.flow|3-D stencil|JVM, or native at first use|4|8|24");
+        assertThat(seen.get("summary").lines())
+                .startsWith("Lake.flow|3-D stencil|JVM, or native at first use|4|8|24|0");
         assertThat(seen.get("flowTables")).contains("float * (1), float + (1), float max (1)", "Bytes loaded|13|");
         assertThat(seen.get("pickTables")).contains("Bytes loaded|12|1 at fixed offsets, 1 computed", "double + (1)");
     }
@@ -132,6 +133,16 @@ class ReportIT {
                 .contains("GPU|tree|yes|", "GPU|atomic|no|It needs", "CPU|direct|yes|One pass")
                 .doesNotContain("temporal");
         assertThat(seen.get("swirlTables")).contains("CPU|temporal|no|One state wraps");
+    }
+
+    @Test
+    void itNamesTheLineAndCauseOfEachSlowPath() {
+        assertThat(seen.get("whirlTables"))
+                .contains("Lake.java:28|the CPU|Math.exp keeps the whole kernel in its JVM form")
+                .contains("Lake.java:27|Steps on GPUs|Each step is a launch of its own, since this read of the state u")
+                .contains("CPU|temporal|no|The state u is read at any distance from the element, at Lake.java:27.")
+                .contains("Help\" onclick=\"<b>.java:9|GPUs|The local array pair may live in memory");
+        assertThat(seen.get("slowLine")).contains("Math.exp");
     }
 
     @Test

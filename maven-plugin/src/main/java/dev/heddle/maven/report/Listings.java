@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 final class Listings {
     private static final Pattern DIRECTIVE = Pattern.compile("#line ([0-9]+)(?: \"(.*)\")?");
     private static final Pattern OCTAL = Pattern.compile("\\\\([0-7]{3})");
-    private static final String PLACE = "data-place";
+    static final String PLACE = "data-place";
 
     private record Language(String name, String suffix) {}
 
@@ -68,7 +68,7 @@ final class Listings {
         if (lines.size() < method.lastLine()) {
             return p("This file is not among the project's sources as it was compiled.");
         }
-        String file = method.path().substring(method.path().lastIndexOf('/') + 1);
+        String file = method.place().file();
         PreTag listing = pre();
         for (int number = method.firstLine(); number <= method.lastLine(); number++) {
             String place = file + ":" + number;

@@ -62,10 +62,12 @@ public record Report(String project, Path classes, JavaSources sources) {
                     td(cpu.form()),
                     Tables.number(cost.operations()),
                     Tables.number(cost.leastBytes()),
-                    registers.mostSpilled()));
+                    registers.mostSpilled(),
+                    Tables.number(facts.slowPaths().size())));
             sections.add(section(
                             h2(kernel.descriptor().name()),
                             p(kind(kernel.descriptor()) + " · " + kernel.stem()).withClass("note"),
+                            SlowPaths.of(facts.slowPaths()),
                             Tables.columns(Footprint.of(kernel.descriptor()), cost.html()),
                             Schedules.of(kernel.descriptor()),
                             cpu.html(),
@@ -89,7 +91,8 @@ public record Report(String project, Path classes, JavaSources sources) {
                                                 "CPU code",
                                                 "Operations a cell",
                                                 "Bytes a cell",
-                                                "Spilled bytes"),
+                                                "Spilled bytes",
+                                                "Slow paths"),
                                         summaries),
                                 each(sections.stream()),
                                 script(rawHtml(resource("report.js")))))

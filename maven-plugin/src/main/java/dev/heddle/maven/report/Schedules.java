@@ -9,6 +9,9 @@ import static j2html.TagCreator.tr;
 import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CpuForm;
+import dev.heddle.runtime.format.Footprint.Op;
+import dev.heddle.runtime.format.Footprint.Read;
+import dev.heddle.runtime.format.Footprint.Term;
 import dev.heddle.runtime.format.GpuModule;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Size;
@@ -76,12 +79,12 @@ final class Schedules {
         } else if (IntStream.range(0, kernel.indices().size()).anyMatch(this::statesDifferInWrapping)) {
             return Optional.of("One state wraps along an axis where another ends.");
         }
-        return kernel.results().stream()
-                .map(result -> result.state().orElseThrow())
-                .filter(state -> !isReadNearby(state))
+        return kernel.footprint().reads().stream()
+                .filter(read -> kernel.resultFor(read.array()) >= 0 && isAnywhere(read))
                 .findFirst()
-                .map(state -> "The state " + kernel.arrays().get(state).name()
-                        + " is read elsewhere than at fixed offsets from the element.");
+                .map(read -> "The state " + kernel.arrays().get(read.array()).name()
+                        + " is read at any distance from the element"
+                        + read.place().map(place -> ", at " + place).orElse("") + ".");
     }
 
     private boolean statesDifferInWrapping(int axis) {
@@ -94,12 +97,22 @@ final class Schedules {
                 > 1;
     }
 
-    private boolean isReadNearby(int array) {
-        return kernel.arrays().get(array).access() != KernelDescriptor.Access.ANYWHERE
-                && kernel.taps().stream()
-                        .filter(tap -> tap.array() == array)
-                        .allMatch(tap -> IntStream.range(0, tap.subscripts().size())
-                                .allMatch(axis -> tap.subscripts().get(axis).index() == axis));
+    /** How far other reads reach is known only in a call. */
+    private boolean isAnywhere(Read read) {
+        return IntStream.range(0, read.subscripts().size())
+                .anyMatch(axis -> !follows(read.subscripts().get(axis), axis));
+    }
+
+    private boolean follows(int subscript, int index) {
+        List<Term> terms = kernel.footprint().terms();
+        boolean[] follows = new boolean[subscript + 1];
+        for (int position = 0; position <= subscript; position++) {
+            Term term = terms.get(position);
+            follows[position] = term.op().isLeaf()
+                    ? term.op() == Op.INDEX && term.left() == index
+                    : follows[term.left()] || follows[term.right()];
+        }
+        return follows[subscript];
     }
 
     private void add(Entry entry) {

@@ -1,5 +1,6 @@
 package dev.heddle.processor.ir;
 
+import dev.heddle.runtime.format.Place;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -321,6 +322,9 @@ public sealed interface Stmt
 
     /** Says which Java line the statements after it come from, for readers and for native compilers' messages. */
     record Line(String file, int line) implements Stmt {
+        public Place place() {
+            return new Place(file, line);
+        }
 
         @Override
         public void accept(Visitor visitor) {

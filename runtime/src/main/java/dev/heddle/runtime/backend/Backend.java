@@ -1,6 +1,8 @@
 package dev.heddle.runtime.backend;
 
+import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.Footprint;
 import java.util.List;
 
 /**
@@ -54,6 +56,9 @@ public interface Backend extends AutoCloseable {
     default void move(View temporary, View target, Box cells) {
         copy(temporary.slice(cells), target.slice(cells));
     }
+
+    /** Hears that the next launch needs a copy, since one of its reads may meet a cell that it writes. */
+    default void noteOverlap(CompiledKernel kernel, Footprint.Read read) {}
 
     /** Copies from the host, which may change its data as soon as this returns. */
     void upload(HostCells source, View target);

@@ -56,6 +56,15 @@ public final class CellsRead {
 
     /** The same minus an index of the element that reads. */
     public Span offsets(int array, int axis, int index) {
+        return union(offsetsOfTerms(index), array, axis);
+    }
+
+    /** The same for one read. */
+    public Span offsets(Read read, int axis, int index) {
+        return offsetsOfTerms(index)[read.subscripts().get(axis)];
+    }
+
+    private Span[] offsetsOfTerms(int index) {
         Span indices = index(index);
         Span[] offsets = new Span[values.length];
         for (int position = 0; position < offsets.length; position++) {
@@ -71,7 +80,7 @@ public final class CellsRead {
                         .within(implied);
             }
         }
-        return union(offsets, array, axis);
+        return offsets;
     }
 
     /** Whether one of the footprint's reads can come to any of some cells. */

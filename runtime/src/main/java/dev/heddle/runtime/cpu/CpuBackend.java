@@ -22,13 +22,16 @@ import dev.heddle.runtime.cpu.storage.Copies;
 import dev.heddle.runtime.cpu.storage.HeapStorage;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.cpu.timetile.SteeredTiles;
+import dev.heddle.runtime.cpu.timetile.TileObstacles;
 import dev.heddle.runtime.cpu.wavefront.Wavefront;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.SlowPath;
 import dev.heddle.runtime.spi.cpu.KernelFault;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
+import dev.heddle.runtime.tuning.Causes;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
 import java.util.ArrayList;
@@ -249,10 +252,29 @@ final class CpuBackend implements Tunable {
 
     @Override
     public String form(Launch launch) {
+        return settings.optimised() ? code(job(launch)).form() : "";
+    }
+
+    @Override
+    public void explain(Launch launch, int steps, String schedule, Causes causes) {
+        if (!settings.optimised()) {
+            return;
+        }
         Job job = job(launch);
+        boolean noted = causes.addNoted(job.isNative ? SlowPath.Calls.NATIVE : SlowPath.Calls.JVM);
+        if (!noted && code(job) instanceof NativeCode.Absent absent) {
+            causes.add(("It runs in its slower JVM form, since " + absent.reason() + ". " + absent.remedy()).strip());
+        }
+        if (steps > 1 && schedule.equals("direct")) {
+            TileObstacles.explain(job, steps, causes);
+        }
+    }
+
+    private static NativeCode code(Job job) {
         return job.kernel.code() instanceof NativeCode.Loaded && !job.isNative
-                ? new NativeCode.Absent("a grid lies in several arrays").form()
-                : form(launch.kernel());
+                ? new NativeCode.Absent(
+                        "a grid lies in several arrays", "Keep each grid under 2^31 cells, with its padding.")
+                : job.kernel.code();
     }
 
     private Job job(Launch launch) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
@@ -120,7 +121,10 @@ public final class DescriptorReader {
                                 Footprint.Op.valueOf(line.text("op")), line.integer("left"), line.integer("right")))
                         .toList(),
                 all("read")
-                        .map(line -> new Footprint.Read(line.integer("array"), line.integers("terms")))
+                        .map(line -> new Footprint.Read(
+                                line.integer("array"),
+                                line.integers("terms"),
+                                line.has("file") ? Optional.of(Place.of(line)) : Optional.empty()))
                         .toList());
     }
 

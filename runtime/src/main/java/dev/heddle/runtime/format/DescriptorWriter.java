@@ -106,7 +106,9 @@ public final class DescriptorWriter {
                     .with("right", term.right()));
         }
         for (Footprint.Read read : footprint.reads()) {
-            lines.add(new Line("read").with("array", read.array()).withAll("terms", read.subscripts()));
+            Line line = new Line("read").with("array", read.array()).withAll("terms", read.subscripts());
+            read.place().ifPresent(place -> place.addTo(line));
+            lines.add(line);
         }
     }
 

@@ -27,7 +27,7 @@ final class FirstFootprint {
 
     static Footprint of(List<Array> arrays, List<Tap> taps, List<Line> bands, List<Dimension> inside) {
         FirstFootprint first = new FirstFootprint(inside);
-        taps.forEach(first.footprint::add);
+        taps.forEach(tap -> first.footprint.add(tap, Optional.empty()));
         for (int position = 0; position < arrays.size(); position++) {
             int array = position;
             first.addOtherReads(
@@ -58,7 +58,7 @@ final class FirstFootprint {
             subscripts.set(line.integer("axis"), anywhere ? whileBandsHold(near) : near);
         });
         if (anywhere || band.isPresent()) {
-            footprint.add(new Footprint.Read(position, List.copyOf(subscripts)));
+            footprint.add(new Footprint.Read(position, List.copyOf(subscripts), Optional.empty()));
         }
     }
 

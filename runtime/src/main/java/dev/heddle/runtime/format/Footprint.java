@@ -4,10 +4,10 @@ import dev.heddle.runtime.format.KernelDescriptor.Subscript;
 import dev.heddle.runtime.format.KernelDescriptor.Tap;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /**
  * How a kernel works out the subscripts of its arrays, with all that depends on cells left out. The runtime evaluates it
@@ -72,8 +72,12 @@ public record Footprint(List<Term> terms, List<Read> reads) {
     /** The operands are positions of terms. A leaf has its value, or the position of its parameter, on the left. */
     public record Term(Op op, int left, int right) {}
 
-    /** A term for each axis of an array. */
-    public record Read(int array, List<Integer> subscripts) {}
+    /**
+     * A term for each axis of an array.
+     *
+     * @param place of the first such read, for the profiler. Format 1 has none.
+     */
+    public record Read(int array, List<Integer> subscripts, Optional<Place> place) {}
 
     public boolean readsOwnCell(int array) {
         for (Read read : reads) {
@@ -107,7 +111,7 @@ public record Footprint(List<Term> terms, List<Read> reads) {
     public static final class Builder {
         private final List<Term> terms = new ArrayList<>();
         private final Map<Term, Integer> positions = new HashMap<>();
-        private final Set<Read> reads = new LinkedHashSet<>();
+        private final Map<Read, Read> reads = new LinkedHashMap<>();
 
         public int term(Op op, int left, int right) {
             return positions.computeIfAbsent(new Term(op, left, right), term -> {
@@ -129,17 +133,17 @@ public record Footprint(List<Term> terms, List<Read> reads) {
             return subscript.offset() == 0 ? index : term(Op.ADD, index, constant(subscript.offset()));
         }
 
-        public void add(Tap tap) {
+        public void add(Tap tap, Optional<Place> place) {
             add(new Read(
-                    tap.array(), tap.subscripts().stream().map(this::subscript).toList()));
+                    tap.array(), tap.subscripts().stream().map(this::subscript).toList(), place));
         }
 
         public void add(Read read) {
-            reads.add(read);
+            reads.putIfAbsent(new Read(read.array, read.subscripts, Optional.empty()), read);
         }
 
         public Footprint build() {
-            return new Footprint(List.copyOf(terms), List.copyOf(reads));
+            return new Footprint(List.copyOf(terms), List.copyOf(reads.values()));
         }
     }
 }

@@ -50,6 +50,10 @@ public final class Line {
         return this;
     }
 
+    boolean has(String name) {
+        return fields.containsKey(name);
+    }
+
     String text(String name) {
         return URLDecoder.decode(field(name), StandardCharsets.UTF_8);
     }

@@ -7,6 +7,7 @@ import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.SlowPath;
 import dev.heddle.runtime.gpu.fold.PlacementPlan;
 import dev.heddle.runtime.gpu.fold.ReducePlan;
 import dev.heddle.runtime.gpu.fold.ScanPlan;
@@ -21,8 +22,10 @@ import dev.heddle.runtime.gpu.memory.GpuStorage;
 import dev.heddle.runtime.gpu.memory.Temporaries;
 import dev.heddle.runtime.gpu.memory.Transfers;
 import dev.heddle.runtime.gpu.memory.ViewCopies;
+import dev.heddle.runtime.gpu.stencil.StencilObstacles;
 import dev.heddle.runtime.gpu.stencil.StencilPlan;
 import dev.heddle.runtime.gpu.stencil.Steps;
+import dev.heddle.runtime.tuning.Causes;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
 import java.util.Arrays;
@@ -172,6 +175,15 @@ final class GpuBackend implements Tunable {
     public List<String> schedules(Launch launch, int steps) {
         return Strategy.candidates(
                 launcher.load(launch.kernel()), launch.descriptor().kind(), steps);
+    }
+
+    @Override
+    public void explain(Launch launch, int steps, String schedule, Causes causes) {
+        causes.addNoted(SlowPath.Calls.GPU);
+        if (steps > 1) {
+            causes.addNoted(SlowPath.Calls.GPU_STEPS);
+        }
+        StencilObstacles.explain(launcher.load(launch.kernel()), launch, steps, schedule, causes);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.launch;
 
+import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.CellsRead;
 import dev.heddle.runtime.backend.Launch;
@@ -14,12 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells whether a launch would write cells that it has yet to read. Most have no grid twice, and cost it nothing. */
 final class Clashes {
+    private final Backend backend;
     private final Launch launch;
     private final KernelDescriptor kernel;
     private final int steps;
     private @Nullable CellsRead cells;
 
-    Clashes(Launch launch, int steps) {
+    /** The back end hears of each clash that is found, since the caller answers it with a copy. */
+    Clashes(Backend backend, Launch launch, int steps) {
+        this.backend = backend;
         this.launch = launch;
         this.kernel = launch.descriptor();
         this.steps = steps;
@@ -68,6 +72,7 @@ final class Clashes {
             if (read.array() == array
                     && !(besidesOwnCell && kernel.footprint().isAtOwnCell(read))
                     && cells.meets(read, among)) {
+                backend.noteOverlap(launch.kernel(), read);
                 return true;
             }
         }

@@ -178,8 +178,8 @@ public final class Dispatcher {
 
     /** Runs with a stand-in for each output that the kernel would change under its own reads. */
     private void runApart(Request request, List<@Nullable View> outputs, IndexSpace space) {
-        Clashes clashes =
-                new Clashes(new Launch(request.kernel(), request.arrays(), request.scalars(), outputs, space.box()), 1);
+        Clashes clashes = new Clashes(
+                backend, new Launch(request.kernel(), request.arrays(), request.scalars(), outputs, space.box()), 1);
         List<@Nullable View> targets = new ArrayList<>(outputs);
         List<StandIn> standIns = new ArrayList<>();
         try {
@@ -211,7 +211,7 @@ public final class Dispatcher {
 
     /** Steps with a snapshot in place of each other array that a state would change. */
     private void stepApart(Launch launch, int steps) {
-        Clashes clashes = new Clashes(launch, steps);
+        Clashes clashes = new Clashes(backend, launch, steps);
         List<View> arrays = new ArrayList<>(launch.arrays());
         List<View> snapshots = new ArrayList<>();
         try {

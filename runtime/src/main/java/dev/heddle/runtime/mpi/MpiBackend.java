@@ -7,7 +7,9 @@ import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.Footprint;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -97,6 +99,11 @@ final class MpiBackend implements Backend {
     public void recycle(View temporary) {
         live.remove(SplitStorage.of(temporary));
         SplitStorage.of(temporary).recycle(local);
+    }
+
+    @Override
+    public void noteOverlap(CompiledKernel kernel, Footprint.Read read) {
+        local.unguarded().noteOverlap(kernel, read);
     }
 
     @Override

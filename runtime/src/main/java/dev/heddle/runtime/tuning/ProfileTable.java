@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,7 +14,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** What one device has done: a row for each kernel and schedule, and one for each kind of copy. */
+/** What one device has done: a row for each kernel and schedule, one for each kind of copy, and the slow paths. */
 final class ProfileTable {
     private static final List<String> HEADINGS =
             List.of("Kernel", "Calls", "Steps", "Time ms", "Mean ms", "Least ms", "MB", "GB/s", "Schedule");
@@ -27,6 +28,9 @@ final class ProfileTable {
 
     /** The kernels that run in each form. */
     private final Map<String, Set<String>> forms = new TreeMap<>();
+
+    /** By kernel, how many calls had each cause. */
+    private final Map<String, Map<Causes.Cause, Long>> slowPaths = new HashMap<>();
 
     private static final class Row {
         private final String name;
@@ -93,15 +97,22 @@ final class ProfileTable {
         }
     }
 
+    void addCauses(String kernel, Causes causes) {
+        for (Causes.Cause cause : causes.all()) {
+            slowPaths.computeIfAbsent(kernel, key -> new LinkedHashMap<>()).merge(cause, 1L, Long::sum);
+        }
+    }
+
     void addProfile(ElementType type, Function<ElementType, String> description) {
         profiles.computeIfAbsent(type, description);
     }
 
     String text() {
         List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
-        kernels.values().stream()
+        List<Row> longestFirst = kernels.values().stream()
                 .sorted(Comparator.comparingLong(row -> -row.nanos))
-                .forEach(row -> rows.add(row.cells()));
+                .toList();
+        longestFirst.forEach(row -> rows.add(row.cells()));
         copies.values().forEach(row -> rows.add(row.cells()));
         StringBuilder layout = new StringBuilder();
         for (int column = 0; column < HEADINGS.size() - 1; column++) {
@@ -116,7 +127,18 @@ final class ProfileTable {
                 row -> lines.add(String.format(layout + "%s", row.toArray()).stripTrailing()));
         forms.forEach((form, names) -> lines.add("Form of " + String.join(", ", names) + ": " + form + "."));
         profiles.values().stream().distinct().forEach(profile -> lines.add("Defaults are " + profile + "."));
+        longestFirst.stream().map(row -> row.name).distinct().forEach(kernel -> addSlowPaths(kernel, lines));
         return String.join(System.lineSeparator(), lines) + System.lineSeparator();
+    }
+
+    private void addSlowPaths(String kernel, List<String> lines) {
+        Map<Causes.Cause, Long> causes = slowPaths.getOrDefault(kernel, Map.of());
+        if (!causes.isEmpty()) {
+            lines.add("Slow paths of " + kernel + ":");
+        }
+        causes.forEach((cause, calls) ->
+                lines.add("  " + cause.place().map(place -> place + ", ").orElse("") + calls
+                        + (calls == 1 ? " call: " : " calls: ") + cause.text()));
     }
 
     private static String decimal(double value, int places) {

@@ -1,8 +1,13 @@
 package dev.heddle.runtime.tuning;
 
+import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.Footprint;
+import dev.heddle.runtime.format.KernelFacts;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +22,8 @@ final class Profiler {
 
     /** By the device's name, which devices that are opened one after another share. */
     private final Map<String, ProfileTable> tables = new LinkedHashMap<>();
+
+    private final Map<CompiledKernel, Optional<KernelFacts>> facts = new WeakHashMap<>();
 
     enum Route {
         FROM_HOST("copy from host"),
@@ -58,8 +65,21 @@ final class Profiler {
             table.addLaunch(call, taken, nanos);
             table.addForm(call.kernel().name(), device.form(call.launch()));
             table.addProfile(type, device::profile);
+            Causes causes = causes(call.launch().kernel());
+            device.explain(call.launch(), call.steps(), taken.schedule(), causes);
+            table.addCauses(call.kernel().name(), causes);
         }
         return results;
+    }
+
+    synchronized void overlap(Tunable device, CompiledKernel kernel, Footprint.Read read) {
+        Causes causes = causes(kernel);
+        causes.add(
+                read.place(),
+                "The call makes a copy, since this read of "
+                        + kernel.descriptor().arrays().get(read.array()).name()
+                        + " may meet cells that the call writes. Write into another grid, or within a region that holds none of the cells that are read.");
+        table(device).addCauses(kernel.descriptor().name(), causes);
     }
 
     void copy(Tunable device, Route route, long bytes, Runnable copy) {
@@ -75,6 +95,10 @@ final class Profiler {
         synchronized (this) {
             table(device).addCopy(route, bytes, nanos);
         }
+    }
+
+    private Causes causes(CompiledKernel kernel) {
+        return new Causes(facts.computeIfAbsent(kernel, Causes::factsOf));
     }
 
     private ProfileTable table(Tunable device) {

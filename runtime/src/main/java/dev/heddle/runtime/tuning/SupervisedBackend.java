@@ -6,7 +6,9 @@ import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.Footprint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,13 @@ final class SupervisedBackend implements Backend {
     @Override
     public void scanFrom(List<View> before, Launch launch) {
         device.scanFrom(before, launch);
+    }
+
+    @Override
+    public void noteOverlap(CompiledKernel kernel, Footprint.Read read) {
+        if (profiler != null) {
+            profiler.overlap(device, kernel, read);
+        }
     }
 
     private long[] launch(Invocation call) {

@@ -43,6 +43,14 @@ public interface Tunable extends Backend {
         return form(launch.kernel());
     }
 
+    /**
+     * Tells the profiler which slow paths the launch took that has just ended.
+     *
+     * @param steps 0 unless the call is {@code Steps}
+     * @param schedule the one that it took
+     */
+    void explain(Launch launch, int steps, String schedule, Causes causes);
+
     /** Whether kernels are bytecode, which runs slowly until the JIT compiler has seen enough of it. */
     boolean warmsUp();
 

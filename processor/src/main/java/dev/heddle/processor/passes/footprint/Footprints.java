@@ -7,13 +7,16 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.passes.analysis.Definitions;
+import dev.heddle.processor.passes.analysis.Lines;
 import dev.heddle.processor.passes.transform.Taps;
 import dev.heddle.runtime.format.Footprint;
 import dev.heddle.runtime.format.Footprint.Op;
 import dev.heddle.runtime.format.KernelDescriptor.Subscript;
+import dev.heddle.runtime.format.Place;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -40,14 +43,17 @@ public final class Footprints {
 
     public static Footprint of(KernelForms forms) {
         Footprint.Builder footprint = new Footprint.Builder();
+        Body body = forms.simplified();
+        Lines lines = Lines.in(body.statements());
+        Map<Tap, Optional<Place>> places = places(forms);
         for (Tap tap : forms.taps()) {
             footprint.add(new Footprint.Read(
                     tap.array().position(),
                     tap.subscripts().stream()
                             .map(subscript -> footprint.subscript(new Subscript(subscript.index(), subscript.offset())))
-                            .toList()));
+                            .toList(),
+                    places.getOrDefault(tap, Optional.empty())));
         }
-        Body body = forms.simplified();
         Definitions definitions = Definitions.in(body);
         Set<Tap> taps = Set.copyOf(forms.taps());
         Predicate<Stmt.Read> isComputed = read -> read.array() instanceof Array.Parameter
@@ -59,11 +65,26 @@ public final class Footprints {
             Subscripts.of(forms.general(), body).forEach((read, subscripts) -> {
                 if (isComputed.test(read)) {
                     List<Integer> terms = subscripts.stream().map(writer::term).toList();
-                    footprint.add(new Footprint.Read(((Array.Parameter) read.array()).position(), terms));
+                    footprint.add(new Footprint.Read(
+                            ((Array.Parameter) read.array()).position(),
+                            terms,
+                            lines.of(read).map(Stmt.Line::place)));
                 }
             });
         }
         return footprint.build();
+    }
+
+    private static Map<Tap, Optional<Place>> places(KernelForms forms) {
+        Body body = forms.general().body();
+        Lines lines = Lines.in(body.statements());
+        Definitions definitions = Definitions.in(body);
+        Map<Tap, Optional<Place>> places = new HashMap<>();
+        for (Stmt.Read read : Walk.all(Stmt.Read.class, body.statements())) {
+            Taps.of(read, definitions, forms.general().indices())
+                    .ifPresent(tap -> places.putIfAbsent(tap, lines.of(read).map(Stmt.Line::place)));
+        }
+        return places;
     }
 
     private int term(Symbol symbol) {

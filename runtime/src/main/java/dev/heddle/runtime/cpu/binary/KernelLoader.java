@@ -43,13 +43,13 @@ final class KernelLoader {
     private static NativeCode find(CompiledKernel kernel, CodeChoice choice) {
         CpuModule module = kernel.descriptor().cpu();
         if (choice == CodeChoice.JVM) {
-            return new NativeCode.Absent(CodeChoice.PROPERTY + " is jvm");
+            return new NativeCode.Absent(CodeChoice.PROPERTY + " is jvm", "");
         }
         if (module.entries().isEmpty()) {
             if (module.declined().equals(CpuModule.OF_FIRST_FORMAT.declined())) {
-                advise(kernel, module.declined(), "Rebuild it with this version of Heddle.");
+                return advised(kernel, module.declined(), "Rebuild it with this version of Heddle.");
             }
-            return new NativeCode.Absent(module.declined());
+            return new NativeCode.Absent(module.declined(), "");
         }
         try {
             return load(kernel, choice);
@@ -60,8 +60,7 @@ final class KernelLoader {
                                 + e.remedy())
                         .strip());
             }
-            advise(kernel, e.reason(), e.remedy());
-            return new NativeCode.Absent(e.reason());
+            return advised(kernel, e.reason(), e.remedy());
         }
     }
 
@@ -112,7 +111,7 @@ final class KernelLoader {
         return usable;
     }
 
-    private static void advise(CompiledKernel kernel, String reason, String remedy) {
+    private static NativeCode advised(CompiledKernel kernel, String reason, String remedy) {
         if (!ADVISED.getAndSet(true)) {
             System.getLogger(KernelLoader.class.getPackageName())
                     .log(
@@ -121,5 +120,6 @@ final class KernelLoader {
                                             + ". " + remedy)
                                     .strip());
         }
+        return new NativeCode.Absent(reason, remedy);
     }
 }

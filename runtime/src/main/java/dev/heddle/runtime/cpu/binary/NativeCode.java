@@ -51,8 +51,8 @@ public sealed interface NativeCode {
         }
     }
 
-    /** The reason is a clause that can follow "since". */
-    record Absent(String reason) implements NativeCode {
+    /** The reason is a clause that can follow "since", and the remedy a sentence or nothing. */
+    record Absent(String reason, String remedy) implements NativeCode {
         @Override
         public String form() {
             return "JVM, since " + reason;
