@@ -18,7 +18,17 @@ import java.util.stream.Stream;
 /** Compares one generated kernel on devices with its method. */
 final class Trial {
     static final List<String> GPU_SCHEDULES = List.of(
-            "general", "strided", "direct", "shuffle", "stream", "vector-scatter", "bricks", "temporal", "resident");
+            "general",
+            "strided",
+            "direct",
+            "shuffle",
+            "stream",
+            "vector-scatter",
+            "short-rows",
+            "tiled",
+            "bricks",
+            "temporal",
+            "resident");
 
     private static final Pattern PLACE = Pattern.compile(" in kernel (\\w+)\\.k \\(\\1\\.java:(\\d+)\\)");
     private static final String SCHEDULE = "heddle.schedule";

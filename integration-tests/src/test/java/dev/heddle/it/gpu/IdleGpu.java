@@ -16,18 +16,22 @@ import dev.heddle.runtime.format.Format;
 import dev.heddle.runtime.gpu.GpuProvider;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.List;
 
 /** A driver with an H100's limits that only counts launches, so that plans for grids of any size can be looked at. */
-final class IdleGpu implements Driver, Context, EntryPoint {
+final class IdleGpu implements Driver, Context, EntryPoint, Staging {
     private static final long MEMORY = 80L << 30;
     private static final DeviceProperties.Limits LIMITS = new DeviceProperties.Limits(
             1024, new Dim3(1024, 1024, 64), Dim3.of(Integer.MAX_VALUE), Long.MAX_VALUE, 48 << 10, 4096, MEMORY);
 
     int launches;
     int allocations;
+
+    /** Of the first launch. */
+    int firstBlocks;
 
     private DeviceProperties properties = describe(true);
 
@@ -92,6 +96,17 @@ final class IdleGpu implements Driver, Context, EntryPoint {
 
     @Override
     public Staging staging(int bytes) {
+        return this;
+    }
+
+    @Override
+    public void upload(Buffer target, long offset, int bytes) {}
+
+    @Override
+    public void download(Buffer source, long offset, int bytes) {}
+
+    @Override
+    public ByteBuffer await() {
         throw new UnsupportedOperationException("Nothing is computed, so nothing can be read");
     }
 
@@ -113,7 +128,7 @@ final class IdleGpu implements Driver, Context, EntryPoint {
 
     @Override
     public void launch(Dim3 blocks, Dim3 threads, Arguments arguments) {
-        launches++;
+        firstBlocks = launches++ == 0 ? blocks.x() : firstBlocks;
     }
 
     @Override

@@ -11,12 +11,15 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -62,6 +65,48 @@ class ScheduleChoiceTest {
 
     @ParameterizedTest
     @CsvSource({
+        "looped, 768 768, tiled",
+        "looped, 64 64, tiled",
+        "looped, 1000000 1, general",
+        "folded, 768 768 768, tiled",
+        "folded, 4096 1 4096, tree",
+        "pull, 4096, tiled"
+    })
+    void operandsAreSharedUnlessTheOutputIsTooThinForTiles(String kernel, String shape, String expected)
+            throws IOException {
+        Launch launch = launch(Products.class, kernel, shape);
+        assertThat(Forcing.used("", () -> backend.run(launch))).contains(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1080 1920 3, short-rows", "1080 1920 4, short-rows", "1080 1920 20, general", "1080 1920 64, stream"})
+    void fewChannelsAreTakenAsLines(String shape, String expected) throws IOException {
+        Launch launch = launch(Pixels.class, "blur", shape);
+        assertThat(Forcing.used("", () -> backend.run(launch))).containsExactly(expected);
+    }
+
+    /** The device has 132 multiprocessors. */
+    @ParameterizedTest
+    @CsvSource({
+        "flight, 100, 100",
+        "flight, 4096, 128",
+        "flight, 16384, 512",
+        "flights, 4096 1, 128",
+        "flights, 16384 2, 1024"
+    })
+    void fewCostlyElementsSpreadOverTheDevice(String kernel, String shape, int blocks) throws IOException {
+        backend.run(launch(Pixels.class, kernel, shape));
+        assertThat(gpu.firstBlocks).isEqualTo(blocks);
+    }
+
+    @Test
+    void aLongFoldIntoOneTileSpreadsOverTheDevice() throws IOException {
+        backend.run(launch(Products.class, "folded", "64 64 1000000"));
+        assertThat(gpu.firstBlocks).isBetween(132, 264);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
         "plate, 16 16, 1",
         "plate, 256 256, 125",
         "plate, 1024 1024, 125",
@@ -101,6 +146,10 @@ class ScheduleChoiceTest {
         });
     }
 
+    private View grid(ElementType type, int[] shape) {
+        return View.dense(backend.allocate(type, shape, false), shape);
+    }
+
     private static long garbage(Runnable call) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
@@ -108,18 +157,26 @@ class ScheduleChoiceTest {
         return threads.getCurrentThreadAllocatedBytes() - before;
     }
 
-    /** Into the states, or into a new grid if there are none. */
     private Launch launch(String name, String extents) throws IOException {
+        return launch(Steppers.class, name, extents);
+    }
+
+    /** Into the states, or into a new grid if there are none. Each array has the first extents of the index space. */
+    private Launch launch(Class<?> owner, String name, String extents) throws IOException {
         int[] shape = Stream.of(extents.split(" ")).mapToInt(Integer::parseInt).toArray();
-        CompiledKernel kernel = IdleGpu.kernel(Steppers.class, name);
+        CompiledKernel kernel = IdleGpu.kernel(owner, name);
         KernelDescriptor descriptor = kernel.descriptor();
         List<View> arrays = descriptor.arrays().stream()
-                .map(array -> View.dense(backend.allocate(array.type(), shape, false), shape))
+                .map(array -> grid(array.type(), Arrays.copyOf(shape, array.rank())))
                 .toList();
         List<View> outputs = descriptor.results().stream()
                 .map(result -> result.state().isPresent()
                         ? arrays.get(result.state().getAsInt())
-                        : View.dense(backend.allocate(result.type(), shape, false), shape))
+                        : grid(
+                                result.type(),
+                                Arrays.stream(descriptor.keptIndices())
+                                        .map(axis -> shape[axis])
+                                        .toArray()))
                 .toList();
         int[] lower = descriptor.indices().stream()
                 .mapToInt(KernelDescriptor.Index::margin)

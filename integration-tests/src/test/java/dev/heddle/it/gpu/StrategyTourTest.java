@@ -42,6 +42,23 @@ public class StrategyTourTest {
                         .toArray(),
                 "vector-scatter");
 
+        byte[][][] image = inputs.bytes(17, 87, 3);
+        visit(gpu, on -> PixelsKernels.on(on).blur(on.copyOf(image)).toArray(), "short-rows");
+        float[][] tall = inputs.floats(65, 37);
+        float[][] narrow = inputs.floats(37, 3);
+        visit(
+                gpu,
+                on -> ProductsKernels.on(on)
+                        .looped(on.copyOf(tall), on.copyOf(narrow))
+                        .toArray(),
+                "tiled");
+        visit(
+                gpu,
+                on -> ProductsKernels.on(on)
+                        .folded(on.copyOf(tall), on.copyOf(narrow))
+                        .toArray(),
+                "tiled");
+
         float[][][] line = inputs.floats(1, 1, 4100);
         float[][][] rows = inputs.floats(3, 5, 7);
         visit(gpu, on -> kernels(on).total(on.copyOf(line)), "large-segments");

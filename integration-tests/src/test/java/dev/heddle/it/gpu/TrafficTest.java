@@ -129,6 +129,74 @@ class TrafficTest {
         assertThat(sum(traffic, launch -> launch.writes().bytes())).isEqualTo(5 * 32 * 64 * Double.BYTES);
     }
 
+    @Test
+    void aMatrixProductReadsAtMostASixteenthOfTheNaiveKernelsBytes() {
+        int side = FULL_SIZE ? 768 : 128;
+        double naive = 2.0 * side * side * side * Float.BYTES;
+        Grid<float[][]> a = device.zeros(float[][].class, side, side);
+        ProductsKernels products = ProductsKernels.on(device);
+        for (Grid<float[][]> operand : List.of(a, a.transpose())) {
+            for (Runnable call : List.<Runnable>of(
+                    () -> products.looped(operand, operand), () -> products.folded(operand, operand))) {
+                List<Traffic> traffic = count("", call);
+                double read = SECTOR * sum(traffic, launch -> launch.reads().sectors());
+                System.out.printf(
+                        Locale.ROOT,
+                        "%s reads 1/%.1f of the naive bytes%n",
+                        traffic.get(0).function(),
+                        naive / read);
+                assertThat(read).isBetween(naive / side, naive / 16);
+            }
+        }
+    }
+
+    @Test
+    void bodiesAreReadOnceForABlock() {
+        Grid<double[]> x = device.zeros(double[].class, 512);
+        List<Traffic> traffic = count("", () -> ProductsKernels.on(device).pull(x, x));
+        assertThat(sum(traffic, launch -> launch.reads().bytes())).isLessThan(2.0 * 512 * 512 * Double.BYTES / 64);
+    }
+
+    @Test
+    void anInterleavedBlurTouchesAboutAsManySectorsAsAFlatOne() {
+        int rows = FULL_SIZE ? 1080 : 48;
+        Grid<byte[][][]> image = device.zeros(byte[][][].class, rows, 1920, Pixels.COLOURS);
+        Grid<byte[][]> bytes = image.reshape(byte[][].class, rows, 1920 * Pixels.COLOURS);
+        List<Traffic> interleaved = count("", () -> PixelsKernels.on(device).blur(image));
+        List<Traffic> flat = count("", () -> PixelsKernels.on(device).flatBlur(bytes));
+        System.out.printf(
+                Locale.ROOT, "A blur touches %.0f sectors, and a flat one %.0f%n", sectors(interleaved), sectors(flat));
+        assertThat(sectors(interleaved)).isBetween(2.0 * image.size() / SECTOR, 1.2 * sectors(flat));
+        assertThat(sum(interleaved, launch -> launch.writes().bytes())
+                        / sum(interleaved, launch -> launch.writes().requests()))
+                .as("lanes that store in a warp")
+                .isGreaterThanOrEqualTo(32);
+    }
+
+    @Test
+    void aThinSlabFillsItsBlocks() {
+        for (int width : new int[] {3, 10, 33}) {
+            Grid<float[][]> u = device.zeros(float[][].class, 4096, 40).slice(1, 1, 1 + width);
+            Traffic launch = count("general", () -> kernels.drift(u, u, 0)).get(0);
+            assertThat((double) u.size() / launch.blocks() / launch.threads()).isGreaterThan(0.89);
+        }
+    }
+
+    @Test
+    void aWarpFollowsTheMemoryOfTransposedViews() {
+        Grid<float[][]> u = device.zeros(float[][].class, 256, 256);
+        Grid<float[][]> out = device.zeros(float[][].class, 256, 256);
+        List<Traffic> plain = count("general", () -> kernels.driftInto(out, u, u, 0));
+        List<Traffic> transposed = count("", () -> kernels.driftInto(out.transpose(), u.transpose(), u.transpose(), 0));
+        assertThat(sum(transposed, launch -> SECTOR * launch.writes().sectors()))
+                .isEqualTo(BYTES);
+        assertThat(sectors(transposed)).isLessThan(1.2 * sectors(plain));
+    }
+
+    private static double sectors(List<Traffic> traffic) {
+        return sum(traffic, launch -> launch.reads().sectors() + launch.writes().sectors());
+    }
+
     /** In whole sectors, with no help from any cache. */
     private static double movedPerUpdate(List<Traffic> traffic, Grid<?> grid, int steps) {
         double updates = (double) steps * grid.size();

@@ -2,8 +2,11 @@ package dev.heddle.it.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Inputs;
+import dev.heddle.it.support.Primitive;
+import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.it.support.TunedDevice;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Region;
@@ -44,6 +47,7 @@ class TunedSizesTest {
             StringBuilder text = new StringBuilder("format=1\n");
             STEPPERS.forEach(kernel -> text.append(entry(Steppers.class, kernel, random)));
             PROBES.forEach(kernel -> text.append(entry(Probes.class, kernel, random)));
+            text.append(entry(Products.class, "folded", random));
             Path file = Files.writeString(directory.resolve("tuning.txt"), text);
             try {
                 log.addAll(TunedDevice.run(gpu.name().split(" ", 2)[0], this::runAll, "tuning=" + file));
@@ -73,6 +77,29 @@ class TunedSizesTest {
                     "format=1\nkernel=" + Probes.class.getName() + "/ranks-0\nsegment=" + segment);
             List<String> refusals = TunedDevice.run(gpu.name().split(" ", 2)[0], scan, "tuning=" + file);
             assertThat(refusals).hasSize(segment > 256 ? 1 : 0);
+        }
+    }
+
+    @OnEveryGpu
+    void oneBlockMayFoldEveryTileOfAProductInRunsOfAnyLength(Device gpu) throws IOException {
+        float[][] a = inputs.floats(65, 523);
+        float[][] b = inputs.floats(523, 2);
+        Object expected = Cells.filled(
+                Primitive.FLOAT,
+                new int[] {65, 2},
+                at -> PromisedOrder.fold(0, 523, k -> Products.folded(a, b, at[0], at[1], k), Float::sum));
+        Consumer<Device> product = tuned -> assertThat(Forcing.used(
+                        "",
+                        () -> Cells.assertHolds(
+                                ProductsKernels.on(tuned).folded(tuned.copyOf(a), tuned.copyOf(b)), expected)))
+                .contains("tiled");
+        for (int segment : new int[] {32, 1024}) {
+            Path file = Files.writeString(
+                    directory.resolve("tuning.txt"),
+                    "format=1\nkernel=" + Products.class.getName() + "/folded-0\nschedule=tiled\nblocks=1\nsegment="
+                            + segment);
+            assertThat(TunedDevice.run(gpu.name().split(" ", 2)[0], product, "tuning=" + file))
+                    .isEmpty();
         }
     }
 
@@ -111,6 +138,13 @@ class TunedSizesTest {
                 "atomic");
         int[][] table = inputs.ints(67, 133);
         check(gpu, on -> ProbesKernels.on(on).before(on.copyOf(table)).shift().toArray(), "two-pass", "look-back");
+        float[][] right = inputs.floats(300, 67);
+        check(
+                gpu,
+                on -> ProductsKernels.on(on)
+                        .folded(on.copyOf(columns), on.copyOf(right))
+                        .toArray(),
+                "tiled");
         int[] bins = inputs.ints(20_001, -1, 40);
         check(gpu, on -> ProbesKernels.on(on).count(37, on.copyOf(bins)).toArray(), "shared-bins", "global-bins");
     }

@@ -141,6 +141,17 @@ final class Schedules {
                         block + ", with up to " + entry.size(Size.SHARED_BINS) + " bins in shared memory.");
                 add(GPU, "global-bins", true, block + ", which update device memory.");
             }
+            case TILED ->
+                add(
+                        GPU,
+                        "tiled",
+                        true,
+                        block
+                                + entry.slot().stream()
+                                        .filter(extent -> extent > 1)
+                                        .map(String::valueOf)
+                                        .collect(Collectors.joining(
+                                                " × ", ", which share operands on a tile of ", " elements.")));
             case SCATTER -> add(GPU, "direct", true, block + ".");
             default -> add(GPU, label(entry.schedule()), true, block + stencilSizes(entry) + ".");
         }

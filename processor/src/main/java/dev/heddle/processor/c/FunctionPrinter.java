@@ -50,8 +50,8 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
         open(dialect.entry(entry) + entry.name() + "(" + parameters + ")");
         for (Ambient used : Ambient.usedBy(new Body(entry.statements(), List.of()))) {
             if (used instanceof Memory memory && memory.isShared()) {
-                line(dialect.sharedArray() + Types.name(memory.type()) + " " + name(memory) + "[" + memory.size()
-                        + "];");
+                line(dialect.sharedArray() + Types.name(memory.type()) + " " + name(memory) + "[" + memory.size() + "]"
+                        + (memory.isSharedAligned() ? " __attribute__((aligned(16)));" : ";"));
             }
         }
         entry.statements().forEach(this::statement);

@@ -4,8 +4,10 @@ import dev.heddle.processor.gpu.fold.HistogramSchedule;
 import dev.heddle.processor.gpu.fold.ReduceSchedule;
 import dev.heddle.processor.gpu.fold.ScanSchedule;
 import dev.heddle.processor.gpu.fold.ScatterSchedule;
+import dev.heddle.processor.gpu.reuse.TiledSchedule;
 import dev.heddle.processor.gpu.stencil.GeneralStencil;
 import dev.heddle.processor.gpu.stencil.PatchStencil;
+import dev.heddle.processor.gpu.stencil.ShortRowStencil;
 import dev.heddle.processor.gpu.stencil.StreamStencil;
 import dev.heddle.processor.gpu.steps.BrickStencil;
 import dev.heddle.processor.gpu.steps.ResidentStencil;
@@ -108,7 +110,11 @@ public record GpuProgram(
     private static Map<Schedule, Offer> offers(KernelCode kernel, Stepping stepping) {
         Gathering gathering = kernel.forms().general().gathering();
         if (gathering instanceof Gathering.Reduce reduce) {
-            return Map.of(Schedule.REDUCE, ReduceSchedule.build(kernel, reduce));
+            return new EnumMap<>(Map.of(
+                    Schedule.REDUCE,
+                    ReduceSchedule.build(kernel, reduce),
+                    Schedule.TILED,
+                    TiledSchedule.ofReduction(kernel, reduce)));
         } else if (gathering instanceof Gathering.Scan scan) {
             return Map.of(Schedule.SCAN, ScanSchedule.build(kernel, scan));
         } else if (gathering instanceof Gathering.Histogram histogram) {
@@ -126,6 +132,8 @@ public record GpuProgram(
         offers.put(Schedule.SHUFFLE, PatchStencil.shuffle(kernel));
         offers.put(Schedule.STREAM, StreamStencil.stream(kernel));
         offers.put(Schedule.VECTOR_SCATTER, StreamStencil.scatter(kernel));
+        offers.put(Schedule.SHORT_ROWS, ShortRowStencil.build(kernel));
+        offers.put(Schedule.TILED, TiledSchedule.ofStencil(kernel));
         offers.put(Schedule.BRICKS, Offer.orDeclined(step.map(body -> BrickStencil.build(kernel, body)), noSteps));
         offers.put(Schedule.TEMPORAL, Offer.orDeclined(step.map(body -> TemporalStencil.build(kernel, body)), noSteps));
         offers.put(Schedule.RESIDENT, Offer.orDeclined(step.map(body -> ResidentStencil.build(kernel, body)), noSteps));

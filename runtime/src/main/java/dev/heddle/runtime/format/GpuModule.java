@@ -21,6 +21,9 @@ public record GpuModule(
     /** The cells of a brick along each axis. */
     public static final int BRICK_SIDE = 8;
 
+    /** The longest last axis that {@link Schedule#SHORT_ROWS} has room for. */
+    public static final int MAX_CHANNELS = 16;
+
     /** What an H100 issues, at two thirds of its peak, in the time that it moves one byte of device memory. */
     private static final int INSTRUCTIONS_PER_BYTE = 8;
 
@@ -53,6 +56,8 @@ public record GpuModule(
         SHUFFLE,
         STREAM,
         VECTOR_SCATTER,
+        SHORT_ROWS,
+        TILED,
         BRICKS,
         TEMPORAL,
         RESIDENT,
@@ -88,9 +93,9 @@ public record GpuModule(
         LEVELS,
         /** The planes by which a time level trails the one before it, or the results trail the loads. */
         LAG,
-        /** The loads for each vector of elements. */
+        /** The loads for each vector of elements, or the reads of a turn that a tile shares. */
         LOADS,
-        /** An estimate of the instructions for one step of one cell. */
+        /** An estimate of the instructions for one step of one cell, or for one turn of a tiled loop. */
         INSTRUCTIONS
     }
 
@@ -110,7 +115,7 @@ public record GpuModule(
      * A function that the host launches.
      *
      * @param slot the elements along each axis that one slot of a tile stands for when it is read as a patch; empty if
-     *     the function reads no patches
+     *     the function reads no patches. For {@link Schedule#TILED}, those of a whole tile.
      * @param arguments its parameters, in order
      */
     public record Entry(

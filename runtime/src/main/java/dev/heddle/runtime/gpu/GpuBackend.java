@@ -11,7 +11,6 @@ import dev.heddle.runtime.format.SlowPath;
 import dev.heddle.runtime.gpu.fold.PlacementPlan;
 import dev.heddle.runtime.gpu.fold.ReducePlan;
 import dev.heddle.runtime.gpu.fold.ScanPlan;
-import dev.heddle.runtime.gpu.launch.Estimates;
 import dev.heddle.runtime.gpu.launch.Launcher;
 import dev.heddle.runtime.gpu.launch.LoadedKernel;
 import dev.heddle.runtime.gpu.launch.Profile;
@@ -145,8 +144,7 @@ final class GpuBackend implements Tunable {
     @Override
     public void steps(Launch launch, int steps) {
         try (Temporaries temporaries = new Temporaries(memory)) {
-            new Steps(launcher, copies, temporaries, launch, steps)
-                    .run(new Estimates(context.properties().multiprocessors(), profile, Tunable.elementType(launch)));
+            new Steps(launcher, copies, temporaries, launch, steps).run();
         }
     }
 

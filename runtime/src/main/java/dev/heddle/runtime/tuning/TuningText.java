@@ -19,7 +19,8 @@ final class TuningText {
             "# Heddle's tuning file. Edit it freely; delete an entry to have it tuned again.", "format=" + VERSION);
 
     private static final List<String> SCHEDULES = List.of(("default direct temporal interleaved general strided shuffle"
-                    + " stream vector-scatter bricks resident tree atomic look-back two-pass shared-bins global-bins")
+                    + " stream vector-scatter short-rows tiled bricks resident tree atomic look-back two-pass"
+                    + " shared-bins global-bins")
             .split(" ", -1));
 
     private static final List<String> NAMES = Stream.concat(

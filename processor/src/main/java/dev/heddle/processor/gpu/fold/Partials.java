@@ -13,29 +13,35 @@ import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
 import dev.heddle.runtime.format.Argument.Kind;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Dense grids of partial results that one launch leaves for the next. */
-final class Partials {
+public final class Partials {
     private final Builder code;
     private final Parameters parameters;
 
-    Partials(Builder code, Parameters parameters) {
+    public Partials(Builder code, Parameters parameters) {
         this.code = code;
         this.parameters = parameters;
     }
 
     /** The cell with the value that stands in place of an element. */
     Expr ofElement(List<Expr> offsets) {
-        return code.let("partial", plus(parameters.get(Kind.PARTIALS_READ), flat(offsets, Kind.EXTENT)));
+        return code.let("partial", plus(parameters.get(Kind.PARTIALS_READ), flat(offsets, axis -> Kind.EXTENT)));
     }
 
     /** The cell with a segment's total. */
     Expr ofSegment(List<Expr> coordinates) {
-        return code.let("partial", plus(parameters.get(Kind.PARTIALS_WRITTEN), flat(coordinates, Kind.SEGMENTS)));
+        return ofSegment(coordinates, axis -> Kind.SEGMENTS);
     }
 
-    List<Expr> load(Expr cell) {
+    /** The same, given the argument that counts the segments along each axis. */
+    public Expr ofSegment(List<Expr> coordinates, IntFunction<Kind> counts) {
+        return code.let("partial", plus(parameters.get(Kind.PARTIALS_WRITTEN), flat(coordinates, counts)));
+    }
+
+    public List<Expr> load(Expr cell) {
         List<Type> types = parameters.outputTypes();
         return IntStream.range(0, types.size())
                 .mapToObj(i -> Words.fromWord(
@@ -44,7 +50,7 @@ final class Partials {
                 .toList();
     }
 
-    void store(Expr cell, List<Expr> components) {
+    public void store(Expr cell, List<Expr> components) {
         for (int i = 0; i < components.size(); i++) {
             storeCell(code, parameters.buffer(Kind.PARTIALS), index(i, cell), Words.toWord(components.get(i)));
         }
@@ -56,10 +62,10 @@ final class Partials {
         return plus(start, times(cell, Words.count(List.of(types.get(component)))));
     }
 
-    private Expr flat(List<Expr> coordinates, Kind extents) {
+    private Expr flat(List<Expr> coordinates, IntFunction<Kind> extents) {
         Expr flat = wide(coordinates.get(0));
         for (int axis = 1; axis < coordinates.size(); axis++) {
-            flat = plus(times(flat, wide(parameters.get(extents, axis))), wide(coordinates.get(axis)));
+            flat = plus(times(flat, wide(parameters.get(extents.apply(axis), axis))), wide(coordinates.get(axis)));
         }
         return flat;
     }

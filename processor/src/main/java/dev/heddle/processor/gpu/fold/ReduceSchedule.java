@@ -37,6 +37,7 @@ public final class ReduceSchedule {
     private final Parameters parameters;
     private final List<Integer> along;
     private final boolean anyOrder;
+    private final boolean sparse;
     private final Accumulator accumulator;
     private final TileShape shape;
     private final TileReader reader;
@@ -48,13 +49,14 @@ public final class ReduceSchedule {
         this.parameters = kernel.parameters();
         this.along = reduce.along();
         this.anyOrder = kernel.forms().general().combinesInAnyOrder();
+        this.sparse = TileShape.mayBeSparse(kernel);
         this.accumulator = new Accumulator(kernel, operator);
         this.shape = TileShape.of(
                 kernel,
                 along.get(along.size() - 1),
                 new TileShape.Demands(accumulator.types(), PatchBudget.cost(operator.body())));
         this.reader = new TileReader(code, kernel, shape);
-        this.tree = new TileTree(code, parameters, accumulator, shape);
+        this.tree = new TileTree(code, kernel, accumulator, shape);
         this.partials = new Partials(code, parameters);
     }
 
@@ -64,7 +66,7 @@ public final class ReduceSchedule {
 
     private Scheduled build() {
         Tile first = new Tile(code, parameters, parameters.block(), along);
-        if (anyOrder) {
+        if (anyOrder || sparse) {
             forBlock(
                     code,
                     "slot",
@@ -72,6 +74,8 @@ public final class ReduceSchedule {
                     shape.threads(),
                     slot -> tree.slots().put(slot, accumulator.absent()));
             barrier(code);
+        }
+        if (anyOrder) {
             Tile.forEach(code, parameters, along, this::read);
         } else {
             read(first);

@@ -82,7 +82,7 @@ public final class ScanSchedule {
                 scan.along(),
                 new TileShape.Demands(accumulator.types(), scan.operator().types(), cost, SLOTS));
         this.reader = new TileReader(code, kernel, shape);
-        this.tree = new TileTree(code, parameters, accumulator, shape);
+        this.tree = new TileTree(code, kernel, accumulator, shape);
         this.slots = tree.slots();
         // An axis longer than a tile has segments of at least one thread's slots.
         this.carries = new SharedValues(code, "carries", accumulator.types(), shape.threads());

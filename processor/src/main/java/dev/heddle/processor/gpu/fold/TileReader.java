@@ -16,7 +16,6 @@ import dev.heddle.processor.gpu.tile.Patch;
 import dev.heddle.processor.gpu.tile.PatchTaps;
 import dev.heddle.processor.gpu.tile.Tile;
 import dev.heddle.processor.ir.Builder;
-import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.lowering.KernelCode;
@@ -122,7 +121,7 @@ final class TileReader {
         forBlock(
                 code,
                 "slot",
-                Const.of(shape.tileSlots()),
+                shape.usedSlots(kernel),
                 shape.threads(),
                 slot -> visitor.accept(slot, tile.offsets(code, slot)));
     }

@@ -5,12 +5,16 @@ import dev.heddle.processor.gpu.thread.SharedValues;
 import dev.heddle.processor.gpu.thread.Vectors;
 import dev.heddle.processor.gpu.tile.PatchBudget;
 import dev.heddle.processor.gpu.tile.Tile;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Words;
+import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import java.util.HashMap;
@@ -92,6 +96,17 @@ record TileShape(int rank, int threads, int slots, int axis, int run, int vector
 
     int tileSlots() {
         return threads * slots;
+    }
+
+    /** Whether the host may leave a tile's last slots empty, to spread few costly elements over more blocks. */
+    static boolean mayBeSparse(KernelCode kernel) {
+        return !(kernel.forms().general().gathering() instanceof Gathering.Scan)
+                && !PatchBudget.allowsCode(kernel.forms(), 1, 0);
+    }
+
+    /** The slots that are not left empty. */
+    Expr usedSlots(KernelCode kernel) {
+        return mayBeSparse(kernel) ? kernel.parameters().get(Kind.ACTIVE) : Const.of(tileSlots());
     }
 
     int patches() {

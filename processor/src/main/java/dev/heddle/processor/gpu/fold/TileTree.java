@@ -28,6 +28,7 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.LoopStmt;
+import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
 import dev.heddle.runtime.format.Argument.Kind;
@@ -57,11 +58,13 @@ final class TileTree {
     private final Accumulator accumulator;
     private final TileShape shape;
     private final SharedValues slots;
+    private final Expr usedSlots;
     private final Expr depth;
 
-    TileTree(Builder code, Parameters parameters, Accumulator accumulator, TileShape shape) {
+    TileTree(Builder code, KernelCode kernel, Accumulator accumulator, TileShape shape) {
         this.code = code;
-        this.parameters = parameters;
+        this.parameters = kernel.parameters();
+        this.usedSlots = shape.usedSlots(kernel);
         this.accumulator = accumulator;
         this.shape = shape;
         this.slots = new SharedValues(code, "slots", accumulator.types(), shape.tileSlots());
@@ -91,7 +94,7 @@ final class TileTree {
         }
         barrier(code);
         int done = levels;
-        forBlock(code, "segment", shiftedDown(Const.of(shape.tileSlots()), depth), shape.threads(), number -> {
+        forBlock(code, "segment", shiftedDown(usedSlots, depth), shape.threads(), number -> {
             Expr start = code.let("start", shiftedUp(number, depth));
             Expr end = code.let("end", plus(start, shiftedUp(ONE, depth)));
             List<Expr> coordinates = tile.segment(code, start);

@@ -1,17 +1,16 @@
 package dev.heddle.processor.gpu.stencil;
 
-import static dev.heddle.processor.lowering.Loops.THREAD;
-
 import dev.heddle.processor.gpu.thread.Scheduled;
 import dev.heddle.processor.gpu.tile.PatchBudget;
+import dev.heddle.processor.gpu.tile.ThreadBox;
 import dev.heddle.processor.gpu.tile.Tile;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Parameters;
-import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -22,8 +21,7 @@ public final class GeneralStencil {
     public static Scheduled build(KernelCode kernel) {
         Builder code = new Builder();
         Parameters parameters = kernel.parameters();
-        List<Expr> offsets = new Tile(code, parameters, parameters.block(), List.of()).offsets(code, THREAD);
-        code.when(parameters.allBelow(offsets, Kind.EXTENT), () -> {
+        ThreadBox.ifPresent(code, parameters, Collections.nCopies(kernel.rank(), 1), offsets -> {
             List<Expr> indices = parameters.indices(offsets);
             parameters.storeOutputs(code, indices, kernel.general(code, indices));
         });

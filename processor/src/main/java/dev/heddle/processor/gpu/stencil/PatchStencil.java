@@ -13,6 +13,7 @@ import dev.heddle.processor.gpu.tile.Patch;
 import dev.heddle.processor.gpu.tile.PatchBudget;
 import dev.heddle.processor.gpu.tile.PatchStores;
 import dev.heddle.processor.gpu.tile.PatchTaps;
+import dev.heddle.processor.gpu.tile.ThreadBox;
 import dev.heddle.processor.gpu.tile.Tile;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Builder;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -149,13 +151,11 @@ public final class PatchStencil {
     }
 
     private Scheduled build(Schedule schedule) {
-        Tile tile = new Tile(code, parameters, parameters.block(), List.of());
-        List<Expr> first = tile.offsets(code, THREAD, size);
         boolean shuffles = schedule == Schedule.SHUFFLE;
-        if (shuffles) {
-            compute(tile, first, tile.offsets(code, ZERO, size), schedule);
+        if (shuffles || kernel.rank() == 1) {
+            inPowersOfTwo(schedule);
         } else {
-            code.when(parameters.allBelow(first, Kind.EXTENT), () -> compute(tile, first, first, schedule));
+            ThreadBox.ifPresent(code, parameters, size, offsets -> compute(slot -> offsets, offsets, schedule));
         }
         Map<Size, Integer> sizes = Map.of(
                 Size.THREADS,
@@ -171,19 +171,32 @@ public final class PatchStencil {
         return new Scheduled(schedule, sizes, size, code.statements());
     }
 
+    /** Lanes find their neighbours by the bits of their numbers, and so does a thread its further patches. */
+    private void inPowersOfTwo(Schedule schedule) {
+        Tile tile = new Tile(code, parameters, parameters.block(), List.of());
+        List<Expr> first = tile.offsets(code, THREAD, size);
+        Function<Expr, List<Expr>> places = slot -> slot.equals(THREAD) ? first : tile.offsets(code, slot, size);
+        if (schedule == Schedule.SHUFFLE) {
+            compute(places, tile.offsets(code, ZERO, size), schedule);
+        } else {
+            code.when(parameters.allBelow(first, Kind.EXTENT), () -> compute(places, first, schedule));
+        }
+    }
+
     /**
      * Every load comes before the first store, since an output may be an array that is read at the element's cell.
      *
+     * @param places gives the offsets of a slot
      * @param fallback where a patch beyond the index space loads
      */
-    private void compute(Tile tile, List<Expr> first, List<Expr> fallback, Schedule schedule) {
+    private void compute(Function<Expr, List<Expr>> places, List<Expr> fallback, Schedule schedule) {
         Const aligned = Const.of(schedule != Schedule.STRIDED);
         Expr skipped = aligned.asBoolean() ? parameters.get(Kind.SKIPPED) : ZERO;
         List<Patch> own = new ArrayList<>();
         List<PatchTaps> loaded = new ArrayList<>();
         for (int i = 0; i < patches; i++) {
             Expr slot = plus(THREAD, i * Tile.THREADS);
-            List<Expr> offsets = i == 0 ? first : tile.offsets(code, slot, size);
+            List<Expr> offsets = places.apply(slot);
             own.add(Patch.at(code, parameters, offsets, fallback, size, i == 0 ? skipped : ZERO));
             loaded.add(new PatchTaps(code, kernel, own.get(i)));
             if (schedule == Schedule.SHUFFLE) {

@@ -165,6 +165,11 @@ public final class PatchTaps {
         return shifted;
     }
 
+    /** Takes the stored cell of a further tap from elsewhere, and applies a {@code CONSTANT} edge to it. */
+    public void provide(Tap tap, Expr cell) {
+        values.put(tap, filled(tap, cell));
+    }
+
     public Expr value(Tap tap) {
         return Objects.requireNonNull(values.get(tap));
     }

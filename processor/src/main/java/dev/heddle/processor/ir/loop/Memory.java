@@ -17,24 +17,35 @@ public final class Memory implements Ambient {
     private final Type type;
     private final Space space;
     private final int size;
+    private final boolean aligned;
 
-    private Memory(String name, Type type, Space space, int size) {
+    private Memory(String name, Type type, Space space, int size, boolean aligned) {
         this.name = name;
         this.type = type == Type.BOOLEAN ? Type.BYTE : type;
         this.space = space;
         this.size = size;
+        this.aligned = aligned;
     }
 
     public static Memory input(String name, Type type) {
-        return new Memory(name, type, Space.INPUT, 0);
+        return new Memory(name, type, Space.INPUT, 0, false);
     }
 
     public static Memory global(String name, Type type) {
-        return new Memory(name, type, Space.GLOBAL, 0);
+        return new Memory(name, type, Space.GLOBAL, 0, false);
     }
 
     public static Memory shared(String name, Type type, int size) {
-        return new Memory(name, type, Space.SHARED, size);
+        return new Memory(name, type, Space.SHARED, size, false);
+    }
+
+    /** Shared memory that starts on a boundary of 16 bytes, so that several cells may be moved at once. */
+    public static Memory sharedAligned(String name, Type type, int size) {
+        return new Memory(name, type, Space.SHARED, size, true);
+    }
+
+    public boolean isSharedAligned() {
+        return aligned;
     }
 
     @Override

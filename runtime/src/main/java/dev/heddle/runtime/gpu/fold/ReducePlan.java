@@ -4,11 +4,13 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.Argument.Mode;
+import dev.heddle.runtime.format.Argument.Source;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.gpu.launch.LoadedKernel;
 import dev.heddle.runtime.gpu.launch.Pass;
 import dev.heddle.runtime.gpu.launch.Plan;
 import dev.heddle.runtime.gpu.launch.Strategy;
+import dev.heddle.runtime.gpu.launch.TiledChoice;
 import dev.heddle.runtime.gpu.launch.Tiling;
 import dev.heddle.runtime.tuning.Knob;
 import dev.heddle.runtime.tuning.Steering;
@@ -21,17 +23,74 @@ public final class ReducePlan {
     /** With several results, more blocks than run at once even out the load. */
     private static final int WAVES = 4;
 
+    /** A tiled run of fewer turns would spend too much on its totals. */
+    private static final int LEAST_RUN_BITS = 7;
+
+    /** The most that a tuning file can name. */
+    private static final int MAX_RUN_BITS = 20;
+
     private ReducePlan() {}
 
     public static Plan of(LoadedKernel kernel, Launch launch) {
+        LoadedKernel.Callable tiled = kernel.find(Schedule.TILED);
+        if (tiled != null && TiledChoice.forReduction(kernel, tiled, launch)) {
+            Strategy.TILED.report(kernel, launch);
+            return tiled(kernel, tiled, launch);
+        }
         Stage stage = Stage.first(kernel, Schedule.REDUCE, launch);
         boolean merges = stage.callable().entry().takes(Kind.TILE_STEP) && !Strategy.TREE.isForced(stage.kernel());
         (merges ? Strategy.ATOMIC : Strategy.TREE).report(stage.kernel(), launch);
-        return merges ? merging(stage) : tree(stage);
+        return merges ? merging(stage) : tree(stage, new ArrayList<>());
     }
 
-    private static Plan tree(Stage first) {
-        List<Pass> passes = new ArrayList<>();
+    /**
+     * Where the output has too few tiles for the device, each is folded in several aligned runs, and the tree finishes. The
+     * partial results start with the blocks' own levels of totals.
+     */
+    private static Plan tiled(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch) {
+        Box space = launch.space();
+        int along = IntStream.range(0, space.rank())
+                .filter(axis -> launch.descriptor().indices().get(axis).folded())
+                .findFirst()
+                .orElseThrow();
+        int bits = runBits(kernel, TiledChoice.tiles(callable, space.with(along, 0, 1)), space.extent(along));
+        Pass pass = new Pass(callable, launch)
+                .cover(
+                        space,
+                        space::extent,
+                        axis -> axis == along
+                                ? 1 << bits
+                                : callable.entry().slot().get(axis));
+        Steering steering = kernel.steering();
+        int blocks = Math.min(pass.blocks(), steering.size(Knob.BLOCKS, callable.residentBlocks(), Tiling.MAX_TILES));
+        steering.took(Knob.BLOCKS, blocks);
+        int levels = callable.entry().takes(Kind.DEPTH) ? bits + 1 : 0;
+        long own = (long) blocks * levels * TiledChoice.elements(callable);
+        pass.spread(pass.blocks(), blocks).set(Kind.DEPTH, levels);
+
+        int runs = ((space.extent(along) - 1) >> bits) + 1;
+        if (runs == 1) {
+            return new Plan(List.of(pass.set(Mode.FINAL)), Plan.Partials.of(launch, own));
+        }
+        Box totals = space.with(along, 0, runs);
+
+        pass.set(Mode.TOTALS).set(Kind.PARTIALS_WRITTEN, own);
+        Stage rest = new Stage(kernel, kernel.get(Schedule.REDUCE), launch, Source.PARTIALS, totals, own);
+        return tree(rest, new ArrayList<>(List.of(pass)));
+    }
+
+    private static int runBits(LoadedKernel kernel, long tiles, int extent) {
+        int covering = Math.min(MAX_RUN_BITS, Tiling.log2(2L * extent - 1));
+        int bits = covering;
+        while (bits > LEAST_RUN_BITS && tiles * (((extent - 1) >> bits) + 1) < kernel.multiprocessors()) {
+            bits--;
+        }
+        bits = Math.min(covering, kernel.steering().bits(Knob.SEGMENT, bits, MAX_RUN_BITS));
+        kernel.steering().took(Knob.SEGMENT, 1 << bits);
+        return bits;
+    }
+
+    private static Plan tree(Stage first, List<Pass> passes) {
         Stage stage = first;
         while (true) {
             Tiling tiling = stage.tiling(false, true);

@@ -83,6 +83,9 @@ record Stage(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch,
 
     private Tiling tiling(boolean anyOrder, boolean maySplitRows, int leastFirstBits) {
         Tiling tiling = new Tiling(callable, launch, box, source == Source.PATCHES);
+        if (source == Source.ELEMENTS && callable.entry().takes(Kind.ACTIVE)) {
+            tiling.spread(kernel.multiprocessors(), SMALL_SEGMENT_BITS);
+        }
         int all = tiling.freeBits();
         int row = box.rank() - 1;
         if (source == Source.PATCHES && !isFolded(row)) {

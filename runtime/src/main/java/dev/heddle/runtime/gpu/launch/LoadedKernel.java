@@ -1,5 +1,6 @@
 package dev.heddle.runtime.gpu.launch;
 
+import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
@@ -13,6 +14,7 @@ import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.tuning.Steering;
+import dev.heddle.runtime.tuning.Tunable;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +33,8 @@ public final class LoadedKernel {
     private final Footprint footprint;
     private final Steering steering;
     private final boolean onGpu;
+    private final int multiprocessors;
+    private final Profile profile;
 
     /**
      * Loads the module.
@@ -42,6 +46,8 @@ public final class LoadedKernel {
         KernelDescriptor descriptor = kernel.descriptor();
         DeviceProperties properties = context.properties();
         onGpu = properties.gpu();
+        multiprocessors = properties.multiprocessors();
+        profile = Profile.of(properties);
         String refusal = device + " cannot run kernel " + descriptor.name() + ": ";
         for (Need need : descriptor.gpu().needs()) {
             if (!properties.capabilities().contains(DeviceProperties.Capability.valueOf(need.name()))) {
@@ -92,11 +98,19 @@ public final class LoadedKernel {
         return onGpu;
     }
 
+    public Estimates estimates(Launch launch) {
+        return new Estimates(multiprocessors, profile, Tunable.elementType(launch));
+    }
+
+    public int multiprocessors() {
+        return multiprocessors;
+    }
+
     public Footprint footprint() {
         return footprint;
     }
 
-    /** A stencil can do with its general entry, so the others are left out where they ask too much of the device. */
+    /** A kernel can do with its general entry, so the others are left out where they ask too much of the device. */
     private static boolean isOptional(Entry entry) {
         return switch (entry.schedule()) {
             case GENERAL, REDUCE, SCAN, HISTOGRAM, SCATTER -> false;

@@ -7,6 +7,7 @@ import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.Argument.Mode;
 import dev.heddle.runtime.format.Argument.Source;
+import java.util.function.IntUnaryOperator;
 
 /** One run of an entry over a number of blocks, with the arguments that do not come from the call itself. */
 public final class Pass {
@@ -32,7 +33,7 @@ public final class Pass {
         return launch;
     }
 
-    int blocks() {
+    public int blocks() {
         return blocks;
     }
 
@@ -50,6 +51,19 @@ public final class Pass {
             set(Kind.SPACE_LOWER, axis, space.lower(axis)).set(Kind.SPACE_EXTENT, axis, space.extent(axis));
         }
         return this;
+    }
+
+    /** Covers a box with tiles of so many slots along each axis, with one block a tile. */
+    public Pass cover(Box box, IntUnaryOperator slots, IntUnaryOperator spans) {
+        IntUnaryOperator tiles = axis -> (slots.applyAsInt(axis) - 1) / spans.applyAsInt(axis) + 1;
+        for (int axis = 0; axis < box.rank(); axis++) {
+            set(Kind.LOWER, axis, box.lower(axis))
+                    .set(Kind.EXTENT, axis, box.extent(axis))
+                    .set(Kind.SPAN, axis, spans.applyAsInt(axis))
+                    .set(Kind.TILES, axis, tiles.applyAsInt(axis));
+        }
+        int count = Tiling.count(launch, box.rank(), tiles);
+        return spread(count, count);
     }
 
     /** Shares the first {@code tiles} tiles out among this many blocks. */

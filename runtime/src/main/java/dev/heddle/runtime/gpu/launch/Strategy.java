@@ -17,6 +17,8 @@ public enum Strategy {
     SHUFFLE,
     STREAM,
     VECTOR_SCATTER,
+    SHORT_ROWS,
+    TILED,
     BRICKS,
     TEMPORAL,
     RESIDENT,
@@ -39,10 +41,22 @@ public enum Strategy {
         Stream<Strategy> candidates =
                 switch (kind) {
                     case STENCIL ->
-                        Stream.of(TEMPORAL, DIRECT, STREAM, VECTOR_SCATTER, SHUFFLE, RESIDENT, BRICKS, STRIDED, GENERAL)
+                        Stream.of(
+                                        TEMPORAL,
+                                        TILED,
+                                        SHORT_ROWS,
+                                        DIRECT,
+                                        STREAM,
+                                        VECTOR_SCATTER,
+                                        SHUFFLE,
+                                        RESIDENT,
+                                        BRICKS,
+                                        STRIDED,
+                                        GENERAL)
                                 .filter(strategy -> steps > 1 || strategy.compareTo(BRICKS) < 0)
                                 .filter(strategy -> kernel.find(Schedule.valueOf(strategy.name())) != null);
-                    case REDUCE -> Stream.of(TREE, ATOMIC);
+                    case REDUCE ->
+                        kernel.find(Schedule.TILED) == null ? Stream.of(TREE, ATOMIC) : Stream.of(TILED, TREE, ATOMIC);
                     case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Stream.of(LOOK_BACK, TWO_PASS);
                     case HISTOGRAM -> Stream.of(SHARED_BINS, GLOBAL_BINS);
                     case SCATTER -> Stream.of();

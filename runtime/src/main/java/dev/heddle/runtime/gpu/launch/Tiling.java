@@ -6,11 +6,17 @@ import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Size;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 
 /** Shares the bits of a tile's slot numbers out among the axes of a box. See {@link Argument}. */
 public final class Tiling {
     /** Lets a block add its step to a tile's number. */
     public static final int MAX_TILES = 1 << 30;
+
+    /** The warps that a multiprocessor issues from at once. */
+    private static final int SCHEDULERS = 4;
+
+    private static final int WARP_BITS = 5;
 
     private final LoadedKernel.Callable callable;
     private final Launch launch;
@@ -41,6 +47,20 @@ public final class Tiling {
 
     public int freeBits() {
         return free;
+    }
+
+    /**
+     * Gives up bits, down to the least, until costly elements make enough tiles for the whole device. Short of a warp a tile,
+     * one tile for each multiprocessor is enough.
+     */
+    public void spread(int multiprocessors, int leastBits) {
+        int warps = log2(Math.max(1, box.size() / ((long) multiprocessors * SCHEDULERS)));
+        int lanes = Math.min(WARP_BITS, log2(2 * ((box.size() - 1) / multiprocessors) + 1));
+        free = Math.min(free, Math.max(leastBits, Math.max(warps, lanes)));
+    }
+
+    public int slots(int axis) {
+        return slots[axis];
     }
 
     public int bits(int axis) {
@@ -91,9 +111,14 @@ public final class Tiling {
     }
 
     public int tiles() {
+        return count(launch, bits.length, this::tiles);
+    }
+
+    /** The product of the tiles along each axis, if a call may have so many. */
+    static int count(Launch launch, int rank, IntUnaryOperator tiles) {
         long count = 1;
-        for (int axis = 0; axis < bits.length; axis++) {
-            count *= tiles(axis);
+        for (int axis = 0; axis < rank; axis++) {
+            count *= tiles.applyAsInt(axis);
             if (count > MAX_TILES) {
                 throw new IllegalArgumentException("The index space " + launch.space() + " of kernel "
                         + launch.descriptor().name() + " takes more than " + MAX_TILES
@@ -135,7 +160,7 @@ public final class Tiling {
             foldedShift += folded[axis] ? bits[axis] : 0;
             keptShift += folded[axis] ? 0 : bits[axis];
         }
-        return pass.set(Kind.DEPTH, depth);
+        return pass.set(Kind.DEPTH, depth).set(Kind.ACTIVE, 1L << loadShift);
     }
 
     private int segments(int axis) {

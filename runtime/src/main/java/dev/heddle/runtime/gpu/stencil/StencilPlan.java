@@ -11,6 +11,7 @@ import dev.heddle.runtime.gpu.launch.LoadedKernel;
 import dev.heddle.runtime.gpu.launch.Pass;
 import dev.heddle.runtime.gpu.launch.Plan;
 import dev.heddle.runtime.gpu.launch.Strategy;
+import dev.heddle.runtime.gpu.launch.TiledChoice;
 import dev.heddle.runtime.gpu.launch.Tiling;
 import dev.heddle.runtime.tuning.Knob;
 import dev.heddle.runtime.tuning.Steering;
@@ -66,7 +67,16 @@ public final class StencilPlan {
     }
 
     private List<Pass> passes() {
+        LoadedKernel.Callable tiled = kernel.find(Schedule.TILED);
+        if (tiled != null && TiledChoice.forStencil(kernel, tiled, launch)) {
+            Strategy.TILED.report(kernel, launch);
+            return List.of(new Pass(tiled, launch)
+                    .cover(space, space::extent, tiled.entry().slot()::get));
+        }
         Box patchable = kernel.footprint().patchable(launch);
+        if (ShortRows.isChosen(kernel, launch, patchable) && isWorthwhile(Strategy.SHORT_ROWS, patchable)) {
+            return withRim(Strategy.SHORT_ROWS, ShortRows.pass(kernel, launch, patchable), patchable);
+        }
         LoadedKernel.Callable direct = kernel.find(Schedule.DIRECT);
         if (direct != null && !Strategy.GENERAL.isForced(kernel) && !Strategy.STRIDED.isForced(kernel)) {
             int vector = direct.entry().size(Size.VECTOR);
@@ -84,11 +94,17 @@ public final class StencilPlan {
             }
         }
         LoadedKernel.Callable strided = kernel.find(Schedule.STRIDED);
-        if (strided != null && !Strategy.GENERAL.isForced(kernel) && isWorthwhile(Strategy.STRIDED, patchable)) {
+        if (strided != null && prefersColumns() && isWorthwhile(Strategy.STRIDED, patchable)) {
             return withRim(Strategy.STRIDED, pass(strided, patchable, CELL_ROW_BITS), patchable);
         }
         Strategy.GENERAL.report(kernel, launch);
         return List.of(general(space));
+    }
+
+    /** A thread of {@code strided} takes a column of cells, which is no use where a warp cannot lie along the rows. */
+    private boolean prefersColumns() {
+        return Strategy.STRIDED.isForced(kernel)
+                || (!Strategy.GENERAL.isForced(kernel) && BlockShape.suitsRows(kernel, launch));
     }
 
     /** Of the entries for aligned rows, the one that is forced, or else the one with the fewest loads where they matter. */
@@ -152,7 +168,8 @@ public final class StencilPlan {
     /** Near a square, since a block's threads share their neighbours' cells only within a plane. */
     private Tiling across(LoadedKernel.Callable callable, Box box) {
         Tiling tiling = new Tiling(callable, launch, box, true);
-        widen(tiling, tiling.snugBits(last, MARCH_ROW_BITS - 1, MARCH_ROW_BITS));
+        int rowBits = tiling.snugBits(last, MARCH_ROW_BITS - 1, MARCH_ROW_BITS);
+        tiling.grow(last, steering.bits(Knob.BLOCK_WIDTH, rowBits, tiling.freeBits()));
         for (int axis = 1; axis <= last; axis++) {
             tiling.grow(axis, tiling.freeBits());
         }
@@ -183,32 +200,7 @@ public final class StencilPlan {
         return pass(kernel.get(Schedule.GENERAL), box, CELL_ROW_BITS);
     }
 
-    /** The outer axes take turns, so that the block's threads find most of their neighbours' cells in the cache. */
     private Pass pass(LoadedKernel.Callable callable, Box box, int rowBits) {
-        boolean isMain = callable.entry().schedule() != Schedule.GENERAL || box.size() == space.size();
-        Tiling tiling =
-                new Tiling(callable, launch, box, !callable.entry().slot().isEmpty());
-        widen(tiling, tiling.snugBits(last, rowBits - 2, rowBits));
-        boolean heightIsSet = last >= 2 && steering.sets(Knob.BLOCK_HEIGHT);
-        if (heightIsSet) {
-            tiling.grow(last - 1, steering.bits(Knob.BLOCK_HEIGHT, 0, tiling.freeBits() + tiling.bits(last)));
-        }
-        for (int turn = tiling.freeBits(); turn > 0; turn--) {
-            for (int axis = last - (heightIsSet ? 2 : 1); axis >= 0; axis--) {
-                tiling.grow(axis, 1);
-            }
-        }
-        tiling.finish();
-        if (isMain && last >= 1) {
-            steering.took(Knob.BLOCK_WIDTH, 1 << tiling.bits(last));
-        }
-        if (isMain && last >= 2) {
-            steering.took(Knob.BLOCK_HEIGHT, 1 << tiling.bits(last - 1));
-        }
-        return tiling.pass();
-    }
-
-    private void widen(Tiling tiling, int ownBits) {
-        tiling.grow(last, steering.bits(Knob.BLOCK_WIDTH, ownBits, tiling.freeBits()));
+        return new BlockShape(kernel, callable, launch, box).pass(rowBits);
     }
 }

@@ -5,7 +5,6 @@ import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.gpu.launch.Boxes;
-import dev.heddle.runtime.gpu.launch.Estimates;
 import dev.heddle.runtime.gpu.launch.Launcher;
 import dev.heddle.runtime.gpu.launch.LoadedKernel;
 import dev.heddle.runtime.gpu.launch.Pass;
@@ -57,8 +56,9 @@ public final class Steps {
         this.oddWrites = new ArrayList<>(states);
     }
 
-    public void run(Estimates estimates) {
-        FusedSteps.choose(kernel, launch, steps, estimates).ifPresentOrElse(this::runFused, this::runSingly);
+    public void run() {
+        FusedSteps.choose(kernel, launch, steps, kernel.estimates(launch))
+                .ifPresentOrElse(this::runFused, this::runSingly);
         for (int result : endingInTwin) {
             GpuStorage.of(evenReads.get(result)).swap(GpuStorage.of(oddReads.get(result)));
         }
