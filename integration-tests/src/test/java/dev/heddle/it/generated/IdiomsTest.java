@@ -24,14 +24,15 @@ class IdiomsTest {
                     : Devices.names().contains("cuda") ? 2 : 1);
 
     private static final int COUNT = Integer.getInteger("heddle.test.kernels", USUAL_COUNT);
+    private static final int BATCH_SIZE = 50;
     private static final long FIRST = Long.getLong("heddle.test.seed", 0);
 
     @Example
     @Tag("device")
     void devicesAgreeWithTheMethods() throws IOException, ClassNotFoundException {
         List<String> differences = new ArrayList<>();
-        for (long first = FIRST, end = FIRST + COUNT; first < end; first += 3 * ROUND) {
-            List<Program> programs = LongStream.range(first, Math.min(end, first + 3 * ROUND))
+        for (long first = FIRST, end = FIRST + COUNT; first < end; first += BATCH_SIZE) {
+            List<Program> programs = LongStream.range(first, Math.min(end, first + BATCH_SIZE))
                     .mapToObj(IdiomWriter::program)
                     .toList();
             differences.addAll(new Batch(programs).differences(Devices.names()));

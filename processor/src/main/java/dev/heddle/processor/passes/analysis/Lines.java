@@ -4,13 +4,12 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Walk;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The Java line of each statement of a body: that of the last {@link Stmt.Line} before it. */
 public final class Lines {
-    private final Map<Stmt, Stmt.Line> lines = new IdentityHashMap<>();
+    private final IdentityHashMap<Stmt, Stmt.Line> lines = new IdentityHashMap<>();
     private Stmt.@Nullable Line first;
     private Stmt.@Nullable Line last;
 
