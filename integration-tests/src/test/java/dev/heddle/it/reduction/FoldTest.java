@@ -82,6 +82,18 @@ class FoldTest {
         });
     }
 
+    /** The CPU takes these in blocks of rows, of which there are several. */
+    @OnEveryDevice
+    void manyShortRowsKeepTheOrder(Device device) {
+        Subject.each(new int[][] {{1400, 3}, {90, 47}, {2, 41, 7}}, whole -> {
+            for (Run run : List.of(whole, whole.trimmed(1, 0))) {
+                for (Layout layout : List.of(Layout.WHOLE, Layout.WINDOW, Layout.TRANSPOSED)) {
+                    run.checkInto(device, layout, NO_COMPONENT);
+                }
+            }
+        });
+    }
+
     @OnEveryDevice
     void aComponentMayBeDiscarded(Device device) {
         Subject.each(ORDINARY, run -> {

@@ -5,6 +5,7 @@ import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
+import dev.heddle.runtime.cpu.rows.ShortRows;
 import dev.heddle.runtime.cpu.storage.Strips;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Strip;
@@ -22,7 +23,10 @@ public final class Scans {
         while (!job.folds(along)) {
             along++;
         }
-        if (along == job.rank() - 1) {
+        if (along == job.rank() - 1 && ShortRowScan.suits(job)) {
+            ShortRows.forEach(
+                    workers, workers.threadsFor(job.space.size()), job, blocks -> new ShortRowScan(job, blocks));
+        } else if (along == job.rank() - 1) {
             new RowScan(job, before).run(workers);
         } else {
             acrossRows(workers, job, along, before);

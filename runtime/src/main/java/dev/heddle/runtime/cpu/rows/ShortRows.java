@@ -22,7 +22,7 @@ public final class ShortRows {
     public static final int LIMIT = 48;
 
     /** An axis of so many rows repays binding a block along it. */
-    private static final int ENOUGH_ROWS = 32;
+    public static final int ENOUGH_ROWS = 32;
 
     /** What one thread does with each block. */
     public interface Action {
@@ -31,6 +31,7 @@ public final class ShortRows {
     }
 
     private final Job job;
+    private final Workspace workspace;
     private final RowRunner runner;
     private final Row row;
     private final GridLine[] lines;
@@ -54,6 +55,7 @@ public final class ShortRows {
     /** Blocks reach along {@code axis}, which is not the last. */
     ShortRows(Job job, Workspace workspace, RowRunner runner, int axis) {
         this.job = job;
+        this.workspace = workspace;
         this.runner = runner;
         this.axis = axis;
         row = runner.row();
@@ -74,6 +76,10 @@ public final class ShortRows {
         evenFrom = from;
         evenTo = to;
         mostPatchedRows = Scratch.CAPACITY / (width + reach);
+    }
+
+    public Workspace workspace() {
+        return workspace;
     }
 
     public static boolean suit(Job job) {
@@ -116,24 +122,32 @@ public final class ShortRows {
     /** Computes a block into the job's outputs. */
     void store(int[] index, int rows) {
         boolean direct = job.bindOutputs(results, relay, index, width);
-        boolean adjoining = true;
         for (int result = 0; result < resultStrides.length; result++) {
             HeapView output = job.outputs[result];
             resultStrides[result] = output == null ? width : (int) output.view().stride(axis);
             direct &= output == null || output.isOneArray();
-            adjoining &= output == null || (output.isOneDenseArray() && resultStrides[result] == width);
         }
         if (direct) {
             compute(index, rows);
-            return;
+        } else {
+            computeInto(relay, index, rows);
+            write(relay, index, rows);
         }
-        computeInto(relay, index, rows);
+    }
+
+    /** Copies a block in row-major order to the job's outputs. */
+    public void write(Strip values, int[] index, int rows) {
+        boolean adjoining = true;
+        for (HeapView output : job.outputs) {
+            adjoining &=
+                    output == null || (output.isOneDenseArray() && output.view().stride(axis) == width);
+        }
         if (adjoining) {
-            job.write(relay, index, rows * width);
+            job.write(values, index, rows * width);
             return;
         }
         for (int y = 0; y < rows; y++, index[axis]++) {
-            job.write(Strips.shifted(relay, y * width, results), index, width);
+            job.write(Strips.shifted(values, y * width, results), index, width);
         }
         index[axis] -= rows;
     }

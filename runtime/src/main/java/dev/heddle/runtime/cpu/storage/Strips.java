@@ -46,6 +46,14 @@ public final class Strips {
         }
     }
 
+    /** Copies the first cells of a strip to places in another that lie {@code step} apart. */
+    public static void spread(List<ElementType> types, Strip source, Strip target, int to, int step, int count) {
+        for (int i = 0; i < source.at.length; i++) {
+            Primitives.copy(
+                    types.get(i), source.arrays[i], source.at[i], 1, target.arrays[i], target.at[i] + to, step, count);
+        }
+    }
+
     /** Points a strip at the cells of another from some way on, and returns it. */
     public static Strip shifted(Strip strip, int cells, Strip into) {
         for (int i = 0; i < strip.at.length; i++) {

@@ -5,6 +5,7 @@ import dev.heddle.runtime.cpu.machine.CpuSettings;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.TileShape;
 import dev.heddle.runtime.cpu.rows.Job;
+import dev.heddle.runtime.cpu.rows.ShortRows;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.Scratch;
@@ -62,8 +63,10 @@ final class TileChooser {
 
     /** The plan for a launch, or null if each step has to be, or is best as, a pass of its own. */
     static @Nullable TilePlan choose(Job job, int steps, int threads, CpuSettings settings) {
-        TileSpace space =
-                steps < 2 || settings.schedule() == CpuSettings.Schedule.DIRECT ? null : TileSpace.of(job, steps);
+        // A tile binds each row by itself, where a pass takes short rows in blocks.
+        boolean direct = settings.schedule() == CpuSettings.Schedule.DIRECT
+                || (ShortRows.suit(job) && !settings.forcesTimeTiles());
+        TileSpace space = steps < 2 || direct ? null : TileSpace.of(job, steps);
         return space == null ? null : new TileChooser(job, space, steps, threads).cheapest(settings);
     }
 
