@@ -38,7 +38,7 @@ final class Stopwatch {
         int calls = !gpu || options.small()
                 ? 1
                 : c.isEveryday() ? GPU_EVERYDAY_CALLS : (int) Math.max(1, GPU_BATCH / workload.elements());
-        ChainedOptionsBuilder jmh = timing(contender.waitsForTheJit() || c.isEveryday())
+        ChainedOptionsBuilder jmh = timing(contender.waitsForTheJit() || (c.isEveryday() && !gpu))
                 .include(Timed.class.getName())
                 .param("suite", options.suite().name())
                 .param("small", Boolean.toString(options.small()))
@@ -72,7 +72,7 @@ final class Stopwatch {
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.SECONDS)
                 .warmupIterations(options.small() ? 0 : 1)
-                .warmupTime(TimeValue.milliseconds(!waitsForTheJit ? 300 : gpu || options.quick() ? 1000 : 4000))
+                .warmupTime(TimeValue.milliseconds(!waitsForTheJit ? 300 : options.quick() ? 1000 : 4000))
                 .measurementIterations(options.small() ? 1 : options.quick() ? 3 : 5)
                 .measurementTime(TimeValue.milliseconds(options.small() ? 1 : gpu || options.quick() ? 100 : 300));
     }

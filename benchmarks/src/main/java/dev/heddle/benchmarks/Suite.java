@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The cases and targets for one kind of device. */
 enum Suite {
@@ -90,10 +89,9 @@ enum Suite {
 
     List<Case> cases(boolean small) {
         Sizes sizes = small ? Sizes.SMALL : Sizes.FULL;
-        return Stream.concat(
-                        (this == CPU ? cpuCases(sizes) : gpuCases(sizes)).stream(),
-                        Everyday.all(small).stream().map(this::everydayCase))
-                .toList();
+        List<Case> everyday =
+                Everyday.all(small).stream().map(this::everydayCase).toList();
+        return this == CPU ? cpuCases(sizes, everyday) : gpuCases(sizes, everyday);
     }
 
     private Case everydayCase(Workload workload) {
@@ -115,7 +113,7 @@ enum Suite {
                 new Target(JVM, 1 / 1.5, METHOD));
     }
 
-    private static List<Case> cpuCases(Sizes s) {
+    private static List<Case> cpuCases(Sizes s, List<Case> everyday) {
         List<Contender> sum = List.of(HEDDLE, JVM, READ);
         List<Contender> loop = List.of(HEDDLE, JVM, LOOP);
         int n = s.elements();
@@ -139,6 +137,7 @@ enum Suite {
                         List.of(HEDDLE, JVM, LOOP, COPY),
                         new Target(HEDDLE, 0.8, COPY),
                         new Target(HEDDLE, 1, LOOP)));
+        cases.addAll(everyday);
         return cases;
     }
 
@@ -172,7 +171,7 @@ enum Suite {
         return cases;
     }
 
-    private static List<Case> gpuCases(Sizes s) {
+    private static List<Case> gpuCases(Sizes s, List<Case> everyday) {
         List<Contender> once = List.of(HEDDLE, KERNEL, JAX, COPY);
         List<Contender> steps = List.of(HEDDLE, KERNEL, JAX);
         List<Contender> cub = List.of(HEDDLE, CUB);
@@ -197,6 +196,7 @@ enum Suite {
                 new Case("sum-columns", Passes.summingColumns(s.rows, s.columns), List.of(HEDDLE, COPY)),
                 new Case("histogram-256", Passes.counting(n, 256), cub, new Target(HEDDLE, 1, CUB)),
                 new Case("histogram-4096", Passes.counting(n, 4096), cub, new Target(HEDDLE, 1.5, CUB))));
+        cases.addAll(everyday);
         // Those with no target come last, where a time limit cuts the run short.
         Formula.all().stream()
                 .filter(formula -> !formula.name().matches("heat.d"))
