@@ -36,6 +36,10 @@ final class IdiomWriter {
         RECORD_OPERATOR,
         MANY_HELPERS;
 
+        static Idiom of(long seed) {
+            return values()[Math.floorMod(seed, values().length)];
+        }
+
         /** Writes statements, and returns the variable that holds their value. */
         String write(Sketch sketch, Gathering gathering) {
             Dice dice = sketch.dice;
@@ -107,7 +111,7 @@ final class IdiomWriter {
     private IdiomWriter(long seed) {
         int idioms = Idiom.values().length;
         dice = new Dice(seed);
-        idiom = Idiom.values()[Math.floorMod(seed, idioms)];
+        idiom = Idiom.of(seed);
         style = Style.values()[Math.floorMod(Math.floorDiv(seed, idioms), Style.values().length)];
         rank = switch (idiom) {
             case SHORT_LAST_AXIS, SHARED_OPERANDS -> dice.oneOf(2, 3, 3, 3, 4);

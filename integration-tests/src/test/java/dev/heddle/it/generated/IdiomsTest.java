@@ -2,10 +2,13 @@ package dev.heddle.it.generated;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.it.generated.IdiomWriter.Idiom;
 import dev.heddle.it.support.Devices;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.Tag;
@@ -13,9 +16,10 @@ import net.jqwik.api.Tag;
 /**
  * Random kernels of every idiom give their methods' answers and failures on every device. They are numbered:
  * {@code -Dheddle.test.seed=S} is the first, and {@code -Dheddle.test.kernels=N} says how many.
+ * {@code -Dheddle.test.idiom=NAME} passes over those of other idioms.
  */
 class IdiomsTest {
-    private static final int ROUND = IdiomWriter.Idiom.values().length;
+    private static final int ROUND = Idiom.values().length;
 
     /** A GPU's compiler takes seconds over each kernel. The dialects share their schedules, so CUDA stands for all in the second style. */
     private static final int USUAL_COUNT = ROUND
@@ -31,8 +35,14 @@ class IdiomsTest {
     @Tag("device")
     void devicesAgreeWithTheMethods() throws IOException, ClassNotFoundException {
         List<String> differences = new ArrayList<>();
-        for (long first = FIRST, end = FIRST + COUNT; first < end; first += BATCH_SIZE) {
-            List<Program> programs = LongStream.range(first, Math.min(end, first + BATCH_SIZE))
+        Optional<Idiom> only =
+                Optional.ofNullable(System.getProperty("heddle.test.idiom")).map(Idiom::valueOf);
+        long[] seeds = LongStream.iterate(FIRST, seed -> seed + 1)
+                .filter(seed -> only.isEmpty() || only.get() == Idiom.of(seed))
+                .limit(COUNT)
+                .toArray();
+        for (int first = 0; first < COUNT; first += BATCH_SIZE) {
+            List<Program> programs = Arrays.stream(seeds, first, Math.min(COUNT, first + BATCH_SIZE))
                     .mapToObj(IdiomWriter::program)
                     .toList();
             differences.addAll(new Batch(programs).differences(Devices.names()));

@@ -48,7 +48,9 @@ public class SteppingKernelsTest {
     private static void check(String device) {
         Random random = new Random(Long.getLong("heddle.test.seed", 1));
         Set<String> used = new HashSet<>();
-        for (int drawn = 0; drawn < COUNT + (used.containsAll(Trial.GPU_SCHEDULES) ? 0 : SPARE); drawn += BATCH_SIZE) {
+        for (int drawn = 0;
+                drawn < COUNT + (used.containsAll(Trial.SOLVERS_SCHEDULES) ? 0 : SPARE);
+                drawn += BATCH_SIZE) {
             Batch batch = new Batch(
                     random.longs(BATCH_SIZE).mapToObj(SteppingWriter::program).toList());
             used.addAll(Forcing.used(
@@ -57,6 +59,6 @@ public class SteppingKernelsTest {
                                     .findFirst())
                             .isEmpty()));
         }
-        assertThat(used).containsAll(Trial.GPU_SCHEDULES);
+        assertThat(used).containsAll(Trial.SOLVERS_SCHEDULES);
     }
 }

@@ -17,18 +17,8 @@ import java.util.stream.Stream;
 
 /** Compares one generated kernel on devices with its method. */
 final class Trial {
-    static final List<String> GPU_SCHEDULES = List.of(
-            "general",
-            "strided",
-            "direct",
-            "shuffle",
-            "stream",
-            "vector-scatter",
-            "short-rows",
-            "tiled",
-            "bricks",
-            "temporal",
-            "resident");
+    static final List<String> SOLVERS_SCHEDULES = List.of(
+            "general", "strided", "direct", "shuffle", "stream", "vector-scatter", "bricks", "temporal", "resident");
 
     private static final Pattern PLACE = Pattern.compile(" in kernel (\\w+)\\.k \\(\\1\\.java:(\\d+)\\)");
     private static final String SCHEDULE = "heddle.schedule";
@@ -64,10 +54,14 @@ final class Trial {
 
     /** Those to force, after none at all. One that cannot run a call has no effect on it. */
     private List<String> schedules(Device device) {
-        return program.plan().gathering() instanceof Gathering.Stencil
-                        && device.name().matches("(cuda|hip|opencl):.*")
-                ? Stream.concat(Stream.of(""), GPU_SCHEDULES.stream()).toList()
-                : List.of("");
+        Gathering gathering = program.plan().gathering();
+        if (!device.name().matches("(cuda|hip|opencl):.*")) {
+            return List.of("");
+        } else if (gathering instanceof Gathering.Stencil) {
+            return Stream.concat(Stream.of("", "short-rows", "tiled"), SOLVERS_SCHEDULES.stream())
+                    .toList();
+        }
+        return gathering instanceof Gathering.Reduce ? List.of("", "tree", "tiled") : List.of("");
     }
 
     private Optional<String> difference(Device device, String schedule, Input input, Oracle.Expected expected) {

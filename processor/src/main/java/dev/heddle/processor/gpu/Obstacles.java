@@ -25,7 +25,7 @@ public final class Obstacles {
         if (forms.general().gathering() instanceof Gathering.Combining combining) {
             addLocalArrays(combining.operator().body(), paths);
         }
-        if (module.entries().stream().noneMatch(entry -> entry.schedule() == Schedule.DIRECT)) {
+        if (module.entries().stream().noneMatch(entry -> entry.schedule() == Schedule.TILED)) {
             module.declined().stream()
                     .filter(declined -> declined.schedule() == Schedule.DIRECT)
                     .forEach(declined -> addSingleCells(forms, declined.reason(), paths));
