@@ -81,6 +81,24 @@ class ComputedReadsTest {
     }
 
     @OnEveryDevice
+    void subscriptsMayComeFromRealNumbers(Device device) {
+        int[][] cells = inputs.ints(23, 3);
+        Region region = box(8, 0, 15, 3);
+        for (float scale : new float[] {0.5f, 0.6f, 1.9f, -1, 3e38f, Float.NaN}) {
+            for (double shift : new double[] {-7.5, -6.9, 6.1, 1e30}) {
+                Grid<int[][]> u = device.copyOf(cells);
+                OffsetsKernels.on(device).within(region).resampledInto(u, u, scale, shift);
+                int[][] expected = Shifts.with(
+                        cells,
+                        region,
+                        (y, x) -> at(cells, "CLAMP CLAMP", (int) (y * scale), x)
+                                + 3 * at(cells, "CLAMP CLAMP", y + (int) Math.ceil(shift), x));
+                Cells.assertHolds(u, expected, "At " + scale + " and " + shift);
+            }
+        }
+    }
+
+    @OnEveryDevice
     void gridsOfTwoSizesPassValuesBothWays(Device device) {
         for (int rows : new int[] {1, 3, 41}) {
             checkMultigrid(device, rows);
@@ -124,7 +142,7 @@ class ComputedReadsTest {
     }
 
     /** Restricts a grid to so many rows, and takes steps with the result as a coefficient. */
-    static void checkMultigrid(Device device, int rows) {
+    private static void checkMultigrid(Device device, int rows) {
         int[][] fine = new Inputs().ints(2 * rows, 6);
         int[][] coarse = Shifts.with(
                 new int[rows][3],

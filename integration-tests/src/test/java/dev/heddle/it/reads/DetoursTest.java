@@ -40,6 +40,7 @@ class DetoursTest {
                     top.wrappedInto(g, g, -10, 7);
                     top.wrappedInto(g, g, 10 + 3 * SIDE, 7);
                     top.mirroredInto(g.slice(0, 30, SIDE), g, 5, 0);
+                    OffsetsKernels.on(device).within(box(8, 0, 15, SIDE)).resampledInto(g, g, 0.5f, 6.1);
                     top.paddedInto(g, g, -10, 0);
                     top.restrictedInto(g.slice(0, 20, 30), g);
                     OffsetsKernels.on(device).within(box(20, 0, 22, SIDE)).windowInto(g.slice(0, 5, SIDE), g, 3, 9);
@@ -48,7 +49,6 @@ class DetoursTest {
                 .isEmpty();
     }
 
-    /** Each call is one row nearer than its match above. */
     @Test
     void otherwiseOnlyTheRegionIsCopied() throws IOException {
         assertThat(copied(device -> {

@@ -92,6 +92,11 @@ final class Offsets {
     }
 
     @Stencil
+    static int resampled(@Boundary(CLAMP) int[][] u, float scale, double shift, @Index int y, @Index int x) {
+        return u[(int) (y * scale)][x] + 3 * u[y + (int) Math.ceil(shift)][x];
+    }
+
+    @Stencil
     static int shifted(int[][] u, int a, @Index int y, @Index int x) {
         return u[y + a][x];
     }

@@ -46,6 +46,8 @@ class FootprintTest {
             s = u0[x + (u1[x] & 3)];                                               | 10 |  22 |   0 |   3
             s = u0[Math.min(x + a, u0.length - 1)];                                | 13 |  22 |   3 |   3
             s = u0[x + b < 0 ? 0 : x + b];                                         |  8 |  17 |  -2 |  -2
+            s = u0[(int) (x * 1.5f + 0.25)];                                       | 15 |  28 |  -4 |  18
+            s = u0[x + (int) Math.ceil(a * 0.7) + (int) Math.round(b / 4.0)];      | 12 |  22 |   2 |   3
             for (int d = -a; d <= a; d++) s += u0[x + d];                          |  7 |  22 |  -3 |   3
             for (int i = x + a; i > x + b; i--) s += u0[i];                        |  9 |  22 |  -1 |   3
             for (int k = 0; k < u1.length; k += a) s += u0[k];                     |  0 |  99 | -19 |  89
@@ -74,7 +76,7 @@ class FootprintTest {
                 bounded += check(kernel, descriptor, body);
             }
         }
-        assertThat(bounded).as("reads whose footprint is not everything").isGreaterThan(10_000);
+        assertThat(bounded).as("reads whose footprint is not everything").isGreaterThan(5000);
     }
 
     private int check(Kernel kernel, KernelDescriptor descriptor, String body) {
@@ -169,7 +171,11 @@ class FootprintTest {
         }
         String left = value(names, depth - 1);
         String right = value(names, depth - 1);
-        return switch (random.nextInt(8)) {
+        return switch (random.nextInt(9)) {
+            case 5 ->
+                "((int) " + pick("", "Math.floor", "Math.ceil", "Math.round", "-") + "("
+                        + pick("0.3f", "1e38f", "-2.5", "1.0f") + " * " + left + pick(" + ", " - ", " * ", " / ")
+                        + right + "))";
             case 0 -> "Math." + pick("min(", "max(") + left + ", " + right + ")";
             case 1 -> "(" + condition(names) + " ? " + left + " : " + right + ")";
             case 2 -> pick("Math.abs(", "(-", "(~", "((byte) ") + left + ")";

@@ -41,6 +41,9 @@ public final class CellsRead {
             values[position] = switch (term.op()) {
                 case ANY -> Span.INTS;
                 case CONSTANT -> Span.of(term.left());
+                case REAL_CONSTANT ->
+                    RealArithmetic.of(
+                            Double.longBitsToDouble((long) term.left() << 32 | Integer.toUnsignedLong(term.right())));
                 case INDEX -> index(term.left());
                 case SCALAR -> scalar(term.left());
                 case LENGTH -> length(term.left(), term.right());
@@ -85,7 +88,23 @@ public final class CellsRead {
 
     /** Whether one of the footprint's reads can come to any of some cells. */
     public boolean meets(Read read, View cells) {
-        return meets(read, arrays.get(read.array()), 0, cells);
+        View array = arrays.get(read.array());
+        return !liesBeside(read, array, cells) && meets(read, array, 0, cells);
+    }
+
+    /** Settles without a new view what most calls ask: a read within its array, of cells all before or after the others. */
+    private boolean liesBeside(Read read, View array, View cells) {
+        long first = array.offset();
+        long last = first;
+        for (int axis = 0; axis < array.rank(); axis++) {
+            Span subscripts = values[read.subscripts().get(axis)];
+            if (!subscripts.isWithin(0, array.extent(axis) - 1)) {
+                return false;
+            }
+            first += subscripts.min() * array.stride(axis);
+            last += subscripts.max() * array.stride(axis);
+        }
+        return last < cells.offset() || first > cells.lastCell();
     }
 
     /** Takes the array cut down to what is read on the axes before this one. */
@@ -165,9 +184,12 @@ public final class CellsRead {
 
     private Span scalar(int scalar) {
         long first = scalars[scalar];
-        return kernel.scalars().get(scalar).step()
-                ? SpanArithmetic.asInts(Span.between(first, first + steps - 1))
-                : Span.of(first);
+        KernelDescriptor.Scalar declared = kernel.scalars().get(scalar);
+        return switch (declared.type()) {
+            case FLOAT -> RealArithmetic.of(Float.intBitsToFloat((int) first));
+            case DOUBLE -> RealArithmetic.of(Double.longBitsToDouble(first));
+            default -> declared.step() ? SpanArithmetic.asInts(Span.between(first, first + steps - 1)) : Span.of(first);
+        };
     }
 
     private Span length(int array, int axis) {

@@ -13,8 +13,8 @@ public record Span(long min, long max, long step) {
         return new Span(value, value, 0);
     }
 
-    static Span between(long min, long max) {
-        return stepping(min, max, 1);
+    static Span between(long first, long last) {
+        return stepping(first, last, 1);
     }
 
     /** The distance between the ends is a multiple of the step. */

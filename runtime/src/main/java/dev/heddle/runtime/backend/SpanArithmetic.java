@@ -8,7 +8,7 @@ final class SpanArithmetic {
     private SpanArithmetic() {}
 
     static Span values(Op op, Span left, Span right) {
-        return asInts(exact(op, left, right));
+        return op.isReal() ? RealArithmetic.values(op, left, right) : asInts(exact(op, left, right));
     }
 
     /** What Java's wrapping makes of some results. */
@@ -16,7 +16,8 @@ final class SpanArithmetic {
         if (fitsInt(exact)) {
             return exact;
         }
-        return exact.isSingle() ? Span.of((int) exact.min()) : Span.INTS;
+        int wrapped = (int) exact.min();
+        return exact.isSingle() ? Span.of(wrapped) : Span.INTS;
     }
 
     /**
@@ -67,7 +68,7 @@ final class SpanArithmetic {
             case AT_LEAST -> left.within(right.min(), left.max());
             case WHEN -> left;
             case INVARIANT -> right.isWithin(left.min(), left.max()) ? right : Span.INTS;
-            case ANY, CONSTANT, INDEX, SCALAR, LENGTH -> throw new IllegalArgumentException(op + " has no operands");
+            default -> throw new IllegalArgumentException(op + " is no operation on ints");
         };
     }
 

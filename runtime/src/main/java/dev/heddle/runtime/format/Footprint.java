@@ -31,11 +31,16 @@ public record Footprint(List<Term> terms, List<Read> reads) {
         }
     }
 
-    /** A term is a set of {@code int}s. Arithmetic is Java's, on any member of each operand. */
+    /**
+     * A term is a set of {@code int}s, or of {@code double}s. Arithmetic is Java's, on any member of each operand, and an
+     * operation on one operand has it twice.
+     */
     public enum Op {
         /** Every {@code int}. */
         ANY,
         CONSTANT,
+        /** The {@code double} with the high bits {@code left} and the low bits {@code right}. */
+        REAL_CONSTANT,
         INDEX,
         SCALAR,
         /** Of the array {@code left}, along the axis {@code right}. */
@@ -62,7 +67,24 @@ public record Footprint(List<Term> terms, List<Read> reads) {
          * What a loop's counter is after a turn. The left operand is a guess at all its values, and the right what a
          * turn makes of those. It is the right operand if that bears the guess out, and otherwise every {@code int}.
          */
-        INVARIANT;
+        INVARIANT,
+        TO_REAL,
+        REAL_ADD,
+        REAL_SUBTRACT,
+        REAL_MULTIPLY,
+        REAL_DIVIDE,
+        REAL_EITHER,
+        FLOOR,
+        CEIL,
+        /** Rounds to the nearest {@code float}. That makes any of the four operations on doubles the one on floats. */
+        TO_FLOAT,
+        /** Truncates. What is too large gives every {@code int}, so a cast by way of {@code long} is this too. */
+        TO_INT;
+
+        /** Whether it takes or gives real numbers. {@link #ANY} is never its operand. */
+        public boolean isReal() {
+            return compareTo(TO_REAL) >= 0;
+        }
 
         public boolean isLeaf() {
             return compareTo(LENGTH) <= 0;

@@ -48,7 +48,7 @@ public record KernelDescriptor(
                 kept[count++] = index;
             }
         }
-        return Arrays.copyOf(kept, count);
+        return count == kept.length ? kept : Arrays.copyOf(kept, count);
     }
 
     /** The result that replaces an array in the next step, or -1 if the array is no state. */

@@ -66,6 +66,9 @@ final class IndexSpace {
 
     /** The cells of an indexed output that the call writes. */
     Box outputBox() {
+        if (kept.length == box.rank()) {
+            return box;
+        }
         int[] lower = new int[kept.length];
         int[] upper = new int[kept.length];
         for (int axis = 0; axis < kept.length; axis++) {

@@ -61,7 +61,7 @@ final class Reads {
         split.whole().forEach(array -> whole.put(array, whyWhole(array)));
         addHalos();
         for (Band band : split.bands()) {
-            if (!band.isNear() && isNeededWhole(band, node.processes())) {
+            if (!band.isNear() && isNeededWhole(band, node)) {
                 whole.put(band.array(), "one process may read all of its rows in this call");
             } else if (!band.isNear()) {
                 roaming.add(band);
@@ -190,13 +190,16 @@ final class Reads {
                 : Optional.empty();
     }
 
-    private boolean isNeededWhole(Band band, int processes) {
-        Cuts cuts = Cuts.even(Rows.of(launch.space()), processes);
-        return IntStream.range(0, processes)
+    /** An array that is too large to gather still gets windows if they are no wider than halos may be. */
+    private boolean isNeededWhole(Band band, Node node) {
+        View array = array(band);
+        boolean fits = array.size() * array.type().bytes() <= node.settings().gatherBytes();
+        Cuts cuts = Cuts.even(Rows.of(launch.space()), node.processes());
+        return IntStream.range(0, node.processes())
                 .mapToObj(cuts::of)
                 .anyMatch(share -> !share.isEmpty()
-                        && subscripts(band, share).width() > share.count() + 2L * ANY_REACH
-                        && window(band, share).extent() == array(band).extent(band.axis()));
+                        && window(band, share).extent() == array.extent(band.axis())
+                        && (fits || subscripts(band, share).width() > share.count() + 2L * ANY_REACH));
     }
 
     private Span subscripts(Band band, Rows rows) {

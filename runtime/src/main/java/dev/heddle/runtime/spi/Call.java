@@ -16,8 +16,8 @@ public final class Call {
     private final DeviceHandle device;
     private final CompiledKernel kernel;
     private final @Nullable Box region;
-    private final List<@Nullable GridHandle> arrays = new ArrayList<>();
-    private final List<@Nullable GridHandle> outputs = new ArrayList<>();
+    private final List<@Nullable GridHandle> arrays;
+    private final List<@Nullable GridHandle> outputs;
     private final long[] scalars;
     private int scalarCount;
 
@@ -25,6 +25,8 @@ public final class Call {
         this.device = device;
         this.kernel = kernel;
         this.region = region;
+        this.arrays = new ArrayList<>(kernel.descriptor().arrays().size());
+        this.outputs = new ArrayList<>(kernel.descriptor().results().size());
         this.scalars = new long[kernel.descriptor().scalars().size()];
     }
 

@@ -19,8 +19,9 @@ public final class Target {
         return new Target(device, null);
     }
 
+    /** Keeps the arrays, of which a region gives out copies. */
     public Target within(int[] lower, int[] upper) {
-        return new Target(device, new Box(lower.clone(), upper.clone()));
+        return new Target(device, new Box(lower, upper));
     }
 
     public Call call(Kernel kernel) {

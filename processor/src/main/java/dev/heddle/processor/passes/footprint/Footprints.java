@@ -109,7 +109,7 @@ public final class Footprints {
                 left == any || right == any ? any : footprint.term(op, left, right);
             case AT_MOST, AT_LEAST -> right == any ? left : footprint.term(op, left, right);
             case WHEN -> left == any || right == any ? left : footprint.term(op, left, right);
-            default -> footprint.term(op, left, right);
+            default -> op.isReal() && (left == any || right == any) ? any : footprint.term(op, left, right);
         };
     }
 

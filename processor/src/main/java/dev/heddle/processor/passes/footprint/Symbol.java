@@ -4,7 +4,7 @@ import dev.heddle.runtime.format.Footprint.Op;
 import dev.heddle.runtime.format.Footprint.Term;
 import org.jspecify.annotations.Nullable;
 
-/** An {@code int} that a body has computed. It is equal only to itself, so a condition on it says nothing of another. */
+/** A number that a body has computed. It is equal only to itself, so a condition on it says nothing of another. */
 abstract sealed class Symbol {
     /** Bounds the recursion over a symbol, and what a call has to evaluate. */
     private static final int MAX_DEPTH = 100;
@@ -17,12 +17,21 @@ abstract sealed class Symbol {
         return leaf(Op.CONSTANT, value, 0);
     }
 
+    static Symbol real(double value) {
+        long bits = Double.doubleToRawLongBits(value);
+        return leaf(Op.REAL_CONSTANT, (int) (bits >> Integer.SIZE), (int) bits);
+    }
+
     static Symbol between(long least, long most) {
         return of(Op.AT_MOST, of(Op.AT_LEAST, any(), constant((int) least)), constant((int) most));
     }
 
     static Symbol leaf(Op op, int position, int axis) {
         return new Leaf(new Term(op, position, axis));
+    }
+
+    static Symbol of(Op op, Symbol operand) {
+        return of(op, operand, operand);
     }
 
     static Symbol of(Op op, Symbol left, Symbol right) {

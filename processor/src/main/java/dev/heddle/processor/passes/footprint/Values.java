@@ -3,6 +3,7 @@ package dev.heddle.processor.passes.footprint;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
@@ -27,9 +28,14 @@ final class Values {
     private final Map<Expr, Symbol> symbols = new HashMap<>();
     private final ScopedMap<Symbol, Symbol> narrowed = new ScopedMap<>();
     private final Definitions definitions = new Definitions();
+
+    /** Under {@code @FastMath} each device may round in its own way. */
+    private final boolean followsReals;
+
     private int conditionsLeft;
 
     Values(Kernel kernel) {
+        followsReals = !kernel.fastMath();
         for (int index = 0; index < kernel.indices().size(); index++) {
             symbols.put(kernel.indices().get(index), Symbol.leaf(Op.INDEX, index, 0));
         }
@@ -67,6 +73,8 @@ final class Values {
         definitions.add(let);
         if (follows(let.target().type())) {
             set(let.target(), result(let.value()));
+        } else if (let.target().type().isFloating() && followsReals) {
+            set(let.target(), real(let.value()));
         }
     }
 
@@ -88,7 +96,11 @@ final class Values {
 
     private Symbol unconditional(Expr operand) {
         if (operand instanceof Const constant) {
-            return Symbol.constant(constant.asInt());
+            return switch (constant.type()) {
+                case FLOAT -> Symbol.real(constant.asFloat());
+                case DOUBLE -> Symbol.real(constant.asDouble());
+                default -> Symbol.constant(constant.asInt());
+            };
         }
         return symbols.computeIfAbsent(
                 operand,
@@ -98,7 +110,7 @@ final class Values {
     }
 
     private static Symbol anyOf(Type type) {
-        return type == Type.INT
+        return type == Type.INT || !follows(type)
                 ? Symbol.any()
                 : Symbol.between(Interval.of(type).min(), Interval.of(type).max());
     }
@@ -113,6 +125,10 @@ final class Values {
                     Op.EITHER,
                     given(select.condition(), true, select.ifTrue()),
                     given(select.condition(), false, select.ifFalse()));
+        } else if (operation instanceof Expr.Cast cast
+                && cast.type() == Type.INT
+                && !follows(cast.operand().type())) {
+            return truncated(cast.operand());
         } else if (operation.type() != Type.INT || !follows(operands.get(0).type())) {
             return anyOf(operation.type());
         }
@@ -132,6 +148,33 @@ final class Values {
             };
         }
         return unconditional(operands.get(0));
+    }
+
+    private Symbol truncated(Expr operand) {
+        Expr real = operand.type() == Type.LONG && definitions.of(operand) instanceof Expr.Cast cast
+                ? cast.operand()
+                : operand;
+        return real.type().isFloating() && followsReals ? Symbol.of(Op.TO_INT, of(real)) : Symbol.any();
+    }
+
+    private Symbol real(Expr operation) {
+        Symbol exact = Symbol.any();
+        if (operation.operands().isEmpty()) {
+            return of(operation);
+        } else if (operation instanceof Expr.Select select) {
+            return Symbol.of(Op.REAL_EITHER, of(select.ifTrue()), of(select.ifFalse()));
+        } else if (operation instanceof Expr.Cast cast && cast.operand().type() != Type.LONG) {
+            exact = cast.operand().type().isFloating() ? of(cast.operand()) : Symbol.of(Op.TO_REAL, of(cast.operand()));
+        } else if (operation instanceof Expr.Unary negation) {
+            exact = Symbol.of(Op.REAL_SUBTRACT, Symbol.real(0), of(negation.operand()));
+        } else if (operation instanceof Expr.Binary binary && binary.op() != BinaryOp.REMAINDER) {
+            exact = Symbol.of(Op.valueOf("REAL_" + binary.op().name()), of(binary.left()), of(binary.right()));
+        } else if (operation instanceof Expr.Call call
+                && (call.function() == Intrinsic.FLOOR || call.function() == Intrinsic.CEIL)) {
+            exact = Symbol.of(
+                    Op.valueOf(call.function().name()), of(call.operands().get(0)));
+        }
+        return operation.type() == Type.FLOAT ? Symbol.of(Op.TO_FLOAT, exact) : exact;
     }
 
     private static Symbol magnitude(Symbol value) {

@@ -78,7 +78,7 @@ final class Bands {
         // A call in which one array is not near after all gathers all that share the origin. So only those share it
         // that
         // are sure to be near, or that must: for their taps, or to be stepped in a deep halo.
-        boolean near = taps.isEmpty() && !isState
+        boolean near = (taps.isEmpty() && !isState)
                 ? reads.stream()
                         .allMatch(read -> footprint.isIndex(read.subscripts().get(axis), 0))
                 : subscripts.stream().allMatch(Relation.NEAR::equals);

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The forms of a kernel that one device uses. Threads may race to load a class, and all get the same stateless object. */
 public final class CpuKernel {
+    /** None for the reference device, which has no taps. */
+    final TapReach[] reaches;
+
     private final CompiledKernel compiled;
     private final boolean optimised;
     private final List<TapLine> lines;
@@ -28,6 +31,7 @@ public final class CpuKernel {
     private @Nullable Folds folds;
 
     public CpuKernel(CompiledKernel compiled, CpuSettings settings) {
+        this.reaches = settings.optimised() ? TapReach.of(compiled.descriptor()) : new TapReach[0];
         this.compiled = compiled;
         this.optimised = settings.optimised();
         this.lines = optimised ? TapLine.of(compiled.descriptor().taps()) : List.of();

@@ -8,7 +8,6 @@ import dev.heddle.runtime.cpu.binary.NativeCode;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
-import dev.heddle.runtime.format.KernelDescriptor.Subscript;
 import dev.heddle.runtime.spi.cpu.Gather;
 import dev.heddle.runtime.spi.cpu.Strip;
 import dev.heddle.runtime.spi.cpu.TapLine;
@@ -72,13 +71,13 @@ public final class Job {
         outputs = new HeapView[launch.outputs().size()];
         for (int result = 0; result < outputs.length; result++) {
             View output = launch.outputs().get(result);
-            HeapView cells = output == null ? null : new HeapView(output);
+            HeapView cells = output == null ? null : HeapView.of(output);
             outputs[result] = cells;
             whole &= cells == null || cells.isOneArray();
             resultTypes.add(descriptor.results().get(result).type());
         }
         for (int array = 0; array < arrays.length; array++) {
-            arrays[array] = new HeapView(launch.arrays().get(array));
+            arrays[array] = HeapView.of(launch.arrays().get(array));
             gathers[array] = arrays[array].gather();
             whole &= arrays[array].isOneArray();
             for (View output : launch.outputs()) {
@@ -197,15 +196,11 @@ public final class Job {
         int[] upper = new int[rank()];
         Arrays.fill(lower, Integer.MIN_VALUE);
         Arrays.fill(upper, Integer.MAX_VALUE);
-        for (KernelDescriptor.Tap tap : kernel.isOptimised() ? descriptor.taps() : List.<KernelDescriptor.Tap>of()) {
-            for (int axis = 0; axis < tap.subscripts().size(); axis++) {
-                if (!throwingOnly
-                        || descriptor.arrays().get(tap.array()).edges().get(axis) == Edge.THROW) {
-                    Subscript subscript = tap.subscripts().get(axis);
-                    long end = (long) arrays[tap.array()].view().extent(axis) - subscript.offset();
-                    lower[subscript.index()] = Math.max(lower[subscript.index()], -subscript.offset());
-                    upper[subscript.index()] = (int) Math.min(upper[subscript.index()], end);
-                }
+        for (TapReach reach : kernel.reaches) {
+            if (!throwingOnly || reach.edge() == Edge.THROW) {
+                long end = (long) gathers[reach.array()].length(reach.axis()) - reach.most();
+                lower[reach.index()] = Math.max(lower[reach.index()], -reach.least());
+                upper[reach.index()] = (int) Math.min(upper[reach.index()], end);
             }
         }
         return new Box(lower, upper);

@@ -36,6 +36,11 @@ public final class HeapStorage implements Storage {
     private final long size;
     private Contents contents;
 
+    /** The view that the last launch had, which the contents suit. Null if they have changed since. */
+    private @Nullable Placed last;
+
+    private record Placed(View view, HeapView cells) {}
+
     /**
      * The arrays, and where the cells lie in them.
      *
@@ -95,7 +100,7 @@ public final class HeapStorage implements Storage {
      */
     public static void admit(View view) {
         HeapStorage storage = (HeapStorage) view.storage();
-        if (!storage.contents.padding.suits(view) && !view.isEmpty()) {
+        if (!storage.isLast(view) && !storage.contents.padding.suits(view) && !view.isEmpty()) {
             storage.pack();
         }
         if (storage.size * storage.type.bytes() >= ALIGNED_BYTES && storage.isOneArray() && Bridge.isLoaded()) {
@@ -125,13 +130,13 @@ public final class HeapStorage implements Storage {
     /** Trades contents with a storage of the same type and size. */
     public void swap(HeapStorage other) {
         Contents own = contents;
-        contents = other.contents;
-        other.contents = own;
+        replace(other.contents);
+        other.replace(own);
     }
 
     /** Lets the arrays be collected while the closed grid is still referred to. */
     public void release() {
-        contents = new Contents(new Object[0], 1, 0, Padding.NONE);
+        replace(new Contents(new Object[0], 1, 0, Padding.NONE));
     }
 
     boolean isOneArray() {
@@ -156,6 +161,24 @@ public final class HeapStorage implements Storage {
                 contents.chunks, contents.chunkCells, contents.lead, placed.offset(), placed.shape(), strides);
     }
 
+    HeapView placed(View view) {
+        Placed known = last;
+        if (known == null || known.view != view) {
+            known = new Placed(view, new HeapView(view));
+            last = known;
+        }
+        return known.cells;
+    }
+
+    private boolean isLast(View view) {
+        return last != null && last.view == view;
+    }
+
+    private void replace(Contents next) {
+        contents = next;
+        last = null;
+    }
+
     private void pack() {
         Padding padding = contents.padding;
         Object array = contents.chunks[0];
@@ -163,7 +186,7 @@ public final class HeapStorage implements Storage {
             System.arraycopy(array, contents.lead + (int) padding.place(cell), array, contents.lead + (int) cell, (int)
                     padding.row());
         }
-        contents = new Contents(contents.chunks, contents.chunkCells, contents.lead, Padding.NONE);
+        replace(new Contents(contents.chunks, contents.chunkCells, contents.lead, Padding.NONE));
     }
 
     private void align() {
@@ -176,7 +199,7 @@ public final class HeapStorage implements Storage {
                 int first = lead > contents.lead ? left - piece : places - left;
                 System.arraycopy(array, contents.lead + first, array, lead + first, piece);
             }
-            contents = new Contents(contents.chunks, contents.chunkCells, lead, contents.padding);
+            replace(new Contents(contents.chunks, contents.chunkCells, lead, contents.padding));
         }
     }
 

@@ -27,6 +27,11 @@ public final class HeapView {
         this.step = view.hasDenseRows() ? 1 : view.stride(view.rank() - 1);
     }
 
+    /** The same, but made only once for calls that follow each other on one view. It is for the calling thread. */
+    public static HeapView of(View cells) {
+        return ((HeapStorage) cells.storage()).placed(cells);
+    }
+
     /** With the offset and strides of the cells as they lie, padding included. */
     public View view() {
         return view;
