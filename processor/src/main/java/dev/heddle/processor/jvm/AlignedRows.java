@@ -2,7 +2,6 @@ package dev.heddle.processor.jvm;
 
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
@@ -10,7 +9,6 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.lowering.StraightLine;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -97,8 +95,11 @@ final class AlignedRows {
             };
         }
         if (operation instanceof Expr.Call call) {
-            return EnumSet.of(Intrinsic.ABS, Intrinsic.MIN, Intrinsic.MAX, Intrinsic.SQRT, Intrinsic.FMA)
-                    .contains(call.function());
+            return switch (call.function()) {
+                case ABS, SQRT, FMA -> true;
+                case MIN, MAX -> call.type().isFloating();
+                default -> false;
+            };
         }
         return operation instanceof Expr.Unary && operation.type() != Type.BOOLEAN;
     }

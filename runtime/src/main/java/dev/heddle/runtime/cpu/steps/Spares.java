@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Second copies of states, and calls' temporaries. They are kept for the next call, since fresh memory takes as long as a dozen steps. */
 public final class Spares {
-    private static final int STRIP_RATIO = 4;
+    /** The levels of a multigrid cycle differ by a little under four. */
+    private static final int LEVEL_RATIO = 3;
 
     /** Enough for the levels of a multigrid cycle. */
     private static final int MOST_KEPT = 12;
@@ -34,8 +35,10 @@ public final class Spares {
         for (int i = 0; i < views.size(); i++) {
             View view = views.get(i);
             if (view != null && spares.get(i) == null) {
-                // Those that did not fit go first, unless this is a thin strip that is stepped between their turns.
-                idle.removeIf(unfit -> unfit.size() < STRIP_RATIO * view.size());
+                // Those that did not fit go first, but for other levels and strips, which are stepped in turn with
+                // this.
+                idle.removeIf(unfit ->
+                        Math.max(unfit.size(), view.size()) < LEVEL_RATIO * Math.min(unfit.size(), view.size()));
                 spares.set(i, allocate(view));
             }
         }
