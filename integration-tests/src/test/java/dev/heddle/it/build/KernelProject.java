@@ -40,13 +40,13 @@ final class KernelProject {
         this(root, originals, "");
     }
 
-    /** Takes only the classes whose names start so. */
-    KernelProject(Path root, Path originals, String prefix) throws IOException {
+    /** Takes only the kernels whose paths start with one of these. */
+    KernelProject(Path root, Path originals, String... prefixes) throws IOException {
         this.root = root;
         cache = root.resolve("the cache");
         for (Path file : list(originals)) {
             if (file.toString().matches(".*\\.(kernel|c|cu|hip)")
-                    && originals.relativize(file).toString().startsWith(prefix)) {
+                    && Stream.of(prefixes).anyMatch(originals.relativize(file).toString()::startsWith)) {
                 Path copy = kernels().resolve(originals.relativize(file));
                 Files.createDirectories(copy.getParent());
                 Files.copy(file, copy);

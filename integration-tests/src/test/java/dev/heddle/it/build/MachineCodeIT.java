@@ -32,8 +32,11 @@ class MachineCodeIT {
     private static final Path BENCHMARK_KERNELS =
             ChildProcess.ROOT.resolve("benchmarks/target/classes").resolve(Format.ROOT);
 
+    private static final String EVERYDAY = "dev.heddle.benchmarks.everyday.";
+
     /** These serve any alignment and stride, so they load cell by cell. */
-    private static final Set<Schedule> SCALAR = Set.of(Schedule.GENERAL, Schedule.STRIDED, Schedule.RESIDENT);
+    private static final Set<Schedule> SCALAR =
+            Set.of(Schedule.GENERAL, Schedule.STRIDED, Schedule.SHORT_ROWS, Schedule.TILED, Schedule.RESIDENT);
 
     /** These take fewer cells than a vector holds where registers are short, and their entries then say so. */
     private static final Set<Schedule> NARROWED = Set.of(Schedule.BRICKS, Schedule.TEMPORAL);
@@ -124,8 +127,14 @@ class MachineCodeIT {
     private KernelProject benchmarks() throws IOException {
         Tools.require(
                 Files.isDirectory(BENCHMARK_KERNELS), "the classes of the module benchmarks, which -pl has left out");
-        // The other kernels of that module time the CPU's delays.
-        KernelProject project = new KernelProject(directory, BENCHMARK_KERNELS, "dev.heddle.benchmarks.workload.");
+        // Of the everyday set, one kernel for each use of the schedules that the others have no entry for.
+        KernelProject project = new KernelProject(
+                directory,
+                BENCHMARK_KERNELS,
+                "dev.heddle.benchmarks.workload.",
+                EVERYDAY + "Products/",
+                EVERYDAY + "Particles/gravity-",
+                EVERYDAY + "Blurs/interleaved-");
         // The GPU kit then finds its binaries there.
         project.cache = ChildProcess.ROOT.resolve("benchmarks/target/heddle/cache");
         return project;

@@ -3,8 +3,9 @@ package dev.heddle.runtime.format;
 /**
  * A parameter of an entry. An entry lists only those that its code uses, and the host fills in just these.
  *
- * <p>On a GPU a block works on one <i>tile</i>: a box of <i>slots</i> with a power of two along each axis, numbered so that each
- * axis has a field of bits. A slot is one element, or a small box of them.
+ * <p>On a GPU a block works on one <i>tile</i>: a box of <i>slots</i>. Unless the entry takes a {@link Kind#SPAN}, it has
+ * a power of two along each axis, and each axis has a field of bits in a slot's number. A slot is one element, or a small
+ * box of them.
  *
  * @param of the position of the array, scalar or output, or else 0
  * @param axis for kinds that have one value per axis, or else 0
