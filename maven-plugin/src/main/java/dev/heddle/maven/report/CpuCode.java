@@ -43,8 +43,7 @@ record CpuCode(CpuModule module, List<String> built) {
         List<DomContent> rows = module.entries().stream()
                 .<DomContent>map(entry -> tr(
                         td(code(Schedules.label(entry.schedule()))),
-                        Tables.number(entry.lanes()),
-                        Tables.number(entry.rows())))
+                        Tables.number(entry.gang().lanes()), Tables.number(entry.gang().rows())))
                 .toList();
         return div(
                 h3("CPU code"),

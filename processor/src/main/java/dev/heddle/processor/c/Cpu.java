@@ -60,6 +60,11 @@ final class Cpu extends ClangDialect {
     }
 
     @Override
+    public String coldFunction() {
+        return "static __attribute__((cold, noinline)) ";
+    }
+
+    @Override
     public String table() {
         return "static const ";
     }

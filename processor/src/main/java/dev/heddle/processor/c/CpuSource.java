@@ -25,7 +25,8 @@ public record CpuSource(Optional<String> text, CpuModule module, SlowPaths slowP
         SlowPaths obstacles = new SlowPaths();
         Optional<String> obstacle = CpuProgram.obstacle(forms, obstacles);
         if (obstacle.isPresent()) {
-            return new CpuSource(Optional.empty(), CpuModule.declined(obstacle.get()), obstacles);
+            return new CpuSource(
+                    Optional.empty(), CpuModule.declined(obstacle.get(), CpuProgram.element(forms)), obstacles);
         }
         String name = Names.identifier(forms.general().name());
         CpuProgram program = CpuProgram.of(forms, name);
@@ -36,7 +37,11 @@ public record CpuSource(Optional<String> text, CpuModule module, SlowPaths slowP
         return new CpuSource(
                 Optional.of(text),
                 new CpuModule(
-                        SourceFile.hash(List.of(text)), "", program.cost(), program.scratch(), program.descriptions()),
+                        SourceFile.hash(List.of(text)),
+                        "",
+                        CpuProgram.element(forms),
+                        program.scratch(),
+                        program.descriptions()),
                 program.slowPaths());
     }
 

@@ -33,6 +33,11 @@ interface Dialect {
     /** What precedes another function's result type. */
     String function();
 
+    /** The same for a function that is seldom called. */
+    default String coldFunction() {
+        return function();
+    }
+
     /** What precedes a constant table's type. */
     String table();
 

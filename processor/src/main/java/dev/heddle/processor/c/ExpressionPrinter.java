@@ -193,8 +193,16 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
 
     @Override
     public Text visit(LoopExpr.Unsigned operation) {
-        Text result = unsigned(operation.left(), 1).infix(operation.op(), unsigned(operation.right(), 1));
-        return operation.op().isComparison() ? result : result.cast("int");
+        CType type = type(operation);
+        if (type.isVector() && !operation.op().isComparison()) {
+            return Text.atom(operations.divideUnsigned(operation.op(), type, operands(operation)));
+        }
+        Text result = unsigned(operation.left(), type.lanes())
+                .infix(operation.op(), unsigned(operation.right(), type.lanes()));
+        if (!operation.op().isComparison()) {
+            return result.cast("int");
+        }
+        return type.isVector() ? Text.atom(type.convert(result.text())) : result;
     }
 
     private Text text(Expr expression) {

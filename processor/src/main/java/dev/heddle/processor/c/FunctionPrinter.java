@@ -69,7 +69,8 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
         for (int i = 0; !returns && i < results.size(); i++) {
             parameters.add(expressions.type(results.get(i)).name() + " *result" + i);
         }
-        open(dialect.function() + (returns ? expressions.type(results.get(0)).name() : "void") + " " + name + "("
+        open((function.isCold() ? dialect.coldFunction() : dialect.function())
+                + (returns ? expressions.type(results.get(0)).name() : "void") + " " + name + "("
                 + String.join(", ", parameters) + ")");
         function.body().statements().forEach(this::statement);
         for (int i = 0; i < results.size(); i++) {
@@ -306,7 +307,10 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
         String function = file.function(call.function());
         List<String> arguments = new ArrayList<>();
         call.function().ambients().forEach(ambient -> arguments.add(name(ambient)));
-        arguments.addAll(expressions.print(call.operands()));
+        for (int i = 0; i < call.operands().size(); i++) {
+            arguments.add(expressions.print(
+                    call.operands().get(i), call.function().parameters().get(i).lanes()));
+        }
         if (call.declared().size() == 1) {
             declare(call.declared().get(0), function + "(" + String.join(", ", arguments) + ")");
             return;

@@ -55,11 +55,44 @@ final class JavaOperations {
         };
     }
 
-    /** Integer division, where the least value divided by -1 wraps and does not trap. */
+    /**
+     * Integer division, where the least value divided by -1 wraps and does not trap. A lane that is divided by zero gives
+     * anything. Vectors divide {@code int}s as {@code double}s, which are too precise to round up to a whole number.
+     */
     String divide(BinaryOp op, CType type, List<String> arguments) {
+        if (type.isVector()) {
+            CType exact = type.type() == Type.INT ? type.of(Type.DOUBLE) : type;
+            String divisor = "(b == -1) | (b == 0) ? " + type.spread("1") + " : b";
+            String quotient = "b == -1 ? " + negated(type) + " : "
+                    + type.convert(exact.convert("a") + " / " + exact.convert(divisor));
+            return op == BinaryOp.DIVIDE
+                    ? own("divide", type, type, arguments, quotient)
+                    : own(
+                            "remainder",
+                            type,
+                            type,
+                            arguments,
+                            rest(type, divide(BinaryOp.DIVIDE, type, List.of("a", "b"))));
+        }
         return op == BinaryOp.DIVIDE
                 ? own("divide", type, type, arguments, "b == -1 ? " + negated(type) + " : a / b")
                 : own("remainder", type, type, arguments, "b == -1 ? 0 : a % b");
+    }
+
+    /** The same for vectors of {@code int}s that are taken as unsigned, and a divisor that is not zero. */
+    String divideUnsigned(BinaryOp op, CType type, List<String> arguments) {
+        CType exact = type.of(Type.DOUBLE);
+        String unsigned = "(" + type.unsigned() + ")";
+        String quotient = type.convert(
+                type.of(Type.LONG).convert(exact.convert(unsigned + "a") + " / " + exact.convert(unsigned + "b")));
+        return op == BinaryOp.DIVIDE
+                ? own("divide_unsigned", type, type, arguments, quotient)
+                : own("remainder_unsigned", type, type, arguments, rest(type, quotient));
+    }
+
+    private static String rest(CType type, String quotient) {
+        String unsigned = "(" + type.unsigned() + ")";
+        return "(" + type.name() + ")(" + unsigned + "a - " + unsigned + quotient + " * " + unsigned + "b)";
     }
 
     /** A cast from floating point to {@code int} or {@code long}, which saturates and gives 0 for NaN. */
@@ -89,10 +122,18 @@ final class JavaOperations {
         return target.isVector() ? "(" + target.name() + ")(" + value + ")" : dialect.reinterpret(target.type(), value);
     }
 
-    /** Equal floats differ at most in the sign of zero, which their merged bits settle. The sum passes a NaN on. */
+    /**
+     * Equal floats differ at most in the sign of zero, which their merged bits settle. The sum passes a NaN on. Vectors
+     * choose both ways round, in an instruction each, and so merge a NaN's bits too.
+     */
     private String extreme(CType type, String wins, String merge) {
         if (!type.type().isFloating()) {
             return "a " + wins + " b ? a : b";
+        }
+        if (type.isVector()) {
+            String both = reinterpret(type.bits(), "a " + wins + " b ? a : b") + " " + merge + " "
+                    + reinterpret(type.bits(), "b " + wins + " a ? b : a");
+            return reinterpret(type, merge.equals("|") ? both : "(" + both + ") | (a != a) | (b != b)");
         }
         String merged = reinterpret(type.bits(), "a") + " " + merge + " " + reinterpret(type.bits(), "b");
         return "a " + wins + " b ? a : b " + wins + " a ? b : a == b ? " + reinterpret(type, merged) + " : a + b";

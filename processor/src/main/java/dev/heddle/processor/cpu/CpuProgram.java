@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A kernel as loop IR for the CPU.
@@ -29,14 +30,27 @@ import java.util.Optional;
  * @param pauses whether its entries let the JVM move their memory while they run
  */
 public record CpuProgram(
-        List<LoopEntry> entries,
-        List<CpuModule.Entry> descriptions,
-        int cost,
-        int scratch,
-        boolean pauses,
-        SlowPaths slowPaths) {
+        List<LoopEntry> entries, List<CpuModule.Entry> descriptions, int scratch, boolean pauses, SlowPaths slowPaths) {
     /** What a schedule makes of a kernel. */
-    record Scheduled(CpuModule.Schedule schedule, int lanes, int rows, List<Stmt> statements) {}
+    record Scheduled(CpuModule.Schedule schedule, CpuModule.Gang gang, CpuModule.Cost cost, List<Stmt> statements) {
+        /** The runtime does not choose among an operator's entries by their cost. */
+        static Scheduled ofOperator(CpuModule.Schedule schedule, int lanes, int rows, List<Stmt> statements) {
+            return new Scheduled(
+                    schedule, new CpuModule.Gang(-1, lanes, -1, rows), new CpuModule.Cost(0, 0), statements);
+        }
+    }
+
+    /** What an element does, which holds for the JVM form too. */
+    public static CpuModule.Element element(KernelForms forms) {
+        List<Body> bodies = bodies(forms);
+        return new CpuModule.Element(
+                bodies.stream()
+                        .mapToInt(body -> Pinning.cost(body.statements()))
+                        .max()
+                        .orElseThrow(),
+                bodies.stream().anyMatch(body -> Walk.any(body.statements(), Stmt.Loop.class::isInstance)),
+                VectorRows.mayJoinRows(forms));
+    }
 
     /** Why the kernel can have no native code, if it cannot. */
     public static Optional<String> obstacle(KernelForms forms, SlowPaths slowPaths) {
@@ -86,15 +100,12 @@ public record CpuProgram(
             entries.add(new LoopEntry(
                     name + "_" + scheduled.schedule().name().toLowerCase(Locale.ROOT), 1, 1, parameters, statements));
             descriptions.add(new CpuModule.Entry(
-                    scheduled.schedule(), scheduled.lanes(), scheduled.rows(), List.copyOf(arguments.keySet())));
+                    scheduled.schedule(), scheduled.gang(), scheduled.cost(), List.copyOf(arguments.keySet())));
         }
         entries.forEach(LoopChecker::check);
-        int cost = bodies(forms).stream()
-                .mapToInt(body -> Pinning.cost(body.statements()))
-                .max()
-                .orElseThrow();
+
         return new CpuProgram(
-                List.copyOf(entries), List.copyOf(descriptions), cost, scratch.longs(), pauses, kernel.slowPaths());
+                List.copyOf(entries), List.copyOf(descriptions), scratch.longs(), pauses, kernel.slowPaths());
     }
 
     private static List<Scheduled> schedules(KernelCode kernel, Scratch scratch) {
@@ -102,25 +113,53 @@ public record CpuProgram(
         Optional<OperatorCode> operator = gathering instanceof Gathering.Combining combining
                 ? Optional.of(new OperatorCode(kernel, combining.operator()))
                 : Optional.empty();
-        ElementLoops elements = new ElementLoops(kernel, operator);
-        List<Scheduled> all = new ArrayList<>(List.of(elements.general()));
-        if (!kernel.forms().taps().isEmpty()) {
-            all.add(elements.strided());
-        }
-        VectorRows.build(kernel, scratch).ifPresent(all::add);
+        List<Scheduled> all = elementSchedules(kernel, scratch, new Delivery(kernel.parameters(), gathering, operator));
         boolean anyOrder = kernel.forms().general().combinesInAnyOrder();
         operator.ifPresent(code -> {
             all.add(FoldLoops.combine(code));
             if (!(gathering instanceof Gathering.Histogram)) {
                 all.add(FoldLoops.across(code, scratch));
-                if (code.lanes() > 1) {
+                if (code.isLight()) {
                     all.add(anyOrder ? FoldLoops.alongInAnyOrder(code) : RunFold.build(code, scratch));
+                } else if (code.lanes() > 1) {
+                    all.add(PairFold.build(code, scratch));
+                } else {
+                    kernel.slowPaths()
+                            .at(
+                                    Lines.in(code.body().statements()),
+                                    "The operator combines one pair of values at a time, since it has too many components or statements for vectors, or mostly reads arrays at computed places.");
                 }
             }
             if (gathering instanceof Gathering.Scan) {
                 all.add(ScanLoops.build(code, scratch, anyOrder));
             }
         });
+        return all;
+    }
+
+    private static List<Scheduled> elementSchedules(KernelCode kernel, Scratch scratch, Delivery delivery) {
+        KernelForms forms = kernel.forms();
+        ElementLoops elements = new ElementLoops(kernel, delivery);
+        List<Scheduled> all = new ArrayList<>(List.of(elements.general()));
+        Optional<Scheduled> strided = forms.taps().isEmpty() ? Optional.empty() : Optional.of(elements.strided());
+        GangSchedules gangs = new GangSchedules(
+                kernel, scratch, delivery, strided.orElse(all.get(0)).cost().dense());
+        Optional<Scheduled> vector = VectorRows.build(kernel, scratch);
+        SlowPaths alongRows = new SlowPaths();
+        Optional<Scheduled> masked = vector.isPresent() ? Optional.empty() : gangs.along(alongRows);
+        Stream.of(masked.or(() -> strided), vector).flatMap(Optional::stream).forEach(all::add);
+        if (vector.isEmpty() || (VectorRows.hasChannels(forms) && !VectorRows.mayJoinRows(forms))) {
+            gangs.across().ifPresent(all::add);
+        }
+        SlowPaths inLanes = new SlowPaths();
+        Optional<Scheduled> fold = delivery.gathering() instanceof Gathering.Reduce reduce
+                ? gangs.fold(reduce, inLanes)
+                : Optional.empty();
+        fold.ifPresent(all::add);
+        // A kernel is slow only where both of its ways are.
+        if (fold.isEmpty() || !inLanes.notes().isEmpty()) {
+            kernel.slowPaths().addAll(alongRows);
+        }
         return all;
     }
 

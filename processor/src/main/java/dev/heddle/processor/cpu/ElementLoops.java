@@ -10,13 +10,11 @@ import static dev.heddle.processor.lowering.Loops.loadCell;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.wide;
-import static dev.heddle.processor.lowering.Loops.within;
 
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.lowering.KernelCode;
@@ -25,7 +23,6 @@ import dev.heddle.processor.lowering.Words;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CpuModule;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -37,14 +34,16 @@ final class ElementLoops {
 
     private static final int UNROLLED = 4;
 
+    private static final int TAP_COST = 2;
+
     private final KernelCode kernel;
     private final Parameters parameters;
-    private final Optional<OperatorCode> operator;
+    private final Delivery delivery;
 
-    ElementLoops(KernelCode kernel, Optional<OperatorCode> operator) {
+    ElementLoops(KernelCode kernel, Delivery delivery) {
         this.kernel = kernel;
         this.parameters = kernel.parameters();
-        this.operator = operator;
+        this.delivery = delivery;
     }
 
     CpuProgram.Scheduled general() {
@@ -55,13 +54,13 @@ final class ElementLoops {
                 -1,
                 1,
                 rows -> row(code, rows, 1, (indices, column) -> kernel.general(code, indices)));
-        return new CpuProgram.Scheduled(CpuModule.Schedule.GENERAL, 1, 1, code.statements());
+        return scheduled(CpuModule.Schedule.GENERAL, Estimate.typical(kernel.generalBody()), code);
     }
 
     CpuProgram.Scheduled strided() {
         Builder code = new Builder();
         List<Tap> taps = kernel.forms().taps();
-        boolean tiny = operator.map(found -> found.lanes() > 1).orElse(true)
+        boolean tiny = delivery.operator().map(OperatorCode::isLight).orElse(true)
                 && taps.size() + Pinning.cost(kernel.forms().interior().statements()) <= TINY_COST;
         Rows.each(code, parameters, -1, 1, rows -> {
             Lines lines = new Lines(code, rows, taps);
@@ -77,7 +76,19 @@ final class ElementLoops {
                                     .toList(),
                             Const.TRUE));
         });
-        return new CpuProgram.Scheduled(CpuModule.Schedule.STRIDED, 1, 1, code.statements());
+        return scheduled(
+                CpuModule.Schedule.STRIDED,
+                TAP_COST * taps.size() + Estimate.typical(kernel.forms().interior()),
+                code);
+    }
+
+    private CpuProgram.Scheduled scheduled(CpuModule.Schedule schedule, int body, Builder code) {
+        int cost = body + Delivery.COST;
+        return new CpuProgram.Scheduled(
+                schedule,
+                new CpuModule.Gang(parameters.rank() - 1, 1, -1, 1),
+                new CpuModule.Cost(cost, cost),
+                code.statements());
     }
 
     private Expr load(Builder code, Lines.Line line, Tap tap, Expr column) {
@@ -94,7 +105,7 @@ final class ElementLoops {
         Expr lower = cast(Type.LONG, parameters.get(Argument.Kind.LOWER, last));
         Consumer<Expr> one = offset -> {
             List<Expr> offsets = joined(rows.offsets(), List.of(cast(Type.INT, offset)));
-            deliver(code, offsets, element.apply(parameters.indices(offsets), plus(lower, offset)));
+            delivery.deliver(code, offsets, element.apply(parameters.indices(offsets), plus(lower, offset)));
         };
         Expr width = wide(parameters.get(Argument.Kind.EXTENT, last));
         Expr whole = unrolled == 1 ? like(width, 0) : code.let("whole", and(width, like(width, -unrolled)));
@@ -108,24 +119,5 @@ final class ElementLoops {
                     first -> IntStream.range(0, unrolled).forEach(i -> one.accept(plus(first, i))));
         }
         forRange(code, parameters.indexName(last), whole, width, like(width, 1), one);
-    }
-
-    /** An output's offset is that of the box's corner. A histogram's bins are dense, and the calling thread's own. */
-    private void deliver(Builder code, List<Expr> offsets, List<Expr> results) {
-        Gathering gathering = kernel.forms().general().gathering();
-        if (!(gathering instanceof Gathering.Histogram || gathering instanceof Gathering.Scatter)) {
-            parameters.storeOutputs(code, offsets, results);
-            return;
-        }
-        Expr place = results.get(0);
-        List<Expr> values = results.subList(1, results.size());
-        code.when(within(place, parameters.get(Argument.Kind.BINS)), () -> {
-            if (operator.isPresent()) {
-                Run bins = Run.output(parameters);
-                bins.store(code, wide(place), operator.get().apply(code, bins.load(code, wide(place), 1), values));
-            } else {
-                parameters.storeOutputs(code, List.of(place), values);
-            }
-        });
     }
 }

@@ -48,7 +48,7 @@ final class FoldLoops {
         if (lanes > 1) {
             combine(code, operator, whole, count, 1);
         }
-        return new CpuProgram.Scheduled(CpuModule.Schedule.COMBINE, lanes, 1, code.statements());
+        return CpuProgram.Scheduled.ofOperator(CpuModule.Schedule.COMBINE, lanes, 1, code.statements());
     }
 
     private static void combine(Builder code, OperatorCode operator, Expr from, Expr to, int lanes) {
@@ -79,12 +79,14 @@ final class FoldLoops {
         Expr apart = parameters.get(Argument.Kind.OPERAND_STRIDE, 0, 0);
         Expr step = parameters.get(Argument.Kind.OPERAND_STRIDE, 0, 1);
         Expr dense = code.let("dense", equal(apart, like(apart, 1)));
-        Expr inBlocks = code.let("in blocks", lanes == 1 ? ZERO : select(dense, and(length, Const.of(-BLOCK)), ZERO));
+        Expr inBlocks =
+                code.let("in blocks", operator.isLight() ? select(dense, and(length, Const.of(-BLOCK)), ZERO) : ZERO);
         forRange(code, "first", ZERO, sequences, Const.of(lanes), first -> {
             Run source = Run.operand(parameters, 0).from(code.let("start", times(wide(first), apart)));
-            Subtrees subtrees = new Subtrees(code, operator, scratch, lanes);
+            Subtrees subtrees =
+                    Subtrees.inScratch(code, operator, scratch, lanes, min(minus(sequences, first), Const.of(lanes)));
             List<Var> total = operator.variables(code, "total", lanes);
-            if (lanes > 1) {
+            if (operator.isLight()) {
                 forRange(code, "k", ZERO, inBlocks, Const.of(BLOCK), k -> {
                     List<List<Expr>> block = new ArrayList<>();
                     for (int i = 0; i < BLOCK; i++) {
@@ -107,7 +109,7 @@ final class FoldLoops {
             subtrees.finish(total);
             Run.output(parameters).store(code, first, total);
         });
-        return new CpuProgram.Scheduled(CpuModule.Schedule.FOLD_ACROSS, lanes, BLOCK, code.statements());
+        return CpuProgram.Scheduled.ofOperator(CpuModule.Schedule.FOLD_ACROSS, lanes, BLOCK, code.statements());
     }
 
     /** As {@link RunFold}, where order is free: each lane takes its own values, and the lanes are combined last. */
@@ -156,7 +158,7 @@ final class FoldLoops {
                     i -> assignAll(code, total, operator.apply(code, total, source.load(code, i, 1))));
             Run.output(parameters).store(code, run, total);
         });
-        return new CpuProgram.Scheduled(CpuModule.Schedule.FOLD_ALONG, lanes, 1, code.statements());
+        return CpuProgram.Scheduled.ofOperator(CpuModule.Schedule.FOLD_ALONG, lanes, 1, code.statements());
     }
 
     /** Values that lie apart. Lanes after the last repeat it. */

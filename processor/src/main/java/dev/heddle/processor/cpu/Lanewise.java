@@ -2,23 +2,20 @@ package dev.heddle.processor.cpu;
 
 import static dev.heddle.processor.ir.Exprs.cast;
 
+import dev.heddle.processor.cpu.spmd.LaneOperations;
 import dev.heddle.processor.ir.BinaryOp;
-import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.LoopExpr;
-import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.StraightLine;
 import dev.heddle.processor.passes.range.IntWidth;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -51,44 +48,8 @@ final class Lanewise {
                 mostCell);
     }
 
-    /** Nothing if the line is too long, or has an operation that vectors lack or that traps on some operands. */
-    static Optional<Lanewise> of(StraightLine line, int mostOperations) {
-        boolean suits = line.operations().size() <= mostOperations
-                && !KernelCode.dividesByVariable(new Body(List.copyOf(line.operations()), List.of()))
-                && line.operations().stream()
-                        .map(Stmt.Let::value)
-                        .noneMatch(value -> isRemainder(value) || countsBits(value));
-        return suits ? Optional.of(new Lanewise(line, Type.SHORT, List.of(), -1)) : Optional.empty();
-    }
-
-    /** Whether it is one of the floating-point remainders, which are loops. */
-    static boolean isRemainder(Expr operation) {
-        return (operation instanceof Expr.Call call && call.function() == Intrinsic.IEEE_REMAINDER)
-                || (operation instanceof Expr.Binary binary
-                        && binary.op() == BinaryOp.REMAINDER
-                        && binary.type().isFloating());
-    }
-
-    private static boolean countsBits(Expr operation) {
-        return operation instanceof Expr.Call call
-                && Set.of(Intrinsic.BIT_COUNT, Intrinsic.LEADING_ZEROS, Intrinsic.TRAILING_ZEROS)
-                        .contains(call.function());
-    }
-
-    /** The vector of the lanes' own numbers. */
-    static Expr ramp(Type type, int lanes) {
-        return new LoopExpr.Pack(IntStream.range(0, lanes)
-                .<Expr>mapToObj(lane -> new Const(type, lane))
-                .toList());
-    }
-
-    static Expr permute(Builder code, Expr first, Expr second, int lanes, IntUnaryOperator pick) {
-        return code.let(
-                "",
-                new LoopExpr.Permute(
-                        first,
-                        second,
-                        IntStream.range(0, lanes).map(pick).boxed().toList()));
+    static Lanewise of(StraightLine line) {
+        return new Lanewise(line, Type.SHORT, List.of(), -1);
     }
 
     StraightLine line() {
@@ -149,6 +110,6 @@ final class Lanewise {
                     Type.INT,
                     new LoopExpr.Bounded(binary.op(), cast(narrow, operands.get(0)), cast(narrow, operands.get(1))));
         }
-        return code.let("", value);
+        return code.let("", LaneOperations.legalise(code, value));
     }
 }

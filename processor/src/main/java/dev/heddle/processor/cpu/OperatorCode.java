@@ -1,9 +1,12 @@
 package dev.heddle.processor.cpu;
 
+import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.invoke;
 import static dev.heddle.processor.lowering.Loops.joined;
-import static dev.heddle.processor.lowering.Loops.spread;
 
+import dev.heddle.processor.cpu.spmd.Gang;
+import dev.heddle.processor.cpu.spmd.LaneOperations;
+import dev.heddle.processor.cpu.spmd.Vectoriser;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
@@ -11,40 +14,55 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Parameters;
-import dev.heddle.processor.lowering.StraightLine;
 import dev.heddle.processor.lowering.Words;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A kernel's operator as a function on scalars, and on vectors if it is small and a straight line. */
+/** A kernel's operator as a function on scalars, and on vectors where that is quicker. */
 final class OperatorCode {
-    private static final int MOST_OPERATIONS = 48;
-    private static final int MOST_COMPONENTS = 4;
+    private static final int MOST_LIGHT_STATEMENTS = 48;
+    private static final int MOST_LIGHT_COMPONENTS = 4;
 
     private final Parameters parameters;
     private final Operator operator;
     private final LoopFunction onScalars;
-    private final LoopFunction onVectors;
+    private final Optional<LoopFunction> onVectors;
+    private final boolean light;
 
     OperatorCode(KernelCode kernel, Operator operator) {
         this.parameters = kernel.parameters();
         this.operator = operator;
+        Body body = operator.body();
         List<Var> operands = Stream.concat(operator.left().stream(), operator.right().stream())
                 .toList();
-        onScalars = new LoopFunction("combine", operands, kernel.lowering().lower(operator.body(), operator.left()));
-        onVectors = StraightLine.of(operator)
-                .filter(line -> line.invariant().isEmpty() && operator.left().size() <= MOST_COMPONENTS)
-                .flatMap(line -> Lanewise.of(line, MOST_OPERATIONS))
-                .map(body -> vectorised(body, operands))
-                .orElse(onScalars);
+        onScalars = new LoopFunction("combine", operands, kernel.lowering().lower(body, operator.left()));
+        Gang gang = new Gang(Lanewise.VECTOR_BYTES / bytes(), 1);
+        int operandBytes = operands.size() * Lanewise.VECTOR_BYTES;
+        onVectors = Optional.of(operator)
+                .filter(small -> !GangPlan.isTooLarge(body))
+                .map(small -> Vectoriser.ofOperator(kernel, small, gang))
+                .filter(function -> Estimate.liveBytes(function.body()) + operandBytes <= GangPlan.MOST_LIVE_BYTES / 2
+                        && Estimate.typical(function.body()) < gang.lanes() * Estimate.typical(onScalars.body()));
+        light = onVectors.isPresent()
+                && KernelCode.isPure(body)
+                && Walk.size(body.statements()) <= MOST_LIGHT_STATEMENTS
+                && operator.left().size() <= MOST_LIGHT_COMPONENTS;
+    }
+
+    /** Whether it has vectors whose lanes may hold anything, and is small enough to be written out many times. */
+    boolean isLight() {
+        return light;
+    }
+
+    Body body() {
+        return operator.body();
     }
 
     Parameters parameters() {
@@ -61,7 +79,7 @@ final class OperatorCode {
 
     /** Those of its vectors, or 1 if it has none. */
     int lanes() {
-        return onVectors.parameters().get(0).lanes();
+        return onVectors.isPresent() ? Lanewise.VECTOR_BYTES / bytes() : 1;
     }
 
     /** Of the widest component. Narrow ones count as {@code int}s, in which Java computes them. */
@@ -71,7 +89,14 @@ final class OperatorCode {
 
     /** Combines two scalars or two vectors. */
     List<Expr> apply(Builder code, List<? extends Expr> left, List<? extends Expr> right) {
-        return invoke(code, "total", left.get(0).lanes() > 1 ? onVectors : onScalars, joined(left, right));
+        return apply(code, left, right, Const.of(lanes()));
+    }
+
+    /** The same where only the first so many lanes hold values. */
+    List<Expr> apply(Builder code, List<? extends Expr> left, List<? extends Expr> right, Expr count) {
+        return left.get(0).lanes() == 1
+                ? invoke(code, "total", onScalars, joined(left, right))
+                : invoke(code, "total", onVectors.orElseThrow(), joined(List.of(ZERO, count), joined(left, right)));
     }
 
     /** The total of a power of two of values. */
@@ -93,24 +118,7 @@ final class OperatorCode {
     List<Expr> permute(
             Builder code, List<? extends Expr> first, List<? extends Expr> second, int lanes, IntUnaryOperator pick) {
         return IntStream.range(0, first.size())
-                .mapToObj(i -> Lanewise.permute(code, first.get(i), second.get(i), lanes, pick))
+                .mapToObj(i -> LaneOperations.permute(code, first.get(i), second.get(i), lanes, pick))
                 .toList();
-    }
-
-    private LoopFunction vectorised(Lanewise body, List<Var> operands) {
-        int lanes = Lanewise.VECTOR_BYTES / bytes();
-        List<Var> vectors =
-                operands.stream().map(operand -> operand.withLanes(lanes)).toList();
-        Map<Expr, Expr> values = new HashMap<>();
-        IntStream.range(0, vectors.size()).forEach(i -> values.put(operands.get(i), vectors.get(i)));
-        UnaryOperator<Expr> valueOf = atom -> values.getOrDefault(atom, atom);
-        Builder code = new Builder();
-        body.line()
-                .operations()
-                .forEach(operation -> values.put(operation.target(), body.apply(code, operation, valueOf)));
-        List<Expr> results = body.line().results().stream()
-                .map(result -> spread(code, valueOf.apply(result), lanes))
-                .toList();
-        return new LoopFunction("combine lanes", vectors, new Body(code.statements(), results));
     }
 }

@@ -1,12 +1,15 @@
 package dev.heddle.processor.cpu;
 
 import static dev.heddle.processor.ir.Exprs.less;
-import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.forRange;
+import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.plus;
+import static dev.heddle.processor.lowering.Loops.spread;
 import static dev.heddle.processor.lowering.Loops.times;
 
+import dev.heddle.processor.cpu.spmd.LaneOperations;
+import dev.heddle.processor.cpu.spmd.ProvenReads;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Builder;
@@ -26,20 +29,24 @@ import java.util.Map;
 
 /**
  * Fits the functions that an entry calls to a JVM thread which holds arrays pinned. Their local arrays move to scratch
- * memory. Their loops use up fuel, and pause for the collector when it runs out: the runtime keeps a call short by
+ * memory, where a value with lanes takes as many cells. Their loops use up fuel, and pause for the collector when it runs out: the runtime keeps a call short by
  * giving it few elements, which does not help where one element runs for long.
  */
 public final class Pinning extends Rewriter {
     /** What a {@link LoopStmt.Pause} calls. It is no argument: every entry is handed it. */
     public static final LoopExpr.Uniform HOST = new LoopExpr.Uniform("host", Type.LONG);
 
-    /** In units of {@link #cost}: at most a millisecond, and a hundred times what a pause takes. */
-    private static final int FUEL = 1 << 18;
+    /** In units of {@link #cost}: about a millisecond at most, and a hundred times what a pause takes in vector code. */
+    private static final int FUEL = 1 << 21;
 
     private static final int READ_COST = 16;
 
+    private static final int TRANSCENDENTAL_COST = 256;
+
     /** A remainder takes two turns of a loop for each power of two between its operands. */
     private static final int REMAINDER_COST = 4096;
+
+    private static final int CLEARED_AT_ONCE = 16;
 
     private final Scratch scratch;
 
@@ -63,6 +70,9 @@ public final class Pinning extends Rewriter {
                     || statement instanceof Stmt.Divide
                     || statement instanceof LoopStmt.Load) {
                 cost += READ_COST;
+            } else if (statement instanceof LoopStmt.Call call
+                    && !call.function().isCold()) {
+                cost += cost(call.function().body().statements());
             } else {
                 cost += statement.operands().stream().mapToInt(Pinning::cost).sum();
             }
@@ -71,9 +81,11 @@ public final class Pinning extends Rewriter {
     }
 
     private static int cost(Expr expression) {
-        int own = Lanewise.isRemainder(expression)
+        int own = LaneOperations.isRemainder(expression)
                 ? REMAINDER_COST
-                : expression.operands().isEmpty() ? 0 : 1;
+                : expression instanceof Expr.Call call && call.function().isTranscendental()
+                        ? TRANSCENDENTAL_COST
+                        : expression.operands().isEmpty() ? 0 : 1;
         return own + expression.operands().stream().mapToInt(Pinning::cost).sum();
     }
 
@@ -118,9 +130,13 @@ public final class Pinning extends Rewriter {
             Builder code = new Builder();
             if (statement instanceof Stmt.Loop loop) {
                 code.add(new Stmt.Loop(loop.label(), code.capture(() -> {
-                    burn(code, cost(loop.body()));
+                    burn(code, Const.of(cost(loop.body())));
                     code.addAll(rewrite(loop.body()));
                 })));
+            } else if (statement instanceof LoopStmt.For turns && ProvenReads.isTurns(turns)) {
+                // Proven turns are paid for together. They lie in a loop, which pauses after them.
+                code.assign(fuel, minus(fuel, times(turns.to(), Math.min(cost(turns.body()), FUEL >> 6))));
+                code.add(turns.withNested(List.of(rewrite(turns.body()))));
             } else if (statement instanceof Stmt.Declare declare) {
                 Array.Local array = declare.array();
                 forRange(
@@ -128,13 +144,17 @@ public final class Pinning extends Rewriter {
                         "cell",
                         ZERO,
                         Const.of(array.size()),
-                        ONE,
-                        cell -> cells(array).store(code, cell, List.of(Const.zero(array.type()))));
+                        Const.of(CLEARED_AT_ONCE),
+                        cell -> cells(array)
+                                .store(code, cell, List.of(spread(code, Const.zero(array.type()), CLEARED_AT_ONCE))));
             } else if (statement instanceof Stmt.Read read && read.array() instanceof Array.Local array) {
                 code.declare(
                         read.target(),
                         cells(array)
-                                .load(code, position(array, read.subscripts()), 1)
+                                .load(
+                                        code,
+                                        position(array, read.subscripts()),
+                                        read.target().lanes())
                                 .get(0));
             } else if (statement instanceof Stmt.Write write) {
                 cells(write.array()).store(code, position(write.array(), write.subscripts()), List.of(write.value()));
@@ -144,8 +164,8 @@ public final class Pinning extends Rewriter {
             out.addAll(code.statements());
         }
 
-        private void burn(Builder code, int amount) {
-            code.assign(fuel, plus(fuel, -amount));
+        private void burn(Builder code, Expr amount) {
+            code.assign(fuel, minus(fuel, amount));
             code.when(less(fuel, ZERO), () -> {
                 code.add(new LoopStmt.Pause(HOST));
                 code.assign(fuel, Const.of(FUEL));
@@ -153,7 +173,8 @@ public final class Pinning extends Rewriter {
         }
 
         private Run cells(Array.Local array) {
-            return arrays.computeIfAbsent(array, key -> scratch.take(List.of(array.type()), array.size()));
+            return arrays.computeIfAbsent(
+                    array, key -> scratch.take(List.of(array.type()), array.size() + CLEARED_AT_ONCE));
         }
 
         private static Expr position(Array.Local array, List<Expr> subscripts) {

@@ -72,7 +72,7 @@ final class RunFold {
             });
             Run.output(parameters).store(code, run, totals.load(code, ZERO, 1));
         });
-        return new CpuProgram.Scheduled(CpuModule.Schedule.FOLD_ALONG, lanes, 1, code.statements());
+        return CpuProgram.Scheduled.ofOperator(CpuModule.Schedule.FOLD_ALONG, lanes, 1, code.statements());
     }
 
     /** Leaves the next level in {@link #totals}, which may be the source, and its length in the count. */

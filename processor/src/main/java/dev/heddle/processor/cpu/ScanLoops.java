@@ -60,19 +60,19 @@ final class ScanLoops {
 
     static CpuProgram.Scheduled build(OperatorCode operator, Scratch scratch, boolean anyOrder) {
         ScanLoops scan = new ScanLoops(operator);
-        boolean inVectors = anyOrder && operator.lanes() > 1;
+        boolean inVectors = anyOrder && operator.isLight();
         if (inVectors) {
             scan.inVectors();
         } else {
             scan.inOrder(scratch);
         }
-        return new CpuProgram.Scheduled(
+        return CpuProgram.Scheduled.ofOperator(
                 CpuModule.Schedule.SCAN, inVectors ? operator.lanes() : 1, 1, scan.code.statements());
     }
 
     /** A total is that before the last whole subtree, combined with that subtree. Blocks are done in registers. */
     private void inOrder(Scratch scratch) {
-        Subtrees subtrees = new Subtrees(code, operator, scratch, 1);
+        Subtrees subtrees = Subtrees.inScratch(code, operator, scratch, 1, ONE);
         Run before = scratch.take(operator.types(), Subtrees.MOST + 1);
         before.store(code, ZERO, carry);
         Expr continues = code.let("continues", notEqual(parameters.get(Argument.Kind.CONTINUES), ZERO));
@@ -85,7 +85,7 @@ final class ScanLoops {
                 assignAll(code, value, source.load(code, i, 1));
                 subtrees.push(value, i);
             };
-            if (operator.lanes() == 1) {
+            if (!operator.isLight()) {
                 single.run();
             } else {
                 Expr startsBlock = and(equal(and(i, Const.of(block - 1)), ZERO), or(continues, greater(i, ZERO)));

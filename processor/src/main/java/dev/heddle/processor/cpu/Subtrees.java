@@ -14,6 +14,8 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Var;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /**
  * The whole subtrees of the promised tree that the values so far make, largest first. It works like a binary counter: a
@@ -23,18 +25,35 @@ final class Subtrees {
     /** One for each bit of a count. */
     static final int MOST = Integer.SIZE;
 
+    /** Room for {@link #MOST} values, by their places. */
+    record Stack(Function<Expr, List<Expr>> load, BiConsumer<Expr, List<Var>> store) {}
+
+    /** Emits the operator. */
+    interface Combiner {
+        List<Expr> apply(List<? extends Expr> left, List<? extends Expr> right);
+    }
+
     private final Builder code;
-    private final OperatorCode operator;
-    private final int lanes;
-    private final Run stack;
+    private final Stack stack;
+    private final Combiner operator;
     private final Var size;
 
-    Subtrees(Builder code, OperatorCode operator, Scratch scratch, int lanes) {
+    Subtrees(Builder code, Stack stack, Combiner operator) {
         this.code = code;
+        this.stack = stack;
         this.operator = operator;
-        this.lanes = lanes;
-        stack = scratch.take(operator.types(), MOST * lanes);
         size = code.mutable("subtrees", ZERO);
+    }
+
+    /** Of vectors of which so many lanes count, in scratch memory. */
+    static Subtrees inScratch(Builder code, OperatorCode operator, Scratch scratch, int lanes, Expr count) {
+        Run room = scratch.take(operator.types(), MOST * lanes);
+        return new Subtrees(
+                code,
+                new Stack(
+                        place -> room.load(code, times(place, lanes), lanes),
+                        (place, value) -> room.store(code, times(place, lanes), value)),
+                (left, right) -> operator.apply(code, left, right, count));
     }
 
     Expr size() {
@@ -48,7 +67,7 @@ final class Subtrees {
      */
     void push(List<Var> subtree, Expr before) {
         mergeInto(subtree, code.let("merges", call(Intrinsic.TRAILING_ZEROS, not(before))));
-        stack.store(code, times(size, lanes), subtree);
+        stack.store().accept(size, subtree);
         code.assign(size, plus(size, 1));
     }
 
@@ -61,7 +80,7 @@ final class Subtrees {
     private void mergeInto(List<Var> subtree, Expr merges) {
         forRange(code, "merge", ZERO, merges, ONE, merge -> {
             code.assign(size, plus(size, -1));
-            assignAll(code, subtree, operator.apply(code, stack.load(code, times(size, lanes), lanes), subtree));
+            assignAll(code, subtree, operator.apply(stack.load().apply(size), subtree));
         });
     }
 }

@@ -13,14 +13,17 @@ import static dev.heddle.processor.lowering.Loops.invoke;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.spread;
 
+import dev.heddle.processor.cpu.spmd.LaneOperations;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.KernelCode;
@@ -31,10 +34,13 @@ import dev.heddle.processor.passes.analysis.Accesses;
 import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -117,8 +123,8 @@ final class VectorRows {
 
     static Optional<CpuProgram.Scheduled> build(KernelCode kernel, Scratch scratch) {
         return StraightLine.of(kernel.forms())
-                .flatMap(line -> Lanewise.of(line, MOST_OPERATIONS))
-                .map(body -> new VectorRows(kernel, scratch, body).build());
+                .filter(line -> line.operations().size() <= MOST_OPERATIONS)
+                .map(line -> new VectorRows(kernel, scratch, Lanewise.of(line)).build());
     }
 
     private CpuProgram.Scheduled build() {
@@ -127,7 +133,37 @@ final class VectorRows {
                 : 1;
         Rows.each(code, parameters, axis, count, this::rows);
         code.when(VectorStores.asked(parameters), () -> code.add(new LoopStmt.Fence(false)));
-        return new CpuProgram.Scheduled(CpuModule.Schedule.VECTOR, lanes, count, code.statements());
+        int cost = Estimate.vectors(
+                count * (line.operations().size() + taps.size() + line.results().size()));
+        return new CpuProgram.Scheduled(
+                CpuModule.Schedule.VECTOR,
+                new CpuModule.Gang(last, lanes, axis, count),
+                new CpuModule.Cost(cost, cost),
+                code.statements());
+    }
+
+    /**
+     * Whether the last index only picks a channel, such as a pixel's colour: taps take it as it is, and so the rows may well
+     * be short.
+     */
+    static boolean hasChannels(KernelForms forms) {
+        return forms.general().indices().size() > 1 && forms.taps().stream().allMatch(tap -> Lines.column(tap) == 0);
+    }
+
+    /** Whether rows that follow each other in memory can be taken as one: only taps tell them apart. */
+    static boolean mayJoinRows(KernelForms forms) {
+        List<Var> indices = forms.general().indices();
+        int outer = indices.size() - 2;
+        Set<Expr> used = new HashSet<>();
+        Walk.expressions(forms.interior(), used::add);
+        return hasChannels(forms)
+                && Collections.disjoint(used, indices.subList(outer, indices.size()))
+                && forms.taps().stream()
+                        .allMatch(tap -> IntStream.range(0, tap.array().rank())
+                                .filter(axis -> tap.subscripts().get(axis).index() == outer)
+                                .boxed()
+                                .toList()
+                                .equals(List.of(tap.array().rank() - 2)));
     }
 
     private void rows(Rows rows) {
@@ -193,7 +229,8 @@ final class VectorRows {
             Lanewise form, List<Expr> columns, List<List<Expr>> fixed, List<VectorTaps.Source> sources) {
         List<Copy> copies = new ArrayList<>();
         for (int vector = 0; vector < columns.size(); vector++) {
-            Expr column = code.let("column", add(cast(Type.INT, columns.get(vector)), Lanewise.ramp(Type.INT, lanes)));
+            Expr column =
+                    code.let("column", add(cast(Type.INT, columns.get(vector)), LaneOperations.ramp(Type.INT, lanes)));
             for (int row = 0; row < fixed.size(); row++) {
                 Map<Expr, Expr> values =
                         new HashMap<>(Map.of(kernel.forms().general().indices().get(last), column));

@@ -138,12 +138,15 @@ final class VectorStores {
         code.when(and(atLeast(x, from), atMost(x, lastWhole())), () -> whole(List.of(x), List.of(cells)), () -> {
             Expr skipped = code.let("skipped", max(minus(from, x), like(x, 0)));
             Expr count = code.let("count", minus(min(minus(to, x), like(x, lanes)), skipped));
-            eachKept((row, i) -> part(outputs.get(row), i, x, cells.get(row).get(i), skipped, count));
+            eachKept((row, i) ->
+                    part(code, scratch, outputs.get(row), i, x, cells.get(row).get(i), skipped, count));
         });
     }
 
     /** Moves fewer than all lanes by way of scratch memory, in pieces of a power of two. */
-    private void part(Run output, int component, Expr x, Expr cells, Expr skipped, Expr count) {
+    static void part(
+            Builder code, Scratch scratch, Run output, int component, Expr x, Expr cells, Expr skipped, Expr count) {
+        int lanes = cells.lanes();
         Run room = scratch.take(List.of(cells.type()), lanes);
         room.store(code, ZERO, List.of(cells));
         for (int size = lanes / 2; size >= 1; size /= 2) {

@@ -1,28 +1,18 @@
 package dev.heddle.processor.cpu;
 
-import static dev.heddle.processor.ir.Exprs.cast;
-import static dev.heddle.processor.ir.Exprs.like;
-import static dev.heddle.processor.ir.Exprs.max;
-import static dev.heddle.processor.ir.Exprs.min;
-import static dev.heddle.processor.ir.Exprs.negate;
 import static dev.heddle.processor.ir.Exprs.select;
-import static dev.heddle.processor.lowering.Loops.loadCell;
 import static dev.heddle.processor.lowering.Loops.loadLanes;
-import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.plus;
-import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.wide;
 
 import dev.heddle.annotations.Edge;
+import dev.heddle.processor.cpu.spmd.RowEdges;
 import dev.heddle.processor.ir.Array;
-import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Exprs;
 import dev.heddle.processor.ir.Tap;
-import dev.heddle.processor.ir.Type;
-import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
@@ -36,10 +26,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/**
- * Loads the taps of a vector of elements. A load may run up to a vector past either end of its row, where the runtime
- * leaves room. In the rim, the lanes that did are then replaced with those of a second load, which the edge places.
- */
+/** Loads the taps of a vector of elements: plainly, or in the rim by their {@link RowEdges}. */
 final class VectorTaps {
     /** The taps of one vector in each of some rows. */
     interface Source {
@@ -134,12 +121,8 @@ final class VectorTaps {
         return once(cell -> {
             Lines.Line line = cell.line();
             Expr first = code.let("first", plus(x, cell.column()));
-            Expr value = loadNear(line, first);
-            if (cell.column() < 0 && edge(line.array()) != Edge.THROW) {
-                value = select(lanesBelow(negate(first)), before(line, first), value);
-            } else if (cell.column() > 0 && edge(line.array()) != Edge.THROW) {
-                value = select(lanesBelow(minus(width(line.array()), first)), value, after(line, first));
-            }
+            Expr value = new RowEdges(code, parameters, line.array(), line.start(), lanes)
+                    .load(first, cell.column() < 0, cell.column() > 0);
             return select(line.present(), value, fill(line.array()));
         });
     }
@@ -151,47 +134,8 @@ final class VectorTaps {
                 cell -> code.share(Offsets.name(tap), Words.fromCell(tap.type(), loader.apply(cell))));
     }
 
-    /** What lanes from this column on hold where they lie before the row. */
-    private Expr before(Lines.Line line, Expr first) {
-        return switch (edge(line.array())) {
-            case CLAMP -> loadCell(code, parameters.cells(line.array()), line.start());
-            case WRAP -> loadNear(line, plus(first, width(line.array())));
-            case REFLECT -> descending(line, plus(negate(first), -1));
-            case MIRROR -> descending(line, negate(first));
-            case CONSTANT, THROW -> fill(line.array());
-        };
-    }
-
-    private Expr after(Lines.Line line, Expr first) {
-        Expr width = width(line.array());
-        return switch (edge(line.array())) {
-            case CLAMP -> loadCell(code, parameters.cells(line.array()), plus(line.start(), plus(width, -1)));
-            case WRAP -> loadNear(line, minus(first, width));
-            case REFLECT -> descending(line, minus(plus(times(width, 2), -1), first));
-            case MIRROR -> descending(line, minus(plus(times(width, 2), -2), first));
-            case CONSTANT, THROW -> fill(line.array());
-        };
-    }
-
-    private Expr descending(Lines.Line line, Expr highest) {
-        Expr ascending = loadNear(line, plus(highest, 1 - lanes));
-        return Lanewise.permute(code, ascending, ascending, lanes, lane -> lanes - 1 - lane);
-    }
-
-    /** A vector that would lie wholly outside the row has no lane that counts, so a nearer one does as well. */
-    private Expr loadNear(Lines.Line line, Expr first) {
-        return load(line, min(max(first, like(first, -lanes)), width(line.array())));
-    }
-
     private Expr load(Lines.Line line, Expr first) {
         return loadLanes(code, parameters.cells(line.array()), plus(line.start(), first), lanes);
-    }
-
-    private Expr lanesBelow(Expr count) {
-        Type type =
-                lanes == Lanewise.VECTOR_BYTES ? Type.BYTE : lanes == Lanewise.VECTOR_BYTES / 2 ? Type.SHORT : Type.INT;
-        Expr clipped = min(max(count, like(count, 0)), like(count, lanes));
-        return new LoopExpr.Bounded(BinaryOp.LESS, Lanewise.ramp(type, lanes), cast(type, clipped));
     }
 
     private Expr width(Array.Parameter array) {

@@ -12,7 +12,6 @@ import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.all;
 import static dev.heddle.processor.lowering.Loops.assignAll;
 import static dev.heddle.processor.lowering.Loops.loadCell;
-import static dev.heddle.processor.lowering.Loops.mutables;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.wide;
@@ -95,7 +94,12 @@ public final class BodyLowering extends Rewriter {
         }
         Builder code = new Builder();
         code.add(new Stmt.Let(site, Const.of(-1)));
-        List<Var> results = mutables(code, "result", onFailure);
+        List<Var> results = IntStream.range(0, onFailure.size())
+                .mapToObj(i -> code.declare(
+                        Var.mutable("result", onFailure.get(i).type())
+                                .withLanes(lowered.results().get(i).lanes()),
+                        onFailure.get(i)))
+                .toList();
         code.add(new Stmt.Block(exit, code.capture(() -> {
             code.addAll(lowered.statements());
             assignAll(code, results, lowered.results());

@@ -25,6 +25,7 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +34,9 @@ import java.util.Map;
 
 /** Brings a subscript back into an axis that is not empty. A {@code CONSTANT} or {@code THROW} edge is clamped to. */
 public final class Boundaries {
-    private final Map<Edge, LoopFunction> functions = new HashMap<>();
+    private record Rule(Edge edge, int lanes) {}
+
+    private final Map<Rule, LoopFunction> functions = new HashMap<>();
 
     private final boolean branches;
 
@@ -53,13 +56,14 @@ public final class Boundaries {
 
     /** For any subscript at all. */
     public Expr resolve(Builder code, Edge edge, Expr index, Expr extent) {
-        LoopFunction function = functions.computeIfAbsent(edge, Boundaries::function);
-        if (!branches) {
+        LoopFunction function = functions.computeIfAbsent(new Rule(edge, index.lanes()), Boundaries::function);
+        if (!branches || edge == Edge.CLAMP) {
             return invoke(code, "inside", function, List.of(index, extent)).get(0);
         }
         Var inside = code.mutable("inside", index);
+        Expr outside = not(within(index, extent));
         code.when(
-                not(within(index, extent)),
+                index.lanes() == 1 ? outside : new LoopExpr.Any(outside),
                 () -> assignAll(code, List.of(inside), invoke(code, "inside", function, List.of(index, extent))));
         return inside;
     }
@@ -99,8 +103,9 @@ public final class Boundaries {
     }
 
     /** A period fits 32 bits when taken as unsigned. */
-    private static LoopFunction function(Edge edge) {
-        Var index = Var.value("index", Type.INT);
+    private static LoopFunction function(Rule rule) {
+        Edge edge = rule.edge();
+        Var index = Var.value("index", Type.INT).withLanes(rule.lanes());
         Var extent = Var.value("extent", Type.INT);
         Builder code = new Builder();
         Expr last = plus(extent, -1);

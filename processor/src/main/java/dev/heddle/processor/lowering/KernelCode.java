@@ -73,6 +73,11 @@ public final class KernelCode {
         return new BodyLowering(forms, parameters, boundaries);
     }
 
+    /** The function that {@link #general} calls. */
+    public Body generalBody() {
+        return general.body();
+    }
+
     /** Computes any element of the index space. */
     public List<Expr> general(Builder code, List<Expr> indices) {
         return invoke(code, "value", general, indices);

@@ -35,6 +35,10 @@ public final class SlowPaths {
         notes.add(new Note(lines.first(), cause));
     }
 
+    public void addAll(SlowPaths others) {
+        notes.addAll(others.notes);
+    }
+
     public List<Note> notes() {
         return List.copyOf(notes);
     }

@@ -14,6 +14,7 @@ import dev.heddle.runtime.cpu.machine.CpuSettings;
 import dev.heddle.runtime.cpu.machine.Processor;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.rows.CpuKernel;
+import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.StencilPass;
 import dev.heddle.runtime.cpu.steps.Spares;
@@ -131,6 +132,7 @@ final class CpuBackend implements Tunable {
     @Override
     public void run(Launch launch) {
         Job job = job(launch);
+        long start = System.nanoTime();
         try {
             switch (launch.descriptor().kind()) {
                 case STENCIL -> {
@@ -140,11 +142,18 @@ final class CpuBackend implements Tunable {
                         StencilPass.run(workers, job);
                     }
                 }
-                case REDUCE -> new Reduction(workers, job).run();
+                case REDUCE -> {
+                    if (job.foldsInLanes()) {
+                        Wavefront.run(workers, job);
+                    } else {
+                        new Reduction(workers, job).run();
+                    }
+                }
                 case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Scans.run(workers, job, null);
                 case HISTOGRAM -> Placements.histogram(workers, job);
                 case SCATTER -> Placements.scatter(workers, job);
             }
+            Effort.record(job, System.nanoTime() - start);
         } catch (KernelFault fault) {
             throw launch.kernel().failure(fault.site());
         }

@@ -7,10 +7,9 @@ import java.util.List;
  *
  * @param hash of the source. Binaries carry it in their names, so a stale one is never found.
  * @param declined why there is no source, as a clause for the kernel's author; empty if there is one
- * @param cost an estimate of the operations of one element, with one turn of each loop
  * @param scratch the {@code long}s that an entry may use of {@link Argument.Kind#SCRATCH}
  */
-public record CpuModule(String hash, String declined, int cost, int scratch, List<Entry> entries) {
+public record CpuModule(String hash, String declined, Element element, int scratch, List<Entry> entries) {
     public static final String SOURCE_SUFFIX = ".c";
 
     /** How many cells before and after a row an entry may load, and then ignore. */
@@ -21,11 +20,19 @@ public record CpuModule(String hash, String declined, int cost, int scratch, Lis
 
     /** What a descriptor of format 1 stands for. */
     public static final CpuModule OF_FIRST_FORMAT =
-            declined("it was compiled by a release of Heddle that had no native code");
+            declined("it was compiled by a release of Heddle that had no native code", new Element(0, false, false));
 
-    public static CpuModule declined(String reason) {
-        return new CpuModule("", reason, 0, 0, List.of());
+    public static CpuModule declined(String reason, Element element) {
+        return new CpuModule("", reason, element, 0, List.of());
     }
+
+    /**
+     * What one element does, in either form.
+     *
+     * @param operations as many as it takes at worst, with one turn of each loop
+     * @param joinsRows whether only its taps tell the last two indices apart, and those stay in their column
+     */
+    public record Element(int operations, boolean loops, boolean joinsRows) {}
 
     /** What an entry does. */
     public enum Schedule {
@@ -35,6 +42,12 @@ public record CpuModule(String hash, String declined, int cost, int scratch, Lis
         STRIDED,
         /** Computes a box of dense rows in which no tap crosses an edge that throws, a vector at a time. */
         VECTOR,
+        /** Computes any box, a vector of a row at a time. */
+        MASKED,
+        /** Computes any box, a vector of a column at a time. */
+        MASKED_ACROSS,
+        /** Computes and folds any box of a reduction, a vector of totals at a time. */
+        MASKED_FOLD,
         /** Folds each of several runs of neighbouring values into one value. */
         FOLD_ALONG,
         /** Folds several strided sequences side by side. */
@@ -45,12 +58,20 @@ public record CpuModule(String hash, String declined, int cost, int scratch, Lis
         SCAN
     }
 
+    /** The elements that an entry takes at once: lanes along one index, in rows along another. An index may be -1 for none. */
+    public record Gang(int laneIndex, int lanes, int rowIndex, int rows) {}
+
+    /**
+     * What a gang typically costs, in scalar instructions.
+     *
+     * @param strided where the arrays' rows are not dense
+     */
+    public record Cost(int dense, int strided) {}
+
     /**
      * A function that the runtime calls.
      *
-     * @param lanes the elements of a row that it takes at once
-     * @param rows the rows that it takes at once: along the first index of two or three, and the second of four
      * @param arguments its parameters, in order
      */
-    public record Entry(Schedule schedule, int lanes, int rows, List<Argument> arguments) {}
+    public record Entry(Schedule schedule, Gang gang, Cost cost, List<Argument> arguments) {}
 }

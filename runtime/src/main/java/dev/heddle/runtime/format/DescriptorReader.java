@@ -102,14 +102,18 @@ public final class DescriptorReader {
         for (Line entry : all("native-entry").toList()) {
             entries.add(new CpuModule.Entry(
                     CpuModule.Schedule.valueOf(entry.text("schedule")),
-                    entry.integer("lanes"),
-                    entry.integer("rows"),
+                    new CpuModule.Gang(
+                            entry.integer("laneIndex"),
+                            entry.integer("lanes"),
+                            entry.integer("rowIndex"),
+                            entry.integer("rows")),
+                    new CpuModule.Cost(entry.integer("cost"), entry.integer("stridedCost")),
                     arguments(entry)));
         }
         return new CpuModule(
                 line.text("hash"),
                 line.text("declined"),
-                line.integer("cost"),
+                new CpuModule.Element(line.integer("operations"), line.flag("loops"), line.flag("joinsRows")),
                 line.integer("scratch"),
                 List.copyOf(entries));
     }

@@ -88,13 +88,19 @@ public final class DescriptorWriter {
         lines.add(new Line("native")
                 .with("hash", cpu.hash())
                 .with("declined", cpu.declined())
-                .with("cost", cpu.cost())
+                .with("operations", cpu.element().operations())
+                .with("loops", cpu.element().loops())
+                .with("joinsRows", cpu.element().joinsRows())
                 .with("scratch", cpu.scratch()));
         cpu.entries()
                 .forEach(entry -> lines.add(new Line("native-entry")
                         .with("schedule", entry.schedule())
-                        .with("lanes", entry.lanes())
-                        .with("rows", entry.rows())
+                        .with("laneIndex", entry.gang().laneIndex())
+                        .with("lanes", entry.gang().lanes())
+                        .with("rowIndex", entry.gang().rowIndex())
+                        .with("rows", entry.gang().rows())
+                        .with("cost", entry.cost().dense())
+                        .with("stridedCost", entry.cost().strided())
                         .withAll("arguments", arguments(entry.arguments()))));
     }
 

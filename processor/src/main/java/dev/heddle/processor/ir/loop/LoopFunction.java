@@ -10,8 +10,14 @@ public final class LoopFunction {
     private final List<Var> parameters;
     private final Body body;
     private final List<Ambient> ambients;
+    private final boolean cold;
 
     public LoopFunction(String name, List<Var> parameters, Body body) {
+        this(name, parameters, body, false);
+    }
+
+    public LoopFunction(String name, List<Var> parameters, Body body, boolean cold) {
+        this.cold = cold;
         this.name = name;
         this.parameters = List.copyOf(parameters);
         this.body = body;
@@ -28,6 +34,11 @@ public final class LoopFunction {
 
     public Body body() {
         return body;
+    }
+
+    /** Whether it is seldom called, and so is best kept out of its callers. */
+    public boolean isCold() {
+        return cold;
     }
 
     public List<Ambient> ambients() {

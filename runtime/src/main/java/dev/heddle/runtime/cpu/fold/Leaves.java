@@ -1,6 +1,7 @@
 package dev.heddle.runtime.cpu.fold;
 
 import dev.heddle.runtime.cpu.machine.Workspace;
+import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
 import dev.heddle.runtime.cpu.rows.ShortRows;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Leaves {
     private static final int LONG_ROOM = 1 << 15;
+
+    private static final int MOST_SHORT_LEAVES = 256;
 
     private final Job job;
     private final int last;
@@ -45,14 +48,19 @@ final class Leaves {
         int last = job.rank() - 1;
         int[] shape = new int[job.rank()];
         Arrays.fill(shape, 1);
-        int cells = needsNoRoom(job) ? CpuModule.LONGEST_FOLD : room(job);
-        shape[last] = job.folds(last) ? cells : Scratch.MAX_RUN;
+        // Costly elements make short leaves, so that even a few are shared among the threads.
+        int most = Integer.highestOneBit((int) Math.min(
+                CpuModule.LONGEST_FOLD,
+                Math.max(job.unit(last), Math.max(2L * Effort.grain(job), job.space.size() / MOST_SHORT_LEAVES))));
+        int cells = Math.min(most, needsNoRoom(job) ? CpuModule.LONGEST_FOLD : room(job));
+        shape[last] = job.folds(last) ? cells : Math.min(most, Scratch.MAX_RUN);
         int width = job.space.extent(last);
         if (last > 0 && (job.folds(last) || job.folds(last - 1))) {
-            boolean together = job.isNative
-                    ? width <= Scratch.MAX_RUN / (job.folds(last) ? 2 : 16)
-                    : width < ShortRows.LIMIT && job.space.extent(last - 1) > width;
-            int room = job.tapStride(last - 1) < 0 ? room(job) : cells;
+            boolean together = 2L * width <= most
+                    && (job.isNative
+                            ? width <= Scratch.MAX_RUN / (job.folds(last) ? 2 : 16)
+                            : width < ShortRows.LIMIT && job.space.extent(last - 1) > width);
+            int room = job.tapStride(last - 1) < 0 ? Math.min(most, room(job)) : cells;
             shape[last - 1] = together ? Integer.highestOneBit(Math.min(Scratch.MAX_RUN, room / width)) : 1;
         }
         return shape;

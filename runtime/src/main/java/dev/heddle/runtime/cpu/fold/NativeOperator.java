@@ -126,7 +126,9 @@ final class NativeOperator implements Operator, NativeEntry.Arguments {
         entry.call(
                 calls,
                 this,
-                (long) first * second * (VALUE_WORK + job.descriptor.cpu().cost() / entry.lanes()));
+                (long) first
+                        * second
+                        * (VALUE_WORK + job.descriptor.cpu().element().operations() / entry.lanes()));
         calls.finish();
     }
 

@@ -2,6 +2,7 @@ package dev.heddle.runtime.cpu.fold;
 
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
+import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
 import dev.heddle.runtime.cpu.rows.ShortRows;
@@ -25,8 +26,8 @@ public final class Placements {
     public static void histogram(Workers workers, Job job) {
         int length = length(job);
         // More bins than elements cost more to clear and merge than another thread saves.
-        int threads = (int)
-                Math.max(1, Math.min(workers.threadsFor(job.space.size()), job.space.size() / Math.max(1, length)));
+        int threads =
+                (int) Math.max(1, Math.min(workers.threadsFor(Effort.of(job)), job.space.size() / Math.max(1, length)));
         List<Strip> histograms = Collections.synchronizedList(new ArrayList<>());
         place(workers, threads, job, length, () -> {
             Strip bins = Strips.allocate(job.resultTypes, length);
@@ -55,7 +56,7 @@ public final class Placements {
             }
         }
         // Threads that collide could each leave some components of a record.
-        int threads = job.outputs.length == 1 ? workers.threadsFor(job.space.size()) : 1;
+        int threads = job.outputs.length == 1 ? workers.threadsFor(Effort.of(job)) : 1;
         place(workers, threads, job, length, () -> cells);
         for (int result = 0; result < job.outputs.length; result++) {
             HeapView output = job.outputs[result];

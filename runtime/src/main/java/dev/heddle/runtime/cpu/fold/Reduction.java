@@ -5,6 +5,7 @@ import dev.heddle.runtime.cpu.machine.CallQueue;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
+import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.storage.Strips;
 import dev.heddle.runtime.spi.cpu.Strip;
@@ -60,7 +61,7 @@ public final class Reduction {
             }
         }
         units = unitCount;
-        threads = workers.threadsFor(job.space.size());
+        threads = workers.threadsFor(Effort.of(job));
     }
 
     public void run() {

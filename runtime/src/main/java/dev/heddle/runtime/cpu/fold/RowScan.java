@@ -3,6 +3,7 @@ package dev.heddle.runtime.cpu.fold;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
+import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
 import dev.heddle.runtime.cpu.storage.Strips;
@@ -48,7 +49,7 @@ final class RowScan {
 
     void run(Workers workers) {
         long rows = job.space.size() / job.space.extent(last);
-        int threads = workers.threadsFor(job.space.size());
+        int threads = workers.threadsFor(Effort.of(job));
         if (tasksPerRow > 1) {
             stride = runCells == TASK_CELLS ? threads * TASK_CELLS : 0;
             PrefixStack prefix = newPrefix();

@@ -3,6 +3,7 @@ package dev.heddle.runtime.cpu.fold;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
+import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
 import dev.heddle.runtime.cpu.rows.ShortRows;
@@ -36,7 +37,7 @@ public final class Scans {
     private static void acrossRows(Workers workers, Job job, int along, @Nullable Strip before) {
         int last = job.rank() - 1;
         Box starts = job.space.with(along, job.space.lower(along), job.space.lower(along) + 1);
-        int threads = workers.threadsFor(job.space.size());
+        int threads = workers.threadsFor(Effort.of(job));
         int columns = job.space.extent(last);
         int width = (int) Math.max(64, Math.min(STRIP_CELLS, Runs.divideUp(starts.size(), threads)));
         long perRow = Runs.divideUp(columns, width);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Shares numbered tasks among a device's threads, of which the caller is one. Tasks are started in order. */
 public final class Workers {
-    /** Fewer elements than this are not worth waking another thread for. */
+    /** Fewer of the cheapest elements than this are not worth waking another thread for. */
     public static final int MIN_SHARE = 1 << 15;
 
     private final Workspace[] workspaces;
@@ -32,7 +32,7 @@ public final class Workers {
         }
     }
 
-    /** The threads worth using for so many elements. */
+    /** The threads worth using for as much work as so many of the cheapest elements. */
     public int threadsFor(long elements) {
         return steering.threads(
                 (int) Math.max(1, Math.min(workspaces.length, elements / MIN_SHARE)), workspaces.length);

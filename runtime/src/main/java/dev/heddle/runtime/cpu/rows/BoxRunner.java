@@ -7,6 +7,7 @@ import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.spi.cpu.Strip;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +21,9 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
     private final Job job;
     private final CallQueue calls;
     private final int last;
-    private final NativeEntry general;
-    private final FastBoxes.@Nullable Choice fast;
+    private final EntryChoice entries;
+    private final List<EntryChoice.Tapped> tapped;
+    private final int[] kept;
     private final long[] scalars;
 
     /** The box of the call that is being queued. */
@@ -37,17 +39,17 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
 
     private boolean streams;
 
+    /** Whether the box is one row that runs on through those after it. */
+    private boolean joined;
+
     /** Takes whether all elements go to strips, and none to the job's outputs. */
     public BoxRunner(Job job, Workspace workspace, boolean toStrips) {
         this.job = job;
         calls = workspace.calls();
         last = job.rank() - 1;
-        general = Objects.requireNonNull(job.kernel.entry(CpuModule.Schedule.GENERAL));
-        boolean dense = true;
-        for (HeapView output : job.outputs) {
-            dense &= toStrips || output == null || output.step() == 1;
-        }
-        fast = FastBoxes.of(job, dense);
+        entries = new EntryChoice(job);
+        tapped = job.foldsInLanes() ? List.of() : entries.tapped(toStrips);
+        kept = job.descriptor.keptIndices();
         scalars = job.launch.scalars().clone();
         lower = new int[job.rank()];
         upper = new int[job.rank()];
@@ -78,7 +80,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
             lower[axis] = index[axis];
             upper[axis] = index[axis] + (axis == last ? width : axis == last - 1 ? rows : 1);
         }
-        split(0);
+        split(0, 0);
         calls.finish();
     }
 
@@ -86,14 +88,14 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         for (int axis = 0; axis <= last; axis++) {
             narrow(axis, box.lower(axis), box.upper(axis));
         }
-        split(0);
+        split(0, 0);
     }
 
     @Override
     public void compute(int[] from, int[] to) {
         System.arraycopy(from, 0, lower, 0, lower.length);
         System.arraycopy(to, 0, upper, 0, upper.length);
-        split(0);
+        split(0, 0);
     }
 
     @Override
@@ -101,10 +103,24 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         calls.flush();
     }
 
-    /** Leaves to the general entry what lies outside the fast one's box on this axis or a later one. */
-    private void split(int axis) {
-        if (fast == null || axis > last) {
-            queue(fast == null ? general : fast.entry());
+    /** Gives the box's elements to this entry with taps where it has them, and leaves the others to the next. */
+    private void split(int choice, int axis) {
+        if (choice == tapped.size()) {
+            queue(
+                    job.foldsInLanes()
+                            ? Objects.requireNonNull(job.lead).entry()
+                            : entries.anywhere(new Box(lower, upper), 1));
+            return;
+        }
+        EntryChoice.Tapped fast = tapped.get(choice);
+        if (axis > last) {
+            if (!fast.joinsRows()) {
+                queue(fast.entry());
+            } else if (upper[last] - lower[last] == job.space.extent(last)) {
+                queueJoined(fast.entry());
+            } else {
+                split(choice + 1, 0);
+            }
             return;
         }
         int from = lower[axis];
@@ -112,13 +128,13 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         int fastFrom = Math.min(to, Math.max(from, fast.box().lower(axis)));
         int fastTo = Math.max(fastFrom, Math.min(to, fast.box().upper(axis)));
         if (narrow(axis, fastFrom, fastTo)) {
-            split(axis + 1);
+            split(choice, axis + 1);
         }
         if (narrow(axis, from, fastFrom)) {
-            queue(general);
+            split(choice + 1, 0);
         }
         if (narrow(axis, fastTo, to)) {
-            queue(general);
+            split(choice + 1, 0);
         }
         narrow(axis, from, to);
     }
@@ -129,23 +145,44 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         return from < to;
     }
 
-    /** Halves a box until a call is short. */
+    /** The first row stands for all, and goes on through the others. */
+    private void queueJoined(NativeEntry entry) {
+        int rowsEnd = upper[last - 1];
+        int columnsEnd = upper[last];
+        upper[last] = lower[last] + (rowsEnd - lower[last - 1]) * (columnsEnd - lower[last]);
+        upper[last - 1] = lower[last - 1] + 1;
+        joined = true;
+        queue(entry);
+        joined = false;
+        upper[last - 1] = rowsEnd;
+        upper[last] = columnsEnd;
+    }
+
+    /** Halves a box until a call is short. A fold in the lanes is a loop, and pauses by itself. */
     private void queue(NativeEntry entry) {
-        double work = (double) upper[last] - lower[last] + entry.lanes();
-        int longest = last;
-        for (int axis = last - 1; axis >= 0; axis--) {
-            work *= upper[axis] - lower[axis];
-            longest = upper[axis] - lower[axis] > entry.rows() ? axis : longest;
+        double work = 1;
+        int longest = -1;
+        for (int axis = last; axis >= 0; axis--) {
+            if (!(job.foldsInLanes() && job.folds(axis))) {
+                int extent = upper[axis] - lower[axis];
+                work *= (double) extent + entry.unit(axis) - 1;
+                longest = extent > entry.unit(axis) ? axis : longest;
+            }
         }
-        double cost = job.descriptor.cpu().cost();
-        work *= ELEMENT_WORK + (entry == general ? GENERAL_FACTOR * cost : cost / entry.lanes());
-        int from = lower[longest];
-        int to = upper[longest];
-        int unit = longest == last ? entry.lanes() : entry.rows();
-        if (work <= CallQueue.MOST_WORK || to - from <= unit) {
+        double operations = job.descriptor.cpu().element().operations();
+        work *= ELEMENT_WORK
+                + switch (entry.schedule()) {
+                    case GENERAL -> GENERAL_FACTOR * operations;
+                    case VECTOR -> operations / entry.lanes();
+                    default -> operations;
+                };
+        if (work <= CallQueue.MOST_WORK || longest < 0) {
             entry.call(calls, this, (long) work);
             return;
         }
+        int from = lower[longest];
+        int to = upper[longest];
+        int unit = entry.unit(longest);
         int middle = from + Math.max(1, (to - from) / 2 / unit) * unit;
         narrow(longest, from, middle);
         queue(entry);
@@ -187,7 +224,11 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
     private long outputOffset(int result) {
         HeapView output = job.outputs[result];
         if (strip == null) {
-            return output == null ? 0 : output.gather().position(output.cell(lower));
+            long cell = output == null ? 0 : output.view().offset();
+            for (int axis = 0; axis < kept.length; axis++) {
+                cell += lower[kept[axis]] * outputStride(result, axis);
+            }
+            return output == null ? 0 : output.gather().position(cell);
         }
         long cell = strip.at[result];
         for (int axis = 0; !job.descriptor.kind().placesElements() && axis <= last; axis++) {
@@ -205,7 +246,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
     }
 
     private int padding() {
-        int padding = strip == null ? CpuModule.OVERRUN : 0;
+        int padding = strip == null && !joined ? CpuModule.OVERRUN : 0;
         for (HeapView output : job.outputs) {
             if (output != null) {
                 padding = padding > 0 && upper[last] == output.view().extent(last)

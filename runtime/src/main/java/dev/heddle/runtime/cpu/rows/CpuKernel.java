@@ -11,6 +11,7 @@ import dev.heddle.runtime.spi.cpu.TapLine;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** The forms of a kernel that one device uses. Threads may race to load a class, and all get the same stateless object. */
@@ -26,6 +27,11 @@ public final class CpuKernel {
     private final NativeCode code;
 
     private final Map<CpuModule.Schedule, NativeEntry> entries = new EnumMap<>(CpuModule.Schedule.class);
+    final int threads;
+
+    /** Tells the last call from others, if it looped and yet was over too soon for other threads to help. */
+    OptionalInt briefCall = OptionalInt.empty();
+
     private @Nullable RowKernel interior;
     private @Nullable RowKernel guarded;
     private @Nullable Folds folds;
@@ -34,6 +40,7 @@ public final class CpuKernel {
         this.reaches = settings.optimised() ? TapReach.of(compiled.descriptor()) : new TapReach[0];
         this.compiled = compiled;
         this.optimised = settings.optimised();
+        this.threads = settings.threads();
         this.lines = optimised ? TapLine.of(compiled.descriptor().taps()) : List.of();
         this.code = NativeCode.of(compiled, settings.code());
         CpuModule module = compiled.descriptor().cpu();
@@ -48,7 +55,12 @@ public final class CpuKernel {
         }
         if (settings.schedule() == CpuSettings.Schedule.GENERAL
                 || settings.schedule() == CpuSettings.Schedule.STRIDED) {
-            entries.remove(CpuModule.Schedule.VECTOR);
+            entries.keySet()
+                    .removeAll(List.of(
+                            CpuModule.Schedule.VECTOR,
+                            CpuModule.Schedule.MASKED,
+                            CpuModule.Schedule.MASKED_ACROSS,
+                            CpuModule.Schedule.MASKED_FOLD));
         }
     }
 

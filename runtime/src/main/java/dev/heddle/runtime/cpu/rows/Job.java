@@ -6,6 +6,7 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.binary.NativeCode;
 import dev.heddle.runtime.cpu.storage.HeapView;
+import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Gather;
@@ -55,7 +56,17 @@ public final class Job {
     /** Whether no tap leaves its array, and each array is one Java array with dense rows. */
     private final boolean tapsInPlace;
 
+    /** Null unless it is native. */
+    public final @Nullable Lead lead;
+
     record PassedTap(int line, int offset) {}
+
+    /**
+     * The entry that computes most of the elements.
+     *
+     * @param cost of them all, as a {@link CpuModule.Cost}
+     */
+    public record Lead(NativeEntry entry, double cost, boolean joinsRows) {}
 
     /** The launch's views have been {@linkplain HeapStorage#admit admitted}. */
     public Job(CpuKernel kernel, Launch launch) {
@@ -103,6 +114,21 @@ public final class Job {
         }
         tapsInPlace = dense;
         passedTaps = passedTaps();
+        lead = isNative ? new EntryChoice(this).lead(kernel.threads) : null;
+    }
+
+    /** Whether it is a reduction that one entry computes like a stencil, with a total in each lane. */
+    public boolean foldsInLanes() {
+        return lead != null && lead.entry().schedule() == CpuModule.Schedule.MASKED_FOLD;
+    }
+
+    /** The elements along an index that are best not parted. */
+    public int unit(int index) {
+        return lead == null
+                ? 1
+                : foldsInLanes() && folds(index)
+                        ? space.extent(index)
+                        : lead.entry().unit(index);
     }
 
     public int rank() {

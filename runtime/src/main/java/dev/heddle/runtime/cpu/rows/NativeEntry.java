@@ -1,6 +1,8 @@
 package dev.heddle.runtime.cpu.rows;
 
+import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.cpu.machine.CallQueue;
+import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CpuModule;
 
@@ -10,6 +12,9 @@ public final class NativeEntry {
     public interface Arguments {
         long value(Argument argument);
     }
+
+    /** What it costs to find the lines of a row's taps. */
+    private static final int ROW_COST = 64;
 
     private final long address;
     private final CpuModule.Entry description;
@@ -24,11 +29,41 @@ public final class NativeEntry {
     }
 
     public int lanes() {
-        return description.lanes();
+        return description.gang().lanes();
     }
 
     public int rows() {
-        return description.rows();
+        return description.gang().rows();
+    }
+
+    public CpuModule.Schedule schedule() {
+        return description.schedule();
+    }
+
+    /** How many elements it takes at once along an index. */
+    public int unit(int index) {
+        CpuModule.Gang gang = description.gang();
+        return index == gang.laneIndex() ? gang.lanes() : index == gang.rowIndex() ? gang.rows() : 1;
+    }
+
+    double gangs(Box box) {
+        double gangs = 1;
+        for (int index = 0; index < box.rank(); index++) {
+            gangs *= (double) Runs.divideUp(box.extent(index), unit(index));
+        }
+        return gangs;
+    }
+
+    /** What a box costs the busiest of the threads that share it, as a {@link CpuModule.Cost}. */
+    double cost(Box box, boolean denseArrays, int threads) {
+        double gangs = gangs(box);
+        double each =
+                denseArrays ? description.cost().dense() : description.cost().strided();
+        int last = box.rank() - 1;
+        double ends = schedule() == CpuModule.Schedule.VECTOR
+                ? (ROW_COST + 2 * each) * gangs / (double) Runs.divideUp(box.extent(last), lanes())
+                : 0;
+        return Math.ceil(gangs / threads) * each + ends / threads;
     }
 
     /** Queues a call that takes about so many operations. */

@@ -19,11 +19,15 @@ public final class StencilPass {
         Box space = job.space;
         int rows = job.rank() == 3 && space.extent(2) <= Scratch.MAX_RUN ? bandRows(job) : Integer.MAX_VALUE;
         if (ShortRows.suit(job)) {
-            ShortRows.forEach(workers, workers.threadsFor(space.size()), job, blocks -> blocks::store);
+            ShortRows.forEach(workers, workers.threadsFor(Effort.of(job)), job, blocks -> blocks::store);
         } else if (job.rank() == 3 && rows < space.extent(1)) {
             inBands(workers, job, rows);
         } else {
-            Runs.forEach(workers, space, workspace -> new RowRunner(job, workspace)::store);
+            Runs.forEach(
+                    workers,
+                    workers.threadsFor(Effort.of(job)),
+                    space,
+                    workspace -> new RowRunner(job, workspace)::store);
         }
     }
 
@@ -50,7 +54,7 @@ public final class StencilPass {
     /** Takes each band of rows through the planes, or through as many of them as leaves all threads enough to do. */
     private static void inBands(Workers workers, Job job, int mostRows) {
         Box space = job.space;
-        int threads = workers.threadsFor(space.size());
+        int threads = workers.threadsFor(Effort.of(job));
         long bands = Runs.divideUp(space.extent(1), mostRows);
         long cuts = Math.min(space.extent(0), Runs.divideUp((long) threads * Runs.TASKS_PER_THREAD, bands));
         workers.run(threads, bands * cuts, workspace -> {

@@ -3,6 +3,7 @@ package dev.heddle.runtime.cpu.steps;
 import dev.heddle.runtime.cpu.machine.CpuSettings;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
+import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.StencilPass;
 import dev.heddle.runtime.cpu.timetile.RingMemory;
@@ -31,7 +32,7 @@ public final class Stepper {
     }
 
     public void run(Job job, int steps) {
-        int threads = workers.threadsFor(job.space.size() * Math.min(steps, 16));
+        int threads = workers.threadsFor(Effort.of(job) * Math.min(steps, 16));
         if (takesWavefronts(job)) {
             inWavefronts(job, steps, threads);
         } else {

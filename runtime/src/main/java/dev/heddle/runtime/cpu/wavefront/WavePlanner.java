@@ -4,13 +4,12 @@ import dev.heddle.runtime.cpu.machine.Caches;
 import dev.heddle.runtime.cpu.machine.CpuSettings;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.TileShape;
+import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
-import dev.heddle.runtime.cpu.rows.NativeEntry;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.cpu.timetile.SteeredTiles;
 import dev.heddle.runtime.cpu.timetile.TileAxis;
 import dev.heddle.runtime.cpu.timetile.TileSpace;
-import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import dev.heddle.runtime.tuning.Steering;
@@ -38,6 +37,8 @@ public final class WavePlanner {
 
     private static final int PARTS_PER_THREAD = 4;
 
+    private static final int UNEVEN_PARTS_PER_THREAD = 8;
+
     /** A part should be this many times as long as its wedges are wide, since those are read from memory again. */
     private static final int PART_PER_WEDGE = 8;
 
@@ -60,6 +61,9 @@ public final class WavePlanner {
 
     private final int lanes;
     private final int blockRows;
+
+    /** Whether it is one step of elements that may differ in cost, so that threads need many parts to end together. */
+    private final boolean uneven;
 
     private WavePlanner(Job job, int threads, @Nullable TileSpace states) {
         this.job = job;
@@ -94,9 +98,9 @@ public final class WavePlanner {
             bytes += output == null || job.inPlace ? 0 : output.type().bytes();
         }
         cellBytes = Math.max(1, bytes);
-        NativeEntry vector = job.kernel.entry(CpuModule.Schedule.VECTOR);
-        lanes = vector == null ? 1 : vector.lanes();
-        blockRows = vector == null ? 1 : vector.rows();
+        lanes = job.unit(last);
+        blockRows = last == 0 ? 1 : job.unit(streamed);
+        uneven = states == null && Effort.loops(job);
     }
 
     public static WavePlan singleStep(Job job, int threads) {
@@ -175,7 +179,7 @@ public final class WavePlanner {
     }
 
     private int leastPart(int axis) {
-        return axis == last ? Math.max(1, LEAST_RUN_BYTES / cellBytes) : 1;
+        return axis == last ? Math.max(1, Math.min(Effort.grain(job), LEAST_RUN_BYTES / cellBytes)) : 1;
     }
 
     /** The size of the fewest equal parts that are about as large as that at most, in whole units. */
@@ -189,7 +193,7 @@ public final class WavePlanner {
         long wedge = 2L * Math.max(1, planesInReach) * depth;
         long each =
                 threads == 1 ? 1 : Math.max(1, Math.min(PARTS_PER_THREAD, span / (wedge * threads * PART_PER_WEDGE)));
-        return (int) Runs.divideUp(span, threads * each);
+        return (int) Runs.divideUp(span, threads * (uneven && threads > 1 ? UNEVEN_PARTS_PER_THREAD : each));
     }
 
     private int skew(int axis) {
@@ -221,22 +225,30 @@ public final class WavePlanner {
             int axis = (streamed + i) % axes.length;
             long wanted = i == 0 && last > 0
                     ? Runs.divideUp(job.space.extent(axis), shape.planes())
-                    : threads == 1 ? 1 : Runs.divideUp(last == 0 ? (long) threads * PARTS_PER_THREAD : threads, tasks);
-            axes[axis] = axis(axis, tiles[axis], wanted, depth);
+                    : threads == 1
+                            ? 1
+                            : Runs.divideUp(
+                                    (long) threads
+                                            * (uneven ? UNEVEN_PARTS_PER_THREAD : last == 0 ? PARTS_PER_THREAD : 1),
+                                    tasks);
+            axes[axis] = axis(axis, depth == 1 ? Math.max(tiles[axis], job.unit(axis)) : tiles[axis], wanted, depth);
             depth = Math.min(depth, axes[axis].deepest());
             tasks *= axes[axis].parts();
         }
-        boolean streams = shape.depth() == 1 && !job.inPlace && Caches.isOutgrownBy(job.space.size(), cellBytes);
+        boolean streams = shape.depth() == 1
+                && !job.inPlace
+                && !job.foldsInLanes()
+                && Caches.isOutgrownBy(job.space.size(), cellBytes);
         return new WavePlan(axes, depth, threads, streams);
     }
 
     /** It gets fewer parts than are wanted where those would be too short for the depth. */
     private WaveAxis axis(int axis, int tile, long wanted, int depth) {
-        int unit = axis == last ? lanes : axis == streamed ? blockRows : 1;
+        int unit = job.unit(axis);
         int lower = wraps[axis] ? 0 : job.space.lower(axis);
         int upper = wraps[axis] ? extents[axis] : job.space.upper(axis);
         // Columns are counted from a whole vector before the first, as rows are aligned.
-        lower -= axis == last && lower > 0 ? lower % unit : 0;
+        lower -= axis == last && lower > 0 && !job.folds(axis) ? lower % unit : 0;
         long least = Math.max(leastPart(axis), 2L * skew(axis) * (depth - 1));
         int parts =
                 (int) Math.max(1, Math.min(wanted, (upper - lower) / unit / Math.max(1, Runs.divideUp(least, unit))));

@@ -5,6 +5,7 @@ import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.rows.BoxRunner;
 import dev.heddle.runtime.cpu.rows.Boxes;
+import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.JvmBoxes;
 import java.util.ArrayList;
@@ -39,8 +40,8 @@ public final class Wavefront {
 
     /** Runs one step. */
     public static void run(Workers workers, Job job) {
-        int threads = workers.threadsFor(job.space.size());
-        if (job.space.size() > Workers.MIN_SHARE) {
+        int threads = workers.threadsFor(Effort.of(job));
+        if (Effort.of(job) > Workers.MIN_SHARE) {
             run(workers, job, threads, runner -> {});
             return;
         }
