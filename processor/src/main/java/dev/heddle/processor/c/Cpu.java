@@ -18,13 +18,6 @@ import java.util.Objects;
 final class Cpu extends ClangDialect {
     private static final String PRELUDE = "cpu-prelude.h";
 
-    private final boolean pauses;
-
-    /** Takes whether the code has a {@link LoopStmt.Pause}. */
-    Cpu(boolean pauses) {
-        this.pauses = pauses;
-    }
-
     @Override
     public String suffix() {
         return CpuModule.SOURCE_SUFFIX;
@@ -42,11 +35,6 @@ final class Cpu extends ClangDialect {
         }
         lines.add("#pragma clang fp contract(" + (fastMath ? "fast" : "off") + ")");
         return lines;
-    }
-
-    @Override
-    public boolean memoryMoves() {
-        return pauses;
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.heddle.processor.cpu.Pinning;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.processor.lowering.SlowPaths;
 import dev.heddle.runtime.format.CpuModule;
@@ -30,10 +31,8 @@ public record CpuSource(Optional<String> text, CpuModule module, SlowPaths slowP
         }
         String name = Names.identifier(forms.general().name());
         CpuProgram program = CpuProgram.of(forms, name);
-        String text =
-                new SourceFile(new Cpu(program.pauses()), name, forms.general().fastMath())
-                                .print(program.entries(), List.of())
-                        + exports(program);
+        String text = new SourceFile(new Cpu(), name, forms.general().fastMath()).print(program.entries(), List.of())
+                + exports(program);
         return new CpuSource(
                 Optional.of(text),
                 new CpuModule(
@@ -52,7 +51,10 @@ public record CpuSource(Optional<String> text, CpuModule module, SlowPaths slowP
         for (LoopEntry entry : program.entries()) {
             StringJoiner arguments = new StringJoiner(", ");
             for (int i = 0; i < entry.parameters().size(); i++) {
-                arguments.add(unpacked(entry.parameters().get(i), "arguments[" + i + "]", program.pauses()));
+                arguments.add(unpacked(
+                        entry.parameters().get(i),
+                        "arguments[" + i + "]",
+                        LoopStmt.Pause.isReachedBy(entry.statements())));
             }
             text.append(
                     "\nstatic void call_" + entry.name() + "(const i64 *arguments, void **memories, Host *host) {\n    "

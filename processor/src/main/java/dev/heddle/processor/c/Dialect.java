@@ -17,11 +17,6 @@ interface Dialect {
     /** What a file starts with. */
     List<String> prelude(List<GpuModule.Need> needs, boolean fastMath);
 
-    /** Whether a pointer to memory has to be fetched anew for each access. */
-    default boolean memoryMoves() {
-        return false;
-    }
-
     /** The entry in terms of what the target has. */
     default LoopEntry lower(LoopEntry entry) {
         return entry;

@@ -16,7 +16,9 @@ import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -38,6 +40,9 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
     private @Nullable String namedFile;
     private int depth;
 
+    /** The memories of a function that pauses. It is told where their addresses are kept, and fetches them after each pause. */
+    private final Map<Memory, String> movable = new LinkedHashMap<>();
+
     FunctionPrinter(SourceFile file, Dialect dialect, Definitions definitions, boolean fastMath) {
         this.file = file;
         this.dialect = dialect;
@@ -46,6 +51,7 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
     }
 
     List<String> entry(LoopEntry entry) {
+        findMovable(entry.statements(), entry.parameters());
         String parameters = entry.parameters().stream().map(this::parameter).collect(Collectors.joining(", "));
         open(dialect.entry(entry) + entry.name() + "(" + parameters + ")");
         for (Ambient used : Ambient.usedBy(new Body(entry.statements(), List.of()))) {
@@ -54,6 +60,7 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
                         + (memory.isSharedAligned() ? " __attribute__((aligned(16)));" : ";"));
             }
         }
+        fetchAddresses(true);
         entry.statements().forEach(this::statement);
         close();
         return lines;
@@ -61,6 +68,7 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
 
     /** A single result is returned; several are written through pointers. */
     List<String> function(String name, LoopFunction function) {
+        findMovable(function.body().statements(), function.ambients());
         List<Expr> results = function.body().results();
         boolean returns = results.size() == 1;
         List<String> parameters = new ArrayList<>();
@@ -72,6 +80,7 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
         open((function.isCold() ? dialect.coldFunction() : dialect.function())
                 + (returns ? expressions.type(results.get(0)).name() : "void") + " " + name + "("
                 + String.join(", ", parameters) + ")");
+        fetchAddresses(true);
         function.body().statements().forEach(this::statement);
         for (int i = 0; i < results.size(); i++) {
             line((returns ? "return " : "*result" + i + " = ") + expressions.print(results.get(i)) + ";");
@@ -81,6 +90,18 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
             lines.add(SourceFile.END_OF_JAVA);
         }
         return lines;
+    }
+
+    private void findMovable(List<Stmt> statements, List<Ambient> ambients) {
+        if (LoopStmt.Pause.isReachedBy(statements)) {
+            ambients.stream()
+                    .filter(Memory.class::isInstance)
+                    .forEach(memory -> movable.put((Memory) memory, names.fresh(memory.name() + " kept at")));
+        }
+    }
+
+    private void fetchAddresses(boolean first) {
+        movable.forEach((memory, place) -> line((first ? pointer(memory) : "") + name(memory) + " = *" + place + ";"));
     }
 
     private void statement(Stmt statement) {
@@ -192,6 +213,7 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
     @Override
     public void visit(LoopStmt.Pause pause) {
         line("PAUSE(" + expressions.print(pause.host()) + ");");
+        fetchAddresses(false);
     }
 
     @Override
@@ -304,9 +326,20 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
 
     @Override
     public void visit(LoopStmt.Call call) {
+        boolean pauses = LoopStmt.Pause.isReachedBy(List.of(call));
+        invoke(
+                call,
+                call.function().ambients().stream()
+                        .map(ambient -> pauses ? movable.getOrDefault(ambient, name(ambient)) : name(ambient))
+                        .toList());
+        if (pauses) {
+            fetchAddresses(false);
+        }
+    }
+
+    private void invoke(LoopStmt.Call call, List<String> ambients) {
         String function = file.function(call.function());
-        List<String> arguments = new ArrayList<>();
-        call.function().ambients().forEach(ambient -> arguments.add(name(ambient)));
+        List<String> arguments = new ArrayList<>(ambients);
         for (int i = 0; i < call.operands().size(); i++) {
             arguments.add(expressions.print(
                     call.operands().get(i), call.function().parameters().get(i).lanes()));
@@ -336,8 +369,7 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
     }
 
     private String cell(LoopStmt.Access access) {
-        String memory = name(access.memory());
-        return (dialect.memoryMoves() ? "(*" + memory + ")" : memory) + "[" + expressions.print(access.index()) + "]";
+        return name(access.memory()) + "[" + expressions.print(access.index()) + "]";
     }
 
     /** The memory at an access's cell, seen as another type. */
@@ -346,15 +378,15 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
     }
 
     private String parameter(Ambient ambient) {
-        String type = Types.name(ambient.type());
         if (ambient instanceof Memory memory) {
-            return dialect.pointerTo(memory)
-                    + (memory.space() == Memory.Space.INPUT ? "const " : "")
-                    + type
-                    + (dialect.memoryMoves() ? " **" : " *")
-                    + name(memory);
+            return pointer(memory) + (movable.containsKey(memory) ? "*" + movable.get(memory) : name(memory));
         }
-        return type + " " + name(ambient);
+        return Types.name(ambient.type()) + " " + name(ambient);
+    }
+
+    private String pointer(Memory memory) {
+        return dialect.pointerTo(memory) + (memory.space() == Memory.Space.INPUT ? "const " : "")
+                + Types.name(memory.type()) + " *";
     }
 
     private String name(Ambient ambient) {

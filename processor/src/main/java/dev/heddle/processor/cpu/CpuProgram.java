@@ -9,6 +9,7 @@ import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopChecker;
 import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.Boundaries;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.SlowPaths;
@@ -27,10 +28,9 @@ import java.util.stream.Stream;
  * A kernel as loop IR for the CPU.
  *
  * @param descriptions what the runtime knows of each entry
- * @param pauses whether its entries let the JVM move their memory while they run
  */
 public record CpuProgram(
-        List<LoopEntry> entries, List<CpuModule.Entry> descriptions, int scratch, boolean pauses, SlowPaths slowPaths) {
+        List<LoopEntry> entries, List<CpuModule.Entry> descriptions, int scratch, SlowPaths slowPaths) {
     /** What a schedule makes of a kernel. */
     record Scheduled(CpuModule.Schedule schedule, CpuModule.Gang gang, CpuModule.Cost cost, List<Stmt> statements) {
         /** The runtime does not choose among an operator's entries by their cost. */
@@ -88,14 +88,13 @@ public record CpuProgram(
         Pinning pinning = new Pinning(scratch);
         List<LoopEntry> entries = new ArrayList<>();
         List<CpuModule.Entry> descriptions = new ArrayList<>();
-        boolean pauses = false;
+
         for (Scheduled scheduled : schedules(kernel, scratch)) {
             List<Stmt> statements = pinning.rewrite(UnusedValues.remove(scheduled.statements()));
             Map<Argument, Ambient> arguments = kernel.parameters().usedBy(statements);
             List<Ambient> parameters = new ArrayList<>(arguments.values());
-            if (Ambient.usedBy(new Body(statements, List.of())).contains(Pinning.HOST)) {
+            if (LoopStmt.Pause.isReachedBy(statements)) {
                 parameters.add(Pinning.HOST);
-                pauses = true;
             }
             entries.add(new LoopEntry(
                     name + "_" + scheduled.schedule().name().toLowerCase(Locale.ROOT), 1, 1, parameters, statements));
@@ -104,8 +103,7 @@ public record CpuProgram(
         }
         entries.forEach(LoopChecker::check);
 
-        return new CpuProgram(
-                List.copyOf(entries), List.copyOf(descriptions), scratch.longs(), pauses, kernel.slowPaths());
+        return new CpuProgram(List.copyOf(entries), List.copyOf(descriptions), scratch.longs(), kernel.slowPaths());
     }
 
     private static List<Scheduled> schedules(KernelCode kernel, Scratch scratch) {

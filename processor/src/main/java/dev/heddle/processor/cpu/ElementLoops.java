@@ -54,7 +54,8 @@ final class ElementLoops {
                 -1,
                 1,
                 rows -> row(code, rows, 1, (indices, column) -> kernel.general(code, indices)));
-        return scheduled(CpuModule.Schedule.GENERAL, Estimate.typical(kernel.generalBody()), code);
+        return scheduled(
+                CpuModule.Schedule.GENERAL, Estimate.typical(kernel.general().body()), code);
     }
 
     CpuProgram.Scheduled strided() {
@@ -78,7 +79,7 @@ final class ElementLoops {
         });
         return scheduled(
                 CpuModule.Schedule.STRIDED,
-                TAP_COST * taps.size() + Estimate.typical(kernel.forms().interior()),
+                TAP_COST * taps.size() + Estimate.typical(kernel.interior().body()),
                 code);
     }
 

@@ -29,12 +29,13 @@ final class Estimate {
     /** Lanes that have left a loop wait for the last. */
     private static final double IDLING = 1.5;
 
-    /** A processor issues half as many operations on vectors as on scalars, and moves a single lane more slowly still. */
+    /** A processor issues half as many operations on vectors, or moves of a single lane, as operations on scalars. */
     private static final int VECTOR = 2;
 
-    private static final int LANE = 3;
-
     private static final int DIVISION = 8;
+
+    /** A choice between scalars may become a branch that is mispredicted, and otherwise holds up what follows. */
+    private static final int CHOICE = 6;
 
     private final boolean takesColdPaths;
 
@@ -134,12 +135,14 @@ final class Estimate {
         double operands = value.operands().stream().mapToDouble(Estimate::of).sum();
         if (value instanceof LoopExpr.Pack pack) {
             return operands
-                    + LANE
+                    + VECTOR
                             * pack.operands().stream()
                                     .filter(lane -> !(lane instanceof Const))
                                     .count();
         } else if (value instanceof LoopExpr.Permute permute && permute.lanes() == 1) {
-            return LANE;
+            return VECTOR;
+        } else if (value instanceof Expr.Select && value.lanes() == 1) {
+            return operands + CHOICE;
         } else if (value.operands().isEmpty() || value instanceof LoopExpr.Widened) {
             return operands;
         }

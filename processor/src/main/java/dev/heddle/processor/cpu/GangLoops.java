@@ -111,7 +111,9 @@ final class GangLoops {
                         plan.axes().stream().map(rows.get(row)::get).toList(),
                         results.subList(row * each, (row + 1) * each)));
         Runnable singly = () -> eachRow.accept((place, values) -> singly(place, values, from, to));
-        if (delivery.placesElements()) {
+        if (lanes == 1) {
+            eachRow.accept((place, values) -> delivery.deliver(code, place, values));
+        } else if (delivery.placesElements()) {
             singly.run();
         } else {
             code.when(

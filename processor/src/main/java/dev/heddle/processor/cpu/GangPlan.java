@@ -2,6 +2,7 @@ package dev.heddle.processor.cpu;
 
 import dev.heddle.processor.cpu.spmd.Dependence;
 import dev.heddle.processor.cpu.spmd.Gang;
+import dev.heddle.processor.cpu.spmd.ProvenReads;
 import dev.heddle.processor.cpu.spmd.Vectoriser;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
@@ -10,6 +11,7 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.loop.LoopFunction;
+import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.SlowPaths;
 import dev.heddle.runtime.driver.CompilerOptions;
@@ -75,6 +77,22 @@ record GangPlan(
                         && Estimate.liveBytes(plan.function().body()) <= MOST_DOUBLED_BYTES)
                 .flatMap(plan -> sized(kernel, body, axes, laneAxis, 2 * LANES, -1, 1))
                 .or(() -> plain);
+    }
+
+    int elements() {
+        return lanes * rows;
+    }
+
+    /** Gangs of one element, which still test a loop's reads only once. Nothing unless it has such reads. */
+    Optional<GangPlan> single(KernelCode kernel, Body body) {
+        return Walk.any(body.statements(), Stmt.Declare.class::isInstance)
+                ? Optional.empty()
+                : sized(kernel, body, axes, laneAxis, 1, -1, 1)
+                        .filter(plan -> Walk.all(
+                                        LoopStmt.For.class,
+                                        plan.function().body().statements())
+                                .stream()
+                                .anyMatch(ProvenReads::isTurns));
     }
 
     static boolean isTooLarge(Body body) {

@@ -10,9 +10,11 @@ import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.SlowPaths;
 import dev.heddle.runtime.format.CpuModule;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Chooses the axes along which a kernel's general body is vectorised. The runtime picks among them by a box's shape. */
 final class GangSchedules {
@@ -45,7 +47,11 @@ final class GangSchedules {
             return Optional.empty();
         }
         slowPaths.addAll(plan.get().slowPaths());
-        return scheduled(CpuModule.Schedule.MASKED, plan.get(), plan.get(), delivery.placesElements());
+        return Stream.of(plan, plan.get().single(kernel, body))
+                .flatMap(Optional::stream)
+                .min(Comparator.comparingDouble(candidate ->
+                        (double) cost(candidate, delivery.placesElements()).dense() / candidate.elements()))
+                .flatMap(best -> scheduled(CpuModule.Schedule.MASKED, best, cost(best, delivery.placesElements())));
     }
 
     /** With a row in each lane, for rows that are short or that are columns in memory. */
@@ -53,7 +59,7 @@ final class GangSchedules {
         return kernel.rank() == 1 || Walk.size(body.statements()) > MOST_ACROSS_STATEMENTS
                 ? Optional.empty()
                 : GangPlan.of(kernel, body, axes, kernel.rank() - 2)
-                        .flatMap(plan -> scheduled(CpuModule.Schedule.MASKED_ACROSS, plan, plan, true));
+                        .flatMap(plan -> scheduled(CpuModule.Schedule.MASKED_ACROSS, plan, cost(plan, true)));
     }
 
     /** A reduction with a total in each lane, if totals share operands. */
@@ -75,23 +81,24 @@ final class GangSchedules {
         return GangPlan.of(kernel, FoldAsLoop.of(kernel, reduce), kept, kept.get(kept.size() - 1))
                 .flatMap(plan -> plan.with(kernel, body, axes).flatMap(element -> {
                     slowPaths.addAll(element.slowPaths());
-                    return scheduled(CpuModule.Schedule.MASKED_FOLD, plan, element, false);
+                    return scheduled(CpuModule.Schedule.MASKED_FOLD, plan, cost(element, false));
                 }));
     }
 
-    /** Takes a plan for the entry, and one that costs as much as one gang of its elements does. */
-    private Optional<CpuProgram.Scheduled> scheduled(
-            CpuModule.Schedule schedule, GangPlan plan, GangPlan element, boolean deliversSingly) {
-        int elements = plan.lanes() * plan.rows();
-        int delivering = Delivery.COST * (deliversSingly ? elements : plan.rows());
-        int cost = Estimate.typical(element.function().body()) + delivering;
-        if (cost >= (long) scalarCost * elements) {
+    private static CpuModule.Cost cost(GangPlan plan, boolean deliversSingly) {
+        int delivering = Delivery.COST * (deliversSingly ? plan.elements() : plan.rows());
+        Body gang = plan.function().body();
+        return new CpuModule.Cost(Estimate.typical(gang) + delivering, Estimate.strided(gang) + delivering);
+    }
+
+    private Optional<CpuProgram.Scheduled> scheduled(CpuModule.Schedule schedule, GangPlan plan, CpuModule.Cost cost) {
+        if (cost.dense() >= (long) scalarCost * plan.elements()) {
             return Optional.empty();
         }
         return Optional.of(new CpuProgram.Scheduled(
                 schedule,
                 new CpuModule.Gang(plan.laneAxis(), plan.lanes(), plan.rowAxis(), plan.rows()),
-                new CpuModule.Cost(cost, Estimate.strided(element.function().body()) + delivering),
+                cost,
                 GangLoops.build(kernel, scratch, delivery, plan)));
     }
 }

@@ -24,13 +24,13 @@ import dev.heddle.runtime.format.CpuModule;
 import java.util.List;
 
 /**
- * As {@link RunFold}, for an operator that is large, loops or can fail: it appears once, and sees only values that the
+ * As {@link RunFold}, for an operator that is large, loops or can fail: it appears twice, and sees only values that the
  * promised tree pairs. A run goes chunk by chunk. Each level of a chunk pairs the neighbours of the level before, and an odd
  * last value moves up as it is.
  */
 final class PairFold {
-    /** The values of all components stay in the first-level cache, and the last, short levels are a small part. */
-    private static final int CHUNK_BYTES = 16 << 10;
+    /** Once paired, the values of all components stay in the first-level cache, and the last, short levels are a small part. */
+    private static final int CHUNK_BYTES = 64 << 10;
 
     private static final int LEAST_CHUNK = 256;
 
@@ -42,7 +42,7 @@ final class PairFold {
         int lanes = operator.lanes();
         int chunk = Math.max(
                 LEAST_CHUNK, Integer.highestOneBit(CHUNK_BYTES / Integer.BYTES / Words.count(operator.types())));
-        Run level = scratch.take(operator.types(), chunk + 2 * lanes);
+        Run level = scratch.take(operator.types(), chunk / 2 + 2 * lanes);
         Expr length = parameters.get(Argument.Kind.EXTENT, 0, 1);
         forRange(code, "run", ZERO, parameters.get(Argument.Kind.EXTENT, 0, 0), ONE, run -> {
             Run source = Run.operand(parameters, 0)
@@ -51,16 +51,10 @@ final class PairFold {
             List<Var> total = operator.variables(code, "total", 1);
             forRange(code, "first", ZERO, length, Const.of(chunk), first -> {
                 Var count = code.mutable("count", min(minus(length, first), Const.of(chunk)));
-                forRange(
-                        code,
-                        "i",
-                        ZERO,
-                        count,
-                        Const.of(lanes),
-                        i -> level.store(code, i, source.load(code, plus(first, i), lanes)));
+                pair(code, operator, source.from(first), level, count);
                 code.loop("levels", levels -> {
                     code.leaveIf(equal(count, ONE), levels);
-                    pair(code, operator, level, count);
+                    pair(code, operator, level, level, count);
                 });
                 assignAll(code, total, level.load(code, ZERO, 1));
                 chunks.push(total, shiftedDown(first, Const.of(log2(chunk))));
@@ -71,13 +65,13 @@ final class PairFold {
         return CpuProgram.Scheduled.ofOperator(CpuModule.Schedule.FOLD_ALONG, lanes, 1, code.statements());
     }
 
-    private static void pair(Builder code, OperatorCode operator, Run level, Var count) {
+    private static void pair(Builder code, OperatorCode operator, Run source, Run level, Var count) {
         int lanes = operator.lanes();
         Expr pairs = code.let("pairs", shiftedDown(count, ONE));
-        List<Expr> odd = level.load(code, plus(count, -1), 1);
+        List<Expr> odd = source.load(code, plus(count, -1), 1);
         forRange(code, "i", ZERO, pairs, Const.of(lanes), i -> {
-            List<Expr> earlier = level.load(code, times(i, 2), lanes);
-            List<Expr> later = level.load(code, plus(times(i, 2), lanes), lanes);
+            List<Expr> earlier = source.load(code, times(i, 2), lanes);
+            List<Expr> later = source.load(code, plus(times(i, 2), lanes), lanes);
             level.store(
                     code,
                     i,

@@ -57,7 +57,7 @@ public final class Pinning extends Rewriter {
 
     Pinning(Scratch scratch) {
         this.scratch = scratch;
-        this.tank = scratch.take(List.of(Type.INT), 1);
+        this.tank = scratch.fixedInt();
     }
 
     /** An estimate of the operations, with one turn of each loop. */

@@ -6,6 +6,7 @@ import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.atMost;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.greater;
+import static dev.heddle.processor.ir.Exprs.less;
 import static dev.heddle.processor.ir.Exprs.max;
 import static dev.heddle.processor.ir.Exprs.not;
 import static dev.heddle.processor.ir.Exprs.select;
@@ -31,6 +32,7 @@ import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.StraightLine;
 import dev.heddle.processor.lowering.Words;
 import dev.heddle.processor.passes.analysis.Accesses;
+import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.ArrayList;
@@ -69,6 +71,11 @@ final class VectorRows {
 
     /** A processor does not look far enough ahead to overlap two vectors whose operations wait in line for this long. */
     private static final int LONG_CHAIN = 16;
+
+    /** A row of fewer vectors, such as a thin slab's, prefetches for the one that lies so many further on. */
+    private static final int SHORT_ROW_VECTORS = 4;
+
+    private static final int ROWS_AHEAD = 12;
 
     private final KernelCode kernel;
     private final Parameters parameters;
@@ -187,7 +194,17 @@ final class VectorRows {
                 plain(body, x, plainLast, fixed, loads, stores);
             });
             code.leaveIf(atLeast(x, stores.to()), row);
-            loads.prefetch(x, rows.count());
+            code.when(
+                    last == 0
+                            ? Const.FALSE
+                            : less(parameters.get(Argument.Kind.EXTENT, last), Const.of(SHORT_ROW_VECTORS * lanes)),
+                    () -> {
+                        if (last > 0) {
+                            loads.prefetchBelow(x, rows.count(), ROWS_AHEAD);
+                            stores.prefetchBelow(x, ROWS_AHEAD);
+                        }
+                    },
+                    () -> loads.prefetch(x, rows.count()));
             stores.clipped(
                     x, compute(body, List.of(x), fixed, List.of(loads.rim(x))).get(0));
             code.assign(x, plus(x, lanes));

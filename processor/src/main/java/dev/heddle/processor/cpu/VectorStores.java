@@ -16,6 +16,7 @@ import static dev.heddle.processor.lowering.Loops.log2;
 import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.shiftedDown;
+import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.wide;
 
 import dev.heddle.processor.ir.Builder;
@@ -116,6 +117,14 @@ final class VectorStores {
     /** The last column of the box at which a whole vector may be stored. */
     Expr lastWhole() {
         return min(plus(to, -1), plus(plus(to, wide(parameters.get(Argument.Kind.PADDING))), -lanes));
+    }
+
+    /** Asks for the same column of a later row. */
+    void prefetchBelow(Expr x, int distance) {
+        eachKept((row, i) -> code.add(new LoopStmt.Prefetch(
+                parameters.output(i),
+                outputs.get(row)
+                        .cell(i, plus(x, times(parameters.outputStride(i, parameters.rank() - 2), distance))))));
     }
 
     /** Takes the cells of each vector, row and output. */

@@ -3,6 +3,7 @@ package dev.heddle.processor.cpu;
 import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.loadLanes;
 import static dev.heddle.processor.lowering.Loops.plus;
+import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.wide;
 
 import dev.heddle.annotations.Edge;
@@ -82,18 +83,30 @@ final class VectorTaps {
         if (rows > 1 && lines.count() <= FOLLOWED_LINES) {
             return;
         }
+        int bytes = rows > 1 ? PREFETCH_BYTES : LONE_PREFETCH_BYTES;
+        prefetch(rows, tap -> plus(x, bytes / tap.type().bytes()));
+    }
+
+    /** Asks for the same column of a later row, where rows are too short for the hardware to find the next. */
+    void prefetchBelow(Expr x, int rows, int distance) {
+        prefetch(
+                rows,
+                tap -> tap.array().rank() == 1
+                        ? x
+                        : plus(
+                                x,
+                                times(parameters.stride(tap.array(), tap.array().rank() - 2), distance)));
+    }
+
+    private void prefetch(int rows, Function<Tap, Expr> column) {
         Map<Array.Parameter, Tap> leading = new LinkedHashMap<>();
         taps.forEach(tap -> leading.merge(
                 tap.array(), tap, (one, other) -> Arrays.compare(offsets(one), offsets(other)) >= 0 ? one : other));
         leading.forEach((array, tap) -> IntStream.range(0, rows)
                 .mapToObj(row -> lines.of(tap, row))
                 .distinct()
-                .forEach(line -> code.add(new LoopStmt.Prefetch(
-                        parameters.cells(array),
-                        plus(
-                                plus(line.start(), x),
-                                (rows > 1 ? PREFETCH_BYTES : LONE_PREFETCH_BYTES)
-                                        / array.type().bytes())))));
+                .forEach(line -> code.add(
+                        new LoopStmt.Prefetch(parameters.cells(array), plus(line.start(), column.apply(tap))))));
     }
 
     /**

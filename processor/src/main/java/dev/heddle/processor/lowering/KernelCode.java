@@ -73,9 +73,8 @@ public final class KernelCode {
         return new BodyLowering(forms, parameters, boundaries);
     }
 
-    /** The function that {@link #general} calls. */
-    public Body generalBody() {
-        return general.body();
+    public LoopFunction general() {
+        return general;
     }
 
     /** Computes any element of the index space. */
@@ -85,6 +84,10 @@ public final class KernelCode {
 
     /** Computes an element from its taps. The results are unspecified unless it is {@code present}. */
     public List<Expr> interior(Builder code, List<Expr> indices, List<Expr> taps, Expr present) {
+        return invokeWhere(code, isPure(forms.interior()) ? Const.TRUE : present, interior(), joined(indices, taps));
+    }
+
+    public LoopFunction interior() {
         if (interior == null) {
             BodyLowering lowering = lowering();
             List<Var> inputs = Stream.concat(
@@ -92,7 +95,7 @@ public final class KernelCode {
                     .toList();
             interior = new LoopFunction("interior element", inputs, lowering.lower(forms.interior(), nothing));
         }
-        return invokeWhere(code, isPure(forms.interior()) ? Const.TRUE : present, interior, joined(indices, taps));
+        return interior;
     }
 
     /** Calls a body, whose results are unspecified where the condition does not hold. */

@@ -23,6 +23,8 @@ public record Argument(Kind kind, int of, int axis) {
         LOCKS(8),
         /** On the CPU, memory of the calling thread's own. */
         SCRATCH(8),
+        /** The {@code long}s of that before its first whole cache line. */
+        SCRATCH_OFFSET(8),
         /** On the CPU, values for the operator: the component {@code of} the first or, with {@code axis} 1, second run. */
         OPERAND(8),
         OPERAND_OFFSET(8),

@@ -4,6 +4,7 @@ import static dev.heddle.processor.ir.Exprs.subtract;
 import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.within;
 
+import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
@@ -22,6 +23,6 @@ public record Gang(int lanes, int rows, Var from, Var to) {
 
     /** The mask of the lanes that have an element. */
     Expr present() {
-        return within(subtract(LaneOperations.ramp(Type.INT, lanes), from), minus(to, from));
+        return lanes == 1 ? Const.TRUE : within(subtract(LaneOperations.ramp(Type.INT, lanes), from), minus(to, from));
     }
 }

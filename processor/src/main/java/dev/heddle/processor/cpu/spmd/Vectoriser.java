@@ -103,7 +103,8 @@ public final class Vectoriser {
     public static Optional<Vectorised> ofElements(
             KernelCode kernel, Body original, Gang gang, Var laneIndex, Optional<Var> rowIndex, List<Var> parameters) {
         Body body = LoopCopies.introduce(original);
-        Divergence divergence = new Divergence(body, Map.of(laneIndex, Shape.ofIndex(gang.lanes())));
+        Divergence divergence =
+                new Divergence(body, gang.lanes() == 1 ? Map.of() : Map.of(laneIndex, Shape.ofIndex(gang.lanes())));
         Set<Expr> byRow = rowIndex.map(index -> Dependence.on(index, body)).orElse(Set.of());
         if (gang.rows() > 1 && (!divergence.isLockstep() || Dependence.steers(byRow, body))) {
             return Optional.empty();

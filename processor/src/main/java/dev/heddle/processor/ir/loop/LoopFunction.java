@@ -11,6 +11,7 @@ public final class LoopFunction {
     private final Body body;
     private final List<Ambient> ambients;
     private final boolean cold;
+    private final boolean pauses;
 
     public LoopFunction(String name, List<Var> parameters, Body body) {
         this(name, parameters, body, false);
@@ -18,6 +19,7 @@ public final class LoopFunction {
 
     public LoopFunction(String name, List<Var> parameters, Body body, boolean cold) {
         this.cold = cold;
+        this.pauses = LoopStmt.Pause.isReachedBy(body.statements());
         this.name = name;
         this.parameters = List.copyOf(parameters);
         this.body = body;
@@ -39,6 +41,10 @@ public final class LoopFunction {
     /** Whether it is seldom called, and so is best kept out of its callers. */
     public boolean isCold() {
         return cold;
+    }
+
+    boolean pauses() {
+        return pauses;
     }
 
     public List<Ambient> ambients() {

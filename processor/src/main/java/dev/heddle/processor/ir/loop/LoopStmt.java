@@ -4,6 +4,7 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -191,6 +192,15 @@ public sealed interface LoopStmt extends Stmt.Extension {
 
     /** Lets the JVM collect garbage, which may move all memory. */
     record Pause(Expr host) implements LoopStmt {
+        /** Whether the statements, or the functions that they call, have one. */
+        public static boolean isReachedBy(List<Stmt> statements) {
+            return Walk.any(
+                    statements,
+                    statement -> statement instanceof Pause
+                            || (statement instanceof Call call
+                                    && call.function().pauses()));
+        }
+
         @Override
         public List<Expr> operands() {
             return List.of(host);

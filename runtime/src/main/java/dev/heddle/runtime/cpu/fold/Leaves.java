@@ -37,7 +37,7 @@ final class Leaves {
         runner = new RowRunner(job, workspace);
         bestKey = operator instanceof JvmOperator onJvm ? onJvm.bestKey() : null;
         computed = room(job) > Scratch.MAX_RUN
-                ? Strips.allocate(job.resultTypes, room(job) + CpuModule.OVERRUN)
+                ? Strips.aligned(job.resultTypes, room(job) + CpuModule.OVERRUN)
                 : workspace.take(job.resultTypes);
         rowTotals = workspace.take(job.resultTypes);
         located = new Strip(job.resultTypes.size());

@@ -18,6 +18,8 @@ public final class CallQueue {
 
     public static final int FIRST_SITE = 1;
 
+    private static final int LINE_BYTES = 64;
+
     private long[] program = new long[256];
     private int end = 1;
     private @Nullable Object[] memories = new Object[8];
@@ -25,6 +27,9 @@ public final class CallQueue {
     private long work;
     private boolean holding;
     private long[] scratch = new long[0];
+
+    /** Negative until it is looked up, which is once a launch, since the collector may have moved the array. */
+    private int scratchOffset = -1;
 
     /** Starts a call, whose arguments follow. */
     public void begin(long entry, int arguments, long operations) {
@@ -64,8 +69,17 @@ public final class CallQueue {
     public int scratch(int longs) {
         if (scratch.length < longs) {
             scratch = new long[longs];
+            scratchOffset = -1;
         }
         return memory(scratch);
+    }
+
+    /** The argument that aligns it, which follows that one. */
+    public int scratchOffset() {
+        if (scratchOffset < 0) {
+            scratchOffset = (-Bridge.addressBits(scratch) & (LINE_BYTES - 1)) / Long.BYTES;
+        }
+        return scratchOffset;
     }
 
     /**
@@ -108,6 +122,7 @@ public final class CallQueue {
     /** Forgets the calls, and the arrays that they hold on to. */
     void reset() {
         holding = false;
+        scratchOffset = -1;
         clear();
     }
 

@@ -73,6 +73,8 @@ public final class NativeEntry {
             Argument.Kind kind = argument.kind();
             if (kind == Argument.Kind.SCRATCH) {
                 calls.add(calls.scratch(scratch));
+            } else if (kind == Argument.Kind.SCRATCH_OFFSET) {
+                calls.add(calls.scratchOffset());
             } else if (kind == Argument.Kind.FAILURE) {
                 calls.add(CallQueue.FAILURE);
             } else {

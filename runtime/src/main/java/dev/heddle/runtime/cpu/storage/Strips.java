@@ -18,6 +18,17 @@ public final class Strips {
         return strip;
     }
 
+    /** For native code, whose vectors then lie in one cache line each. */
+    public static Strip aligned(List<ElementType> types, int cells) {
+        Strip strip = new Strip(types.size());
+        for (int component = 0; component < types.size(); component++) {
+            ElementType type = types.get(component);
+            Object array = Primitives.newArray(type, cells + CacheLines.cells(type));
+            strip.set(component, array, CacheLines.lead(type, array));
+        }
+        return strip;
+    }
+
     public static void copy(Strip source, int from, Strip target, int to, int count) {
         for (int i = 0; i < source.at.length; i++) {
             System.arraycopy(source.arrays[i], source.at[i] + from, target.arrays[i], target.at[i] + to, count);
