@@ -34,8 +34,10 @@ final class HandWrittenC extends ClassLoader {
     }
 
     static CompiledKernel kernel(String source) throws IOException, ReflectiveOperationException {
-        CpuModule.Entry entry = new CpuModule.Entry(CpuModule.Schedule.GENERAL, 1, 1, List.of());
-        KernelDescriptor descriptor = with(new CpuModule("handwritten", "", 1, 0, Collections.nCopies(4, entry)));
+        CpuModule.Entry entry = new CpuModule.Entry(
+                CpuModule.Schedule.GENERAL, new CpuModule.Gang(0, 1, -1, 1), new CpuModule.Cost(1, 1), List.of());
+        KernelDescriptor descriptor = with(new CpuModule(
+                "handwritten", "", new CpuModule.Element(1, false, false), 0, Collections.nCopies(4, entry)));
         HandWrittenC loader = new HandWrittenC(Map.of(
                 DESCRIPTOR,
                 DescriptorWriter.write(descriptor),

@@ -43,7 +43,8 @@ record CpuCode(CpuModule module, List<String> built) {
         List<DomContent> rows = module.entries().stream()
                 .<DomContent>map(entry -> tr(
                         td(code(Schedules.label(entry.schedule()))),
-                        Tables.number(entry.gang().lanes()), Tables.number(entry.gang().rows())))
+                        Tables.number(entry.gang().lanes()),
+                        Tables.number(entry.gang().rows())))
                 .toList();
         return div(
                 h3("CPU code"),

@@ -53,7 +53,8 @@ final class Schedules {
     }
 
     private void addCpu() {
-        boolean vectors = kernel.cpu().entries().stream().anyMatch(entry -> entry.lanes() > 1);
+        boolean vectors =
+                kernel.cpu().entries().stream().anyMatch(entry -> entry.gang().lanes() > 1);
         add(CPU, "direct", true, vectors ? "One pass, which native code takes in vectors." : "One pass.");
         if (kernel.kind() != KernelDescriptor.Kind.STENCIL) {
             return;
