@@ -65,6 +65,7 @@ public final class Nesting extends Rewriter {
         Walk.expressions(let.value(), nodes::add);
         return let.target().name().isEmpty()
                 && !let.target().isMutable()
+                && let.target().lanes() == let.value().lanes()
                 && uses.getOrDefault(let.target(), 0) == 1
                 && nodes.size() <= MAX_NODES
                 && nodes.stream().noneMatch(node -> node instanceof Var variable && variable.isMutable());
