@@ -33,7 +33,6 @@ class LanguageTest {
     void integersWrapAndShiftCountsAreMasked(Device device) {
         assertNumbers(device, "ints", first(INT), second(INT));
         assertNumbers(device, "longs", first(LONG), second(LONG), second(INT));
-        assertNumbers(device, "multiples", first(INT), first(LONG));
     }
 
     @OnEveryDevice

@@ -36,8 +36,6 @@ final class Numbers {
             int byLong,
             float rounded) {}
 
-    record Multiples(boolean odd, boolean ofEight, boolean ofSix, boolean leavesOne, boolean ofTwoToThe40) {}
-
     record Narrow(
             byte sum,
             char difference,
@@ -81,13 +79,6 @@ final class Numbers {
     record Literals(long whole, float single, double real) {}
 
     private Numbers() {}
-
-    /** The low bits tell a remainder of zero, and no other, since a negative number's is negative. */
-    @Stencil
-    static Multiples multiples(int[] ints, long[] longs, @Index int i) {
-        int a = ints[i];
-        return new Multiples(a % 2 != 0, a % 8 == 0, a % 6 == 0, a % 4 == 1, longs[i] % (1L << 40) == 0);
-    }
 
     @Stencil
     static Ints ints(int[] as, int[] bs, @Index int i) {

@@ -2,11 +2,9 @@ package dev.heddle.processor.jvm;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
-import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.Exprs;
 import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Label;
@@ -111,7 +109,7 @@ final class ScalarPrinter {
             String symbol = unary.op() == UnaryOp.NEGATE ? "-" : unary.type() == Type.BOOLEAN ? "!" : "~";
             return "(" + symbol + text(unary.operand()) + ")";
         } else if (expression instanceof Expr.Binary binary) {
-            return "(" + text(leftOf(binary)) + " " + binary.op().symbol() + " " + text(binary.right()) + ")";
+            return "(" + text(binary.left()) + " " + binary.op().symbol() + " " + text(binary.right()) + ")";
         } else if (expression instanceof Expr.Select select) {
             return "(" + text(select.condition()) + " ? " + text(select.ifTrue()) + " : " + text(select.ifFalse())
                     + ")";
@@ -124,20 +122,6 @@ final class ScalarPrinter {
             return arrays.length(length.array(), length.axis());
         }
         throw new IllegalArgumentException("Not an expression of a kernel's body: " + expression);
-    }
-
-    /** Whether a remainder by a power of two is zero shows in the low bits, which the JIT compiler does not see. */
-    private static Expr leftOf(Expr.Binary test) {
-        return (test.op() == BinaryOp.EQUAL || test.op() == BinaryOp.NOT_EQUAL)
-                        && test.left() instanceof Expr.Binary rest
-                        && rest.op() == BinaryOp.REMAINDER
-                        && rest.type().isIntOrLong()
-                        && test.right().equals(Const.zero(rest.type()))
-                        && rest.right() instanceof Const divisor
-                        && divisor.bits() > 0
-                        && Long.bitCount(divisor.bits()) == 1
-                ? new Expr.Binary(BinaryOp.AND, rest.left(), Exprs.like(divisor, divisor.bits() - 1))
-                : test.left();
     }
 
     static String literal(Const constant) {
