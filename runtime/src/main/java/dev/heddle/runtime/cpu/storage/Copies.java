@@ -8,6 +8,9 @@ import dev.heddle.runtime.cpu.machine.Workers;
 
 /** Fills and copies, on all threads. */
 public final class Copies {
+    /** So thin a slab is copied column by column, in long runs whose cache misses overlap. */
+    private static final int FEW_COLUMNS = 4;
+
     private Copies() {}
 
     public static void fill(Workers workers, View target, long bits) {
@@ -16,6 +19,11 @@ public final class Copies {
     }
 
     public static void copy(Workers workers, View source, View target) {
+        int last = target.rank() - 1;
+        if (last > 0 && target.extent(last) <= FEW_COLUMNS && target.extent(last - 1) > FEW_COLUMNS && !target.isContiguous()) {
+            copy(workers, source.swapAxes(last - 1, last), target.swapAxes(last - 1, last));
+            return;
+        }
         boolean fromOneRun = admitsAsOneRun(source);
         boolean flat = admitsAsOneRun(target) && fromOneRun;
         HeapView from = new HeapView(flatIf(flat, source));
