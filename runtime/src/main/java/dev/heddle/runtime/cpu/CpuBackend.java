@@ -136,7 +136,7 @@ final class CpuBackend implements Tunable {
         try {
             switch (launch.descriptor().kind()) {
                 case STENCIL -> {
-                    if (job.isNative && !job.overwritesAmongReads) {
+                    if (job.isNative && !job.overwritesGuessedBytes) {
                         Wavefront.run(workers, job);
                     } else {
                         StencilPass.run(workers, job);

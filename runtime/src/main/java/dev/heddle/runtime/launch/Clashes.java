@@ -70,8 +70,8 @@ final class Clashes {
         for (int number = 0; number < reads.size(); number++) {
             Footprint.Read read = reads.get(number);
             if (read.array() == array
-                    && !(besidesOwnCell && kernel.footprint().isAtOwnCell(read))
-                    && cells.meets(read, among)) {
+                    && cells.meets(read, among)
+                    && !(besidesOwnCell && kernel.footprint().isAtOwnCell(read))) {
                 backend.noteOverlap(launch.kernel(), read);
                 return true;
             }

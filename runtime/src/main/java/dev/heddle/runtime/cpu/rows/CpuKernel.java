@@ -8,6 +8,7 @@ import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.spi.cpu.Folds;
 import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.TapLine;
+import java.lang.ref.WeakReference;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class CpuKernel {
     /** None for the reference device, which has no taps. */
     final TapReach[] reaches;
+
+    WeakReference<Binding> lastBinding = new WeakReference<>(null);
 
     private final CompiledKernel compiled;
     private final boolean optimised;

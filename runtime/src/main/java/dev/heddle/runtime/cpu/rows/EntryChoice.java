@@ -1,6 +1,5 @@
 package dev.heddle.runtime.cpu.rows;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.CpuModule.Schedule;
@@ -51,7 +50,7 @@ final class EntryChoice {
         NativeEntry vector = job.kernel.entry(Schedule.VECTOR);
         NativeEntry strided = job.kernel.entry(Schedule.STRIDED);
         List<Tapped> choices = new ArrayList<>(2);
-        Box folded = withinOneFold();
+        Box folded = job.withinOneFold;
         int width = job.space.extent(last);
         if (vector != null && liesAt(last, 1, toStrips)) {
             if (job.descriptor.cpu().element().joinsRows()
@@ -137,28 +136,5 @@ final class EntryChoice {
     /** The part of a box whose taps cross no edge along one index. */
     private Box inside(Box box, int index) {
         return box.with(index, job.inside.lower(index), job.inside.upper(index));
-    }
-
-    /** The elements whose taps cross no edge that throws, and any other by less than the array's extent. */
-    private Box withinOneFold() {
-        int[] lower = new int[job.rank()];
-        int[] upper = new int[job.rank()];
-        for (int index = 0; index < lower.length; index++) {
-            lower[index] = job.safe.lower(index);
-            upper[index] = job.safe.upper(index);
-        }
-        for (KernelDescriptor.Tap tap : job.descriptor.taps()) {
-            List<Edge> edges = job.descriptor.arrays().get(tap.array()).edges();
-            for (int axis = 0; axis < edges.size(); axis++) {
-                if (edges.get(axis) != Edge.THROW) {
-                    KernelDescriptor.Subscript subscript = tap.subscripts().get(axis);
-                    int extent = job.arrays[tap.array()].view().extent(axis);
-                    int index = subscript.index();
-                    lower[index] = Math.max(lower[index], 0);
-                    upper[index] = Math.min(upper[index], Math.abs(subscript.offset()) < extent ? extent : 0);
-                }
-            }
-        }
-        return new Box(lower, upper);
     }
 }

@@ -1,9 +1,7 @@
 package dev.heddle.runtime.cpu.rows;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
-import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.binary.NativeCode;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.CpuModule;
@@ -12,10 +10,8 @@ import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Gather;
 import dev.heddle.runtime.spi.cpu.Strip;
 import dev.heddle.runtime.spi.cpu.TapLine;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A launch, with what all of its threads need worked out once. */
@@ -30,7 +26,7 @@ public final class Job {
     /** Null where a result is discarded. */
     public final @Nullable HeapView[] outputs;
 
-    public final List<ElementType> resultTypes = new ArrayList<>();
+    public final List<ElementType> resultTypes;
 
     /** The elements none of whose taps crosses an edge that throws. */
     public final Box safe;
@@ -41,8 +37,8 @@ public final class Job {
     /** Whether an output is also an array, which the kernel must then finish reading first. */
     public final boolean inPlace;
 
-    /** Whether it is so although that array is read at other cells too. Native code may then compute a cell twice. */
-    public final boolean overwritesAmongReads;
+    /** Whether that array has bytes and other reads too. Native code may then compute a vector again after storing it. */
+    public final boolean overwritesGuessedBytes;
 
     /** The tap that the body does nothing but return for each result, or null. */
     final @Nullable PassedTap[] passedTaps;
@@ -52,6 +48,9 @@ public final class Job {
 
     /** The elements none of whose taps crosses any edge. */
     final Box inside;
+
+    /** The elements whose taps cross no edge that throws, and any other by less than the array's extent. */
+    final Box withinOneFold;
 
     /** Whether no tap leaves its array, and each array is one Java array with dense rows. */
     private final boolean tapsInPlace;
@@ -74,46 +73,20 @@ public final class Job {
         this.launch = launch;
         descriptor = launch.descriptor();
         space = launch.space();
-        arrays = new HeapView[launch.arrays().size()];
-        gathers = new Gather[arrays.length];
-        boolean shared = false;
-        boolean amongReads = false;
-        boolean whole = true;
-        outputs = new HeapView[launch.outputs().size()];
-        for (int result = 0; result < outputs.length; result++) {
-            View output = launch.outputs().get(result);
-            HeapView cells = output == null ? null : HeapView.of(output);
-            outputs[result] = cells;
-            whole &= cells == null || cells.isOneArray();
-            resultTypes.add(descriptor.results().get(result).type());
-        }
-        for (int array = 0; array < arrays.length; array++) {
-            arrays[array] = HeapView.of(launch.arrays().get(array));
-            gathers[array] = arrays[array].gather();
-            whole &= arrays[array].isOneArray();
-            for (View output : launch.outputs()) {
-                if (output != null && mayOverwrite(output, array)) {
-                    shared = true;
-                    amongReads |= descriptor.arrays().get(array).access() != KernelDescriptor.Access.OWN_CELL;
-                }
-            }
-        }
-        inPlace = shared;
-        overwritesAmongReads = amongReads;
-        isNative = whole && kernel.code() instanceof NativeCode.Loaded;
-        boolean anyEmpty = false;
-        for (TapLine line : kernel.lines()) {
-            anyEmpty |= arrays[line.array()].view().isEmpty();
-        }
-        tapsNothing = anyEmpty;
-        safe = elementsInside(true);
-        inside = elementsInside(false);
-        boolean dense = !tapsNothing && inside.contains(space);
-        for (TapLine line : kernel.lines()) {
-            dense &= arrays[line.array()].isOneDenseArray();
-        }
-        tapsInPlace = dense;
-        passedTaps = passedTaps();
+        Binding binding = Binding.of(kernel, launch);
+        arrays = binding.arrays;
+        gathers = binding.gathers;
+        outputs = binding.outputs;
+        resultTypes = binding.resultTypes;
+        inPlace = binding.inPlace;
+        overwritesGuessedBytes = binding.overwritesGuessedBytes;
+        isNative = binding.isWhole && kernel.code() instanceof NativeCode.Loaded;
+        tapsNothing = binding.tapsNothing;
+        safe = binding.safe;
+        inside = binding.inside;
+        withinOneFold = binding.withinOneFold;
+        tapsInPlace = binding.hasDenseTaps && inside.contains(space);
+        passedTaps = binding.passedTaps;
         lead = isNative ? new EntryChoice(this).lead(kernel.threads) : null;
     }
 
@@ -194,41 +167,5 @@ public final class Job {
                 output.write(output.cell(index), values.arrays[result], values.at[result], count);
             }
         }
-    }
-
-    /** One process's share may be given more rows of an array than it writes. */
-    private boolean mayOverwrite(View output, int array) {
-        View input = launch.arrays().get(array);
-        return output.storage() == input.storage()
-                && (descriptor.kind().isScan() || output.offset() == input.offset())
-                && descriptor.footprint().readsOwnCell(array);
-    }
-
-    private @Nullable PassedTap[] passedTaps() {
-        @Nullable PassedTap[] passed = new PassedTap[outputs.length];
-        for (int result = 0; kernel.isOptimised() && !tapsNothing && result < passed.length; result++) {
-            OptionalInt number = descriptor.results().get(result).tap();
-            if (number.isPresent()) {
-                KernelDescriptor.Tap tap = descriptor.taps().get(number.getAsInt());
-                passed[result] = new PassedTap(TapLine.find(kernel.lines(), tap), TapLine.offset(tap));
-            }
-        }
-        return passed;
-    }
-
-    /** The elements whose taps cross no edge, or none that throws. */
-    private Box elementsInside(boolean throwingOnly) {
-        int[] lower = new int[rank()];
-        int[] upper = new int[rank()];
-        Arrays.fill(lower, Integer.MIN_VALUE);
-        Arrays.fill(upper, Integer.MAX_VALUE);
-        for (TapReach reach : kernel.reaches) {
-            if (!throwingOnly || reach.edge() == Edge.THROW) {
-                long end = (long) gathers[reach.array()].length(reach.axis()) - reach.most();
-                lower[reach.index()] = Math.max(lower[reach.index()], -reach.least());
-                upper[reach.index()] = (int) Math.min(upper[reach.index()], end);
-            }
-        }
-        return new Box(lower, upper);
     }
 }

@@ -20,7 +20,10 @@ public final class Copies {
 
     public static void copy(Workers workers, View source, View target) {
         int last = target.rank() - 1;
-        if (last > 0 && target.extent(last) <= FEW_COLUMNS && target.extent(last - 1) > FEW_COLUMNS && !target.isContiguous()) {
+        if (last > 0
+                && target.extent(last) <= FEW_COLUMNS
+                && target.extent(last - 1) > FEW_COLUMNS
+                && !target.isContiguous()) {
             copy(workers, source.swapAxes(last - 1, last), target.swapAxes(last - 1, last));
             return;
         }

@@ -1,0 +1,167 @@
+package dev.heddle.runtime.cpu.rows;
+
+import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.cpu.storage.HeapView;
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.KernelDescriptor.Tap;
+import dev.heddle.runtime.spi.cpu.Gather;
+import dev.heddle.runtime.spi.cpu.TapLine;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel with its grids: the part of a {@link Job} that depends on neither the index space nor the scalars. Small calls
+ * in turn on the same grids share one. The job's fields of the same names say what these are.
+ */
+final class Binding {
+    final HeapView[] arrays;
+    final Gather[] gathers;
+    final @Nullable HeapView[] outputs;
+    final List<ElementType> resultTypes = new ArrayList<>();
+    final Box safe;
+    final Box inside;
+    final boolean tapsNothing;
+    final boolean inPlace;
+    final boolean overwritesGuessedBytes;
+    final Job.@Nullable PassedTap[] passedTaps;
+
+    final Box withinOneFold;
+
+    /** Whether each grid is one Java array. */
+    final boolean isWhole;
+
+    /** Whether each tapped array is one Java array with dense rows. */
+    final boolean hasDenseTaps;
+
+    private final KernelDescriptor descriptor;
+
+    private Binding(CpuKernel kernel, Launch launch) {
+        descriptor = launch.descriptor();
+        arrays = new HeapView[launch.arrays().size()];
+        gathers = new Gather[arrays.length];
+        outputs = new HeapView[launch.outputs().size()];
+        boolean shared = false;
+        boolean guessed = false;
+        boolean whole = true;
+        for (int result = 0; result < outputs.length; result++) {
+            HeapView cells = placed(launch.outputs().get(result));
+            outputs[result] = cells;
+            whole &= cells == null || cells.isOneArray();
+            resultTypes.add(descriptor.results().get(result).type());
+        }
+        for (int array = 0; array < arrays.length; array++) {
+            View input = launch.arrays().get(array);
+            arrays[array] = HeapView.of(input);
+            gathers[array] = arrays[array].gather();
+            whole &= arrays[array].isOneArray();
+            for (View output : launch.outputs()) {
+                if (output != null && mayOverwrite(output, input, array)) {
+                    shared = true;
+                    guessed |= input.type() == ElementType.BYTE
+                            && descriptor.arrays().get(array).access() != KernelDescriptor.Access.OWN_CELL;
+                }
+            }
+        }
+        inPlace = shared;
+        overwritesGuessedBytes = guessed;
+        isWhole = whole;
+        boolean anyEmpty = false;
+        boolean dense = true;
+        for (TapLine line : kernel.lines()) {
+            anyEmpty |= arrays[line.array()].view().isEmpty();
+            dense &= arrays[line.array()].isOneDenseArray();
+        }
+        tapsNothing = anyEmpty;
+        hasDenseTaps = dense && !anyEmpty;
+        safe = elementsInside(kernel, true);
+        inside = elementsInside(kernel, false);
+        withinOneFold = withinOneFold(kernel);
+        passedTaps = passedTaps(kernel);
+    }
+
+    /** The kernel's last one if that still holds. It is held weakly, so that it keeps no grid from being collected. */
+    static Binding of(CpuKernel kernel, Launch launch) {
+        Binding binding = kernel.lastBinding.get();
+        if (binding == null || !binding.holdsFor(launch)) {
+            binding = new Binding(kernel, launch);
+            kernel.lastBinding = new WeakReference<>(binding);
+        }
+        return binding;
+    }
+
+    private boolean holdsFor(Launch launch) {
+        boolean holds = launch.outputs().size() == outputs.length;
+        for (int array = 0; holds && array < arrays.length; array++) {
+            holds = HeapView.of(launch.arrays().get(array)) == arrays[array];
+        }
+        for (int result = 0; holds && result < outputs.length; result++) {
+            holds = placed(launch.outputs().get(result)) == outputs[result];
+        }
+        return holds;
+    }
+
+    private static @Nullable HeapView placed(@Nullable View output) {
+        return output == null ? null : HeapView.of(output);
+    }
+
+    /** One process's share may be given more rows of an array than it writes. */
+    private boolean mayOverwrite(View output, View input, int array) {
+        return output.storage() == input.storage()
+                && (descriptor.kind().isScan() || output.offset() == input.offset())
+                && descriptor.footprint().readsOwnCell(array);
+    }
+
+    private Job.@Nullable PassedTap[] passedTaps(CpuKernel kernel) {
+        Job.@Nullable PassedTap[] passed = new Job.PassedTap[outputs.length];
+        for (int result = 0; kernel.isOptimised() && !tapsNothing && result < passed.length; result++) {
+            OptionalInt number = descriptor.results().get(result).tap();
+            if (number.isPresent()) {
+                Tap tap = descriptor.taps().get(number.getAsInt());
+                passed[result] = new Job.PassedTap(TapLine.find(kernel.lines(), tap), TapLine.offset(tap));
+            }
+        }
+        return passed;
+    }
+
+    /** The elements whose taps cross no edge, or none that throws. */
+    private Box elementsInside(CpuKernel kernel, boolean throwingOnly) {
+        int[] lower = new int[descriptor.indices().size()];
+        int[] upper = new int[lower.length];
+        Arrays.fill(lower, Integer.MIN_VALUE);
+        Arrays.fill(upper, Integer.MAX_VALUE);
+        for (TapReach reach : kernel.reaches) {
+            if (!throwingOnly || reach.edge() == Edge.THROW) {
+                long end = (long) gathers[reach.array()].length(reach.axis()) - reach.most();
+                lower[reach.index()] = Math.max(lower[reach.index()], -reach.least());
+                upper[reach.index()] = (int) Math.min(upper[reach.index()], end);
+            }
+        }
+        return new Box(lower, upper);
+    }
+
+    private Box withinOneFold(CpuKernel kernel) {
+        int[] lower = new int[safe.rank()];
+        int[] upper = new int[safe.rank()];
+        for (int index = 0; index < lower.length; index++) {
+            lower[index] = safe.lower(index);
+            upper[index] = safe.upper(index);
+        }
+        for (TapReach reach : kernel.reaches) {
+            if (reach.edge() != Edge.THROW) {
+                int extent = gathers[reach.array()].length(reach.axis());
+                int index = reach.index();
+                lower[index] = Math.max(lower[index], 0);
+                upper[index] = Math.min(upper[index], Math.max(-reach.least(), reach.most()) < extent ? extent : 0);
+            }
+        }
+        return new Box(lower, upper);
+    }
+}
