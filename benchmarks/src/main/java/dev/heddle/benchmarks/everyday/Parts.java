@@ -83,10 +83,11 @@ final class Parts {
         return cost[y][x] + Math.min(total[y - 1][x], Math.min(total[y - 1][x - 1], total[y - 1][x + 1]));
     }
 
-    /** The Java loops keep to one thread, since a row takes less time than waking another. */
+    /** Java keeps to one thread, since a row takes less time than waking another. No loop by hand was faster. */
     static Workload rowByRow(int rows, int columns) {
         var cost = new Operand<>(int[][].class, position -> Data.noise(position) >>> 24, rows, columns);
         var total = cost.twin();
+        Consumer<OnHeap> loop = in -> cheapestByMethod(in.array(total), in.array(cost));
         return new EverydayWorkload(
                 "row-by-row",
                 total.shape,
@@ -101,8 +102,8 @@ final class Parts {
                         kernels.within(row).cheapestInto(totals, totals, costs);
                     }
                 },
-                in -> cheapestByMethod(in.array(total), in.array(cost)),
-                in -> cheapestByHand(in.array(total), in.array(cost)));
+                loop,
+                loop);
     }
 
     private static void cheapestByMethod(int[][] total, int[][] cost) {
@@ -110,15 +111,6 @@ final class Parts {
             int[] target = total[y];
             for (int x = 1; x < target.length - 1; x++) {
                 target[x] = cheapest(total, cost, y, x);
-            }
-        }
-    }
-
-    private static void cheapestByHand(int[][] total, int[][] cost) {
-        for (int y = 1; y < total.length; y++) {
-            int[] above = total[y - 1], own = cost[y], target = total[y];
-            for (int x = 1; x < target.length - 1; x++) {
-                target[x] = own[x] + Math.min(above[x], Math.min(above[x - 1], above[x + 1]));
             }
         }
     }
