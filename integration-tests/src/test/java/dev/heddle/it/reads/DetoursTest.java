@@ -82,9 +82,9 @@ class DetoursTest {
     void stepsTakeTimeTilesWhileTheirReachIsShort(String code) throws IOException {
         Consumer<Device> calls = device -> {
             Grid<int[][]> u = device.zeros(int[][].class, 2000, SIDE);
-            OffsetsKernels.on(device).wrappedSteps(8, u, 2, -3);
+            OffsetsKernels.on(device).wrappedSteps(8, u, 2, -100);
             OffsetsKernels.on(device).windowSteps(8, u, 2, 1);
-            OffsetsKernels.on(device).wrappedSteps(8, u, 1500, 0);
+            OffsetsKernels.on(device).wrappedSteps(8, u, 100, 0);
         };
         assertThat(events("dev.heddle.Launch", calls, "cpu.code=" + code))
                 .extracting(event -> event.getString("schedule").split(" ", -1)[0])

@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param placeless whether an element needs nothing but the fields, and so need not know where it is
  */
 public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, boolean placeless) {
-    /** Beyond this, what a step reads has left the caches before the next step comes to it. */
-    private static final int MAX_REACH = 1024;
+    /** Beyond these, what a step reads has left the caches before the next step comes to it. */
+    private static final int MAX_ROW_REACH = 64;
+
+    private static final int MAX_COLUMN_REACH = 1024;
 
     /**
      * An array that a tile holds.
@@ -149,7 +151,9 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
             wraps |= furthest > 0 && wrap;
             ends |= furthest > 0 && !wrap;
         }
-        return (wraps && ends) || reach > MAX_REACH || extent > Integer.MAX_VALUE - (1 << 16)
+        return (wraps && ends)
+                        || reach > (index == job.rank() - 1 ? MAX_COLUMN_REACH : MAX_ROW_REACH)
+                        || extent > Integer.MAX_VALUE - (1 << 16)
                 ? null
                 : new TileAxis(index, extent, job.space.lower(index), job.space.upper(index), (int) reach, wraps);
     }
