@@ -120,7 +120,14 @@ public record CpuProgram(
                 if (code.isLight()) {
                     all.add(anyOrder ? FoldLoops.alongInAnyOrder(code) : RunFold.build(code, scratch));
                 } else if (code.lanes() > 1) {
-                    all.add(PairFold.build(code, scratch));
+                    all.add(PairFold.ofValues(code, scratch));
+                    if (gathering instanceof Gathering.Reduce) {
+                        PairFold.ofElements(
+                                        code,
+                                        scratch,
+                                        kernel.forms().general().body().results())
+                                .ifPresent(all::add);
+                    }
                 } else {
                     kernel.slowPaths()
                             .at(

@@ -38,7 +38,7 @@ record GangPlan(
     /** With two registers to a vector, their totals still leave half of AVX2's registers free. */
     private static final int ROWS = 4;
 
-    /** A loop with few vectors mostly waits for its own results, and takes twice the lanes in little more time. */
+    /** A body with few vectors mostly tests its reads or waits for its own results, and takes twice the lanes in little more time. */
     private static final int MOST_DOUBLED_BYTES = 16 * Lanewise.VECTOR_BYTES;
 
     private static final int MOST_BLOCKED_STATEMENTS = 300;
@@ -73,7 +73,8 @@ record GangPlan(
             }
         }
         Optional<GangPlan> plain = sized(kernel, body, axes, laneAxis, LANES, -1, 1);
-        return plain.filter(plan -> Walk.any(body.statements(), Stmt.Loop.class::isInstance)
+        return plain.filter(plan -> (Walk.any(body.statements(), Stmt.Loop.class::isInstance)
+                                || plan.slowPaths().notes().isEmpty())
                         && Estimate.liveBytes(plan.function().body()) <= MOST_DOUBLED_BYTES)
                 .flatMap(plan -> sized(kernel, body, axes, laneAxis, 2 * LANES, -1, 1))
                 .or(() -> plain);

@@ -19,6 +19,8 @@ import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
+import dev.heddle.processor.passes.transform.Flatten;
+import dev.heddle.processor.passes.transform.Selects;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
@@ -44,10 +46,12 @@ final class OperatorCode {
                 .toList();
         onScalars = new LoopFunction("combine", operands, kernel.lowering().lower(body, operator.left()));
         Gang gang = new Gang(Lanewise.VECTOR_BYTES / bytes(), 1);
+        // Selects need no masks, which would tie each comparison to those before it.
+        Body selecting = Selects.forLanes(Flatten.run(body));
         int operandBytes = operands.size() * Lanewise.VECTOR_BYTES;
         onVectors = Optional.of(operator)
                 .filter(small -> !GangPlan.isTooLarge(body))
-                .map(small -> Vectoriser.ofOperator(kernel, small, gang))
+                .map(small -> Vectoriser.ofOperator(kernel, small.withBody(selecting), gang))
                 .filter(function -> Estimate.liveBytes(function.body()) + operandBytes <= GangPlan.MOST_LIVE_BYTES / 2
                         && Estimate.typical(function.body()) < gang.lanes() * Estimate.typical(onScalars.body()));
         light = onVectors.isPresent()
@@ -94,7 +98,7 @@ final class OperatorCode {
 
     /** The same where only the first so many lanes hold values. */
     List<Expr> apply(Builder code, List<? extends Expr> left, List<? extends Expr> right, Expr count) {
-        return left.get(0).lanes() == 1
+        return left.stream().allMatch(value -> value.lanes() == 1)
                 ? invoke(code, "total", onScalars, joined(left, right))
                 : invoke(code, "total", onVectors.orElseThrow(), joined(List.of(ZERO, count), joined(left, right)));
     }

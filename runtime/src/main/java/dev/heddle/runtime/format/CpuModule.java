@@ -50,6 +50,8 @@ public record CpuModule(String hash, String declined, Element element, int scrat
         MASKED_FOLD,
         /** Folds each of several runs of neighbouring values into one value. */
         FOLD_ALONG,
+        /** The same for a run of elements, whose constant components it does not read. */
+        FOLD_ELEMENTS,
         /** Folds several strided sequences side by side. */
         FOLD_ACROSS,
         /** Combines two runs cell by cell. */

@@ -6,6 +6,7 @@ import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.max;
+import static dev.heddle.processor.ir.Exprs.not;
 import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.ZERO;
@@ -151,14 +152,22 @@ final class GridReads {
                 start = plus(start, times(wide(position), parameters.stride(array, axis)));
             }
         }
-        Expr kept = code.share("at", values.kept(read.subscripts().get(spacing.axis()), row));
-        Expr first = code.share("first", LaneOperations.lane(kept, 0));
+        Expr subscript = read.subscripts().get(spacing.axis());
+        Expr kept = code.share("at", values.kept(subscript, row));
+        Optional<FirstLane> known = values.firstLane(subscript, row);
+        Expr first = code.share("first", known.map(FirstLane::value).orElseGet(() -> LaneOperations.lane(kept, 0)));
         Expr extent = spacing.isDense() ? denseExtent(array) : parameters.extent(array, spacing.axis());
-        Expr follows = kept.lanes() == 1
-                ? staysInside(first, spacing, extent)
-                : LaneOperations.holds(
-                        and(equal(kept, add(first, LaneOperations.constants(spacing.pattern()))), within(kept, extent)),
-                        spacing.isDense() ? active : Const.TRUE);
+        Expr follows = known.map(lane -> and(lane.certain(), staysInside(first, spacing, extent, kept.lanes() == 1)))
+                .orElse(Const.FALSE);
+        if (kept.lanes() > 1) {
+            Expr agrees =
+                    and(equal(kept, add(first, LaneOperations.constants(spacing.pattern()))), within(kept, extent));
+            Var tested = code.mutable("follows", follows);
+            code.when(
+                    not(tested),
+                    () -> code.assign(tested, LaneOperations.holds(agrees, spacing.isDense() ? active : Const.TRUE)));
+            follows = tested;
+        }
         Expr stride = spacing.isDense() ? Const.of(1L) : parameters.stride(array, spacing.axis());
         Expr origin = plus(start, times(cast(Type.LONG, first), stride));
         Gather.Use use = kept.lanes() == 1 && spacing.isDense() && spacing.isInOrder(1)
@@ -199,10 +208,14 @@ final class GridReads {
     }
 
     /** One comparison, whose other parts are the same in every turn of a loop. */
-    private Expr staysInside(Expr first, Spacing spacing, Expr extent) {
+    private Expr staysInside(Expr first, Spacing spacing, Expr extent, boolean affine) {
+        if (!affine || !spacing.isDense()) {
+            return within(
+                    add(first, Const.of(Collections.min(spacing.pattern()))), max(plus(extent, -spacing.span()), ZERO));
+        }
         int step = spacing.pattern().get(1);
-        Expr firstLane = spacing.isDense() ? gang.from() : ZERO;
-        Expr lastLane = spacing.isDense() ? plus(gang.to(), -1) : Const.of(gang.lanes() - 1);
+        Expr firstLane = gang.from();
+        Expr lastLane = plus(gang.to(), -1);
         Expr least = add(first, times(step > 0 ? firstLane : lastLane, step));
         return within(least, max(minus(extent, times(minus(lastLane, firstLane), Math.abs(step))), ZERO));
     }

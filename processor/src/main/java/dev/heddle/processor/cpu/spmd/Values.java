@@ -3,11 +3,13 @@ package dev.heddle.processor.cpu.spmd;
 import static dev.heddle.processor.ir.Exprs.add;
 
 import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Var;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -22,6 +24,7 @@ final class Values {
     private final Divergence divergence;
     private final Set<Expr> byRow;
     private final Map<Var, List<? extends Expr>> bound = new HashMap<>();
+    private final Map<Expr, List<FirstLane>> firstLanes = new HashMap<>();
 
     /** Takes the variables that differ from row to row. */
     Values(Builder code, Gang gang, Divergence divergence, Set<Expr> byRow) {
@@ -52,6 +55,29 @@ final class Values {
                 IntStream.range(0, rows(variable))
                         .mapToObj(row -> code.declare(variable.withLanes(lanes), value.apply(row)))
                         .toList());
+    }
+
+    /** Declares a variable as an operation on others. */
+    void define(Var variable, Expr value) {
+        declare(variable, row -> keptAs(variable, value, row));
+        if (!variable.isMutable() && shape(variable).kind() == Shape.Kind.LIKELY) {
+            firstLanes.put(
+                    variable,
+                    IntStream.range(0, rows(variable))
+                            .boxed()
+                            .flatMap(row -> FirstLane.of(value, this, row).stream())
+                            .map(first -> new FirstLane(
+                                    code.share("first", first.value()), code.share("certain", first.certain())))
+                            .toList());
+        }
+    }
+
+    Optional<FirstLane> firstLane(Expr value, int row) {
+        if (shape(value).kind() == Shape.Kind.AFFINE) {
+            return Optional.of(new FirstLane(kept(value, row), Const.TRUE));
+        }
+        List<FirstLane> known = firstLanes.getOrDefault(value, List.of());
+        return known.isEmpty() ? Optional.empty() : Optional.of(known.get(known.size() == 1 ? 0 : row));
     }
 
     /** The value in the form in which a variable keeps it. */

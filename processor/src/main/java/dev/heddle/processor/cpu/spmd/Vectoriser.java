@@ -55,8 +55,11 @@ import org.jspecify.annotations.Nullable;
  * whole gang.
  */
 public final class Vectoriser {
-    /** An arm of up to this many harmless statements is cheaper to run than to test for. */
-    private static final int UNGUARDED_ARM = 8;
+    /** Up to this many harmless statements cost less with no lane active than a mispredicted jump over them does. */
+    private static final int UNGUARDED_STATEMENTS = 40;
+
+    /** A divergent region, and whether to jump to its end when no lane is active. */
+    private record Region(Label end, boolean skippable) {}
 
     /** A loop with proven reads is written twice. */
     private static final int MOST_PROVEN_STATEMENTS = 800;
@@ -74,8 +77,8 @@ public final class Vectoriser {
     private final GridReads grids;
     private final FixedArrays fixed;
 
-    /** The ends of the divergent regions around the statement in hand, innermost first. */
-    private final Deque<Label> regions = new ArrayDeque<>();
+    /** Those around the statement in hand, innermost first. */
+    private final Deque<Region> regions = new ArrayDeque<>();
 
     /** The lanes that wait at the end of each divergent block. */
     private final Map<Label, Var> waiting = new HashMap<>();
@@ -158,7 +161,7 @@ public final class Vectoriser {
     private void statements(List<Stmt> statements) {
         for (Stmt statement : statements) {
             if (statement instanceof Stmt.Let let) {
-                values.declare(let.target(), row -> values.keptAs(let.target(), let.value(), row));
+                values.define(let.target(), let.value());
             } else if (statement instanceof Stmt.Assign assign) {
                 assign(assign.target(), assign.value());
             } else if (statement instanceof Stmt.Read read) {
@@ -171,8 +174,9 @@ public final class Vectoriser {
                 fixed.write(write, divergence.needsMask(write.array(), regions.size()));
             } else if (statement instanceof Stmt.Divide divide) {
                 check(notEqual(divide.divisor(), like(divide.divisor(), 0)), divide.failure());
-                Expr quotient = Folding.fold(Definitions.unchecked(divide).value());
-                values.declare(divide.target(), row -> values.keptAs(divide.target(), quotient, row));
+                values.define(
+                        divide.target(),
+                        Folding.fold(Definitions.unchecked(divide).value()));
             } else if (statement instanceof Stmt.Check check) {
                 check(check.condition(), check.failure());
             } else {
@@ -287,12 +291,7 @@ public final class Vectoriser {
     private void arm(Expr mask, List<Stmt> arm) {
         code.assign(active, mask);
         if (!arm.isEmpty()) {
-            code.block("arm", end -> {
-                if (Walk.size(arm) > UNGUARDED_ARM || !KernelCode.isPure(new Body(arm, List.of()))) {
-                    skipIfIdle(end);
-                }
-                region(end, arm);
-            });
+            code.block("arm", end -> region(end, arm, true));
         }
     }
 
@@ -306,12 +305,17 @@ public final class Vectoriser {
         Expr before = code.let("before", active);
         Var left = code.declare(active.twin(), Const.FALSE);
         waiting.put(end, left);
-        code.add(new Stmt.Block(end, code.capture(() -> region(end, block.body()))));
+        code.add(new Stmt.Block(end, code.capture(() -> region(end, block.body(), false))));
         meet(block, before, left);
     }
 
-    private void region(Label end, List<Stmt> statements) {
-        regions.push(end);
+    private void region(Label end, List<Stmt> statements, boolean mayStartIdle) {
+        regions.push(new Region(
+                end,
+                Walk.size(statements) > UNGUARDED_STATEMENTS || !KernelCode.isPure(new Body(statements, List.of()))));
+        if (mayStartIdle) {
+            skipIfIdle();
+        }
         statements(statements);
         regions.pop();
     }
@@ -325,23 +329,25 @@ public final class Vectoriser {
             code.assign(active, before);
         } else {
             code.assign(active, or(active, others));
-            skipIfIdle(regions.element());
+            skipIfIdle();
         }
     }
 
     /** Lanes cannot jump past a region's end, where others wait. They go to sleep, and the jump stops there. */
     private void leave(Label target) {
         Var left = waiting.get(target);
-        if (left == null || target.equals(regions.element())) {
+        if (left == null || target.equals(regions.element().end())) {
             code.add(new Stmt.Break(target));
         } else {
             code.assign(left, or(left, active));
             code.assign(active, Const.FALSE);
-            code.add(new Stmt.Break(regions.element()));
+            code.add(new Stmt.Break(regions.element().end()));
         }
     }
 
-    private void skipIfIdle(Label end) {
-        code.leaveIf(not(LaneOperations.any(active)), end);
+    private void skipIfIdle() {
+        if (regions.element().skippable()) {
+            code.leaveIf(not(LaneOperations.any(active)), regions.element().end());
+        }
     }
 }

@@ -30,6 +30,9 @@ final class Leaves {
     private final Strip rowTotals;
     private final Strip located;
 
+    /** The components of the elements that the operator needs in memory. */
+    private final int[] read;
+
     Leaves(Job job, Workspace workspace, Operator operator) {
         this.job = job;
         this.operator = operator;
@@ -41,6 +44,13 @@ final class Leaves {
                 : workspace.take(job.resultTypes);
         rowTotals = workspace.take(job.resultTypes);
         located = new Strip(job.resultTypes.size());
+        int[] components = new int[job.resultTypes.size()];
+        int count = 0;
+        for (int component = 0; component < components.length; component++) {
+            components[count] = component;
+            count += operator.readsComponent(component) ? 1 : 0;
+        }
+        read = Arrays.copyOf(components, count);
     }
 
     /** The extents of a leaf: powers of two wherever they cut an axis, so that a leaf is a subtree. */
@@ -93,12 +103,23 @@ final class Leaves {
             index[last] += best;
             runner.computeInto(target, index, 1);
             index[last] -= best;
-        } else if (runner.locate(located, index, count)) {
-            operator.foldRows(located, 0, 1, count, target, 0);
+        } else if (locateWhatIsRead(index, count)) {
+            operator.foldElements(located, count, target);
         } else {
             runner.computeInto(computed, index, count);
-            operator.foldRows(computed, 0, 1, count, target, 0);
+            operator.foldElements(computed, count, target);
         }
+    }
+
+    private boolean locateWhatIsRead(int[] index, int count) {
+        if (read.length == located.at.length) {
+            return runner.locate(located, index, count);
+        }
+        boolean inPlace = true;
+        for (int component : read) {
+            inPlace = inPlace && runner.locate(located, component, index, count);
+        }
+        return inPlace;
     }
 
     /** Puts the cell-by-cell total of this run and of the next few along an axis into a strip, if they lie in place. */

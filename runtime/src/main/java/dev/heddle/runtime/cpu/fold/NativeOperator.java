@@ -78,6 +78,21 @@ final class NativeOperator implements Operator, NativeEntry.Arguments {
     }
 
     @Override
+    public void foldElements(Strip elements, int count, Strip target) {
+        if (job.kernel.entry(Schedule.FOLD_ELEMENTS) == null) {
+            foldRows(elements, 0, 1, count, target, 0);
+        } else {
+            call(Schedule.FOLD_ELEMENTS, elements, 1, count, target);
+        }
+    }
+
+    @Override
+    public boolean readsComponent(int component) {
+        NativeEntry entry = job.kernel.entry(Schedule.FOLD_ELEMENTS);
+        return entry == null || entry.takes(new Argument(Argument.Kind.OPERAND, component, 0));
+    }
+
+    @Override
     public void foldColumns(Strip values, int distance, int rows, int width, Strip target) {
         strides[0] = 1;
         prefetch = PREFETCH_BYTES / job.resultTypes.get(0).bytes();

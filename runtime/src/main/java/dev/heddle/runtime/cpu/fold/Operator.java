@@ -14,6 +14,16 @@ interface Operator extends Combiner {
     /** Folds each of some rows into one cell of the target, from a cell on. Cells after those may be overwritten. */
     void foldRows(Strip values, int distance, int rows, int width, Strip target, int at);
 
+    /** Folds one run of the kernel's elements into the target's first cell. */
+    default void foldElements(Strip elements, int count, Strip target) {
+        foldRows(elements, 0, 1, count, target, 0);
+    }
+
+    /** Whether that looks at a component of the elements. */
+    default boolean readsComponent(int component) {
+        return true;
+    }
+
     /** Folds each column of some rows into one cell of the target. Cells after those may be overwritten. */
     void foldColumns(Strip values, int distance, int rows, int width, Strip target);
 

@@ -46,6 +46,10 @@ public final class NativeEntry {
         return index == gang.laneIndex() ? gang.lanes() : index == gang.rowIndex() ? gang.rows() : 1;
     }
 
+    public boolean takes(Argument argument) {
+        return description.arguments().contains(argument);
+    }
+
     double gangs(Box box) {
         double gangs = 1;
         for (int index = 0; index < box.rank(); index++) {
