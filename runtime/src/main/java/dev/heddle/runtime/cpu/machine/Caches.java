@@ -13,13 +13,10 @@ public final class Caches {
     /** One processor's part of the second level. */
     private static final long NEAR_BYTES = shareOf("index2", 512 << 10);
 
-    /** Three quarters of its part of the second and third levels. */
-    private static final long USABLE_BYTES = (NEAR_BYTES + shareOf("index3", 2 << 20)) * 3 / 4;
+    /** What one thread may expect to stay in cache: three quarters of its part of the second and third levels. */
+    public static final long BYTES_PER_THREAD = Math.min(MOST_BYTES, (NEAR_BYTES + shareOf("index3", 2 << 20)) * 3 / 4);
 
-    /** What one thread may expect to stay in cache. */
-    public static final long BYTES_PER_THREAD = Math.min(MOST_BYTES, USABLE_BYTES);
-
-    private static final long OUTGROWN_BYTES = 2L * Runtime.getRuntime().availableProcessors() * USABLE_BYTES;
+    private static final long OUTGROWN_BYTES = 3L * Runtime.getRuntime().availableProcessors() * BYTES_PER_THREAD / 2;
 
     private Caches() {}
 
