@@ -3,6 +3,7 @@ package dev.heddle.it.lanes;
 import static dev.heddle.annotations.Edge.CLAMP;
 
 import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.Histogram;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Op;
 import dev.heddle.annotations.Reduce;
@@ -33,6 +34,15 @@ final class Gangs {
             sum += values[j - origin];
         }
         return sum;
+    }
+
+    @Histogram
+    static int products(int[][] a, int[][] b, @Index int i, @Index int j) {
+        int sum = 0;
+        for (int k = 0; k < b.length; k++) {
+            sum += a[i][k] * b[k][j];
+        }
+        return sum & 7;
     }
 
     @Stencil

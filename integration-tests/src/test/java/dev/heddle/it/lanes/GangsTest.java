@@ -49,6 +49,25 @@ class GangsTest {
     }
 
     @OnEveryDevice
+    void aHistogramCountsTheLastRowOfAPartialBlockOnce(Device device) {
+        int[][] a = new int[7][];
+        int[][] b = new int[5][];
+        Arrays.setAll(a, i -> random.ints(b.length).toArray());
+        Arrays.setAll(b, k -> random.ints(70).toArray());
+        long[] counts = new long[8];
+        for (int i = 0; i < a.length; i++) {
+            for (int j = 0; j < b[0].length; j++) {
+                counts[Gangs.products(a, b, i, j)]++;
+            }
+        }
+
+        assertThat(GangsKernels.on(device)
+                        .products(counts.length, device.copyOf(a), device.copyOf(b))
+                        .toArray())
+                .isEqualTo(counts);
+    }
+
+    @OnEveryDevice
     void eachLaneKeepsTheCounterWithWhichItLeft(Device device) {
         float[] levels = floats(1500);
         Arrays.sort(levels);

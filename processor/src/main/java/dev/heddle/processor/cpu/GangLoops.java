@@ -4,6 +4,7 @@ import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.greater;
+import static dev.heddle.processor.ir.Exprs.less;
 import static dev.heddle.processor.ir.Exprs.max;
 import static dev.heddle.processor.ir.Exprs.min;
 import static dev.heddle.processor.ir.Exprs.negate;
@@ -107,9 +108,12 @@ final class GangLoops {
         List<Expr> results = invoke(code, "value", plan.function(), arguments);
         int each = results.size() / plan.rows();
         Consumer<BiConsumer<List<Expr>, List<Expr>>> eachRow = store -> IntStream.range(0, plan.rows())
-                .forEach(row -> store.accept(
-                        plan.axes().stream().map(rows.get(row)::get).toList(),
-                        results.subList(row * each, (row + 1) * each)));
+                .forEach(row -> unlessCountedTwice(
+                        offsets,
+                        row,
+                        () -> store.accept(
+                                plan.axes().stream().map(rows.get(row)::get).toList(),
+                                results.subList(row * each, (row + 1) * each))));
         Runnable singly = () -> eachRow.accept((place, values) -> singly(place, values, from, to));
         if (lanes == 1) {
             eachRow.accept((place, values) -> delivery.deliver(code, place, values));
@@ -118,6 +122,16 @@ final class GangLoops {
         } else {
             code.when(
                     areOutputsDense(), () -> eachRow.accept((place, values) -> dense(place, values, from, to)), singly);
+        }
+    }
+
+    /** A repeated row may be stored again, but must not reach a histogram's bins again. */
+    private void unlessCountedTwice(List<Expr> offsets, int row, Runnable store) {
+        if (row == 0 || !delivery.placesElements()) {
+            store.run();
+        } else {
+            int axis = plan.rowAxis();
+            code.when(less(plus(offsets.get(axis), row), parameters.get(Argument.Kind.EXTENT, axis)), store);
         }
     }
 
