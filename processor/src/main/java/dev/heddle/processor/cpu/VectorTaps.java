@@ -21,9 +21,11 @@ import dev.heddle.processor.lowering.Words;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -87,15 +89,26 @@ final class VectorTaps {
         prefetch(rows, tap -> plus(x, bytes / tap.type().bytes()));
     }
 
-    /** Asks for the same column of a later row, where rows are too short for the hardware to find the next. */
+    /**
+     * Asks for the same vector of a later row, where rows are too short for the hardware to find the next. Taps along the row
+     * load the cache lines beside it too.
+     */
     void prefetchBelow(Expr x, int rows, int distance) {
-        prefetch(
-                rows,
-                tap -> tap.array().rank() == 1
-                        ? x
-                        : plus(
-                                x,
-                                times(parameters.stride(tap.array(), tap.array().rank() - 2), distance)));
+        Function<Tap, Expr> below = tap -> tap.array().rank() == 1
+                ? x
+                : plus(x, times(parameters.stride(tap.array(), tap.array().rank() - 2), distance));
+        prefetch(rows, below);
+        Set<Cell> asked = new HashSet<>();
+        for (Tap tap : taps) {
+            int side = Integer.signum(Lines.column(tap)) * lanes;
+            for (int row = 0; side != 0 && row < rows; row++) {
+                Lines.Line line = lines.of(tap, row);
+                if (asked.size() < FOLLOWED_LINES && asked.add(new Cell(line, side))) {
+                    code.add(new LoopStmt.Prefetch(
+                            parameters.cells(tap.array()), plus(plus(line.start(), below.apply(tap)), side)));
+                }
+            }
+        }
     }
 
     private void prefetch(int rows, Function<Tap, Expr> column) {

@@ -15,9 +15,11 @@ import dev.heddle.runtime.backend.View;
 record StandIn(View output, Box written, View memory, View view) {
     static StandIn of(View output, Box written, Backend backend, Allocator allocator) {
         int[] shape = output.shape();
-        // Few sizes arise, so memory is used again. Processes each keep their own rows only in a grid of the same
-        // shape.
-        long rows = backend.processes() > 1 ? shape[0] : Long.highestOneBit(2L * written.extent(0) - 1);
+        // Few sizes arise, so memory is used again. Only in a grid of the same shape do processes each keep their
+        // own rows, or can the two trade their memory.
+        long rows = backend.processes() > 1 || written.extent(0) > shape[0] / 2
+                ? shape[0]
+                : Long.highestOneBit(2L * written.extent(0) - 1);
         int firstRow = rows < shape[0] ? written.lower(0) : 0;
         shape[0] = (int) Math.min(rows, shape[0]);
         View memory = allocator.allocate(output.type(), shape, false);

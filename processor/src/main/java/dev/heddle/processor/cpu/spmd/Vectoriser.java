@@ -1,6 +1,5 @@
 package dev.heddle.processor.cpu.spmd;
 
-import dev.heddle.runtime.format.Line;
 import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.not;

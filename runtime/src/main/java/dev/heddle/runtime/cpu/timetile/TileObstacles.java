@@ -11,9 +11,6 @@ import java.util.stream.IntStream;
 public final class TileObstacles {
     private static final String EFFECT = "Each step is a pass over memory, since ";
 
-    /** Past this, a tile's halo leaves little to gain. */
-    private static final int FAR = 32;
-
     private TileObstacles() {}
 
     /** Says nothing where the planner had the choice, and took single steps as the faster. */
@@ -44,14 +41,16 @@ public final class TileObstacles {
         for (Footprint.Read read : job.descriptor.footprint().reads()) {
             boolean far = job.descriptor.resultFor(read.array()) >= 0
                     && IntStream.range(0, job.rank())
-                            .anyMatch(axis -> cells.offsets(read, axis, axis).magnitude() > FAR);
+                            .anyMatch(axis -> cells.offsets(read, axis, axis).magnitude()
+                                    > TileSpace.mostReach(axis, job.rank()));
             if (far) {
                 found = true;
                 causes.add(
                         read.place(),
                         EFFECT + "this read of the state "
-                                + job.descriptor.arrays().get(read.array()).name() + " may lie more than " + FAR
-                                + " cells from the element. Time tiles need each subscript near its own index;"
+                                + job.descriptor.arrays().get(read.array()).name() + " may lie more than "
+                                + TileSpace.MAX_ROW_REACH + " rows or " + TileSpace.MAX_COLUMN_REACH
+                                + " columns from the element. Time tiles need each subscript near its own index;"
                                 + " Math.min and Math.max can bound an offset that is data.");
             }
         }

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, boolean placeless) {
     /** Beyond these, what a step reads has left the caches before the next step comes to it. */
-    private static final int MAX_ROW_REACH = 64;
+    static final int MAX_ROW_REACH = 64;
 
-    private static final int MAX_COLUMN_REACH = 1024;
+    static final int MAX_COLUMN_REACH = 1024;
 
     /**
      * An array that a tile holds.
@@ -133,6 +133,10 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
         return z == null || y == null || x == null ? null : new TileSpace(z, y, x, fields, placeless);
     }
 
+    static int mostReach(int index, int rank) {
+        return index == rank - 1 ? MAX_COLUMN_REACH : MAX_ROW_REACH;
+    }
+
     /** Null too if one field wraps along it and another ends there, or if halos could overflow its subscripts. */
     private static @Nullable TileAxis axis(Job job, CellsRead cells, List<Field> fields, int index, int extent) {
         for (KernelDescriptor.Tap tap : job.descriptor.taps()) {
@@ -151,9 +155,7 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
             wraps |= furthest > 0 && wrap;
             ends |= furthest > 0 && !wrap;
         }
-        return (wraps && ends)
-                        || reach > (index == job.rank() - 1 ? MAX_COLUMN_REACH : MAX_ROW_REACH)
-                        || extent > Integer.MAX_VALUE - (1 << 16)
+        return (wraps && ends) || reach > mostReach(index, job.rank()) || extent > Integer.MAX_VALUE - (1 << 16)
                 ? null
                 : new TileAxis(index, extent, job.space.lower(index), job.space.upper(index), (int) reach, wraps);
     }
