@@ -25,7 +25,7 @@ class DoublesIT {
 
     @Test
     void hip() {
-        run(Vendor.HIP, DriverContract.class, KernelStrictness.class, InjectedFailures.class);
+        run(Vendor.HIP, DriverContract.class, KernelStrictness.class, InjectedFailures.class, OldHiprtc.class);
     }
 
     @Test

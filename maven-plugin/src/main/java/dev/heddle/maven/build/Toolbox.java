@@ -155,7 +155,7 @@ final class Toolbox implements AutoCloseable {
                 "NVRTC 12.9 comes through Maven on x86-64 Linux and Windows and knows sm_50 to sm_121. Otherwise install"
                         + " a CUDA toolkit that knows the architecture, and name its compiler in <nvcc>.";
             case HIP ->
-                "Install ROCm 6 or later (hipcc), or clang and lld 19 or later with ROCm's device libraries. If they are"
+                "Install ROCm 6.2 or later (hipcc), or clang and lld 19 or later with ROCm's device libraries. If they are"
                         + " not found, name the compiler in <amdCompiler> and the directory with ocml.bc in"
                         + " <amdDeviceLibraries>.";
         };

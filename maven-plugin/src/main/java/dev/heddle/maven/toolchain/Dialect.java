@@ -32,12 +32,18 @@ public enum Dialect {
         return "module" + suffix;
     }
 
-    /** A source that compiles only if the compiler knows the target and has its math library or its linker. */
+    /**
+     * A source that compiles only if the compiler knows the target and has its math library or its linker. An old clang
+     * takes a square root with AMD's bare instruction, which for a double may be off by 2^29 ulp.
+     */
     public String probe() {
         return switch (this) {
             case C -> "int probe(int x) { return x + 1; }\n";
             case CUDA -> "extern \"C\" __global__ void probe(float* x) { *x = expf(*x); }\n";
             case HIP -> """
+            #if __clang_major__ < 18
+            #error square roots need clang 18 or later, as in ROCm 6.2, to be rounded correctly
+            #endif
             extern "C" __attribute__((device)) float __ocml_exp_f32(float);
             extern "C" __attribute__((global)) void probe(float* x) { *x = __ocml_exp_f32(*x); }
             """;

@@ -97,8 +97,10 @@ final class HipContext extends StreamContext {
                 .filter(binary -> binary.architecture().equals(architecture))
                 .findFirst()
                 .map(index::read)
-                .or(() -> Hiprtc.find(hip).map(compiler -> compiler.compile(kernel, architecture)))
-                .orElseThrow(() -> DriverFailures.noBinary(kernel, properties(), built, "hiprtc", null));
+                .or(() -> Hiprtc.find(hip)
+                        .filter(compiler -> compiler.suits(kernel))
+                        .map(compiler -> compiler.compile(kernel, architecture)))
+                .orElseThrow(() -> DriverFailures.noBinary(kernel, properties(), built, "hiprtc of ROCm 6.2 or later", null));
     }
 
     @Override

@@ -19,6 +19,7 @@ import dev.heddle.runtime.driver.support.NativeBytes;
 import dev.heddle.runtime.driver.support.ProgramCache;
 import dev.heddle.runtime.format.CompiledKernel;
 import java.lang.ref.Reference;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,9 @@ import java.util.stream.Stream;
 final class Hiprtc {
     private static final int PER_MAJOR = 10_000_000;
     private static final int PER_MINOR = 100_000;
+
+    /** The first with clang 18. An old clang takes a square root with AMD's bare instruction, which is not exact. */
+    private static final int FIRST_WITH_EXACT_ROOTS = 6 * PER_MAJOR + 2 * PER_MINOR;
 
     private final HipCaller hip;
     private final int version;
@@ -42,6 +46,12 @@ final class Hiprtc {
         return HipLibrary.loadCompiler(version / PER_MAJOR, version % PER_MAJOR / PER_MINOR)
                 ? Optional.of(new Hiprtc(hip, version))
                 : Optional.empty();
+    }
+
+    /** Whether its code for a kernel would give Java's results. */
+    boolean suits(CompiledKernel kernel) {
+        return version >= FIRST_WITH_EXACT_ROOTS
+                || !new String(KernelFiles.require(kernel, ".hip"), StandardCharsets.UTF_8).contains("__builtin_sqrt");
     }
 
     byte[] compile(CompiledKernel kernel, String architecture) {
