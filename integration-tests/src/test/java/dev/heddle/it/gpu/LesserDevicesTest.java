@@ -3,6 +3,7 @@ package dev.heddle.it.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.backend.Backend;
@@ -14,17 +15,26 @@ import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.DeviceProperties.Capability;
 import dev.heddle.runtime.driver.DeviceProperties.Limits;
+import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.Driver;
+import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.Program;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.gpu.GpuProvider;
 import dev.heddle.runtime.hip.HipDriver;
+import dev.heddle.runtime.host.NestedArray;
 import dev.heddle.runtime.opencl.OpenClDriver;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Runs kernels on real devices that claim less than they can do. */
@@ -52,6 +62,33 @@ class LesserDevicesTest {
         assertRefused(device, Capability.LONG_ATOMICS, "count", "64-bit atomics");
     }
 
+    @OnEveryGpu
+    void withoutADeviceWideFenceOneBlockTakesAllLocks(Device device) {
+        int length = 9001;
+        int bins = 7;
+        int[] positions = IntStream.range(0, length).map(i -> i * i % bins).toArray();
+        byte[] expected = new byte[bins];
+        for (int i = 0; i < length; i++) {
+            expected[positions[i]] ^= Probes.ranges(positions, i).range().mask();
+        }
+        Forcing.each(List.of("shared-bins", "global-bins"), () -> {
+            List<Integer> blocks = new ArrayList<>();
+            try (Backend backend = open(device, context -> withoutDeviceFence(context, blocks))) {
+                View input = View.dense(backend.allocate(ElementType.INT, new int[] {length}, false), length);
+                View lows = View.dense(backend.allocate(ElementType.DOUBLE, new int[] {bins}, true), bins);
+                View masks = View.dense(backend.allocate(ElementType.BYTE, new int[] {bins}, true), bins);
+                backend.upload(NestedArray.of(positions), input);
+                backend.run(launch("ranges", List.of(input), List.of(lows, masks)));
+                byte[] found = new byte[bins];
+                backend.download(masks, NestedArray.of(found));
+                assertThat(found).isEqualTo(expected);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            assertThat(blocks).containsExactly(1);
+        });
+    }
+
     @Test
     void aScanOfIntegersNeedsNothingOptional() throws IOException {
         assertThat(kernel("before").descriptor().gpu().needs()).isEmpty();
@@ -77,20 +114,52 @@ class LesserDevicesTest {
 
     private static Launch launch(String kernel, List<View> arrays, List<View> outputs) throws IOException {
         int[] shape = arrays.get(0).shape();
-        return new Launch(kernel(kernel), arrays, new long[0], outputs, new Box(new int[shape.length], shape));
+        CompiledKernel compiled = kernel(kernel);
+        long[] zeros = new long[compiled.descriptor().scalars().size()];
+        return new Launch(compiled, arrays, zeros, outputs, new Box(new int[shape.length], shape));
     }
 
     private static CompiledKernel kernel(String name) throws IOException {
         return IdleGpu.kernel(Probes.class, name);
     }
 
-    private static Backend open(Device like, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes) {
+    private static Backend open(Device like, UnaryOperator<Context> lessened) {
         String[] name = like.name().split("[: ]", -1);
         Driver driver = name[0].equals("cuda")
                 ? new CudaDriver()
                 : name[0].equals("hip") ? new HipDriver() : new OpenClDriver();
         int ordinal = Integer.parseInt(name[1]);
-        Context context = driver.open(ordinal);
+        return new GpuProvider(changing(Driver.class, driver, "open", (context, given) -> lessened.apply((Context) context)))
+                .open(ordinal);
+    }
+
+    private static Backend open(Device like, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes) {
+        return open(like, context -> claiming(context, capabilities, threadsPerLaunch, argumentBytes));
+    }
+
+    /** Also notes the blocks of each launch. */
+    private static Context withoutDeviceFence(Context context, List<Integer> blocks) {
+        return changing(Context.class, context, "load", (program, kernel) -> new Program() {
+            @Override
+            public EntryPoint entryPoint(String function) {
+                return changing(EntryPoint.class, ((Program) program).entryPoint(function), "launch", (none, given) -> {
+                    blocks.add(((Dim3) given[0]).x());
+                    return none;
+                });
+            }
+
+            @Override
+            public boolean fencesDevice() {
+                // pocl has one, so the other tests of locks run there in many blocks.
+                if (context.properties().name().startsWith("pthread-")) {
+                    assertThat(((Program) program).fencesDevice()).isTrue();
+                }
+                return false;
+            }
+        });
+    }
+
+    private static Context claiming(Context context, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes) {
         DeviceProperties real = context.properties();
         Limits limits = real.limits();
         DeviceProperties claimed = new DeviceProperties(
@@ -110,17 +179,14 @@ class LesserDevicesTest {
                         argumentBytes,
                         limits.allocationBytes()),
                 capabilities);
-        return new GpuProvider(answering(
-                        Driver.class, driver, "open", answering(Context.class, context, "properties", claimed)))
-                .open(ordinal);
+        return changing(Context.class, context, "properties", (answer, given) -> claimed);
     }
 
-    /** The target, but for one method that gives a fixed answer. */
-    private static <T> T answering(Class<T> type, T target, String methodName, Object answer) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(),
-                new Class<?>[] {type},
-                (proxy, method, arguments) ->
-                        method.getName().equals(methodName) ? answer : method.invoke(target, arguments)));
+    /** The target, but for one method, whose answer is made from the true one and the arguments. */
+    private static <T> T changing(Class<T> type, T target, String methodName, BiFunction<Object, Object[], Object> change) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+            Object answer = method.invoke(target, arguments);
+            return method.getName().equals(methodName) ? change.apply(answer, arguments) : answer;
+        }));
     }
 }

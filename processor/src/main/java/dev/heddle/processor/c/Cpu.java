@@ -66,7 +66,7 @@ final class Cpu extends ClangDialect {
     }
 
     @Override
-    public String fence(boolean blockOnly) {
+    public String fence(boolean blockOnly, Definitions definitions) {
         return "FENCE();";
     }
 

@@ -95,7 +95,7 @@ final class Cuda extends CppDialect {
     }
 
     @Override
-    public String fence(boolean blockOnly) {
+    public String fence(boolean blockOnly, Definitions definitions) {
         return blockOnly ? "__threadfence_block();" : "__threadfence();";
     }
 

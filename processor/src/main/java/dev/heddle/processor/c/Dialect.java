@@ -77,7 +77,7 @@ interface Dialect {
 
     String barrier();
 
-    String fence(boolean blockOnly);
+    String fence(boolean blockOnly, Definitions definitions);
 
     String shuffle(String value, String mask);
 

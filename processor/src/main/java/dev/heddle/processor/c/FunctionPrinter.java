@@ -223,7 +223,7 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
 
     @Override
     public void visit(LoopStmt.Fence fence) {
-        line(dialect.fence(fence.blockOnly()));
+        line(dialect.fence(fence.blockOnly(), definitions));
     }
 
     @Override

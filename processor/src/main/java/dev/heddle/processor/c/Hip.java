@@ -94,7 +94,7 @@ final class Hip extends ClangDialect {
     }
 
     @Override
-    public String fence(boolean blockOnly) {
+    public String fence(boolean blockOnly, Definitions definitions) {
         return "__builtin_amdgcn_fence(__ATOMIC_SEQ_CST, \"" + (blockOnly ? "workgroup" : "agent") + "\");";
     }
 

@@ -14,6 +14,24 @@ import java.util.Optional;
 
 /** OpenCL C 1.2. */
 final class OpenCl implements Dialect {
+    /**
+     * {@code mem_fence} orders memory within a block alone, and OpenCL 1.2 has nothing wider, so this takes the
+     * compiler's own fence. Where it knows none, the host misses the marker and launches a single block.
+     */
+    private static final List<String> DEVICE_FENCE = List.of(
+            "#if defined(__NV_CL_C_VERSION) || defined(__NVPTX__)",
+            "#define DEVICE_FENCE __asm__ volatile(\"membar.gl;\" ::: \"memory\")",
+            "#elif defined(__AMDGCN__)",
+            "#define DEVICE_FENCE __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, \"agent\")",
+            "#elif defined(__x86_64__) || defined(__aarch64__)",
+            "#define DEVICE_FENCE __sync_synchronize()",
+            "#endif",
+            "#ifdef DEVICE_FENCE",
+            "__kernel void " + GpuModule.DEVICE_FENCE_MARKER + "(int unused) {}",
+            "#else",
+            "#define DEVICE_FENCE mem_fence(CLK_GLOBAL_MEM_FENCE)",
+            "#endif");
+
     @Override
     public String suffix() {
         return ".cl";
@@ -124,8 +142,10 @@ final class OpenCl implements Dialect {
     }
 
     @Override
-    public String fence(boolean blockOnly) {
-        return blockOnly ? "mem_fence(CLK_LOCAL_MEM_FENCE);" : "mem_fence(CLK_GLOBAL_MEM_FENCE);";
+    public String fence(boolean blockOnly, Definitions definitions) {
+        return blockOnly
+                ? "mem_fence(CLK_LOCAL_MEM_FENCE);"
+                : definitions.define("DEVICE_FENCE", () -> DEVICE_FENCE) + ";";
     }
 
     @Override

@@ -24,6 +24,9 @@ public record GpuModule(
     /** The longest last axis that {@link Schedule#SHORT_ROWS} has room for. */
     public static final int MAX_CHANNELS = 16;
 
+    /** An empty kernel, which an OpenCL program has if its fences order memory between blocks. */
+    public static final String DEVICE_FENCE_MARKER = "heddle_fences_device";
+
     /** What an H100 issues, at two thirds of its peak, in the time that it moves one byte of device memory. */
     private static final int INSTRUCTIONS_PER_BYTE = 8;
 

@@ -5,6 +5,7 @@ import static org.bytedeco.opencl.global.OpenCL.CL_BUILD_PROGRAM_FAILURE;
 import static org.bytedeco.opencl.global.OpenCL.CL_PROGRAM_BINARIES;
 import static org.bytedeco.opencl.global.OpenCL.CL_PROGRAM_BINARY_SIZES;
 import static org.bytedeco.opencl.global.OpenCL.CL_PROGRAM_BUILD_LOG;
+import static org.bytedeco.opencl.global.OpenCL.CL_PROGRAM_KERNEL_NAMES;
 import static org.bytedeco.opencl.global.OpenCL.CL_SUCCESS;
 import static org.bytedeco.opencl.global.OpenCL.clBuildProgram;
 import static org.bytedeco.opencl.global.OpenCL.clCreateProgramWithBinary;
@@ -21,6 +22,7 @@ import dev.heddle.runtime.driver.support.DriverFailures;
 import dev.heddle.runtime.driver.support.NativeBytes;
 import dev.heddle.runtime.driver.support.ProgramCache;
 import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.GpuModule;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -61,6 +63,12 @@ record OpenClProgram(OpenClContext context, _cl_program handle) implements Progr
         return new OpenClKernel(context, handle, function);
     }
 
+    @Override
+    public boolean fencesDevice() {
+        context.enter();
+        return List.of(info().text(CL_PROGRAM_KERNEL_NAMES).split(";", -1)).contains(GpuModule.DEVICE_FENCE_MARKER);
+    }
+
     /** Empty if the platform no longer takes it, as after an update that kept its version. */
     private static Optional<OpenClProgram> fromBinary(OpenClContext context, byte[] binary, String options) {
         int[] error = new int[1];
@@ -91,10 +99,13 @@ record OpenClProgram(OpenClContext context, _cl_program handle) implements Progr
                 .text(CL_PROGRAM_BUILD_LOG);
     }
 
-    private byte[] binary() {
-        OpenClInfo info = new OpenClInfo(
+    private OpenClInfo info() {
+        return new OpenClInfo(
                 "clGetProgramInfo", (name, size, value, needed) -> clGetProgramInfo(handle, name, size, value, needed));
-        NativeBytes binary = new NativeBytes(Math.toIntExact(info.number(CL_PROGRAM_BINARY_SIZES)));
+    }
+
+    private byte[] binary() {
+        NativeBytes binary = new NativeBytes(Math.toIntExact(info().number(CL_PROGRAM_BINARY_SIZES)));
         NativeBytes list = new NativeBytes(Long.BYTES);
         list.buffer().putLong(0, binary.address());
         check(

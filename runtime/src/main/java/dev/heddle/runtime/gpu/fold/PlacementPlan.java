@@ -79,7 +79,7 @@ public final class PlacementPlan {
             return shared(Stage.first(kernel, Schedule.HISTOGRAM, launch), bins, (int) ((bins - 1L) / ranges + 1));
         }
         Strategy.GLOBAL_BINS.report(kernel, launch);
-        int fitting = globalCopyBits(launch, bins, device);
+        int fitting = kernel.needsSingleBlock() ? 0 : globalCopyBits(launch, bins, device);
         int copyBits = kernel.steering().bits(Knob.COPIES, fitting, fitting);
         kernel.steering().took(Knob.COPIES, 1 << copyBits);
         return copyBits > 0
@@ -94,8 +94,8 @@ public final class PlacementPlan {
         // A block counts in 32 bits, and tiles are not all equally full.
         int counting = (tiling.tiles() >> 16) + 1;
         Steering steering = stage.kernel().steering();
-        int blocks =
-                Math.min(tiling.tiles(), Math.max(steering.size(Knob.BLOCKS, (int) busy, Tiling.MAX_TILES), counting));
+        int wanted = Math.max(steering.size(Knob.BLOCKS, (int) busy, Tiling.MAX_TILES), counting);
+        int blocks = Math.min(tiling.tiles(), stage.kernel().needsSingleBlock() ? 1 : wanted);
         int fitting =
                 Math.min(MAX_COPY_BITS, Tiling.log2(stage.callable().entry().size(Size.SHARED_BINS) / binsPerPass));
         int copyBits = steering.bits(Knob.COPIES, fitting, fitting);
@@ -113,7 +113,8 @@ public final class PlacementPlan {
     }
 
     private static Pass global(Stage stage, int bins) {
-        return stage.pass(stage.tiling(true, true), Mode.MERGE).set(Kind.BINS, bins);
+        Pass pass = stage.pass(stage.tiling(true, true), Mode.MERGE).set(Kind.BINS, bins);
+        return stage.kernel().needsSingleBlock() ? pass.spread(pass.blocks(), Math.min(1, pass.blocks())) : pass;
     }
 
     /** Narrow cells are left out, since the copies are written as outputs and read as partial results. */

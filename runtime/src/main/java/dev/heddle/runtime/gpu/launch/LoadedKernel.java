@@ -7,6 +7,7 @@ import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.EntryPoint;
 import dev.heddle.runtime.driver.Program;
+import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Need;
@@ -33,6 +34,7 @@ public final class LoadedKernel {
     private final Footprint footprint;
     private final Steering steering;
     private final boolean onGpu;
+    private final boolean needsSingleBlock;
     private final int multiprocessors;
     private final Profile profile;
 
@@ -75,6 +77,8 @@ public final class LoadedKernel {
             int resident = Math.max(1, point.residentBlocks(threads) * properties.multiprocessors());
             entries.put(entry.schedule(), new Callable(entry, point, Dim3.of(threads), resident, firstSite));
         }
+        needsSingleBlock = descriptor.gpu().entries().stream().anyMatch(entry -> entry.takes(Argument.Kind.LOCKS))
+                && !program.fencesDevice();
         footprint = new Footprint(descriptor);
     }
 
@@ -96,6 +100,11 @@ public final class LoadedKernel {
     /** A processor that stands in for a GPU runs a block's threads in loops, which every barrier or shuffle cuts. */
     public boolean threadsShareCheaply() {
         return onGpu;
+    }
+
+    /** Whether it takes locks that would not hold between blocks. */
+    public boolean needsSingleBlock() {
+        return needsSingleBlock;
     }
 
     public Estimates estimates(Launch launch) {
