@@ -5,6 +5,7 @@ import static dev.heddle.it.build.KernelProject.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
 import dev.heddle.maven.build.Request;
 import dev.heddle.maven.toolchain.Dialect;
@@ -166,6 +167,21 @@ class GpuBuildIT {
                 .filteredOn(usage -> usage.spilledBytes() > 0 && usage.stackBytes() > 0)
                 .extracting(usage -> usage.function() + " " + usage.architecture())
                 .containsExactly("crowded sm_90", "crowded gfx1100");
+    }
+
+    /** A result from the driver's cache would have no register counts. This driver ends whoever starts it. */
+    @Test
+    void nvrtcLeavesAnInstalledDriverAlone() throws Exception {
+        Needs.nvrtc();
+        Path source = Files.writeString(
+                directory.resolve("driver.cpp"), "extern \"C\" int cuInit(unsigned) { __builtin_exit(1); }");
+        ChildProcess.of(Tools.program("g++"), "-shared", "-fPIC", source, "-o", directory.resolve("libcuda.so.1"))
+                .run()
+                .success();
+        project.environment.put("LD_LIBRARY_PATH", directory.toString());
+        project.build(cuda("on", "sm_90"), amd("off"));
+
+        assertThat(Usage.read(project.usageTable())).isNotEmpty().allMatch(usage -> usage.registers() > 0);
     }
 
     @Test

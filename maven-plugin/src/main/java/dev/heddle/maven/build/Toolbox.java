@@ -129,7 +129,7 @@ final class Toolbox implements AutoCloseable {
         CudaPlatform platform = host.cudaPlatform()
                 .orElseThrow(
                         () -> new IOException("there is no NVRTC for " + host.system() + " on " + host.processor()));
-        return new Nvrtc(platform, host.artifacts());
+        return new Nvrtc(platform, host.artifacts(), host.environment());
     }
 
     private void report(Request request, List<Binary> missing, String obstacle, boolean nothingBuilt)

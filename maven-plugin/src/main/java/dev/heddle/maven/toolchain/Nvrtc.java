@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -22,9 +23,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  */
 public final class Nvrtc implements Toolchain {
     private final List<String> workerCommand;
+    private final Map<String, String> environment;
     private final Queue<Process> idle = new ConcurrentLinkedQueue<>();
 
-    public Nvrtc(CudaPlatform platform, Artifacts artifacts) throws IOException {
+    public Nvrtc(CudaPlatform platform, Artifacts artifacts, Map<String, String> environment) throws IOException {
+        this.environment = environment;
         StringJoiner classPath = new StringJoiner(File.pathSeparator)
                 .add(jarOf(Nvrtc.class).toString())
                 .add(jarOf(Outcome.class).toString());
@@ -58,6 +61,13 @@ public final class Nvrtc implements Toolchain {
         return options;
     }
 
+    /** Where there is a driver NVRTC would use its cache, and what comes from there has no register counts. */
+    private static List<String> ownOptions(Binary target, boolean fastMath) {
+        List<String> options = new ArrayList<>(options(target, fastMath));
+        options.add("--no-cache");
+        return options;
+    }
+
     @Override
     public String name() {
         return "NVRTC";
@@ -70,22 +80,22 @@ public final class Nvrtc implements Toolchain {
 
     @Override
     public String fingerprint(Binary target, boolean fastMath) {
-        return name() + CudaPlatform.cudaVersion() + options(target, fastMath);
+        return name() + CudaPlatform.cudaVersion() + ownOptions(target, fastMath);
     }
 
     @Override
     public Outcome compile(Path directory, Binary target, boolean fastMath) throws IOException {
         Process worker = idle.poll();
         if (worker == null) {
-            worker = new ProcessBuilder(workerCommand)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
+            ProcessBuilder builder = new ProcessBuilder(workerCommand).redirectError(ProcessBuilder.Redirect.INHERIT);
+            builder.environment().putAll(environment);
+            worker = builder.start();
         }
         try {
             DataOutputStream request = new DataOutputStream(worker.getOutputStream());
             request.writeUTF(directory.resolve(Dialect.CUDA.fileName()).toString());
             request.writeBoolean(target.kind() == Binary.Kind.PTX);
-            request.writeUTF(String.join("\n", options(target, fastMath)));
+            request.writeUTF(String.join("\n", ownOptions(target, fastMath)));
             request.flush();
             DataInputStream answer = new DataInputStream(worker.getInputStream());
             boolean succeeded = answer.readBoolean();
