@@ -6,7 +6,11 @@ import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.MpiLauncher;
 import dev.heddle.it.support.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -31,6 +35,31 @@ class JobsIT {
         Tools.program("mpiexec.mpich");
         assertThat(program(Mishap.NONE).environment("UCX_TLS", "sm,self").run().success())
                 .startsWith("finished on mpi:cpu (process 0 of 1 on cpu (");
+    }
+
+    /** A wrapper, by way of MPI's profiling interface, asks the library itself. */
+    @Test
+    void theThreadThatStartedMpiEndsIt(@TempDir Path directory) throws IOException {
+        Tools.program("mpiexec.mpich");
+        Path source = Files.writeString(directory.resolve("wrapper.cpp"), """
+                extern "C" int PMPI_Is_thread_main(int*), PMPI_Finalize();
+                extern "C" int MPI_Finalize() {
+                  int is_main = 0;
+                  PMPI_Is_thread_main(&is_main);
+                  __builtin_printf("finalized by the main thread: %d\\n", is_main);
+                  return PMPI_Finalize();
+                }
+                """);
+        Path wrapper = directory.resolve("wrapper.so");
+        ChildProcess.of(Tools.program("g++"), "-shared", "-fPIC", source, "-o", wrapper)
+                .run()
+                .success();
+        assertThat(program(Mishap.NONE)
+                        .environment("UCX_TLS", "sm,self")
+                        .environment("LD_PRELOAD", wrapper)
+                        .run()
+                        .success())
+                .contains("finalized by the main thread: 1");
     }
 
     @Test

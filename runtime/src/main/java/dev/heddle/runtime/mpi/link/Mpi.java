@@ -8,6 +8,10 @@ import dev.heddle.runtime.driver.support.ForeignCaller;
 import dev.heddle.runtime.driver.support.ForeignFunction;
 import dev.heddle.runtime.driver.support.NativeBytes;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import org.bytedeco.javacpp.Loader;
 import org.bytedeco.javacpp.Pointer;
 
@@ -30,6 +34,14 @@ final class Mpi {
     private final Function receive = function("MPI_Irecv", POINTER, INT, abi.handle, INT, INT, abi.handle, POINTER);
     private final Function test = function("MPI_Test", POINTER, POINTER, POINTER);
     private final Function probe = function("MPI_Iprobe", INT, INT, abi.handle, POINTER, POINTER);
+
+    /** The thread that starts MPI must end it, so this one does nothing else. As a daemon it outlasts the shutdown. */
+    private final Executor mainThread = Executors.newSingleThreadExecutor(task -> {
+        Thread thread = new Thread(task, "heddle-mpi-main");
+        thread.setDaemon(true);
+        return thread;
+    });
+
     private int openRequests;
     private boolean ended;
 
@@ -51,7 +63,8 @@ final class Mpi {
 
     /** Joins the job, which a process can do once. */
     Mpi() {
-        call(function("MPI_Init_thread", POINTER, POINTER, INT, POINTER), 0, 0, THREAD_SERIALIZED, number.address());
+        callOnMainThread(
+                function("MPI_Init_thread", POINTER, POINTER, INT, POINTER), 0, 0, THREAD_SERIALIZED, number.address());
         if (number() < THREAD_SERIALIZED) {
             throw MpiLibrary.unavailable("This MPI was built without threads: it lacks MPI_THREAD_SERIALIZED");
         }
@@ -101,7 +114,7 @@ final class Mpi {
     /** Leaves the job in order if it has gone well and no message is under way, and else ends all its processes. */
     synchronized void end(boolean wentWell) {
         if (wentWell && openRequests == 0) {
-            call(function("MPI_Finalize"));
+            callOnMainThread(function("MPI_Finalize"));
         } else {
             call(function("MPI_Abort", abi.handle, INT), abi.world, 1);
         }
@@ -116,6 +129,15 @@ final class Mpi {
 
     private int number() {
         return number.buffer().getInt(0);
+    }
+
+    private void callOnMainThread(Function function, long... arguments) {
+        try {
+            CompletableFuture.runAsync(() -> call(function, arguments), mainThread)
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
     }
 
     private void call(Function function, long... arguments) {
