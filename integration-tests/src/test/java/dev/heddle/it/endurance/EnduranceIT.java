@@ -42,6 +42,8 @@ class EnduranceIT {
         ChildProcess suite = select(on(device), FailingDriver.class).environment("HEDDLE_EMULATE_QUIET", 1);
         if (device.equals("opencl")) {
             suite.environment("LD_PRELOAD", openClFaults());
+        } else if (device.equals("cuda")) {
+            suite.with("--select-class", FullDevice.class.getName());
         }
         suite.run().success();
     }

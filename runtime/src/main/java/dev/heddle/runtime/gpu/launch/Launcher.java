@@ -1,11 +1,13 @@
 package dev.heddle.runtime.gpu.launch;
 
+import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.driver.DriverException;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.CompiledKernel;
@@ -39,7 +41,7 @@ public final class Launcher {
     public LoadedKernel load(CompiledKernel kernel) {
         LoadedKernel known = loaded.get(kernel);
         if (known == null) {
-            known = new LoadedKernel(device, context, kernel, status.register(kernel), steering);
+            known = loadAnew(kernel, status.register(kernel));
             loaded.put(kernel, known);
         }
         return known;
@@ -87,8 +89,41 @@ public final class Launcher {
             for (int i = 0; i < taken.size(); i++) {
                 add(taken.get(i), pass, partials);
             }
-            callable.point()
-                    .launch(pass.grid((int) Math.min(most, pass.blocks() - first)), callable.threads(), arguments);
+            launch(pass, (int) Math.min(most, pass.blocks() - first));
+        }
+    }
+
+    private LoadedKernel loadAnew(CompiledKernel kernel, int firstSite) {
+        while (true) {
+            try {
+                return new LoadedKernel(device, context, kernel, firstSite, steering);
+            } catch (DriverException e) {
+                makeRoom(kernel, e);
+            }
+        }
+    }
+
+    private void launch(Pass pass, int blocks) {
+        while (true) {
+            try {
+                pass.callable()
+                        .point()
+                        .launch(pass.grid(blocks), pass.callable().threads(), arguments);
+                return;
+            } catch (DriverException e) {
+                makeRoom(pass.launch().kernel(), e);
+            }
+        }
+    }
+
+    /** A driver allocates too, when it loads code and when a launch needs deeper stacks than any before. */
+    private void makeRoom(CompiledKernel kernel, DriverException failure) {
+        if (!memory.makeRoomAfter(failure)) {
+            throw new DeviceMemoryException(
+                    device + " has no room to run kernel " + kernel.descriptor().name()
+                            + ". Its code takes memory, and so do its local arrays, for every thread that the device"
+                            + " can hold. Close some grids, or make such arrays smaller. " + failure.getMessage(),
+                    failure);
         }
     }
 

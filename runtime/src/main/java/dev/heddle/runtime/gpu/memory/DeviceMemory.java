@@ -77,6 +77,22 @@ public final class DeviceMemory {
         }
     }
 
+    /**
+     * Frees the idle buffers after a call that lacked memory, and says whether there were any.
+     *
+     * @throws DriverException the failure itself, if it has another cause
+     */
+    public boolean makeRoomAfter(DriverException failure) {
+        if (!failure.isOutOfMemory()) {
+            throw failure;
+        }
+        boolean any = !idle.isEmpty();
+        while (!idle.isEmpty()) {
+            freeOldest();
+        }
+        return any;
+    }
+
     private Buffer allocateAnew(long bytes) {
         while (true) {
             try {
@@ -84,13 +100,8 @@ public final class DeviceMemory {
                 heldBytes += bytes;
                 return buffer;
             } catch (DriverException e) {
-                if (!e.isOutOfMemory()) {
-                    throw e;
-                } else if (idle.isEmpty()) {
+                if (!makeRoomAfter(e)) {
                     throw noRoom(bytes, e);
-                }
-                while (!idle.isEmpty()) {
-                    freeOldest();
                 }
             }
         }
