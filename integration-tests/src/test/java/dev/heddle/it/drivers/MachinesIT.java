@@ -26,6 +26,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Machines with more or less of a vendor's software. Every JVM here starts with an empty JavaCPP cache. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -102,6 +103,31 @@ class MachinesIT {
         assertSaysOnly(
                 probe(Vendor.CUDA, ChildSuite.CLASS_PATH).environment("LD_LIBRARY_PATH", directory),
                 "present: The NVIDIA driver or its Java binding cannot be loaded: " + directory);
+    }
+
+    /** JavaCPP's library is made to ask for a glibc of the future, as the real one does on an old system. */
+    @ParameterizedTest
+    @EnumSource(Vendor.class)
+    void anOldGlibcIsToldWhichIsNeeded(Vendor vendor) throws IOException {
+        Tools.requireLinux();
+        String library = "org/bytedeco/javacpp/linux-x86_64/libjnijavacpp.so";
+        Path classes = directory.resolve("classes");
+        Files.createDirectories(classes.resolve(library).getParent());
+        try (InputStream in = Loader.class.getResourceAsStream("/" + library)) {
+            String code = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+            assertThat(code.contains("GLIBC_2.34")).as("the version that the manual names").isTrue();
+            Files.writeString(
+                    classes.resolve(library), code.replace("GLIBC_2.34", "GLIBC_2.94"), StandardCharsets.ISO_8859_1);
+        }
+        ChildProcess probe = probe(vendor, classes + File.pathSeparator + ChildSuite.CLASS_PATH);
+        if (vendor == Vendor.OPENCL) {
+            Tools.requirePocl();
+        } else {
+            probe.under(ChildSuite.emulate(vendor, directory));
+        }
+        assertThat(probe.run().success().lines())
+                .hasSize(2)
+                .allMatch(line -> line.matches("present: .* it needs glibc 2\\.94 or later.*"));
     }
 
     @Test

@@ -37,6 +37,7 @@ final class CudaLibrary {
         String driver = NativeLibraries.find(List.of(DRIVER), List.of())
                 .orElseThrow(() -> new DeviceUnavailableException(
                         "No NVIDIA driver is installed: " + DRIVER + " was not found", false, null));
+        LoadOnce.loadJavaCpp();
         Loader.loadGlobal(driver);
         Loader.load(cudart.class);
     }

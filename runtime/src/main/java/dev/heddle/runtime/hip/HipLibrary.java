@@ -45,6 +45,7 @@ final class HipLibrary {
                                 + " were not found",
                         false,
                         null));
+        LoadOnce.loadJavaCpp();
         Loader.loadGlobal(runtime);
         ForeignFunction.loadLibffi();
     }

@@ -25,6 +25,7 @@ final class OpenClLibrary {
         if (!platformRegistered()) {
             throw new DeviceUnavailableException("No OpenCL platform is installed", false, null);
         }
+        LoadOnce.loadJavaCpp();
         Loader.load(OpenCL.class);
         ForeignFunction.loadLibffi();
     }

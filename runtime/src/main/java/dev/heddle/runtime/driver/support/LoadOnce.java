@@ -2,10 +2,15 @@ package dev.heddle.runtime.driver.support;
 
 import dev.heddle.runtime.backend.DeviceUnavailableException;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.bytedeco.javacpp.Loader;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a vendor's library and its binding at first use. */
 public final class LoadOnce {
+    private static final Pattern MISSING_GLIBC = Pattern.compile("version .GLIBC_([0-9.]+)' not found");
+
     private final Runnable load;
     private final UnaryOperator<String> explain;
     private boolean loaded;
@@ -38,6 +43,11 @@ public final class LoadOnce {
         }
     }
 
+    /** JavaCPP keeps quiet when its own library does not load, and then fails at a native method. This throws the cause. */
+    public static void loadJavaCpp() {
+        Loader.load(Loader.class);
+    }
+
     private static String reason(LinkageError error) {
         if (error.getCause() instanceof ClassNotFoundException missing) {
             return missing.getMessage() + " is missing. Keep the dependencies of heddle-runtime on the class path,"
@@ -48,6 +58,11 @@ public final class LoadOnce {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (String.valueOf(cause.getMessage()).contains("jni")) {
                 telling = cause;
+            }
+            Matcher glibc = MISSING_GLIBC.matcher(String.valueOf(cause.getMessage()));
+            if (glibc.find()) {
+                return "it needs glibc " + glibc.group(1) + " or later, and this system's is older. "
+                        + cause.getMessage();
             }
         }
         return telling.getMessage() + " (" + System.getProperty("os.name") + " on " + System.getProperty("os.arch")

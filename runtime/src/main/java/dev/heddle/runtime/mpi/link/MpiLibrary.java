@@ -59,6 +59,7 @@ public final class MpiLibrary {
                         ? PROPERTY + " is '" + System.getProperty(PROPERTY) + "', which is no file"
                         : "No MPI is installed: " + String.join(", ", wanted()) + " not found. Install MPICH or"
                                 + " Open MPI, or name the library in " + PROPERTY));
+        LoadOnce.loadJavaCpp();
         // UCX takes over the signals that the JVM lives by as soon as it is loaded, unless it is told not to.
         setDefault("UCX_ERROR_SIGNALS", "");
         SignalHandlers.keptDuring(() -> {
