@@ -96,6 +96,18 @@ class MachinesIT {
                 .containsPattern("(?m)^cpu");
     }
 
+    /** Under this variable Linux loads as Windows does. The double, like an old driver, lacks functions of 12.9. */
+    @Test
+    void whereImportsAreResolvedAtOnceAnOldDriverIsToldWhichIsNeeded() {
+        assertSaysOnly(
+                probe(Vendor.CUDA, ChildSuite.CLASS_PATH)
+                        .under("env", "LD_BIND_NOW=1")
+                        .under(ChildSuite.emulate(Vendor.CUDA, directory))
+                        .environment("HEDDLE_EMULATE_DRIVER", 12040),
+                "present: The NVIDIA driver supports CUDA 12.4, and its Java binding on this system needs 12.9:"
+                        + " install driver 575 or later");
+    }
+
     @Test
     void aDamagedDriverIsNamed() throws IOException {
         Tools.require(!NativeLibraries.WINDOWS, "Linux");

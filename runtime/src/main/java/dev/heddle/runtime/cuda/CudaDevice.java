@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
  * @param capability ten times the major version plus the minor, as in {@code sm_90}
  */
 record CudaDevice(int handle, int capability, DeviceProperties properties) {
-    private static final int OLDEST_DRIVER = 12_000;
     private static final int NAME_BYTES = 256;
 
     static List<CudaDevice> all() {
@@ -50,13 +49,7 @@ record CudaDevice(int handle, int capability, DeviceProperties properties) {
             int[] value = new int[1];
             check("cuInit", cuInit(0));
             check("cuDriverGetVersion", cuDriverGetVersion(value));
-            if (value[0] < OLDEST_DRIVER) {
-                throw new DeviceUnavailableException(
-                        "The NVIDIA driver supports CUDA " + value[0] / 1000 + "." + value[0] % 1000 / 10
-                                + ", and Heddle needs 12.0: install driver 525 or later",
-                        true,
-                        null);
-            }
+            new CudaVersion(value[0]).require(CudaVersion.OLDEST, "Heddle");
             check("cuDeviceGetCount", cuDeviceGetCount(value));
             if (value[0] == 0) {
                 throw noDevice(null);

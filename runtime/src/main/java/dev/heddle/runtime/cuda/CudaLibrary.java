@@ -1,7 +1,11 @@
 package dev.heddle.runtime.cuda;
 
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.driver.support.CType;
+import dev.heddle.runtime.driver.support.ForeignCaller;
+import dev.heddle.runtime.driver.support.ForeignFunction;
 import dev.heddle.runtime.driver.support.LoadOnce;
+import dev.heddle.runtime.driver.support.NativeBytes;
 import dev.heddle.runtime.driver.support.NativeLibraries;
 import java.util.List;
 import org.bytedeco.cuda.global.cudart;
@@ -39,7 +43,25 @@ final class CudaLibrary {
                         "No NVIDIA driver is installed: " + DRIVER + " was not found", false, null));
         LoadOnce.loadJavaCpp();
         Loader.loadGlobal(driver);
+        // Windows resolves all of the binding's imports as it loads, and Linux each at its first call unless told
+        // otherwise.
+        if (NativeLibraries.WINDOWS
+                || !System.getenv().getOrDefault("LD_BIND_NOW", "").isEmpty()) {
+            requireEveryImport();
+        }
         Loader.load(cudart.class);
+    }
+
+    /** Asks the driver for its version without the binding. */
+    private static void requireEveryImport() {
+        ForeignFunction.find("cuDriverGetVersion", CType.INT, List.of(CType.POINTER))
+                .ifPresent(function -> {
+                    NativeBytes version = new NativeBytes(Integer.BYTES);
+                    if ((int) new ForeignCaller().call(function, version.address()) == 0) {
+                        new CudaVersion(version.buffer().getInt(0))
+                                .require(CudaVersion.OF_BINDING, "its Java binding on this system");
+                    }
+                });
     }
 
     private static String explain(String reason) {
