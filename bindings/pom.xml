@@ -14,6 +14,7 @@
   <name>Heddle bindings</name>
   <description>The JavaCPP bindings that the runtime loads, each with its JNI libraries for Linux and Windows.</description>
 
+  <!-- Only CUDA is served on AArch64. The others need libffi, whose binding does not initialise there. -->
   <dependencies>
     <dependency>
       <groupId>org.bytedeco</groupId>
@@ -25,6 +26,12 @@
       <artifactId>javacpp</artifactId>
       <version>${javacpp.version}</version>
       <classifier>linux-x86_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+      <classifier>linux-arm64</classifier>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
@@ -42,6 +49,12 @@
       <artifactId>cuda</artifactId>
       <version>${cuda.version}</version>
       <classifier>linux-x86_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${cuda.version}</version>
+      <classifier>linux-arm64</classifier>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
+import dev.heddle.maven.toolchain.CudaPlatform;
 import dev.heddle.runtime.driver.support.NativeLibraries;
 import java.io.File;
 import java.io.IOException;
@@ -127,7 +128,9 @@ class MachinesIT {
         Files.createDirectories(classes.resolve(library).getParent());
         try (InputStream in = Loader.class.getResourceAsStream("/" + library)) {
             String code = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
-            assertThat(code.contains("GLIBC_2.34")).as("the version that the manual names").isTrue();
+            assertThat(code.contains("GLIBC_2.34"))
+                    .as("the version that the manual names")
+                    .isTrue();
             Files.writeString(
                     classes.resolve(library), code.replace("GLIBC_2.34", "GLIBC_2.94"), StandardCharsets.ISO_8859_1);
         }
@@ -151,6 +154,32 @@ class MachinesIT {
             Files.copy(jar.getPath(CUDA_RUNTIME), classes.resolve(CUDA_RUNTIME));
         }
         onDouble(Vendor.CUDA, List.of(classes), BinaryChoice.class).run().success();
+    }
+
+    /** The driver here has no device, which the binding must be loaded and called to learn. */
+    @Test
+    void theCudaBindingLoadsOnAarch64() throws IOException {
+        Path qemu = Tools.program("qemu-aarch64-static");
+        Path root = Path.of(System.getenv().getOrDefault("HEDDLE_AARCH64", ""));
+        Path java = root.resolve("usr/lib/jvm/java-17-openjdk-arm64/bin/java");
+        Tools.require(Files.exists(java), "Debian's JRE for arm64, unpacked in HEDDLE_AARCH64");
+        Path source = Files.writeString(
+                directory.resolve("driver.c"), "int cuInit(int f) { return 100; } int cuGetErrorName() { return 1; }");
+        for (String library : List.of("libcuda.so.1", "libcudart.so.12")) {
+            Path versions = Files.writeString(directory.resolve("versions"), library + " { global: *; };");
+            ChildProcess.of(Tools.program("clang-19"), "--target=aarch64-linux-gnu", "-fuse-ld=lld", "-nostdlib")
+                    .with("-shared", "-Wl,-soname," + library + ",--version-script=" + versions, source)
+                    .with("-o", directory.resolve(library))
+                    .run()
+                    .success();
+        }
+
+        ChildProcess probe = ChildProcess.of(qemu, "-L", root, java, "-Xint", "-cp", ChildSuite.CLASS_PATH)
+                .with("-D" + Vendor.PROPERTY + "=CUDA", "-Dorg.bytedeco.javacpp.cancreatesymboliclink=false")
+                .with("-Dorg.bytedeco.javacpp.cachedir=" + directory.resolve("javacpp"), Probe.class.getName());
+        assertSaysOnly(probe.environment("LD_LIBRARY_PATH", directory), "absent: The NVIDIA driver reports no device");
+        assertThat(CudaPlatform.of("Linux", "aarch64").map(CudaPlatform::runtimeResource))
+                .contains("org/bytedeco/cuda/linux-arm64/libcudart.so.12");
     }
 
     @Test

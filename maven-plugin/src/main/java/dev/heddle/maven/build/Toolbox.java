@@ -152,7 +152,7 @@ final class Toolbox implements AutoCloseable {
                 "Let Maven fetch org.bytedeco:llvm, which needs glibc 2.34 on Linux, or install clang and lld "
                         + Clang.LEAST_VERSION + " or later. If they are not on the path, name the compiler in <clang>.";
             case CUDA ->
-                "NVRTC 12.9 comes through Maven on x86-64 Linux and Windows and knows sm_50 to sm_121. Otherwise install"
+                "NVRTC 12.9 comes through Maven on Linux and x86-64 Windows and knows sm_50 to sm_121. Otherwise install"
                         + " a CUDA toolkit that knows the architecture, and name its compiler in <nvcc>.";
             case HIP ->
                 "Install ROCm 6.2 or later (hipcc), or clang and lld 19 or later with ROCm's device libraries. If they are"

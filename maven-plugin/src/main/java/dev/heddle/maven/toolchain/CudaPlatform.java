@@ -1,18 +1,18 @@
 package dev.heddle.maven.toolchain;
 
+import dev.heddle.runtime.driver.CpuPlatform;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.ResourceBundle;
-import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** A platform for which the runtime has a CUDA binding, with the names of NVIDIA's redistributable files on it. */
 public enum CudaPlatform {
     LINUX("linux-x86_64", "libcudart.so.12", "libnvrtc-builtins.so.12.9", "libnvrtc.so.12"),
+    LINUX_AARCH64("linux-arm64", "libcudart.so.12", "libnvrtc-builtins.so.12.9", "libnvrtc.so.12"),
     WINDOWS("windows-x86_64", "cudart64_12.dll", "nvrtc-builtins64_129.dll", "nvrtc64_120_0.dll");
 
     private static final ResourceBundle VERSIONS = ResourceBundle.getBundle("dev.heddle.maven.toolchain.versions");
@@ -31,12 +31,12 @@ public enum CudaPlatform {
 
     /** The platform with these values of {@code os.name} and {@code os.arch}. */
     public static Optional<CudaPlatform> of(String system, String processor) {
-        if (!processor.equals("amd64") && !processor.equals("x86_64")) {
-            return Optional.empty();
-        }
-        return Stream.of(values())
-                .filter(platform -> system.toUpperCase(Locale.ROOT).startsWith(platform.name()))
-                .findFirst();
+        return CpuPlatform.of(system, processor).flatMap(platform -> switch (platform) {
+            case LINUX_X86_64 -> Optional.of(LINUX);
+            case LINUX_AARCH64 -> Optional.of(LINUX_AARCH64);
+            case WINDOWS_X86_64 -> Optional.of(WINDOWS);
+            case MACOS_X86_64, MACOS_AARCH64 -> Optional.empty();
+        });
     }
 
     /** Where JavaCPP looks for the CUDA runtime library, which its binding needs and a driver does not bring. */
