@@ -47,7 +47,7 @@ abstract class BinariesMojo extends AbstractMojo {
 
     /**
      * Cubins such as {@code sm_90} and PTX such as {@code compute_75}. The build fails if one cannot be made. Unless
-     * given: sm_75, sm_80, sm_90, sm_100, sm_120 and compute_75, each skipped if it cannot be made.
+     * given: sm_60, sm_70, sm_75, sm_80, sm_90, sm_100, sm_120 and compute_75, each skipped if it cannot be made.
      */
     @Parameter(property = "heddle.cudaArchitectures")
     private List<String> cudaArchitectures = List.of();

@@ -70,13 +70,13 @@ class ConsumerIT {
     }
 
     @Test
-    void runsOnCudaWithNothingButTheDriver(@TempDir Path emptyCache) throws IOException {
+    void runsOnAnOldGpuWithNothingButAnOldDriver(@TempDir Path emptyCache) throws IOException {
         Needs.nvrtc();
         try (JarFile jar = new JarFile(project.resolve("target/weather-1.jar").toFile())) {
             List<String> names = jar.stream().map(JarEntry::getName).toList();
             assertThat(names).contains("org/bytedeco/cuda/linux-x86_64/libcudart.so.12");
             for (String binary : List.of(
-                    "sm_75.cubin", "sm_80.cubin", "sm_90.cubin", "sm_100.cubin", "sm_120.cubin", "compute_75.ptx")) {
+                    "sm_60.cubin", "sm_70.cubin", "sm_75.cubin", "sm_80.cubin", "sm_90.cubin", "sm_100.cubin", "sm_120.cubin", "compute_75.ptx")) {
                 assertThat(names)
                         .filteredOn(name -> name.endsWith(binary))
                         .as(binary)
@@ -84,6 +84,8 @@ class ConsumerIT {
             }
         }
         String output = application("-Dorg.bytedeco.javacpp.cachedir=" + emptyCache)
+                .environment("HEDDLE_EMULATE_ARCHITECTURE", "sm_61")
+                .environment("HEDDLE_EMULATE_DRIVER", 12000)
                 .under(ChildJvm.emulate("--driver-only", "cuda", project.resolve("target/classes")))
                 .run()
                 .success();

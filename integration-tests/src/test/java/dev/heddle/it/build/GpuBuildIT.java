@@ -210,7 +210,7 @@ class GpuBuildIT {
         assertThat(project.log)
                 .singleElement()
                 .asString()
-                .startsWith("WARNING Skipping sm_75")
+                .startsWith("WARNING Skipping sm_60")
                 .contains("no NVRTC for Mac OS X");
         assertThat(project.resolved).isEmpty();
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Request(Dialect dialect, Mode mode, List<Binary> architectures, Optional<String> compiler) {
     /** A cubin also runs on later GPUs of its major version, and the driver compiles the PTX for any other. */
     private static final List<String> CUDA_DEFAULTS =
-            List.of("sm_75", "sm_80", "sm_90", "sm_100", "sm_120", "compute_75");
+            List.of("sm_60", "sm_70", "sm_75", "sm_80", "sm_90", "sm_100", "sm_120", "compute_75");
 
     private static final List<String> AMD_DEFAULTS = List.of("gfx90a", "gfx942", "gfx1100");
 
