@@ -25,7 +25,7 @@ import java.util.List;
 final class IdleGpu implements Driver, Context, EntryPoint, Staging {
     private static final long MEMORY = 80L << 30;
     private static final DeviceProperties.Limits LIMITS = new DeviceProperties.Limits(
-            1024, new Dim3(1024, 1024, 64), Dim3.of(Integer.MAX_VALUE), Long.MAX_VALUE, 48 << 10, 4096, MEMORY);
+            1024, new Dim3(1024, 1024, 64), Dim3.of(Integer.MAX_VALUE), Long.MAX_VALUE, 48 << 10, 4096, MEMORY, MEMORY);
 
     int launches;
     int allocations;

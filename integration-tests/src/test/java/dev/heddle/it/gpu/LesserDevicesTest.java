@@ -39,6 +39,8 @@ import org.junit.jupiter.api.Test;
 
 /** Runs kernels on real devices that claim less than they can do. */
 class LesserDevicesTest {
+    private static final int NVIDIA_CONSTANT_BYTES = 64 << 10;
+
     @OnEveryGpu
     void aLaunchIsSplitWhereTheDeviceCapsItsBlocks(Device device) throws IOException {
         int length = 20_000;
@@ -100,6 +102,16 @@ class LesserDevicesTest {
             assertThatThrownBy(() -> backend.run(new Launch(
                             kernel("drift"), List.of(), new long[0], List.of(), new Box(new int[1], new int[1]))))
                     .hasMessageContainingAll("Probes.drift", "allows 64");
+        }
+    }
+
+    @OnEveryGpu
+    void tablesBeyondConstantMemoryAreRefusedWithTheLimit(Device device) throws IOException {
+        CompiledKernel kernel = IdleGpu.kernel(Lookups.class, "both");
+        try (Backend backend = open(device, EnumSet.allOf(Capability.class), Long.MAX_VALUE, 4096)) {
+            assertThatThrownBy(() -> backend.run(
+                            new Launch(kernel, List.of(), new long[0], List.of(), new Box(new int[1], new int[1]))))
+                    .hasMessageContainingAll("Lookups.both", "tables take 72000 bytes", "allows 65536", "as an array");
         }
     }
 
@@ -177,6 +189,7 @@ class LesserDevicesTest {
                         threadsPerLaunch,
                         limits.sharedBytes(),
                         argumentBytes,
+                        NVIDIA_CONSTANT_BYTES,
                         limits.allocationBytes()),
                 capabilities);
         return changing(Context.class, context, "properties", (answer, given) -> claimed);

@@ -21,11 +21,11 @@ public record GpuSources(Map<String, String> files, GpuModule module) {
         GpuProgram program =
                 GpuProgram.of(forms, stepping, Names.identifier(forms.general().name()));
         Map<String, String> files = new LinkedHashMap<>();
+        int tableBytes = 0;
         for (Dialect dialect : DIALECTS) {
-            files.put(
-                    dialect.suffix(),
-                    new SourceFile(dialect, program.name(), program.fastMath())
-                            .print(program.entries(), program.needs()));
+            SourceFile file = new SourceFile(dialect, program.name(), program.fastMath());
+            files.put(dialect.suffix(), file.print(program.entries(), program.needs()));
+            tableBytes = Math.max(tableBytes, file.tableBytes());
         }
         return new GpuSources(
                 Collections.unmodifiableMap(files),
@@ -33,6 +33,7 @@ public record GpuSources(Map<String, String> files, GpuModule module) {
                         SourceFile.hash(files.values()),
                         program.fastMath(),
                         program.needs(),
+                        tableBytes,
                         program.passedOn(),
                         program.descriptions(),
                         program.declined()));

@@ -29,6 +29,7 @@ final class SourceFile {
     private final boolean fastMath;
     private final Definitions definitions = new Definitions();
     private final Names names = Names.ofFile();
+    private int tableBytes;
 
     SourceFile(Dialect dialect, String kernel, boolean fastMath) {
         this.dialect = dialect;
@@ -58,6 +59,11 @@ final class SourceFile {
         return text.toString();
     }
 
+    /** What the tables that have been printed take together. */
+    int tableBytes() {
+        return tableBytes;
+    }
+
     /** The name of a function, which is defined before its callers. */
     String function(LoopFunction function) {
         String name = names.of(function, function.name());
@@ -84,6 +90,7 @@ final class SourceFile {
         // C has no empty arrays, and OpenCL no constant ones of booleans.
         List<Const> values = cells.isEmpty() ? List.of(Const.zero(declared)) : cells;
         Type type = declared == Type.BOOLEAN ? Type.BYTE : values.get(0).type();
+        tableBytes += values.size() * type.bytes();
         List<String> lines = new ArrayList<>();
         lines.add(dialect.table() + Types.name(type) + " " + name + "[" + values.size() + "] = {");
         for (int start = 0; start < values.size(); start += TABLE_COLUMNS) {

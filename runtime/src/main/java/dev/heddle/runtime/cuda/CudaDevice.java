@@ -105,6 +105,7 @@ record CudaDevice(int handle, int capability, DeviceProperties properties) {
                 Long.MAX_VALUE,
                 attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
                 Arguments.MAX_BYTES,
+                memory,
                 memory);
     }
 

@@ -27,6 +27,7 @@ public record DeviceProperties(
      *
      * @param threadsPerAxis of a whole grid: HIP keeps blocks times threads below 2^32
      * @param sharedBytes what a function may declare
+     * @param tableBytes what a kernel's constant tables may take together
      */
     public record Limits(
             int threadsPerBlock,
@@ -35,6 +36,7 @@ public record DeviceProperties(
             long threadsPerAxis,
             int sharedBytes,
             int argumentBytes,
+            long tableBytes,
             long allocationBytes) {}
 
     /** What Java's answers need and OpenCL leaves optional. CUDA and HIP have all of them. */

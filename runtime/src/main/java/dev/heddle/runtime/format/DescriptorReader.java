@@ -82,6 +82,7 @@ public final class DescriptorReader {
                         only("gpu").texts("needs").stream()
                                 .map(GpuModule.Need::valueOf)
                                 .toList(),
+                        only("gpu").has("tableBytes") ? only("gpu").integer("tableBytes") : 0,
                         only("gpu").integers("passedOn"),
                         all("entry").map(DescriptorReader::entry).toList(),
                         all("declined").map(DescriptorReader::declined).toList()));

@@ -79,6 +79,7 @@ public final class DescriptorWriter {
         lines.add(new Line("gpu")
                 .with("fastMath", kernel.gpu().fastMath())
                 .withAll("needs", kernel.gpu().needs())
+                .with("tableBytes", kernel.gpu().tableBytes())
                 .withAll("passedOn", kernel.gpu().passedOn())
                 .with("hash", kernel.gpu().hash()));
         return lines.stream().map(line -> line + "\n").collect(Collectors.joining());

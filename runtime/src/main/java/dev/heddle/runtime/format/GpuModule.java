@@ -8,6 +8,7 @@ import java.util.Map;
  *
  * @param hash of the emitted sources. Binaries carry it in their names, so a stale one is never found.
  * @param fastMath whether native compilers may fuse multiplications with additions
+ * @param tableBytes what its constant tables take together; 0 in format 1, which does not say
  * @param passedOn per result, the array whose own cell it always is, or else -1
  * @param declined the schedules for the kernel's kind that have no entry
  */
@@ -15,6 +16,7 @@ public record GpuModule(
         String hash,
         boolean fastMath,
         List<Need> needs,
+        int tableBytes,
         List<Integer> passedOn,
         List<Entry> entries,
         List<Declined> declined) {

@@ -58,6 +58,7 @@ final class HipDevices {
                 MAX_THREADS_PER_AXIS,
                 (int) fields.getLong(HipProperty.sharedMemPerBlock.offset()),
                 Arguments.MAX_BYTES,
+                memory,
                 memory);
         return new DeviceProperties(
                 struct.text(HipProperty.name.offset()),

@@ -9,6 +9,7 @@ import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_GLOBAL_MEM_CACHE_SIZE;
 import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_GLOBAL_MEM_SIZE;
 import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_LOCAL_MEM_SIZE;
 import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_MAX_COMPUTE_UNITS;
+import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE;
 import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_MAX_MEM_ALLOC_SIZE;
 import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_MAX_PARAMETER_SIZE;
 import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_MAX_WORK_GROUP_SIZE;
@@ -127,6 +128,7 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
     }
 
     private static DeviceProperties describe(OpenClInfo info) {
+        boolean gpu = (info.number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
         LongBuffer sizes = info.bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES).buffer().asLongBuffer();
         DeviceProperties.Limits limits = new DeviceProperties.Limits(
                 (int) info.number(CL_DEVICE_MAX_WORK_GROUP_SIZE),
@@ -135,11 +137,13 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
                 MAX_THREADS_PER_AXIS,
                 (int) info.number(CL_DEVICE_LOCAL_MEM_SIZE),
                 (int) Math.min(info.number(CL_DEVICE_MAX_PARAMETER_SIZE), Arguments.MAX_BYTES),
+                // A processor has no memory of its own for constants, whatever it reports.
+                info.number(gpu ? CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE : CL_DEVICE_GLOBAL_MEM_SIZE),
                 info.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE));
         return new DeviceProperties(
                 info.text(CL_DEVICE_NAME),
                 info.text(CL_DEVICE_VENDOR),
-                (info.number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+                gpu,
                 0,
                 (int) info.number(CL_DEVICE_MAX_COMPUTE_UNITS),
                 info.number(CL_DEVICE_GLOBAL_MEM_SIZE),

@@ -1,7 +1,6 @@
 package dev.heddle.runtime.gpu.launch;
 
 import dev.heddle.runtime.backend.Launch;
-import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Dim3;
@@ -10,7 +9,6 @@ import dev.heddle.runtime.driver.Program;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.GpuModule.Entry;
-import dev.heddle.runtime.format.GpuModule.Need;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.format.KernelDescriptor;
@@ -50,29 +48,20 @@ public final class LoadedKernel {
         onGpu = properties.gpu();
         multiprocessors = properties.multiprocessors();
         profile = Profile.of(properties);
-        String refusal = device + " cannot run kernel " + descriptor.name() + ": ";
-        for (Need need : descriptor.gpu().needs()) {
-            if (!properties.capabilities().contains(DeviceProperties.Capability.valueOf(need.name()))) {
-                throw new IllegalStateException(refusal + lack(need));
-            }
-        }
-        int limit = Math.min(Arguments.MAX_BYTES, properties.limits().argumentBytes());
-        for (Entry entry : descriptor.gpu().entries()) {
-            int bytes = argumentBytes(entry);
-            if (bytes > limit && !isOptional(entry)) {
-                throw new IllegalStateException(refusal + "its arrays, scalars and outputs take " + bytes
-                        + " bytes of arguments, and the device allows " + limit);
-            }
-        }
+        Demands.check(device, properties, descriptor);
         Program program = context.load(kernel);
         for (Entry entry : descriptor.gpu().entries()) {
             EntryPoint point = program.entryPoint(entry.function());
             int threads = entry.size(Size.THREADS);
-            if (isOptional(entry) && (argumentBytes(entry) > limit || threads > point.maxThreadsPerBlock())) {
+            if (Demands.isOptional(entry)
+                    && (!Demands.argumentsFit(entry, properties) || threads > point.maxThreadsPerBlock())) {
                 continue;
             } else if (threads > point.maxThreadsPerBlock()) {
-                throw new IllegalStateException(refusal + "it needs blocks of " + threads
-                        + " threads, and the device allows " + point.maxThreadsPerBlock());
+                throw Demands.refusal(
+                        device,
+                        descriptor,
+                        "it needs blocks of " + threads + " threads, and the device allows "
+                                + point.maxThreadsPerBlock());
             }
             int resident = Math.max(1, point.residentBlocks(threads) * properties.multiprocessors());
             entries.put(entry.schedule(), new Callable(entry, point, Dim3.of(threads), resident, firstSite));
@@ -117,30 +106,5 @@ public final class LoadedKernel {
 
     public Footprint footprint() {
         return footprint;
-    }
-
-    /** A kernel can do with its general entry, so the others are left out where they ask too much of the device. */
-    private static boolean isOptional(Entry entry) {
-        return switch (entry.schedule()) {
-            case GENERAL, REDUCE, SCAN, HISTOGRAM, SCATTER -> false;
-            default -> true;
-        };
-    }
-
-    private static int argumentBytes(Entry entry) {
-        return entry.arguments().stream()
-                .mapToInt(argument -> argument.kind().bytes())
-                .sum();
-    }
-
-    private static String lack(Need need) {
-        return switch (need) {
-            case DOUBLE -> "it has no doubles. Compute in float, or use another device.";
-            case FLOAT_DENORMALS ->
-                "it flushes tiny floats to zero, which Java does not. Add @FastMath, or use another device.";
-            case EXACT_FLOAT_DIVIDE_AND_SQRT ->
-                "it rounds float division and square roots otherwise than Java. Add @FastMath, or use another device.";
-            case LONG_ATOMICS -> "it has no 64-bit atomics. Use a 32-bit result, or another device.";
-        };
     }
 }

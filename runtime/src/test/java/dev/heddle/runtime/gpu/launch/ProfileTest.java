@@ -48,7 +48,7 @@ class ProfileTest {
     }
 
     private static Profile profile(String architecture, boolean gpu) {
-        DeviceProperties.Limits limits = new DeviceProperties.Limits(1, Dim3.of(1), Dim3.of(1), 1, 1, 1, 1);
+        DeviceProperties.Limits limits = new DeviceProperties.Limits(1, Dim3.of(1), Dim3.of(1), 1, 1, 1, 1, 1);
         return Profile.of(new DeviceProperties("any", architecture, gpu, 32, 100, 1, 1, limits, Set.of()));
     }
 }

@@ -39,7 +39,7 @@ final class HeapContext implements Context {
     @Override
     public DeviceProperties properties() {
         DeviceProperties.Limits limits =
-                new DeviceProperties.Limits(256, Dim3.of(256), Dim3.of(1), 256, 0, 0, claimedBytes);
+                new DeviceProperties.Limits(256, Dim3.of(256), Dim3.of(1), 256, 0, 0, 0, claimedBytes);
         return new DeviceProperties("heap", "heap", false, 0, 1, claimedBytes, 0, limits, Set.of());
     }
 
