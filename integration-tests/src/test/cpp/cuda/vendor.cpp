@@ -46,7 +46,7 @@ static void check_cubin(std::string_view binary) {
   require(built / 10 == cuda::capability() / 10 && built <= cuda::capability(), Problem::no_binary, "a cubin for another GPU");
 }
 
-// PTX runs on any later GPU, if the driver knows its version: 8.0 came with CUDA 12.0, and 8.8 with 12.9.
+// PTX runs on any later GPU, if the driver knows its version: 8.0 came with CUDA 12.0, 12.6 brought none, and 8.8 came with 12.9.
 static void check_ptx(std::string_view text) {
   size_t version = text.find("\n.version "), target = text.find("\n.target sm_");
   require(version != text.npos && target != text.npos, Problem::invalid_image, "neither a cubin nor PTX");
@@ -54,6 +54,7 @@ static void check_ptx(std::string_view text) {
   std::sscanf(&text[version], " .version %d.%d", &major, &minor);
   std::sscanf(&text[target], " .target sm_%d", &built);
   int driver_major = cuda::driver_version() / 1000 - 4, driver_minor = cuda::driver_version() % 1000 / 10;
+  if (driver_major == 8 && driver_minor > 5) driver_minor--;
   require(std::pair(major, minor) <= std::pair(driver_major, driver_minor), Problem::unsupported_ptx, "PTX newer than the driver");
   require(built <= cuda::capability(), Problem::no_binary, "PTX for a later GPU");
 }

@@ -23,7 +23,8 @@ public final class Device extends DeviceHandle implements AutoCloseable {
 
     /**
      * Opens the device that the system property {@code heddle.device} names, or else the environment variable
-     * {@code HEDDLE_DEVICE}, or else the first usable of CUDA, HIP, an OpenCL GPU and the CPU.
+     * {@code HEDDLE_DEVICE}, or else the first of CUDA, HIP, an OpenCL GPU and the CPU that can run all the kernels on
+     * the class path.
      */
     public static Device open() {
         return new Device(DeviceFinder.standard().openPreferred());

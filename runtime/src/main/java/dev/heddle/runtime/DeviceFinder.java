@@ -96,7 +96,7 @@ final class DeviceFinder {
             for (Candidate candidate : candidates(provider)) {
                 try {
                     if (candidate.automatic()) {
-                        return provider.open(candidate.ordinal());
+                        return provider.openForProgram(candidate.ordinal());
                     }
                 } catch (DeviceUnavailableException e) {
                     reportOnce(candidate.name(), e);

@@ -76,7 +76,14 @@ class ConsumerIT {
             List<String> names = jar.stream().map(JarEntry::getName).toList();
             assertThat(names).contains("org/bytedeco/cuda/linux-x86_64/libcudart.so.12");
             for (String binary : List.of(
-                    "sm_60.cubin", "sm_70.cubin", "sm_75.cubin", "sm_80.cubin", "sm_90.cubin", "sm_100.cubin", "sm_120.cubin", "compute_75.ptx")) {
+                    "sm_60.cubin",
+                    "sm_70.cubin",
+                    "sm_75.cubin",
+                    "sm_80.cubin",
+                    "sm_90.cubin",
+                    "sm_100.cubin",
+                    "sm_120.cubin",
+                    "compute_75.ptx")) {
                 assertThat(names)
                         .filteredOn(name -> name.endsWith(binary))
                         .as(binary)
@@ -90,6 +97,19 @@ class ConsumerIT {
                 .run()
                 .success();
         assertThat(output).contains("8 shapes agree on cuda:0");
+    }
+
+    @Test
+    void aGpuThatTheJarHasNoCodeForIsPassedOver(@TempDir Path emptyCache) {
+        Needs.nvrtc();
+        assumeNoDriver();
+        String output = application("-Dorg.bytedeco.javacpp.cachedir=" + emptyCache)
+                .environment("HEDDLE_EMULATE_ARCHITECTURE", "sm_110")
+                .environment("HEDDLE_EMULATE_DRIVER", 12080)
+                .under(ChildJvm.emulate("--driver-only", "cuda", project.resolve("target/classes")))
+                .run()
+                .success();
+        assertThat(output).contains("Not using cuda:0: Kernel Weather.", "PTX needs 12.9", "8 shapes agree on cpu");
     }
 
     @Test

@@ -71,10 +71,8 @@ class BinaryChoice {
                         "sm_70 among",
                         "NVRTC");
         assertThat(loadedOn("sm_86", "12020")).isEqualTo("sm_86");
-        assertThatThrownBy(() -> loadedOn("sm_75", "12020"))
-                .hasMessageContaining("sm_75 among")
-                .cause()
-                .hasMessageContaining("CUDA_ERROR_UNSUPPORTED_PTX_VERSION");
+        assertThatThrownBy(() -> loadedOn("sm_75", "12080"))
+                .hasMessageContainingAll("sm_75 among", "supports CUDA 12.8, and the kernel's PTX needs 12.9");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cuda.CudaDriver;
@@ -92,6 +93,16 @@ class LesserDevicesTest {
     }
 
     @Test
+    void aGpuWithoutDoublesIsNotOpenedForAProgramThatHasThem() {
+        Context idle = new IdleGpu();
+        Context lesser = claiming(idle, EnumSet.complementOf(EnumSet.of(Capability.DOUBLE)), Long.MAX_VALUE, 4096);
+        Driver driver = changing(Driver.class, new IdleGpu(), "open", (context, given) -> lesser);
+        assertThatThrownBy(() -> new GpuProvider(driver).openForProgram(0))
+                .isInstanceOf(DeviceUnavailableException.class)
+                .hasMessageContaining("it has no doubles");
+    }
+
+    @Test
     void aScanOfIntegersNeedsNothingOptional() throws IOException {
         assertThat(kernel("before").descriptor().gpu().needs()).isEmpty();
     }
@@ -141,7 +152,8 @@ class LesserDevicesTest {
                 ? new CudaDriver()
                 : name[0].equals("hip") ? new HipDriver() : new OpenClDriver();
         int ordinal = Integer.parseInt(name[1]);
-        return new GpuProvider(changing(Driver.class, driver, "open", (context, given) -> lessened.apply((Context) context)))
+        return new GpuProvider(
+                        changing(Driver.class, driver, "open", (context, given) -> lessened.apply((Context) context)))
                 .open(ordinal);
     }
 
@@ -171,7 +183,8 @@ class LesserDevicesTest {
         });
     }
 
-    private static Context claiming(Context context, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes) {
+    private static Context claiming(
+            Context context, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes) {
         DeviceProperties real = context.properties();
         Limits limits = real.limits();
         DeviceProperties claimed = new DeviceProperties(
@@ -196,10 +209,12 @@ class LesserDevicesTest {
     }
 
     /** The target, but for one method, whose answer is made from the true one and the arguments. */
-    private static <T> T changing(Class<T> type, T target, String methodName, BiFunction<Object, Object[], Object> change) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            Object answer = method.invoke(target, arguments);
-            return method.getName().equals(methodName) ? change.apply(answer, arguments) : answer;
-        }));
+    private static <T> T changing(
+            Class<T> type, T target, String methodName, BiFunction<Object, Object[], Object> change) {
+        return type.cast(
+                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    Object answer = method.invoke(target, arguments);
+                    return method.getName().equals(methodName) ? change.apply(answer, arguments) : answer;
+                }));
     }
 }

@@ -27,6 +27,15 @@ public interface DeviceProvider {
     Backend open(int ordinal);
 
     /**
+     * Opens a device that the user has not named.
+     *
+     * @throws DeviceUnavailableException also if one of the program's kernels cannot run on it
+     */
+    default Backend openForProgram(int ordinal) {
+        return open(ordinal);
+    }
+
+    /**
      * Opens a device for one of several processes, so that they do not crowd each other.
      *
      * @param sharers how many processes run on the very processors that this one does

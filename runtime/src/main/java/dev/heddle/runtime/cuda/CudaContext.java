@@ -28,6 +28,7 @@ import static org.bytedeco.cuda.global.cudart.cuStreamCreate;
 import static org.bytedeco.cuda.global.cudart.cuStreamDestroy;
 import static org.bytedeco.cuda.global.cudart.cuStreamSynchronize;
 
+import dev.heddle.runtime.driver.BinaryIndex;
 import dev.heddle.runtime.driver.Program;
 import dev.heddle.runtime.driver.support.NativeBytes;
 import dev.heddle.runtime.driver.support.PackedArguments;
@@ -62,6 +63,11 @@ final class CudaContext extends StreamContext {
     @Override
     public Program load(CompiledKernel kernel) {
         return CudaProgram.load(this, device, kernel);
+    }
+
+    @Override
+    public void requireCode(CompiledKernel kernel) {
+        CudaProgram.usableBinary(device, kernel, BinaryIndex.ofGpu(kernel));
     }
 
     CUstream_st stream() {

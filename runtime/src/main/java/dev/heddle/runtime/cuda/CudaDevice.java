@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param capability ten times the major version plus the minor, as in {@code sm_90}
  */
-record CudaDevice(int handle, int capability, DeviceProperties properties) {
+record CudaDevice(int handle, int capability, CudaVersion driver, DeviceProperties properties) {
     private static final int NAME_BYTES = 256;
 
     static List<CudaDevice> all() {
@@ -49,12 +49,15 @@ record CudaDevice(int handle, int capability, DeviceProperties properties) {
             int[] value = new int[1];
             check("cuInit", cuInit(0));
             check("cuDriverGetVersion", cuDriverGetVersion(value));
-            new CudaVersion(value[0]).require(CudaVersion.OLDEST, "Heddle");
+            CudaVersion driver = new CudaVersion(value[0]);
+            driver.require(CudaVersion.OLDEST, "Heddle");
             check("cuDeviceGetCount", cuDeviceGetCount(value));
             if (value[0] == 0) {
                 throw noDevice(null);
             }
-            return IntStream.range(0, value[0]).mapToObj(CudaDevice::describe).toList();
+            return IntStream.range(0, value[0])
+                    .mapToObj(ordinal -> describe(ordinal, driver))
+                    .toList();
         } catch (DriverException e) {
             if (e.code() == CUDA_ERROR_NO_DEVICE || e.code() == CUDA_ERROR_STUB_LIBRARY) {
                 throw noDevice(e);
@@ -67,7 +70,7 @@ record CudaDevice(int handle, int capability, DeviceProperties properties) {
         return new DeviceUnavailableException("The NVIDIA driver reports no device", false, cause);
     }
 
-    private static CudaDevice describe(int ordinal) {
+    private static CudaDevice describe(int ordinal, CudaVersion driver) {
         int[] handle = new int[1];
         check("cuDeviceGet", cuDeviceGet(handle, ordinal));
         int device = handle[0];
@@ -88,7 +91,7 @@ record CudaDevice(int handle, int capability, DeviceProperties properties) {
                 attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
                 limits(device, memory),
                 Set.of(DeviceProperties.Capability.values()));
-        return new CudaDevice(device, capability, properties);
+        return new CudaDevice(device, capability, driver, properties);
     }
 
     private static DeviceProperties.Limits limits(int device, long memory) {

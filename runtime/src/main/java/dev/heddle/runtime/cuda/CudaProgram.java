@@ -25,31 +25,54 @@ import java.util.List;
 import java.util.Optional;
 import org.bytedeco.cuda.cudart.CUfunc_st;
 import org.bytedeco.cuda.cudart.CUmod_st;
+import org.jspecify.annotations.Nullable;
 
 /** A module: the best binary that the build made, or else the source compiled now. */
 record CudaProgram(CudaContext context, CUmod_st module) implements Program {
     static CudaProgram load(CudaContext context, CudaDevice device, CompiledKernel kernel) {
         BinaryIndex index = BinaryIndex.ofGpu(kernel);
-        List<Binary> built = index.binaries().stream()
-                .filter(binary -> binary.kind() != Binary.Kind.HSACO)
-                .toList();
-        Optional<Binary> best = CudaBinaries.best(built, device.capability());
-        DriverException refusal = null;
-        if (best.isPresent()) {
+        Optional<Binary> binary = usableBinary(device, kernel, index);
+        if (binary.isPresent()) {
             try {
-                return load(context, index.read(best.get()));
+                return load(context, index.read(binary.get()));
             } catch (DriverException e) {
-                // A driver runs the cubins of a later toolkit, but cannot read its PTX.
+                // A container may have the driver without its compiler of PTX.
                 if (e.code() != CUDA_ERROR_UNSUPPORTED_PTX_VERSION && e.code() != CUDA_ERROR_JIT_COMPILER_NOT_FOUND) {
                     throw e;
                 }
-                refusal = e;
+                requireCompiler(device, kernel, index, e);
             }
         }
+        return load(context, Nvrtc.compile(kernel, device.properties().architecture()));
+    }
+
+    /**
+     * The binary to load, or none if NVRTC has to make one. A driver runs the cubins of a later toolkit, but cannot read
+     * its PTX.
+     *
+     * @throws IllegalStateException if there is no NVRTC either
+     */
+    static Optional<Binary> usableBinary(CudaDevice device, CompiledKernel kernel, BinaryIndex index) {
+        Optional<Binary> best = CudaBinaries.best(index.binaries(), device.capability());
+        Optional<IllegalStateException> tooNew = best.filter(binary -> binary.kind() == Binary.Kind.PTX)
+                .map(ptx -> CudaVersion.ofPtx(index.read(ptx)))
+                .filter(needed -> needed.code() > device.driver().code())
+                .map(needed -> new IllegalStateException(device.driver().shortfall(needed, "the kernel's PTX")));
+        if (best.isPresent() && tooNew.isEmpty()) {
+            return best;
+        }
+        requireCompiler(device, kernel, index, tooNew.orElse(null));
+        return Optional.empty();
+    }
+
+    private static void requireCompiler(
+            CudaDevice device, CompiledKernel kernel, BinaryIndex index, @Nullable Throwable refusal) {
         if (!CudaLibrary.loadCompiler()) {
+            List<Binary> built = index.binaries().stream()
+                    .filter(binary -> binary.kind() != Binary.Kind.HSACO)
+                    .toList();
             throw DriverFailures.noBinary(kernel, device.properties(), built, "NVRTC 12", refusal);
         }
-        return load(context, Nvrtc.compile(kernel, device.properties().architecture()));
     }
 
     private static CudaProgram load(CudaContext context, byte[] image) {

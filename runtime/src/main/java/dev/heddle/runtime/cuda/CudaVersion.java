@@ -1,6 +1,9 @@
 package dev.heddle.runtime.cuda;
 
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A release of CUDA.
@@ -12,6 +15,19 @@ record CudaVersion(int code) {
 
     /** The release whose functions the binding imports. */
     static final CudaVersion OF_BINDING = new CudaVersion(12_090);
+
+    private static final Pattern PTX_VERSION = Pattern.compile("\n\\.version (\\d+)\\.(\\d+)");
+
+    /** The first release that reads some PTX. PTX 8.0 came with 12.0, and 8.5 served both 12.5 and 12.6. */
+    static CudaVersion ofPtx(byte[] ptx) {
+        Matcher version = PTX_VERSION.matcher(new String(ptx, StandardCharsets.ISO_8859_1));
+        if (!version.find()) {
+            return OLDEST;
+        }
+        int major = Integer.parseInt(version.group(1));
+        int minor = Integer.parseInt(version.group(2));
+        return new CudaVersion(1000 * (major + 4) + 10 * (major == 8 && minor > 5 ? minor + 1 : minor));
+    }
 
     /** Refuses a driver of this release if it is older than the one needed. */
     void require(CudaVersion needed, String user) {

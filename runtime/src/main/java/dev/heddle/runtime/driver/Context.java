@@ -44,6 +44,12 @@ public interface Context extends AutoCloseable {
      */
     Program load(CompiledKernel kernel);
 
+    /**
+     * Throws what {@link #load} would for want of a binary or a compiler, but loads and compiles nothing. OpenCL always
+     * has a compiler.
+     */
+    default void requireCode(CompiledKernel kernel) {}
+
     /** Waits for all queued work. */
     void synchronize();
 

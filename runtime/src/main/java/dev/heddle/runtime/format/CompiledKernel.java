@@ -5,15 +5,29 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A kernel's descriptor and files. There is one per kernel and launcher class, so devices use it as a cache key. */
 public final class CompiledKernel {
-    private final Class<?> launcher;
+    private final Resources resources;
     private final String stem;
     private final KernelDescriptor descriptor;
 
-    private CompiledKernel(Class<?> launcher, String stem, KernelDescriptor descriptor) {
-        this.launcher = launcher;
+    private interface Resources {
+        @Nullable
+        InputStream open(String path);
+    }
+
+    /** No lambda, since a program's first result waits for this. */
+    private record OfClass(Class<?> launcher) implements Resources {
+        @Override
+        public @Nullable InputStream open(String path) {
+            return launcher.getResourceAsStream("/" + path);
+        }
+    }
+
+    private CompiledKernel(Resources resources, String stem, KernelDescriptor descriptor) {
+        this.resources = resources;
         this.stem = stem;
         this.descriptor = descriptor;
     }
@@ -24,8 +38,9 @@ public final class CompiledKernel {
      * @throws IllegalStateException if it is missing or older than its sources
      */
     public static CompiledKernel load(Class<?> launcher, String stem, String signature) {
+        Resources resources = new OfClass(launcher);
         String path = Format.resource(stem, Format.DESCRIPTOR_SUFFIX);
-        KernelDescriptor descriptor = DescriptorReader.read(readText(launcher, path)
+        KernelDescriptor descriptor = DescriptorReader.read(readText(resources, path)
                 .orElseThrow(() -> new IllegalStateException(launcher.getName() + " has no compiled kernel: " + path
                         + " is missing. Compile with javac and heddle-processor on the processor path, without"
                         + " -proc:none or -proc:only, and keep " + Format.ROOT + " when packaging.")));
@@ -33,11 +48,22 @@ public final class CompiledKernel {
             throw stale(descriptor, "its launcher " + launcher.getName());
         }
         for (KernelDescriptor.Source source : descriptor.sources()) {
-            if (!readText(launcher, Format.stamp(source.name())).equals(Optional.of(source.hash()))) {
+            if (!readText(resources, Format.stamp(source.name())).equals(Optional.of(source.hash()))) {
                 throw stale(descriptor, source.name());
             }
         }
-        return new CompiledKernel(launcher, stem, descriptor);
+        return new CompiledKernel(resources, stem, descriptor);
+    }
+
+    /** Reads a kernel without its launcher, to look at it. Empty if it is unreadable, which its first call will report. */
+    public static Optional<CompiledKernel> find(ClassLoader loader, String stem) {
+        Resources resources = loader::getResourceAsStream;
+        try {
+            return readText(resources, Format.resource(stem, Format.DESCRIPTOR_SUFFIX))
+                    .map(text -> new CompiledKernel(resources, stem, DescriptorReader.read(text)));
+        } catch (IllegalStateException | UncheckedIOException unreadable) {
+            return Optional.empty();
+        }
     }
 
     public KernelDescriptor descriptor() {
@@ -50,12 +76,12 @@ public final class CompiledKernel {
 
     /** The contents of the kernel's file with this suffix, if it has one. */
     public Optional<byte[]> file(String suffix) {
-        return read(launcher, Format.resource(stem, suffix));
+        return read(resources, Format.resource(stem, suffix));
     }
 
     /** The contents of a resource that was packaged with the kernel, if it is there. */
     public Optional<byte[]> resource(String path) {
-        return read(launcher, path);
+        return read(resources, path);
     }
 
     /** What Java would have thrown at the site with this number. */
@@ -68,12 +94,12 @@ public final class CompiledKernel {
                 + " was compiled again without it. Rebuild them together, as with 'mvn clean compile'.");
     }
 
-    private static Optional<String> readText(Class<?> launcher, String path) {
-        return read(launcher, path).map(bytes -> new String(bytes, StandardCharsets.UTF_8));
+    private static Optional<String> readText(Resources resources, String path) {
+        return read(resources, path).map(bytes -> new String(bytes, StandardCharsets.UTF_8));
     }
 
-    private static Optional<byte[]> read(Class<?> launcher, String path) {
-        try (InputStream in = launcher.getResourceAsStream("/" + path)) {
+    private static Optional<byte[]> read(Resources resources, String path) {
+        try (InputStream in = resources.open(path)) {
             return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read " + path, e);

@@ -2,9 +2,12 @@ package dev.heddle.runtime.gpu;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceProvider;
+import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Driver;
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.gpu.launch.Demands;
 import dev.heddle.runtime.tuning.Tuning;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -38,7 +41,25 @@ public final class GpuProvider implements DeviceProvider {
 
     @Override
     public Backend open(int ordinal) {
+        return backend(ordinal, driver.open(ordinal));
+    }
+
+    @Override
+    public Backend openForProgram(int ordinal) {
         Context context = driver.open(ordinal);
+        try {
+            for (CompiledKernel kernel : ProgramKernels.all()) {
+                Demands.check(context.properties().name(), context.properties(), kernel.descriptor());
+                context.requireCode(kernel);
+            }
+        } catch (IllegalStateException e) {
+            context.close();
+            throw new DeviceUnavailableException(String.valueOf(e.getMessage()), true, e);
+        }
+        return backend(ordinal, context);
+    }
+
+    private Backend backend(int ordinal, Context context) {
         return Tuning.applied(new GpuBackend(kind(), ordinal, context));
     }
 }

@@ -48,6 +48,7 @@ import dev.heddle.runtime.driver.support.StreamContext;
 import dev.heddle.runtime.format.CompiledKernel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A stream of its own on one AMD GPU. */
 final class HipContext extends StreamContext {
@@ -86,21 +87,37 @@ final class HipContext extends StreamContext {
         };
     }
 
-    /** A code object runs only on the architecture that it was built for. */
-    private byte[] codeObject(CompiledKernel kernel) {
-        String architecture = properties().architecture();
+    @Override
+    public void requireCode(CompiledKernel kernel) {
         BinaryIndex index = BinaryIndex.ofGpu(kernel);
+        if (ownBinary(index).isEmpty()) {
+            compiler(kernel, index);
+        }
+    }
+
+    private byte[] codeObject(CompiledKernel kernel) {
+        BinaryIndex index = BinaryIndex.ofGpu(kernel);
+        return ownBinary(index)
+                .map(index::read)
+                .orElseGet(() ->
+                        compiler(kernel, index).compile(kernel, properties().architecture()));
+    }
+
+    /** A code object runs only on the architecture that it was built for. */
+    private Optional<Binary> ownBinary(BinaryIndex index) {
+        return index.binaries().stream()
+                .filter(binary -> binary.architecture().equals(properties().architecture()))
+                .findFirst();
+    }
+
+    private Hiprtc compiler(CompiledKernel kernel, BinaryIndex index) {
         List<Binary> built = index.binaries().stream()
                 .filter(binary -> binary.kind() == Binary.Kind.HSACO)
                 .toList();
-        return built.stream()
-                .filter(binary -> binary.architecture().equals(architecture))
-                .findFirst()
-                .map(index::read)
-                .or(() -> Hiprtc.find(hip)
-                        .filter(compiler -> compiler.suits(kernel))
-                        .map(compiler -> compiler.compile(kernel, architecture)))
-                .orElseThrow(() -> DriverFailures.noBinary(kernel, properties(), built, "hiprtc of ROCm 6.2 or later", null));
+        return Hiprtc.find(hip)
+                .filter(compiler -> compiler.suits(kernel))
+                .orElseThrow(() ->
+                        DriverFailures.noBinary(kernel, properties(), built, "hiprtc of ROCm 6.2 or later", null));
     }
 
     @Override

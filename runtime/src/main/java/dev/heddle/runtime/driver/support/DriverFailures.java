@@ -42,7 +42,8 @@ public final class DriverFailures {
         return new IllegalStateException(
                 "Kernel " + kernel.descriptor().name() + " has no binary that " + device.name() + " can run: " + has
                         + ". Build with the compile goal of heddle-maven-plugin and " + device.architecture()
-                        + " among its architectures, or install " + compiler + " to compile it at first use.",
+                        + " among its architectures, or install " + compiler + " to compile it at first use."
+                        + (cause == null ? "" : " " + cause.getMessage()),
                 cause);
     }
 
