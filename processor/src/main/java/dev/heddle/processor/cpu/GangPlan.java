@@ -41,7 +41,8 @@ record GangPlan(
     /** A body with few vectors mostly tests its reads or waits for its own results, and takes twice the lanes in little more time. */
     private static final int MOST_DOUBLED_BYTES = 16 * Lanewise.VECTOR_BYTES;
 
-    private static final int MOST_BLOCKED_STATEMENTS = 300;
+    /** Only so short a body is worth the build time of more rows or lanes. */
+    private static final int MOST_SMALL_STATEMENTS = 300;
 
     /** Past these, the C compiler takes too long, and spilled vectors could outgrow a native call's stack. */
     private static final int MOST_STATEMENTS = 4000;
@@ -61,8 +62,8 @@ record GangPlan(
         }
         List<Var> indices = kernel.forms().general().indices();
         boolean wide = body.results().stream().anyMatch(result -> result.type().bytes() == Long.BYTES);
-        boolean mayBlock =
-                laneAxis == axes.get(axes.size() - 1) && Walk.size(body.statements()) <= MOST_BLOCKED_STATEMENTS;
+        boolean isSmall = Walk.size(body.statements()) <= MOST_SMALL_STATEMENTS;
+        boolean mayBlock = isSmall && laneAxis == axes.get(axes.size() - 1);
         for (int i = axes.size() - 2; mayBlock && i >= 0; i--) {
             if (shareReads(body, indices.get(laneAxis), indices.get(axes.get(i)))) {
                 Optional<GangPlan> blocked =
@@ -75,6 +76,7 @@ record GangPlan(
         Optional<GangPlan> plain = sized(kernel, body, axes, laneAxis, LANES, -1, 1);
         return plain.filter(plan -> (Walk.any(body.statements(), Stmt.Loop.class::isInstance)
                                 || plan.slowPaths().notes().isEmpty())
+                        && isSmall
                         && Estimate.liveBytes(plan.function().body()) <= MOST_DOUBLED_BYTES)
                 .flatMap(plan -> sized(kernel, body, axes, laneAxis, 2 * LANES, -1, 1))
                 .or(() -> plain);

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Chooses the axes along which a kernel's general body is vectorised. The runtime picks among them by a box's shape. */
 final class GangSchedules {
     /** Vectors across the rows are a second choice, and not worth the build time of a larger body. */
-    private static final int MOST_ACROSS_STATEMENTS = 600;
+    private static final int MOST_ACROSS_STATEMENTS = 300;
 
     private final KernelCode kernel;
     private final Scratch scratch;

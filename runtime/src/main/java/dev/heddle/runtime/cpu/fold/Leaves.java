@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class Leaves {
     private static final int LONG_ROOM = 1 << 15;
 
-    private static final int MOST_SHORT_LEAVES = 256;
-
     private final Job job;
     private final int last;
     private final RowRunner runner;
@@ -58,10 +56,7 @@ final class Leaves {
         int last = job.rank() - 1;
         int[] shape = new int[job.rank()];
         Arrays.fill(shape, 1);
-        // Costly elements make short leaves, so that even a few are shared among the threads.
-        int most = Integer.highestOneBit((int) Math.min(
-                CpuModule.LONGEST_FOLD,
-                Math.max(job.unit(last), Math.max(2L * Effort.grain(job), job.space.size() / MOST_SHORT_LEAVES))));
+        int most = Effort.subtree(job);
         int cells = Math.min(most, needsNoRoom(job) ? CpuModule.LONGEST_FOLD : room(job));
         shape[last] = job.folds(last) ? cells : Math.min(most, Scratch.MAX_RUN);
         int width = job.space.extent(last);

@@ -21,10 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class RowScan {
     private static final int RUNS_PER_TASK = 16;
     private static final int SPINS = 1 << 8;
-    private static final int TASK_CELLS = RUNS_PER_TASK * Scratch.MAX_RUN;
+    private static final int MOST_TASK_CELLS = RUNS_PER_TASK * Scratch.MAX_RUN;
 
     private final Job job;
     private final int last;
+    private final int taskCells;
     private final int tasksPerRow;
     private final int runCells;
     private final boolean exclusive;
@@ -42,8 +43,9 @@ final class RowScan {
         this.earlier = earlier;
         this.job = job;
         last = job.rank() - 1;
-        tasksPerRow = (int) Runs.divideUp(job.space.extent(last), TASK_CELLS);
-        runCells = Leaves.needsNoRoom(job) && job.needsNoRelay() ? TASK_CELLS : Scratch.MAX_RUN;
+        taskCells = Math.min(MOST_TASK_CELLS, Effort.subtree(job));
+        tasksPerRow = (int) Runs.divideUp(job.space.extent(last), taskCells);
+        runCells = Leaves.needsNoRoom(job) && job.needsNoRelay() ? taskCells : Math.min(taskCells, Scratch.MAX_RUN);
         exclusive = job.descriptor.kind() == KernelDescriptor.Kind.EXCLUSIVE_SCAN;
     }
 
@@ -51,7 +53,7 @@ final class RowScan {
         long rows = job.space.size() / job.space.extent(last);
         int threads = workers.threadsFor(Effort.of(job));
         if (tasksPerRow > 1) {
-            stride = runCells == TASK_CELLS ? threads * TASK_CELLS : 0;
+            stride = runCells == taskCells ? threads * taskCells : 0;
             PrefixStack prefix = newPrefix();
             workers.run(threads, rows * tasksPerRow, workspace -> {
                 try {
@@ -64,7 +66,7 @@ final class RowScan {
             });
             return;
         }
-        long perTask = Math.max(1, TASK_CELLS / job.space.extent(last));
+        long perTask = Math.max(1, taskCells / job.space.extent(last));
         workers.run(threads, Runs.divideUp(rows, perTask), workspace -> {
             Scanner scanner = new Scanner(workspace, newPrefix());
             return task -> {
@@ -132,8 +134,8 @@ final class RowScan {
 
         void evaluate(long task) {
             Runs.seek(job.space, task / tasksPerRow, index);
-            start = (int) (task % tasksPerRow) * TASK_CELLS;
-            cells = Math.min(TASK_CELLS, job.space.extent(last) - start);
+            start = (int) (task % tasksPerRow) * taskCells;
+            cells = Math.min(taskCells, job.space.extent(last) - start);
             for (int run = 0; run * runCells < cells; run++) {
                 int count = enter(run);
                 if (!runner.locate(values[run], index, count)) {

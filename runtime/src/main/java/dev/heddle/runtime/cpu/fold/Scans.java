@@ -39,7 +39,8 @@ public final class Scans {
         Box starts = job.space.with(along, job.space.lower(along), job.space.lower(along) + 1);
         int threads = workers.threadsFor(Effort.of(job));
         int columns = job.space.extent(last);
-        int width = (int) Math.max(64, Math.min(STRIP_CELLS, Runs.divideUp(starts.size(), threads)));
+        int width = (int) Math.max(
+                Math.min(64, Effort.subtree(job)), Math.min(STRIP_CELLS, Runs.divideUp(starts.size(), threads)));
         long perRow = Runs.divideUp(columns, width);
         workers.run(threads, starts.size() / columns * perRow, workspace -> {
             RowRunner runner = new RowRunner(job, workspace);

@@ -2,6 +2,7 @@ package dev.heddle.runtime.cpu.rows;
 
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.storage.HeapView;
+import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.ElementType;
 import java.util.OptionalInt;
 
@@ -20,6 +21,8 @@ public final class Effort {
     /** About how long another thread takes to join in. */
     private static final long BRIEF_NANOS = 30_000;
 
+    private static final int MOST_SHORT_SUBTREES = 256;
+
     private Effort() {}
 
     public static long of(Job job) {
@@ -34,6 +37,13 @@ public final class Effort {
     /** The fewest elements that are worth handing to a thread. */
     public static int grain(Job job) {
         return (int) Math.max(1, (double) Workers.MIN_SHARE * (double) job.space.size() / (double) of(job));
+    }
+
+    /** The most elements of a fold to take at once: a power of two, and less for costly ones, so that even a few are shared. */
+    public static int subtree(Job job) {
+        long most =
+                Math.max(Math.max(job.unit(job.rank() - 1), 2L * grain(job)), job.space.size() / MOST_SHORT_SUBTREES);
+        return Integer.highestOneBit((int) Math.min(CpuModule.LONGEST_FOLD, most));
     }
 
     /** Whether some elements may take far longer than others. */
