@@ -7,6 +7,7 @@ import dev.heddle.annotations.Histogram;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Op;
 import dev.heddle.annotations.Reduce;
+import dev.heddle.annotations.Scan;
 import dev.heddle.annotations.Stencil;
 
 /** Kernels that are no straight line of taps, or whose rows are short. */
@@ -92,6 +93,15 @@ final class Gangs {
         int[] counts = new int[4096];
         counts[keys[i]]++;
         return counts[i];
+    }
+
+    @Scan(Op.SUM)
+    static float runningRoots(float[] values, int rounds, @Index int i) {
+        float root = 1;
+        for (int round = 0; round < rounds; round++) {
+            root = (root + values[i] / root) / 2;
+        }
+        return root;
     }
 
     @Stencil

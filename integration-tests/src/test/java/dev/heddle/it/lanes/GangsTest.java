@@ -130,6 +130,18 @@ class GangsTest {
         assertThatThrownBy(() -> kernels.balance(device.copyOf(overflowing))).isInstanceOf(ArithmeticException.class);
     }
 
+    @OnEveryDevice
+    void aScanOfAFewCostlyElementsKeepsThePromisedOrder(Device device) {
+        for (int length : new int[] {1, 32, 33, 200, 9000}) {
+            float[] values = floats(length);
+            float[] totals = GangsKernels.on(device)
+                    .runningRoots(device.copyOf(values), 9)
+                    .toArray();
+            assertThat(IntStream.range(0, length).mapToObj(i -> totals[i]).toList())
+                    .isEqualTo(PromisedOrder.scan(length, i -> Gangs.runningRoots(values, 9, i), Float::sum));
+        }
+    }
+
     private float[] floats(int length) {
         float[] values = new float[length];
         for (int i = 0; i < length; i++) {

@@ -132,7 +132,7 @@ final class CpuBackend implements Tunable {
     @Override
     public void run(Launch launch) {
         Job job = job(launch);
-        long start = System.nanoTime();
+        long start = workers.workNanos();
         try {
             switch (launch.descriptor().kind()) {
                 case STENCIL -> {
@@ -153,7 +153,7 @@ final class CpuBackend implements Tunable {
                 case HISTOGRAM -> Placements.histogram(workers, job);
                 case SCATTER -> Placements.scatter(workers, job);
             }
-            Effort.record(job, System.nanoTime() - start);
+            Effort.record(job, workers.workNanos() - start);
         } catch (KernelFault fault) {
             throw launch.kernel().failure(fault.site());
         }

@@ -19,6 +19,9 @@ public final class Workers {
     private final Steering steering;
     private @Nullable ExecutorService helpers;
 
+    /** How far {@link #workNanos} is ahead of the clock. */
+    private long lead;
+
     /** What one thread does. */
     public interface Worker {
         void run(long task);
@@ -38,6 +41,11 @@ public final class Workers {
                 (int) Math.max(1, Math.min(workspaces.length, elements / MIN_SHARE)), workspaces.length);
     }
 
+    /** A clock that counts the time of all threads that are at work, and none for waking them or waiting for them. */
+    public long workNanos() {
+        return System.nanoTime() + lead;
+    }
+
     /** The calling thread's workspace, between runs. */
     public Workspace own() {
         return workspaces[0].reset();
@@ -52,6 +60,7 @@ public final class Workers {
             }
             return;
         }
+        long start = System.nanoTime();
         Batch batch = new Batch(tasks, factory);
         try {
             for (int i = 1; i < Math.min(threads, tasks); i++) {
@@ -61,6 +70,7 @@ public final class Workers {
         } finally {
             batch.finish(workspaces[0]);
         }
+        lead += batch.busyNanos.get() - (System.nanoTime() - start);
     }
 
     public void close() {
@@ -85,6 +95,7 @@ public final class Workers {
         private final long tasks;
         private final Function<Workspace, Worker> factory;
         private final AtomicLong next = new AtomicLong();
+        private final AtomicLong busyNanos = new AtomicLong();
         private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
         /** Ends when its last member leaves, so the caller never waits for a helper that wakes too late to join. */
@@ -115,6 +126,7 @@ public final class Workers {
         }
 
         private void work(Workspace workspace) {
+            long start = System.nanoTime();
             try {
                 Worker worker = null;
                 for (long task; failure.get() == null && (task = next.getAndIncrement()) < tasks; ) {
@@ -126,6 +138,7 @@ public final class Workers {
             } catch (RuntimeException | Error e) {
                 failure.compareAndSet(null, e);
             }
+            busyNanos.addAndGet(System.nanoTime() - start);
         }
     }
 }

@@ -51,7 +51,7 @@ public final class Effort {
         return job.descriptor.cpu().element().loops();
     }
 
-    /** Notes how long a job took. */
+    /** Notes how long a job, or one of its steps, kept its threads busy. */
     public static void record(Job job, long nanos) {
         job.kernel.briefCall =
                 loops(job) && nanos < BRIEF_NANOS ? OptionalInt.of(fingerprint(job)) : OptionalInt.empty();

@@ -32,11 +32,11 @@ public final class Stepper {
     }
 
     public void run(Job job, int steps) {
-        int threads = workers.threadsFor(Effort.of(job) * Math.min(steps, 16));
+
         if (takesWavefronts(job)) {
-            inWavefronts(job, steps, threads);
+            inWavefronts(job, steps);
         } else {
-            onTheJvm(job, steps, threads);
+            onTheJvm(job, steps);
         }
     }
 
@@ -49,33 +49,47 @@ public final class Stepper {
         rings.release();
     }
 
-    private void inWavefronts(Job job, int steps, int threads) {
+    private int threads(Job job, int steps) {
+        return workers.threadsFor(Effort.of(job) * Math.min(steps, 16));
+    }
+
+    private void inWavefronts(Job job, int steps) {
         Buffers buffers = new Buffers(workers, job, spares, true);
         Job[] turns = {new Job(job.kernel, buffers.turn(0, 0)), new Job(job.kernel, buffers.turn(1, 0))};
-        WavePlan plan = WavePlanner.steps(turns[0], steps, threads, settings, steering);
-        int passes = (int) Runs.divideUp(steps, plan.depth());
-        for (int pass = 0, done = 0; pass < passes; pass++) {
-            int depth = (steps - done) / (passes - pass);
-            Wavefront.run(workers, plan, turns, done, depth);
-            done += depth;
+        for (int done = 0; done < steps; ) {
+            // A pass shows what a body's loops cost, and that may call for another plan.
+            int threads = threads(job, steps);
+            WavePlan plan = WavePlanner.steps(turns[0], steps, threads, settings, steering);
+            do {
+                int depth = (steps - done) / (int) Runs.divideUp(steps - done, plan.depth());
+                long start = workers.workNanos();
+                Wavefront.run(workers, plan, turns, done, depth);
+                Effort.record(job, (workers.workNanos() - start) / depth);
+                done += depth;
+            } while (done < steps && threads(job, steps) == threads);
         }
         buffers.finish(steps);
     }
 
-    private void onTheJvm(Job job, int steps, int threads) {
-        TilePlan plan = SteeredTiles.plan(job, steps, threads, settings, steering);
+    private void onTheJvm(Job job, int steps) {
+        TilePlan plan = SteeredTiles.plan(job, steps, threads(job, steps), settings, steering);
         Buffers buffers = new Buffers(workers, job, spares, plan == null);
         int passes =
                 plan == null ? steps : (int) Runs.divideUp(steps, plan.shape().depth());
         for (int pass = 0, done = 0; pass < passes; pass++) {
             int depth = (steps - done) / (passes - pass);
             Job step = new Job(job.kernel, buffers.turn(pass, done));
+            long start = workers.workNanos();
             if (plan == null) {
                 StencilPass.run(workers, step);
             } else {
                 rings.reset();
-                workers.run(threads, plan.tiles(), workspace -> new TimeTile(step, plan, depth, workspace, rings)::run);
+                workers.run(
+                        threads(job, steps),
+                        plan.tiles(),
+                        workspace -> new TimeTile(step, plan, depth, workspace, rings)::run);
             }
+            Effort.record(job, (workers.workNanos() - start) / depth);
             done += depth;
         }
         buffers.finish(passes);
