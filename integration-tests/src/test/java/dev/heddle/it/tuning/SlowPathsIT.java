@@ -30,10 +30,15 @@ class SlowPathsIT {
                 .asString()
                 .startsWith(at("Math.exp") + ", 1 call: Math.exp keeps the whole kernel in its JVM form");
         assertThat(slowPaths("sweep", profile))
-                .anyMatch(starting(at("float above") + ", 2 calls: The call makes a copy, since this read of u"));
+                .anyMatch(starting(at("float above") + ", 2 calls: The call makes a copy, since this read of u"))
+                .anyMatch(starting(
+                        declaration("sweep") + ", 1 call: Rows are not moved as whole vectors, since those of u"));
         assertThat(slowPaths("drift", profile))
                 .anyMatch(starting(at("float far") + ", 1 call: Each step is a pass over memory"))
+                .anyMatch(starting(at("float far") + ", 2 calls: u is read a cell at a time"))
                 .noneMatch(starting(at("float near")));
+        assertThat(slowPaths("tally", profile))
+                .anyMatch(starting(at("counts[bits") + ", 1 call: counts is accessed a cell at a time"));
         assertThat(slowPaths("smooth", profile)).isEmpty();
     }
 

@@ -274,8 +274,26 @@ final class CpuBackend implements Tunable {
         if (!noted && code(job) instanceof NativeCode.Absent absent) {
             causes.add(("It runs in its slower JVM form, since " + absent.reason() + ". " + absent.remedy()).strip());
         }
+        for (int array = 0; array < launch.arrays().size(); array++) {
+            KernelDescriptor.Array declared = launch.descriptor().arrays().get(array);
+            if (declared.access() != KernelDescriptor.Access.NONE) {
+                addGaps(declared.name(), launch.arrays().get(array), causes);
+            }
+        }
+        for (View output : launch.outputs()) {
+            if (output != null && !launch.arrays().contains(output)) {
+                addGaps("an output", output, causes);
+            }
+        }
         if (steps > 1 && schedule.equals("direct")) {
             TileObstacles.explain(job, steps, causes);
+        }
+    }
+
+    private static void addGaps(String name, View view, Causes causes) {
+        if (!view.hasDenseRows()) {
+            causes.add("Rows are not moved as whole vectors, since those of " + name
+                    + " have gaps. Copy the view into a grid of its own if it is used often.");
         }
     }
 
