@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,8 @@ class BridgeTest {
     @Test
     void aPauseLetsTheCollectorMoveTheMemoriesAndTheProgram() throws Exception {
         VarHandle cell = MethodHandles.arrayElementVarHandle(int[].class);
+        // Once this is garbage, compacting moves what lies behind it.
+        AtomicReference<byte[]> ballast = new AtomicReference<>(new byte[100_000]);
         int[] cells = new int[4];
         long[] program = program(call(AWAIT), call(ADD, 1, 3, 9));
         CompletableFuture<Void> run =
@@ -78,7 +81,9 @@ class BridgeTest {
             Thread.onSpinWait();
         }
         // A collection that finds an array pinned is put off or leaves it in place, so one is not enough.
-        for (int i = 0; i < 20; i++) {
+        int before = Bridge.addressBits(cells);
+        ballast.set(null);
+        for (int i = 0; i < 20 || (i < 500 && Bridge.addressBits(cells) == before); i++) {
             System.gc();
         }
         cell.setVolatile(cells, 1, 1);

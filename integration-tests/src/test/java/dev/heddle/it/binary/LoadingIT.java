@@ -115,7 +115,10 @@ class LoadingIT {
         for (Path descriptor : files(classes, ".*\\.kernel")) {
             String text = Files.readString(descriptor);
             Files.writeString(
-                    descriptor, text.replaceFirst("format=\\d+", "format=1").replaceAll("(?m)^native.*\n", ""));
+                    descriptor,
+                    text.replaceFirst("format=\\d+", "format=1")
+                            .replaceFirst("(?m)^split ", "split inside= ")
+                            .replaceAll("(?m)^native.*\n", ""));
         }
 
         assertJvmForm(program().run().success(), "a release of Heddle that had no native code", "Rebuild it");

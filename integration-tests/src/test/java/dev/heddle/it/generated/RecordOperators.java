@@ -47,7 +47,7 @@ final class RecordOperators {
                                 + "return top;";
                     case 1 ->
                         """
-                        %1$s[] l = {%2$s}, r = {%3$s}, top = new %1$s[%4$d];
+                        %1$s[] l = {%2$s}, r = {%3$s}, top = new %1$s[%4$s];
                         for (int k = 0, i = 0, j = 0; k < top.length; k++) top[k] = r[j] > l[i] ? r[j++] : l[i++];
                         return %5$s;""".formatted(
                                         type,

@@ -19,7 +19,8 @@ public final class ChildJvm {
     /** The same in another JDK. */
     public static ChildProcess junit(Path jdk, String classPath, Object... jvmOptions) {
         return ChildProcess.of(jdk.resolve("bin/java"), "-ea", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED")
-                .with("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8")
+                // Tests read the lines of the exceptions that their oracles throw.
+                .with("-XX:-OmitStackTraceInFastThrow", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8")
                 .with(jvmOptions)
                 .with(
                         "-Dheddle.test.root=" + ChildProcess.ROOT,

@@ -64,7 +64,7 @@ final class VectorRows {
 
     private static final int MOST_BLOCKED_OPERATIONS = 300;
 
-    /** How many are computed together. Planes share fewer taps, and more of them would crowd the first-level cache. */
+    /** How many are computed together. Planes share fewer taps, and more of them would crowd the first-level cache, unless they are joined rows. */
     private static final int ROWS = 3;
 
     private static final int PLANES = 2;
@@ -136,7 +136,7 @@ final class VectorRows {
 
     private CpuProgram.Scheduled build() {
         int count = sharedTaps().length > 0 && line.operations().size() <= MOST_BLOCKED_OPERATIONS
-                ? (last == 1 ? ROWS : PLANES)
+                ? (last == 1 || mayJoinRows(kernel.forms()) ? ROWS : PLANES)
                 : 1;
         Rows.each(code, parameters, axis, count, this::rows);
         code.when(VectorStores.asked(parameters), () -> code.add(new LoopStmt.Fence(false)));

@@ -41,7 +41,7 @@ final class VectorTaps {
     /** Any further, and the lines that arrive push the rows that are in use out of the first-level cache. */
     private static final int PREFETCH_BYTES = 512;
 
-    /** Rows that share taps mostly come from cache, and the hardware prefetches this many lines by itself. */
+    /** Rows that share taps mostly come from cache, and the hardware prefetches this many lines, unless they are joined. */
     private static final int FOLLOWED_LINES = 16;
 
     private static final int LONE_PREFETCH_BYTES = 1024;
@@ -82,7 +82,7 @@ final class VectorTaps {
 
     /** Asks ahead in the line of each array that is reached first. The others have been in cache since they were that. */
     void prefetch(Expr x, int rows) {
-        if (rows > 1 && lines.count() <= FOLLOWED_LINES) {
+        if (rows > 1 && lines.count() <= FOLLOWED_LINES && taps.stream().anyMatch(tap -> Lines.column(tap) != 0)) {
             return;
         }
         int bytes = rows > 1 ? PREFETCH_BYTES : LONE_PREFETCH_BYTES;
