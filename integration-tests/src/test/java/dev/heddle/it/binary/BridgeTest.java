@@ -14,12 +14,12 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -69,10 +69,11 @@ class BridgeTest {
     }
 
     @Test
+    @SuppressWarnings("ModifiedButNotUsed") // The ballast only takes up room.
     void aPauseLetsTheCollectorMoveTheMemoriesAndTheProgram() throws Exception {
         VarHandle cell = MethodHandles.arrayElementVarHandle(int[].class);
         // Once this is garbage, compacting moves what lies behind it.
-        AtomicReference<byte[]> ballast = new AtomicReference<>(new byte[100_000]);
+        List<byte[]> ballast = new ArrayList<>(List.of(new byte[100_000]));
         int[] cells = new int[4];
         long[] program = program(call(AWAIT), call(ADD, 1, 3, 9));
         CompletableFuture<Void> run =
@@ -82,7 +83,7 @@ class BridgeTest {
         }
         // A collection that finds an array pinned is put off or leaves it in place, so one is not enough.
         int before = Bridge.addressBits(cells);
-        ballast.set(null);
+        ballast.clear();
         for (int i = 0; i < 20 || (i < 500 && Bridge.addressBits(cells) == before); i++) {
             System.gc();
         }
