@@ -118,6 +118,7 @@ class LoadingIT {
                     descriptor,
                     text.replaceFirst("format=\\d+", "format=1")
                             .replaceFirst("(?m)^split ", "split inside= ")
+                            .replaceAll("(?m)^band ", "band before=0 after=0 ")
                             .replaceAll("(?m)^native.*\n", ""));
         }
 
