@@ -23,6 +23,7 @@
     <module>bindings</module>
     <module>runtime</module>
     <module>processor</module>
+    <module>library</module>
     <module>maven-plugin</module>
     <module>doctor</module>
     <module>examples</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>dev.heddle</groupId>
         <artifactId>heddle-processor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.heddle</groupId>
+        <artifactId>heddle-library</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

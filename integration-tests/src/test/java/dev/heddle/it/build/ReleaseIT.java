@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @EnabledIfSystemProperty(named = Tools.LONG_PROPERTY, matches = "true", disabledReason = "builds Heddle three times")
 class ReleaseIT {
-    private static final String PUBLISHED = "--projects=annotations,bindings,runtime,processor,maven-plugin,.";
+    private static final String PUBLISHED = "--projects=annotations,bindings,runtime,processor,library,maven-plugin,.";
 
     private Path repository;
     private Path installed;
@@ -50,7 +50,7 @@ class ReleaseIT {
                 .run()
                 .success();
 
-        for (String module : List.of("annotations", "runtime", "processor", "maven-plugin")) {
+        for (String module : List.of("annotations", "runtime", "processor", "library", "maven-plugin")) {
             for (String kind : List.of("", "-sources", "-javadoc")) {
                 String jar = module + "/target/heddle-" + module + "-" + VERSION + kind + ".jar";
                 assertThat(other.resolve(jar)).hasSameBinaryContentAs(installed.resolve(jar));

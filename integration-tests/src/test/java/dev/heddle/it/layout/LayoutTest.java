@@ -35,7 +35,7 @@ class LayoutTest {
             configuration.setResolveMissingDependenciesFromClassPath(false);
             return new ClassFileImporter()
                     .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-                    .importPackages("dev.heddle.annotations", PROCESSOR, RUNTIME, PLUGIN);
+                    .importPackages("dev.heddle.annotations", "dev.heddle.library", PROCESSOR, RUNTIME, PLUGIN);
         });
     }
 
