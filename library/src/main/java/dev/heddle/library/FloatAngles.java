@@ -79,7 +79,7 @@ final class FloatAngles {
         int bits = floatToRawIntBits(angle);
         long whole = (bits & ((1 << 23) - 1)) | 1 << 23;
         int place = Math.max((bits >>> 23 & 0xff) - Float.MAX_EXPONENT - 23 + 64, 0), word = place >> 6;
-        long turn = whole * window(word, place) + (whole * (window(word + 1, place) >>> 32) >>> 32);
+        long turn = whole * window(word, place) + ((whole * (window(word + 1, place) >>> 32)) >>> 32);
         float rest = (float) Math.multiplyHigh(turn << 2, QUARTER_PI_FIXED) * 0x1p-62f;
         // An infinite angle gives NaN.
         return new Reduced((int) ((turn + (1L << 61)) >>> 62), rest + angle * 0);
