@@ -39,8 +39,8 @@ class ScheduleChoiceTest {
         "block, 512 512 512, 48, temporal",
         "box, 512 512 512, 1, stream",
         "box, 64 64 64, 1, shuffle",
-        "box, 511 511 511, 1, strided",
-        "box, 511 511 511, 16, bricks",
+        "box, 511 511 511, 1, stream",
+        "box, 511 511 511, 16, stream",
         "star, 512 512 512, 1, vector-scatter",
         "line, 100000000, 64, resident"
     })
@@ -56,11 +56,22 @@ class ScheduleChoiceTest {
         "plate, 8192 8192, 64, direct",
         "plate, 32 32, 64, direct",
         "box, 64 64 64, 1, stream",
-        "box, 511 511 511, 16, strided"
+        "box, 511 511 511, 16, stream"
     })
     void aProcessorIsSparedBarriers(String kernel, String shape, int steps, String expected) throws IOException {
         gpu.poseAsProcessor();
         theShapeAndTheStepsPickTheSchedule(kernel, shape, steps, expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, strided", "16, bricks"})
+    void aLineReshapedToAnOddWidthHasNoAlignedRows(int steps, String expected) throws IOException {
+        Launch padded = launch("box", "511 511 511");
+        List<View> cube = List.of(
+                grid(padded.arrays().get(0).type(), new int[] {511 * 511 * 511}).reshape(511, 511, 511));
+        Launch launch = new Launch(padded.kernel(), cube, padded.scalars(), cube, padded.space());
+        Runnable call = steps == 1 ? () -> backend.run(launch) : () -> backend.steps(launch, steps);
+        assertThat(Forcing.used("", call)).containsExactly(expected);
     }
 
     @ParameterizedTest

@@ -82,6 +82,10 @@ public final class View {
         return strides[axis];
     }
 
+    public long[] strides() {
+        return strides.clone();
+    }
+
     public long size() {
         long size = 1;
         for (int extent : shape) {

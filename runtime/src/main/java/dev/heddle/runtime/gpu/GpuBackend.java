@@ -27,8 +27,10 @@ import dev.heddle.runtime.gpu.stencil.Steps;
 import dev.heddle.runtime.tuning.Causes;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A GPU behind any driver. All work goes to the context's one queue, so nothing waits unless it returns data. */
 final class GpuBackend implements Tunable {
@@ -63,8 +65,7 @@ final class GpuBackend implements Tunable {
 
     @Override
     public Storage allocate(ElementType type, int[] shape, boolean zeroed) {
-        long size = Arrays.stream(shape).asLongStream().reduce(1, Math::multiplyExact);
-        GpuStorage storage = memory.allocate(type, size);
+        GpuStorage storage = memory.allocateGrid(type, shape);
         try {
             if (zeroed) {
                 context.fill(storage.buffer(), 0, storage.buffer().bytes(), Integer.BYTES, 0);
@@ -83,27 +84,29 @@ final class GpuBackend implements Tunable {
 
     @Override
     public void fill(View target, long bits) {
-        copies.fill(target, bits);
+        copies.fill(placed(target), bits);
     }
 
     @Override
     public void copy(View source, View target) {
-        copies.copy(source, target);
+        admit(target);
+        copies.copy(placed(source), placed(target));
     }
 
     @Override
     public void upload(HostCells source, View target) {
-        transfers.upload(source, target);
+        transfers.upload(source, placed(target));
     }
 
     @Override
     public void download(View source, HostCells target) {
         status.throwFailure();
-        transfers.download(source, target);
+        transfers.download(placed(source), target);
     }
 
     @Override
-    public void run(Launch launch) {
+    public void run(Launch call) {
+        Launch launch = placed(call);
         LoadedKernel kernel = launcher.load(launch.kernel());
         switch (launch.descriptor().kind()) {
             case STENCIL -> launcher.run(StencilPlan.of(kernel, launch));
@@ -120,12 +123,18 @@ final class GpuBackend implements Tunable {
     @Override
     public void scanFrom(List<View> before, Launch launch) {
         try (Temporaries temporaries = new Temporaries(memory)) {
-            launcher.run(ScanPlan.continuing(launcher.load(launch.kernel()), launch, before, temporaries, copies));
+            launcher.run(ScanPlan.continuing(
+                    launcher.load(launch.kernel()),
+                    placed(launch),
+                    before.stream().map(this::placed).toList(),
+                    temporaries,
+                    copies));
         }
     }
 
     @Override
-    public long[] reduce(Launch launch) {
+    public long[] reduce(Launch call) {
+        Launch launch = placed(call);
         List<ElementType> types = launch.descriptor().results().stream()
                 .map(KernelDescriptor.Result::type)
                 .toList();
@@ -144,7 +153,7 @@ final class GpuBackend implements Tunable {
     @Override
     public void steps(Launch launch, int steps) {
         try (Temporaries temporaries = new Temporaries(memory)) {
-            new Steps(launcher, copies, temporaries, launch, steps).run();
+            new Steps(launcher, copies, temporaries, placed(launch), steps).run();
         }
     }
 
@@ -181,7 +190,7 @@ final class GpuBackend implements Tunable {
         if (steps > 1) {
             causes.addNoted(SlowPath.Calls.GPU_STEPS);
         }
-        StencilObstacles.explain(launcher.load(launch.kernel()), launch, steps, schedule, causes);
+        StencilObstacles.explain(launcher.load(launch.kernel()), placed(launch), steps, schedule, causes);
     }
 
     @Override
@@ -203,6 +212,27 @@ final class GpuBackend implements Tunable {
     public void close() {
         try (context) {
             status.throwFailure();
+        }
+    }
+
+    private Launch placed(Launch launch) {
+        launch.arrays().forEach(this::admit);
+        launch.outputs().stream().filter(Objects::nonNull).forEach(this::admit);
+        List<@Nullable View> outputs = new ArrayList<>();
+        launch.outputs().forEach(output -> outputs.add(output == null ? null : GpuStorage.placed(output)));
+        List<View> arrays = launch.arrays().stream().map(GpuStorage::placed).toList();
+        return new Launch(launch.kernel(), arrays, launch.scalars(), outputs, launch.space());
+    }
+
+    private View placed(View view) {
+        admit(view);
+        return GpuStorage.placed(view);
+    }
+
+    /** Only a reshaped view can straddle the padding. */
+    private void admit(View view) {
+        if (!view.isEmpty() && !GpuStorage.of(view).padding().suits(view)) {
+            copies.pack(GpuStorage.of(view));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.heddle.runtime.cpu.storage;
 
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.DeviceMemoryException;
+import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.binary.Bridge;
@@ -57,7 +58,7 @@ public final class HeapStorage implements Storage {
         if (size > Runtime.getRuntime().maxMemory() / type.bytes() || row > Integer.MAX_VALUE - 64) {
             throw noRoom(shape, null);
         }
-        Padding wanted = Padding.of(type, shape);
+        Padding wanted = CachePadding.of(type, shape);
         try {
             contents = wanted.place(size) <= chunkLimit
                     ? inOneArray(wanted)

@@ -19,6 +19,7 @@ import dev.heddle.runtime.gpu.memory.GpuStorage;
 import dev.heddle.runtime.gpu.memory.Temporaries;
 import dev.heddle.runtime.gpu.memory.ViewCopies;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -59,13 +60,12 @@ public final class ScanPlan {
             // A narrow value is taken from the low bytes of its word.
             int bytes = totals.type().bytes();
             int perWord = Math.max(1, Integer.BYTES / bytes);
-            View words = View.dense(
-                            new GpuStorage(totals.type(), partials.bytes() / bytes, buffer),
-                            (int) totals.size(),
-                            perWord)
-                    .slice(1, 0, 1, 1);
+            View cells = View.dense(new GpuStorage(totals.type(), partials.bytes() / bytes, buffer), totals.shape());
+            long[] strides = Arrays.stream(cells.strides())
+                    .map(stride -> stride * perWord)
+                    .toArray();
             for (long place : places) {
-                copies.copy(totals.reshape(words.shape()), words.at(words.storage(), run / bytes + place * perWord));
+                copies.copy(totals, cells.laidOut(run / bytes + place * perWord, strides));
             }
             run += partials.cells() * bytes * perWord;
         }

@@ -1,6 +1,8 @@
 package dev.heddle.runtime.gpu.memory;
 
+import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.DeviceMemoryException;
+import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
@@ -36,12 +38,21 @@ public final class DeviceMemory {
         this.context = context;
     }
 
+    /** Room for a grid, with its rows padded. */
+    public GpuStorage allocateGrid(ElementType type, int[] shape) {
+        return allocate(type, new Box(new int[shape.length], shape).size(), GpuStorage.padding(type, shape));
+    }
+
     public GpuStorage allocate(ElementType type, long size) {
+        return allocate(type, size, Padding.NONE);
+    }
+
+    private GpuStorage allocate(ElementType type, long size, Padding padding) {
         boolean countable = size < Long.MAX_VALUE / (2 * Long.BYTES);
         if (!countable) {
             throw new DeviceMemoryException(device + " has no room for " + size + " cells of " + type, null);
         }
-        return new GpuStorage(type, size, allocate(size * type.bytes()));
+        return new GpuStorage(type, size, padding, allocate(padding.place(size) * type.bytes()));
     }
 
     public Buffer allocate(long wanted) {

@@ -1,24 +1,82 @@
 package dev.heddle.runtime.gpu.memory;
 
+import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.GpuModule;
 
-/** Cells at the start of a buffer. */
+/**
+ * Cells from the start of a buffer, in rows that are padded to whole vectors. Below the back end, views are {@linkplain
+ * #placed placed}: their offsets and strides count the padding too.
+ */
 public final class GpuStorage implements Storage {
+    private static final int VECTOR_BYTES = 16;
+
+    /** A vector has as many cells of a wide type as of the narrower ones beside it. */
+    private static final int VECTOR_CELLS = 4;
+
+    /** What a warp's request fetches at once. Rows start on such a line where that adds at most one part in 16. */
+    private static final int LINE_BYTES = 128;
+
+    private static final int LINE_SHARE = 16;
+
     private final ElementType type;
     private final long size;
+    private Padding padding;
     private Buffer buffer;
 
+    /** Without padding. */
     public GpuStorage(ElementType type, long size, Buffer buffer) {
+        this(type, size, Padding.NONE, buffer);
+    }
+
+    GpuStorage(ElementType type, long size, Padding padding, Buffer buffer) {
         this.type = type;
         this.size = size;
+        this.padding = padding;
         this.buffer = buffer;
     }
 
     public static GpuStorage of(View view) {
         return (GpuStorage) view.storage();
+    }
+
+    /** The channels of a pixel stay dense, and so do rows that would grow by more than half. */
+    static Padding padding(ElementType type, int[] shape) {
+        int row = shape[shape.length - 1];
+        int toVector = -row & (Math.max(VECTOR_CELLS, VECTOR_BYTES / type.bytes()) - 1);
+        if (shape.length == 1 || row <= GpuModule.MAX_CHANNELS || toVector == 0 || toVector > row / 2) {
+            return Padding.NONE;
+        }
+        int toLine = -row & (LINE_BYTES / type.bytes() - 1);
+        return new Padding(row, toLine <= row / LINE_SHARE ? toLine : toVector, 1, 0);
+    }
+
+    /** Takes a view that the padding suits. */
+    public static View placed(View view) {
+        Padding padding = of(view).padding;
+        return padding.isNone() ? view : padding.placed(view);
+    }
+
+    /** Whether a placed view is all of its storage, and laid out as a new grid of its shape, so that the two can trade. */
+    public static boolean isAllOf(View placed) {
+        GpuStorage storage = of(placed);
+        return storage.padding.equals(padding(storage.type, placed.shape()))
+                && placed.size() == storage.size
+                && withPadding(placed).isContiguous();
+    }
+
+    /** A placed view of whole rows together with their padding, and any other as it is. */
+    static View withPadding(View placed) {
+        Padding padding = of(placed).padding;
+        int[] shape = placed.shape();
+        if (padding.isNone() || !placed.hasDenseRows() || shape[shape.length - 1] != padding.row()) {
+            return placed;
+        }
+        shape[shape.length - 1] += padding.afterRow();
+        return View.dense(placed.storage(), shape).laidOut(placed.offset(), placed.strides());
     }
 
     @Override
@@ -31,14 +89,21 @@ public final class GpuStorage implements Storage {
         return size;
     }
 
+    public Padding padding() {
+        return padding;
+    }
+
     public Buffer buffer() {
         return buffer;
     }
 
     /** Trades contents with a storage of the same type and size. Work that is already queued is not affected. */
     public void swap(GpuStorage other) {
-        Buffer own = buffer;
+        Buffer ownBuffer = buffer;
+        Padding ownPadding = padding;
         buffer = other.buffer;
-        other.buffer = own;
+        padding = other.padding;
+        other.buffer = ownBuffer;
+        other.padding = ownPadding;
     }
 }

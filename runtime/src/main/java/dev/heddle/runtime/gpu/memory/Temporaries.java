@@ -15,13 +15,17 @@ public final class Temporaries implements AutoCloseable {
     }
 
     public GpuStorage storage(ElementType type, long size) {
-        GpuStorage storage = memory.allocate(type, size);
-        held.add(storage);
-        return storage;
+        return hold(memory.allocate(type, size));
     }
 
-    /** A dense grid with the type and shape of a view. */
+    /** A placed grid with the type and shape of a view. */
     public View like(View view) {
+        int[] shape = view.shape();
+        return GpuStorage.placed(View.dense(hold(memory.allocateGrid(view.type(), shape)), shape));
+    }
+
+    /** The same without padding. */
+    View packedLike(View view) {
         return View.dense(storage(view.type(), view.size()), view.shape());
     }
 
@@ -30,5 +34,10 @@ public final class Temporaries implements AutoCloseable {
     public void close() {
         held.forEach(storage -> memory.release(storage.buffer()));
         held.clear();
+    }
+
+    private GpuStorage hold(GpuStorage storage) {
+        held.add(storage);
+        return storage;
     }
 }

@@ -24,53 +24,69 @@ public final class Transfers {
     }
 
     public void upload(HostCells source, View target) {
-        if (!target.isContiguous()) {
-            try (Temporaries temporaries = new Temporaries(memory)) {
-                View dense = temporaries.like(target);
-                upload(source, dense);
-                copies.copy(dense, target);
-            }
-            return;
-        }
-        int width = target.type().bytes();
-        for (long start = 0; start < target.size(); start += AREA_BYTES / width) {
+        long start = 0;
+        for (View slab : slabs(target)) {
             Staging area = nextArea();
-            int count = chunk(target, start);
-            source.get(start, area.await(), count);
-            area.upload(GpuStorage.of(target).buffer(), (target.offset() + start) * width, count * width);
+            source.get(start, area.await(), (int) slab.size());
+            start += slab.size();
+            try (Temporaries temporaries = new Temporaries(memory)) {
+                View run = slab.isContiguous() ? slab : temporaries.packedLike(slab);
+                area.upload(
+                        GpuStorage.of(run).buffer(), run.offset() * run.type().bytes(), bytes(run));
+                if (!slab.isContiguous()) {
+                    copies.copy(run, slab);
+                }
+            }
         }
     }
 
     public void download(View source, HostCells target) {
-        if (!source.isContiguous()) {
-            try (Temporaries temporaries = new Temporaries(memory)) {
-                View dense = temporaries.like(source);
-                copies.copy(source, dense);
-                download(dense, target);
-            }
-            return;
-        }
-        Staging arriving = request(source, 0);
-        for (long start = 0; start < source.size(); ) {
+        List<View> slabs = slabs(source);
+        Staging arriving = request(slabs.get(0));
+        long start = 0;
+        for (int i = 0; i < slabs.size(); i++) {
             Staging area = arriving;
-            int count = chunk(source, start);
-            if (start + count < source.size()) {
-                arriving = request(source, start + count);
+            if (i + 1 < slabs.size()) {
+                arriving = request(slabs.get(i + 1));
             }
-            target.put(start, area.await(), count);
-            start += count;
+            target.put(start, area.await(), (int) slabs.get(i).size());
+            start += slabs.get(i).size();
         }
     }
 
-    private Staging request(View source, long start) {
-        int width = source.type().bytes();
+    private Staging request(View slab) {
         Staging area = nextArea();
-        area.download(GpuStorage.of(source).buffer(), (source.offset() + start) * width, chunk(source, start) * width);
+        try (Temporaries temporaries = new Temporaries(memory)) {
+            View run = slab.isContiguous() ? slab : temporaries.packedLike(slab);
+            if (!slab.isContiguous()) {
+                copies.copy(slab, run);
+            }
+            area.download(GpuStorage.of(run).buffer(), run.offset() * run.type().bytes(), bytes(run));
+        }
         return area;
     }
 
-    private static int chunk(View view, long start) {
-        return (int) Math.min(AREA_BYTES / view.type().bytes(), view.size() - start);
+    /** Cuts a view, in row-major order, into parts that fit an area. One with gaps needs no more room than that to be packed. */
+    private static List<View> slabs(View view) {
+        long most = AREA_BYTES / view.type().bytes();
+        if (view.size() <= most) {
+            return List.of(view);
+        }
+        int axis = 0;
+        while (view.extent(axis) == 1) {
+            axis++;
+        }
+        int extent = view.extent(axis);
+        long step = Math.max(1, most / (view.size() / extent));
+        List<View> slabs = new ArrayList<>();
+        for (long from = 0; from < extent; from += step) {
+            slabs.addAll(slabs(view.slice(axis, (int) from, (int) Math.min(extent, from + step), 1)));
+        }
+        return slabs;
+    }
+
+    private static int bytes(View slab) {
+        return (int) slab.size() * slab.type().bytes();
     }
 
     private Staging nextArea() {

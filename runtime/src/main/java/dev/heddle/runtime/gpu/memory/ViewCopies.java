@@ -1,5 +1,6 @@
 package dev.heddle.runtime.gpu.memory;
 
+import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.driver.Context;
@@ -33,7 +34,24 @@ public final class ViewCopies {
         this.memory = memory;
     }
 
-    public void fill(View target, long bits) {
+    /** Takes the padding out of a storage, for good. */
+    public void pack(GpuStorage storage) {
+        Padding padding = storage.padding();
+        int width = storage.type().bytes();
+        long rowBytes = padding.row() * width;
+        try (Temporaries temporaries = new Temporaries(memory)) {
+            GpuStorage packed = temporaries.storage(storage.type(), storage.size());
+            context.copyRows(
+                    new Context.Rows(storage.buffer(), 0, padding.place(padding.row()) * width),
+                    new Context.Rows(packed.buffer(), 0, rowBytes),
+                    rowBytes,
+                    storage.size() / padding.row());
+            storage.swap(packed);
+        }
+    }
+
+    public void fill(View cells, long bits) {
+        View target = GpuStorage.withPadding(cells);
         Layout layout = layout(target, target);
         Buffer buffer = GpuStorage.of(target).buffer();
         int width = target.type().bytes();
@@ -60,7 +78,15 @@ public final class ViewCopies {
         }
     }
 
+    /** Rows that are padded alike are copied with their padding, which joins them into one run. */
     public void copy(View source, View target) {
+        View wideSource = GpuStorage.withPadding(source);
+        View wideTarget = GpuStorage.withPadding(target);
+        boolean alike = wideSource.size() == wideTarget.size();
+        copyRuns(alike ? wideSource : source, alike ? wideTarget : target);
+    }
+
+    private void copyRuns(View source, View target) {
         Layout layout = layout(source, target);
         Buffer from = GpuStorage.of(source).buffer();
         Buffer to = GpuStorage.of(target).buffer();
@@ -70,9 +96,9 @@ public final class ViewCopies {
             context.copy(from, source.offset() * width, to, target.offset() * width, layout.runBytes());
         } else if (from.equals(to)) {
             try (Temporaries temporaries = new Temporaries(memory)) {
-                View between = temporaries.like(source);
-                copy(source, between);
-                copy(between, target);
+                View between = temporaries.packedLike(source);
+                copyRuns(source, between);
+                copyRuns(between, target);
             }
         } else {
             forEach(

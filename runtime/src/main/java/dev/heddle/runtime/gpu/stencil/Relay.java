@@ -59,7 +59,7 @@ final class Relay {
         View first = Steps.state(launch, head);
         View state = Steps.state(launch, result);
         return Arrays.equals(first.shape(), state.shape())
-                && (Steps.isWholeStorage(state) || steps >= STEPS_TO_COPY_A_VIEW)
+                && (GpuStorage.isAllOf(state) || steps >= STEPS_TO_COPY_A_VIEW)
                 && (result == head
                         || !Steps.readsNeighbours(launch, result)
                         || launch.space().size() == state.size());
@@ -73,8 +73,8 @@ final class Relay {
     void begin(Launch launch, Temporaries temporaries, ViewCopies copies) {
         for (int result : results) {
             View state = Steps.state(launch, result);
-            View own = Steps.isWholeStorage(state) ? state : temporaries.like(state);
-            if (!Steps.isWholeStorage(state)) {
+            View own = GpuStorage.isAllOf(state) ? state : temporaries.like(state);
+            if (!GpuStorage.isAllOf(state)) {
                 copies.copy(state, own);
                 parked.add(new Parked(state, own));
             }

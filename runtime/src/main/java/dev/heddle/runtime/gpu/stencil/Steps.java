@@ -114,7 +114,7 @@ public final class Steps {
     private void addTwin(int result, int launches) {
         View state = state(launch, result);
         View twin = temporaries.like(state);
-        boolean startsInTwin = launches % 2 == 1 && !isWholeStorage(state);
+        boolean startsInTwin = launches % 2 == 1 && !GpuStorage.isAllOf(state);
         if (startsInTwin) {
             copies.copy(state, twin);
         } else {
@@ -156,9 +156,5 @@ public final class Steps {
 
     static View state(Launch launch, int result) {
         return launch.arrays().get(array(launch, result));
-    }
-
-    static boolean isWholeStorage(View view) {
-        return view.isContiguous() && view.size() == view.storage().size();
     }
 }
