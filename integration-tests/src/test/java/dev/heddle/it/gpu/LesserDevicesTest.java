@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.it.support.Forcing;
+import dev.heddle.it.support.IdleGpu;
 import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.backend.Backend;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Forcing;
+import dev.heddle.it.support.IdleGpu;
 import dev.heddle.it.support.Inputs;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.PromisedOrder;

@@ -1,4 +1,4 @@
-package dev.heddle.it.gpu;
+package dev.heddle.it.support;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.driver.Arguments;
@@ -22,16 +22,16 @@ import java.util.EnumSet;
 import java.util.List;
 
 /** A driver with an H100's limits that only counts launches, so that plans for grids of any size can be looked at. */
-final class IdleGpu implements Driver, Context, EntryPoint, Staging {
+public class IdleGpu implements Driver, Context, EntryPoint, Staging {
     private static final long MEMORY = 80L << 30;
     private static final DeviceProperties.Limits LIMITS = new DeviceProperties.Limits(
             1024, new Dim3(1024, 1024, 64), Dim3.of(Integer.MAX_VALUE), Long.MAX_VALUE, 48 << 10, 4096, MEMORY, MEMORY);
 
-    int launches;
-    int allocations;
+    public int launches;
+    public int allocations;
 
     /** Of the first launch. */
-    int firstBlocks;
+    public int firstBlocks;
 
     private DeviceProperties properties = describe(true);
 
@@ -40,11 +40,11 @@ final class IdleGpu implements Driver, Context, EntryPoint, Staging {
         return new DeviceProperties("idle", "sm_90", gpu, 32, 132, MEMORY, 50 << 20, LIMITS, all);
     }
 
-    void poseAsProcessor() {
+    public void poseAsProcessor() {
         properties = describe(false);
     }
 
-    static CompiledKernel kernel(Class<?> owner, String name) throws IOException {
+    public static CompiledKernel kernel(Class<?> owner, String name) throws IOException {
         String stem = owner.getName() + "/" + name + "-0";
         try (InputStream in = owner.getResourceAsStream("/" + Format.resource(stem, Format.DESCRIPTOR_SUFFIX))) {
             String signature = DescriptorReader.read(new String(in.readAllBytes(), StandardCharsets.UTF_8))
@@ -53,7 +53,7 @@ final class IdleGpu implements Driver, Context, EntryPoint, Staging {
         }
     }
 
-    Backend backend() {
+    public Backend backend() {
         return new GpuProvider(this).open(0);
     }
 
