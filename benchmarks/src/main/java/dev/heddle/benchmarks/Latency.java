@@ -1,5 +1,6 @@
 package dev.heddle.benchmarks;
 
+import dev.heddle.benchmarks.latency.BesideLongCall;
 import dev.heddle.benchmarks.latency.CollectionDelay;
 import dev.heddle.benchmarks.latency.FirstCall;
 import dev.heddle.benchmarks.latency.FirstResult;
@@ -26,6 +27,7 @@ public final class Latency {
             new Probe("first-call-heat", FirstCall.class, "heat", 5, 100, "ms"),
             new Probe("first-call-sum", FirstCall.class, "sum", 5, 100, "ms"),
             new Probe("first-call-weno", FirstCall.class, "weno", 5, 100, "ms"),
+            new Probe("beside-long-call", BesideLongCall.class, "", 3, 20, "ms"),
             new Probe("gc-delay-steps", CollectionDelay.class, "steps", 3, 10, "ms"),
             new Probe("gc-delay-element", CollectionDelay.class, "element", 3, 10, "ms"));
 

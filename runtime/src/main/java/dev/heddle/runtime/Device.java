@@ -12,9 +12,9 @@ import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
- * A GPU, or the CPU's cores, that holds grids and runs kernels. It runs calls in order, and may be used from any thread.
- * Only a call that returns data, {@link #synchronize} and {@link #close} need wait; a kernel's failure is thrown no
- * later than the next of those.
+ * A GPU, or the CPU's cores, that holds grids and runs kernels. It may be used from any thread, and runs the calls
+ * of one thread, and those on one grid, in order. Only a call that returns data, {@link #synchronize} and {@link #close}
+ * need wait; a kernel's failure is thrown to the thread that made the call, no later than its next of those.
  */
 public final class Device extends DeviceHandle implements AutoCloseable {
     private Device(Backend backend) {
@@ -81,12 +81,12 @@ public final class Device extends DeviceHandle implements AutoCloseable {
         return new Grid<>(allocate(arrayType, extents, true));
     }
 
-    /** Waits until every call so far has finished. */
+    /** Waits until this thread's calls have finished. */
     public void synchronize() {
         awaitQueuedWork();
     }
 
-    /** Waits for the device, and frees it and its grids. A second close does nothing. */
+    /** Waits for every thread's calls, and frees the device and its grids. A second close does nothing. */
     @Override
     public void close() {
         closeBackend();

@@ -33,7 +33,7 @@ class ThreadsTest {
     /** A step that another came between would leave the shared pair off its sequence. */
     @OnEveryDevice
     @Tag("racing")
-    void callsFromManyThreadsRunOneAtATime(Device device) throws InterruptedException, ExecutionException {
+    void callsOnTheSameGridsRunOneAtATime(Device device) throws InterruptedException, ExecutionException {
         int rounds = 25;
         SamplesKernels kernels = SamplesKernels.on(device);
         Grid<int[][]> a = device.zeros(int[][].class, 3, 50);

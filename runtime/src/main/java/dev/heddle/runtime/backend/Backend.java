@@ -6,12 +6,16 @@ import dev.heddle.runtime.format.Footprint;
 import java.util.List;
 
 /**
- * One open device. Its caller holds a lock around every call, though not always on the same thread, and has checked all
- * arguments: views are live, of this device and never empty, and so is a launch's index space. (An array that a kernel
- * reads may be empty.)
+ * One open device. Its caller has checked all arguments: views are live, of this device and never empty, and so is a
+ * launch's index space. (An array that a kernel reads may be empty.) It calls on the user's thread, and on one at a time
+ * unless the back end {@linkplain #isConcurrent is concurrent}.
  *
- * <p>Calls take effect in order. Only {@link #download}, {@link #reduce}, {@link #synchronize} and {@link #close} need
- * wait, and the first three throw the failure of any kernel before them, once.
+ * <p>The calls of one thread take effect in order, and so do those on one storage. Only {@link #download},
+ * {@link #reduce}, {@link #synchronize} and {@link #close} need wait.
+ *
+ * <p>A kernel's failure goes to the thread that launched it, once. Where the launch itself throws it, the caller of the
+ * back end keeps other threads from reading the outputs. A back end that finds it later throws it from that thread's next
+ * call that waits, and throws a {@link SpoiledGridException} at any other that reads the outputs.
  */
 public interface Backend extends AutoCloseable {
     /** Starts with what {@code Device.open} takes. */
@@ -24,6 +28,14 @@ public interface Backend extends AutoCloseable {
 
     default int processes() {
         return 1;
+    }
+
+    /**
+     * Whether several threads may be in it at once. Even then, a call that writes or frees a storage is the only one on
+     * that, and {@link #close} the only one of all.
+     */
+    default boolean isConcurrent() {
+        return false;
     }
 
     /**
@@ -85,6 +97,7 @@ public interface Backend extends AutoCloseable {
      */
     void steps(Launch launch, int steps);
 
+    /** Waits for this thread's calls. */
     void synchronize();
 
     /** Waits for queued work and frees all storage; then throws a kernel's failure if one is still unreported. */

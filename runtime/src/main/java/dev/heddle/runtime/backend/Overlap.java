@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Decides exactly whether two views share a cell, so that interleaved ones, such as the red and black columns of a
@@ -56,6 +57,42 @@ public final class Overlap {
         List<Term> terms = new ArrayList<>();
         mostByStride.forEach((stride, most) -> terms.add(new Term(stride, most)));
         return new Overlap(terms).covers(0, distance);
+    }
+
+    /**
+     * Whether a view has all the cells of another of its storage. It may miss that for one that was reshaped, unless the
+     * first is contiguous.
+     */
+    public static boolean contains(View outer, View inner) {
+        if (inner.isEmpty()
+                || outer.isEmpty()
+                || inner.offset() < outer.offset()
+                || inner.lastCell() > outer.lastCell()) {
+            return inner.isEmpty();
+        } else if (outer.isContiguous()) {
+            return true;
+        }
+        // The subscripts in the outer view of the inner one's last cell, if no axis carries into another.
+        long[] last = new long[outer.rank()];
+        boolean lands = addSubscripts(outer, inner.offset() - outer.offset(), 1, last);
+        for (int axis = 0; axis < inner.rank(); axis++) {
+            lands &= inner.extent(axis) == 1 || addSubscripts(outer, inner.stride(axis), inner.extent(axis) - 1, last);
+        }
+        return lands && IntStream.range(0, last.length).allMatch(axis -> last[axis] < outer.extent(axis));
+    }
+
+    /** Adds a multiple of the subscripts that move so far in a view, and says whether there are any. */
+    private static boolean addSubscripts(View view, long distance, int times, long[] subscripts) {
+        long rest = distance;
+        for (int axis : IntStream.range(0, view.rank())
+                .filter(axis -> view.extent(axis) > 1)
+                .boxed()
+                .sorted(Comparator.comparingLong(axis -> -view.stride(axis)))
+                .toList()) {
+            subscripts[axis] += rest / view.stride(axis) * times;
+            rest %= view.stride(axis);
+        }
+        return rest == 0;
     }
 
     private boolean covers(int first, long distance) {

@@ -7,4 +7,10 @@ public interface Storage {
     ElementType type();
 
     long size();
+
+    /**
+     * Hears that a call begins (1) or ends (-1) which reads the storage beside one that was there first. While there is
+     * no such call, the one that has the storage has it to itself.
+     */
+    default void addLaterReaders(int change) {}
 }

@@ -37,27 +37,29 @@ import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each call to its end before it returns, so there is never anything to wait for. */
 final class CpuBackend implements Tunable {
     private final CpuSettings settings;
     private final Steering steering = new Steering();
-    private final Workers workers;
+    private final Lanes lanes;
     private final Spares spares;
-    private final Stepper stepper;
-    private final IdentityHashMap<CompiledKernel, CpuKernel> kernels = new IdentityHashMap<>();
-    private final Set<HeapStorage> live = Collections.newSetFromMap(new WeakHashMap<>());
+
+    private final Map<CompiledKernel, CpuKernel> kernels = new ConcurrentHashMap<>();
+    private final Set<HeapStorage> live = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     CpuBackend(CpuSettings settings) {
         this.settings = settings;
-        this.workers = new Workers(settings.threads(), steering);
+
         this.spares = new Spares(settings.chunkCells());
-        this.stepper = new Stepper(settings, workers, steering, spares);
+        this.lanes = new Lanes(settings, steering, spares);
     }
 
     @Override
@@ -66,6 +68,11 @@ final class CpuBackend implements Tunable {
             return "reference (unoptimised, 1 thread)";
         }
         return "cpu (" + settings.threads() + (settings.threads() == 1 ? " thread" : " threads") + ")";
+    }
+
+    @Override
+    public boolean isConcurrent() {
+        return true;
     }
 
     @Override
@@ -96,12 +103,16 @@ final class CpuBackend implements Tunable {
 
     @Override
     public void fill(View target, long bits) {
-        Copies.fill(workers, target, bits);
+        try (Lanes.Lane lane = lanes.take()) {
+            Copies.fill(lane.workers, target, bits);
+        }
     }
 
     @Override
     public void copy(View source, View target) {
-        Copies.copy(workers, source, target);
+        try (Lanes.Lane lane = lanes.take()) {
+            Copies.copy(lane.workers, source, target);
+        }
     }
 
     /** Where most of a grid moves, the rest moves the other way, and the two trade their memory. */
@@ -121,19 +132,24 @@ final class CpuBackend implements Tunable {
 
     @Override
     public void upload(HostCells source, View target) {
-        Copies.upload(workers, source, target);
+        try (Lanes.Lane lane = lanes.take()) {
+            Copies.upload(lane.workers, source, target);
+        }
     }
 
     @Override
     public void download(View source, HostCells target) {
-        Copies.download(workers, source, target);
+        try (Lanes.Lane lane = lanes.take()) {
+            Copies.download(lane.workers, source, target);
+        }
     }
 
     @Override
     public void run(Launch launch) {
         Job job = job(launch);
-        long start = workers.workNanos();
-        try {
+        try (Lanes.Lane lane = lanes.take()) {
+            Workers workers = lane.workers;
+            long start = workers.workNanos();
             switch (launch.descriptor().kind()) {
                 case STENCIL -> {
                     if (job.isNative && !job.overwritesGuessedBytes) {
@@ -170,8 +186,8 @@ final class CpuBackend implements Tunable {
             HeapView cells = new HeapView(flat);
             cells.read(cells.view().offset(), totals.arrays[result], 0, (int) view.size());
         }
-        try {
-            Scans.run(workers, job(launch), totals);
+        try (Lanes.Lane lane = lanes.take()) {
+            Scans.run(lane.workers, job(launch), totals);
         } catch (KernelFault fault) {
             throw launch.kernel().failure(fault.site());
         }
@@ -196,8 +212,8 @@ final class CpuBackend implements Tunable {
 
     @Override
     public void steps(Launch launch, int steps) {
-        try {
-            stepper.run(job(launch), steps);
+        try (Lanes.Lane lane = lanes.take()) {
+            lane.stepper.run(job(launch), steps);
         } catch (KernelFault fault) {
             throw launch.kernel().failure(fault.site());
         }
@@ -212,8 +228,7 @@ final class CpuBackend implements Tunable {
         live.clear();
         kernels.clear();
         spares.release();
-        stepper.release();
-        workers.close();
+        lanes.close();
     }
 
     @Override
@@ -321,7 +336,7 @@ final class CpuBackend implements Tunable {
         CpuKernel kernel = kernels.get(compiled);
         if (kernel == null) {
             kernel = new CpuKernel(compiled, settings);
-            kernels.put(compiled, kernel);
+            kernel = Objects.requireNonNullElse(kernels.putIfAbsent(compiled, kernel), kernel);
         }
         return kernel;
     }

@@ -98,6 +98,15 @@ public final class Dispatcher {
         }
     }
 
+    /** The cells that a call, which was not refused, writes in one of its outputs or states. */
+    public static View cellsWritten(Request request, View output) {
+        IndexSpace space = new IndexSpace(request, new Outputs(List.of(output), false));
+        if (!space.isIndexed()) {
+            return output;
+        }
+        return space.outputBox().isEmpty() ? output.slice(0, 0, 0, 1) : output.slice(space.outputBox());
+    }
+
     /** Copies between views of one shape, as if they shared no cell. */
     public void copy(View source, View target) {
         if (source.isEmpty() || source.sameCells(target)) {

@@ -5,9 +5,10 @@ import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.host.ArrayType;
+import dev.heddle.runtime.launch.Dispatcher;
 import dev.heddle.runtime.launch.Request;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -64,29 +65,49 @@ public final class Call {
     }
 
     public void into() {
-        DeviceOwner owner = device.owner.enter();
+        Claim claim = enter(outputs);
         try {
-            owner.dispatcher().into(request(), outputViews());
+            Request request = request();
+            List<@Nullable View> views = outputViews();
+            try {
+                device.owner.dispatcher().into(request, views);
+            } catch (ArithmeticException | IndexOutOfBoundsException failure) {
+                spoil(outputs, request, failure);
+                throw failure;
+            }
+            if (kernel.descriptor().kind() != KernelDescriptor.Kind.SCATTER) {
+                mend(outputs, request);
+            }
         } finally {
-            exit(owner);
+            device.owner.exit(claim);
         }
     }
 
     public void steps(int steps) {
-        DeviceOwner owner = device.owner.enter();
+        List<@Nullable GridHandle> states = new ArrayList<>();
+        for (KernelDescriptor.Result result : kernel.descriptor().results()) {
+            states.add(result.state().isPresent() ? arrays.get(result.state().getAsInt()) : null);
+        }
+        Claim claim = enter(states);
         try {
-            owner.dispatcher().steps(request(), steps);
+            Request request = request();
+            try {
+                device.owner.dispatcher().steps(request, steps);
+            } catch (ArithmeticException | IndexOutOfBoundsException failure) {
+                spoil(states, request, failure);
+                throw failure;
+            }
         } finally {
-            exit(owner);
+            device.owner.exit(claim);
         }
     }
 
     public Results reduce() {
-        DeviceOwner owner = device.owner.enter();
+        Claim claim = enter(List.of());
         try {
-            return new Results(owner.dispatcher().reduce(request()), List.of());
+            return new Results(device.owner.dispatcher().reduce(request()), List.of());
         } finally {
-            exit(owner);
+            device.owner.exit(claim);
         }
     }
 
@@ -95,23 +116,52 @@ public final class Call {
     }
 
     public Results create(int length) {
-        DeviceOwner owner = device.owner.enter();
+        Claim claim = enter(List.of());
         try {
             List<GridHandle> grids = new ArrayList<>();
-            for (View view : owner.dispatcher().create(request(), length)) {
+            for (View view : device.owner.dispatcher().create(request(), length)) {
                 grids.add(device.adopt(view));
             }
             return new Results(new long[0], grids);
         } finally {
-            exit(owner);
+            device.owner.exit(claim);
         }
     }
 
-    @SuppressWarnings("ReachabilityFenceUsage") // Its callers are finally blocks.
-    private void exit(DeviceOwner owner) {
-        // An allocation during the call may collect garbage, and the arguments must not count as such.
-        Reference.reachabilityFence(this);
-        owner.exit();
+    /** Leaves out grids that are null or of another device, which are refused afterwards. */
+    private Claim enter(List<@Nullable GridHandle> written) {
+        Cells[] grids = new Cells[written.size() + arrays.size()];
+        int writtenCount = addOwn(written, grids, 0);
+        int count = addOwn(arrays, grids, writtenCount);
+        return device.owner.enter(writtenCount, count == grids.length ? grids : Arrays.copyOf(grids, count));
+    }
+
+    private int addOwn(List<@Nullable GridHandle> handles, Cells[] grids, int start) {
+        int count = start;
+        for (int i = 0; i < handles.size(); i++) {
+            GridHandle grid = handles.get(i);
+            if (grid != null && grid.cells.device() == device) {
+                grids[count++] = grid.cells;
+            }
+        }
+        return count;
+    }
+
+    private void spoil(List<@Nullable GridHandle> written, Request request, RuntimeException failure) {
+        for (GridHandle grid : written) {
+            if (grid != null) {
+                grid.cells.spoilage.add(Dispatcher.cellsWritten(request, grid.cells.view()), failure);
+            }
+        }
+    }
+
+    private void mend(List<@Nullable GridHandle> written, Request request) {
+        for (int i = 0; i < written.size(); i++) {
+            GridHandle grid = written.get(i);
+            if (grid != null && !grid.cells.spoilage.isNone()) {
+                grid.cells.spoilage.overwrite(Dispatcher.cellsWritten(request, grid.cells.view()));
+            }
+        }
     }
 
     private Request request() {
@@ -123,6 +173,7 @@ public final class Call {
                 throw new NullPointerException(argument(array.name()) + " is null");
             }
             views.add(view(grid, array.name(), new ArrayType(array.type(), array.rank())));
+            grid.cells.spoilage.requireSound(grid.cells);
         }
         return new Request(kernel, views, scalars, region);
     }

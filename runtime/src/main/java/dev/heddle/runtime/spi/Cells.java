@@ -5,7 +5,6 @@ import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.host.NestedArray;
-import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -16,18 +15,30 @@ public final class Cells {
     private final DeviceHandle device;
     private final View view;
 
-    /** Null for the cells that own the storage. A view keeps its parent, and so the storage, reachable. */
-    private final @Nullable Cells parent;
+    /** The cells that own the storage, which a view keeps reachable. */
+    private final Cells root;
+
+    // A grid and its views share these.
+    final Usage usage;
+    final Spoilage spoilage;
+    private final Lineage lineage;
+
+    /** Its place in the lineage, which guards it. */
+    Lineage.@Nullable Bracket bracket;
 
     private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile boolean orphaned;
 
     private Cells(DeviceHandle device, View view, @Nullable Cells parent) {
         this.device = device;
         this.view = view;
-        this.parent = parent;
+        root = parent == null ? this : parent.root;
+        usage = parent == null ? new Usage() : parent.usage;
+        spoilage = parent == null ? new Spoilage() : parent.spoilage;
+        lineage = parent == null ? new Lineage() : parent.lineage;
     }
 
-    /** Takes over new storage. The caller holds the device's lock. */
+    /** Takes over new storage. The caller has entered the device. */
     static Cells owning(DeviceHandle device, View view) {
         Cells cells = new Cells(device, view, null);
         device.owner.watch(cells);
@@ -54,35 +65,40 @@ public final class Cells {
 
     /** Some of these cells, in another layout. */
     public Cells part(View part) {
-        return new Cells(device, part, this);
+        Cells child = new Cells(device, part, this);
+        if (root != this) {
+            lineage.add(this, child);
+        }
+        return child;
     }
 
     public void fill(long bits) {
-        ifAny(backend -> backend.fill(view, bits));
+        overwrite(backend -> backend.fill(view, bits), this);
     }
 
     public void upload(HostCells source) {
-        ifAny(backend -> backend.upload(source, view));
+        overwrite(backend -> backend.upload(source, view), this);
     }
 
     public void download(HostCells target) {
-        locked(backend -> {
+        DeviceOwner owner = device.owner;
+        Claim claim = owner.enter(0, this);
+        try {
+            requireReadable();
             if (view.isEmpty()) {
-                backend.synchronize();
+                owner.backend().synchronize();
             } else {
-                backend.download(view, target);
+                owner.backend().download(view, target);
             }
-        });
+        } finally {
+            owner.exit(claim);
+        }
     }
 
     /** Copies cells of the same type and shape from any device. */
     public void copyFrom(Cells source) {
         if (source.device == device) {
-            try {
-                locked(backend -> device.owner.dispatcher().copy(source.openView(), view));
-            } finally {
-                Reference.reachabilityFence(source);
-            }
+            overwrite(backend -> device.owner.dispatcher().copy(source.view, view), this, source);
         } else {
             NestedArray relay = NestedArray.newLike(source.view);
             source.download(relay);
@@ -91,8 +107,12 @@ public final class Cells {
     }
 
     public void close() {
-        if (!closed.getAndSet(true) && parent == null) {
-            device.owner.free(view.storage());
+        if (closed.getAndSet(true)) {
+            return;
+        } else if (root == this) {
+            device.owner.free(this);
+        } else {
+            lineage.closeViewsOf(this);
         }
     }
 
@@ -106,26 +126,34 @@ public final class Cells {
     }
 
     boolean isOpen() {
-        for (Cells cells = this; cells != null; cells = cells.parent) {
-            if (cells.closed.get()) {
-                return false;
-            }
-        }
-        return true;
+        return !closed.get() && !orphaned && !root.closed.get();
     }
 
-    private void ifAny(Consumer<Backend> action) {
-        locked(view.isEmpty() ? backend -> {} : action);
+    /** Closes a view along with one that it was made from. */
+    void orphan() {
+        orphaned = true;
     }
 
-    private void locked(Consumer<Backend> action) {
-        DeviceOwner owner = device.owner.enter();
+    private void requireReadable() {
+        openView();
+        spoilage.requireSound(this);
+    }
+
+    /** Takes these cells, and after them any that the action reads. */
+    private void overwrite(Consumer<Backend> action, Cells... grids) {
+        DeviceOwner owner = device.owner;
+        Claim claim = owner.enter(1, grids);
         try {
             openView();
-            action.accept(owner.backend());
+            for (int read = 1; read < grids.length; read++) {
+                grids[read].requireReadable();
+            }
+            if (!view.isEmpty()) {
+                action.accept(owner.backend());
+                spoilage.overwrite(view);
+            }
         } finally {
-            Reference.reachabilityFence(this);
-            owner.exit();
+            owner.exit(claim);
         }
     }
 }

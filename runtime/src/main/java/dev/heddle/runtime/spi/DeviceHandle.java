@@ -28,20 +28,20 @@ public abstract class DeviceHandle {
     }
 
     protected final Cells allocate(ArrayType type, int[] shape, boolean zeroed) {
-        owner.enter();
+        Claim claim = owner.enter(0);
         try {
             return Cells.owning(this, owner.allocate(type.element(), shape, zeroed));
         } finally {
-            owner.exit();
+            owner.exit(claim);
         }
     }
 
     protected final void awaitQueuedWork() {
-        owner.enter();
+        Claim claim = owner.enter(0);
         try {
             owner.backend().synchronize();
         } finally {
-            owner.exit();
+            owner.exit(claim);
         }
     }
 

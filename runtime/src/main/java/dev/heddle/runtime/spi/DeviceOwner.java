@@ -2,26 +2,26 @@ package dev.heddle.runtime.spi;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceMemoryException;
-import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.launch.Allocator;
 import dev.heddle.runtime.launch.Dispatcher;
-import java.util.concurrent.locks.ReentrantLock;
 
-/** Owns an open backend, and lets one thread at a time in. It refers to no grid, so that they can be collected. */
+/** Owns an open backend, and lets calls in as their grids allow. It refers to no grid, so that they can be collected. */
 final class DeviceOwner implements Allocator {
     private final Backend backend;
     private final String name;
     private final Dispatcher dispatcher;
-    private final ReentrantLock lock = new ReentrantLock();
+    private final Claims claims = new Claims();
+    private final boolean takesTurns;
     private final DroppedGrids dropped;
     private volatile boolean closed;
 
     DeviceOwner(Backend backend) {
         this.backend = backend;
         this.name = backend.name();
+        this.takesTurns = !backend.isConcurrent();
         this.dispatcher = new Dispatcher(backend, this);
         this.dropped = new DroppedGrids(backend);
     }
@@ -44,33 +44,39 @@ final class DeviceOwner implements Allocator {
         }
     }
 
-    /** Takes the lock of an open device, to be given back with {@link #exit}. */
-    DeviceOwner enter() {
-        lock.lock();
+    /**
+     * Waits for some grids of an open device, to be given back with {@link #exit}. They may have been closed meanwhile.
+     *
+     * @param written how many of them, from the first, the call writes
+     */
+    Claim enter(int written, Cells... grids) {
+        Claim claim = new Claim(grids, written, takesTurns);
+        claims.take(claim);
         try {
             requireOpen();
             dropped.freeReported();
-            return this;
+            return claim;
         } catch (RuntimeException | Error e) {
-            lock.unlock();
+            claims.release(claim);
             throw e;
         }
     }
 
-    void exit() {
-        lock.unlock();
+    void exit(Claim claim) {
+        claims.release(claim);
     }
 
     @Override
     public View allocate(ElementType type, int[] shape, boolean zeroed) {
         ArrayType.checkedSize(shape);
         dropped.collectIfGrown();
+        long freedBefore = dropped.freed();
         try {
             return View.dense(backend.allocate(type, shape, zeroed), shape);
         } catch (DeviceMemoryException e) {
             // The collector cannot see that device memory is short, so dropped grids may still be holding it.
-            // Processes that share a device all try again, since any of them may have found some.
-            if (!dropped.collect() && backend.processes() == 1) {
+            // Another thread or process may have found some, where this one finds none.
+            if (!dropped.collect(freedBefore) && backend.processes() == 1) {
                 throw e;
             }
             return View.dense(backend.allocate(type, shape, zeroed), shape);
@@ -82,20 +88,22 @@ final class DeviceOwner implements Allocator {
         dropped.watch(cells);
     }
 
-    void free(Storage storage) {
-        lock.lock();
+    void free(Cells grid) {
+        Claim claim = new Claim(new Cells[] {grid}, 1, takesTurns);
+        claims.take(claim);
         try {
             if (!closed) {
-                dropped.forget(storage);
-                backend.free(storage);
+                dropped.forget(grid.view().storage());
+                backend.free(grid.view().storage());
             }
         } finally {
-            lock.unlock();
+            claims.release(claim);
         }
     }
 
     void close() {
-        lock.lock();
+        Claim claim = new Claim(new Cells[0], 0, true);
+        claims.take(claim);
         try {
             if (!closed) {
                 closed = true;
@@ -103,7 +111,7 @@ final class DeviceOwner implements Allocator {
                 backend.close();
             }
         } finally {
-            lock.unlock();
+            claims.release(claim);
         }
     }
 }

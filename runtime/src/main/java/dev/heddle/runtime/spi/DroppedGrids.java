@@ -7,10 +7,11 @@ import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Frees the storage of grids that were dropped without being closed. A grid is a few bytes of heap whatever it holds on
- * the device, so the collector has to be asked to look for them. The caller holds the device's lock.
+ * the device, so the collector has to be asked to look for them. The caller has entered the device.
  */
 final class DroppedGrids {
     private static final long LEAST_GROWTH_BYTES = 256L << 20;
@@ -22,6 +23,7 @@ final class DroppedGrids {
     private final ReferenceQueue<Cells> reported = new ReferenceQueue<>();
     private final IdentityHashMap<Storage, Watch> watches = new IdentityHashMap<>();
     private long watchedBytes;
+    private final AtomicLong freed = new AtomicLong();
 
     /** The least that {@link #watchedBytes} has been since the last collection. */
     private long settledBytes;
@@ -41,20 +43,22 @@ final class DroppedGrids {
 
     void watch(Cells cells) {
         if (!backend.isGarbageCollected()) {
-            Storage storage = cells.view().storage();
-            watches.put(storage, new Watch(cells, reported));
-            watchedBytes += bytes(storage);
+            Watch watch = new Watch(cells, reported);
+            synchronized (this) {
+                watches.put(watch.storage, watch);
+                watchedBytes += bytes(watch.storage);
+            }
         }
     }
 
-    void forget(Storage storage) {
+    synchronized void forget(Storage storage) {
         if (watches.remove(storage) != null) {
             watchedBytes -= bytes(storage);
             settledBytes = Math.min(settledBytes, watchedBytes);
         }
     }
 
-    void forgetAll() {
+    synchronized void forgetAll() {
         watches.clear();
     }
 
@@ -67,31 +71,47 @@ final class DroppedGrids {
 
     /** Collects once unclosed grids have doubled, so that they never pile up until the device is full. */
     void collectIfGrown() {
-        long growth = watchedBytes - settledBytes;
-        if (growth > Math.max(LEAST_GROWTH_BYTES, settledBytes) && growth > GROWTH_PER_HEAP_BYTE * usedHeapBytes()) {
-            collect();
+        if (!backend.isGarbageCollected() && hasGrown()) {
+            collect(0);
         }
     }
 
-    /** Runs the collector, and tells whether that freed a grid. */
-    boolean collect() {
-        if (watches.isEmpty()) {
-            return false;
+    /** How many grids it has freed. */
+    long freed() {
+        return freed.get();
+    }
+
+    /** Runs the collector, and tells whether any thread has freed a grid since so many were. */
+    boolean collect(long freedBefore) {
+        if (!watched().isEmpty()) {
+            System.gc();
+            // References are cleared during a collection, but reach their queue only some time after it.
+            watched().stream().filter(watch -> watch.refersTo(null)).forEach(this::free);
+            synchronized (this) {
+                settledBytes = watchedBytes;
+            }
         }
-        System.gc();
-        // References are cleared during a collection, but reach their queue only some time after it.
-        List<Watch> cleared =
-                watches.values().stream().filter(watch -> watch.refersTo(null)).toList();
-        cleared.forEach(this::free);
-        settledBytes = watchedBytes;
-        return !cleared.isEmpty();
+        return freed() > freedBefore;
+    }
+
+    private synchronized boolean hasGrown() {
+        long growth = watchedBytes - settledBytes;
+        return growth > Math.max(LEAST_GROWTH_BYTES, settledBytes) && growth > GROWTH_PER_HEAP_BYTE * usedHeapBytes();
+    }
+
+    private synchronized List<Watch> watched() {
+        return List.copyOf(watches.values());
     }
 
     private void free(Watch watch) {
-        if (watch.equals(watches.get(watch.storage))) {
+        synchronized (this) {
+            if (!watch.equals(watches.get(watch.storage))) {
+                return;
+            }
             forget(watch.storage);
-            backend.free(watch.storage);
         }
+        backend.free(watch.storage);
+        freed.incrementAndGet();
     }
 
     private static long usedHeapBytes() {

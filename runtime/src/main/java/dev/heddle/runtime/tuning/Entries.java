@@ -2,11 +2,12 @@ package dev.heddle.runtime.tuning;
 
 import dev.heddle.runtime.format.CompiledKernel;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,8 @@ final class Entries {
     private final String device;
     private final Function<CompiledKernel, String> forms;
     private final List<Entry> all;
-    private final Map<CompiledKernel, Sorted> byKernel = new HashMap<>();
-    private final Set<Entry> reported = new HashSet<>();
+    private final Map<CompiledKernel, Sorted> byKernel = new ConcurrentHashMap<>();
+    private final Set<Entry> reported = ConcurrentHashMap.newKeySet();
 
     /** Of entries that serve a call equally well, the last is taken. */
     Entries(String device, Function<CompiledKernel, String> forms, List<Entry> all) {
@@ -65,14 +66,15 @@ final class Entries {
     private Sorted sorted(CompiledKernel kernel) {
         Sorted sorted = byKernel.get(kernel);
         if (sorted == null) {
-            sorted = new Sorted(Entry.fingerprint(kernel, forms.apply(kernel)), new ArrayList<>(), new ArrayList<>());
+            sorted = new Sorted(
+                    Entry.fingerprint(kernel, forms.apply(kernel)), new CopyOnWriteArrayList<>(), new ArrayList<>());
             for (Entry entry : all) {
                 if (entry.kernel().equals(kernel.stem())) {
                     boolean current = entry.code() == null || entry.code().equalsIgnoreCase(sorted.code());
                     (current && isForThisDevice(entry) ? sorted.valid() : sorted.invalid()).add(entry);
                 }
             }
-            byKernel.put(kernel, sorted);
+            sorted = Objects.requireNonNullElse(byKernel.putIfAbsent(kernel, sorted), sorted);
         }
         return sorted;
     }

@@ -47,7 +47,7 @@ final class Profiler {
         return ofThisJvm;
     }
 
-    long[] launch(Tunable device, Invocation call) {
+    long[] launch(Tunable device, Invocation call, Steering.Course course) {
         device.prepare(call.launch());
         device.await();
         LaunchEvent event = HAS_RECORDER ? LaunchEvent.begun() : null;
@@ -55,7 +55,7 @@ final class Profiler {
         long[] results = call.runOn(device);
         device.await();
         long nanos = System.nanoTime() - start;
-        Choice taken = device.steering().taken();
+        Choice taken = course.taken();
         if (event != null) {
             event.finish(device.name(), call, taken, nanos);
         }

@@ -47,14 +47,13 @@ final class Rehearsal implements Search.Bench, AutoCloseable {
     @Override
     public Search.Run run(Choice choice) {
         device.await();
-        device.steering().begin(choice);
-        try {
+        try (Steering.Course course = device.steering().begin(choice)) {
             long start = System.nanoTime();
             call.runOn(device);
             device.await();
-            return new Search.Run(device.steering().taken(), System.nanoTime() - start);
+            return new Search.Run(course.taken(), System.nanoTime() - start);
         } finally {
-            device.steering().end();
+
             saved.forEach(state -> device.copy(state.copy(), state.output()));
         }
     }

@@ -5,26 +5,54 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells one back end's planners what is wanted of the launch at hand, and hears what they made of it. Asking for what a
- * launch {@linkplain #took took} must give that launch again, since that is what a tuning file holds.
+ * Tells one back end's planners what is wanted of the calling thread's launch, and hears what they made of it. Asking for
+ * what a launch {@linkplain #took took} must give that launch again, since that is what a tuning file holds.
  */
 public final class Steering {
     /** What a launch took if it has no schedules to choose from. */
     private static final String ONLY_SCHEDULE = "direct";
 
-    private final Map<Knob, Integer> sizesTaken = new EnumMap<>(Knob.class);
-    private Choice wanted = Choice.DEFAULT;
-    private String scheduleTaken = ONLY_SCHEDULE;
-    private @Nullable String exceeded;
-    private boolean listening;
+    private final ThreadLocal<@Nullable Course> courses = new ThreadLocal<>();
+
+    /** Spares a device that is never steered the look-up. A thread sets it before it has a course, so a race is harmless. */
+    private boolean used;
+
+    /** One steered launch. Closing it ends that, so that copies and fills are not steered. */
+    final class Course implements AutoCloseable {
+        private final Choice wanted;
+        private final Map<Knob, Integer> sizesTaken = new EnumMap<>(Knob.class);
+        private String scheduleTaken = ONLY_SCHEDULE;
+        private @Nullable String exceeded;
+
+        private Course(Choice wanted) {
+            this.wanted = wanted;
+        }
+
+        Choice taken() {
+            return new Choice(scheduleTaken, sizesTaken);
+        }
+
+        /** How the launch fell short of what was wanted, if it did. */
+        @Nullable
+        String shortfall() {
+            return wanted.namesSchedule() && !wanted.schedule().equals(scheduleTaken)
+                    ? "the schedule " + wanted.schedule() + " does not apply to this call"
+                    : exceeded;
+        }
+
+        @Override
+        public void close() {
+            courses.remove();
+        }
+    }
 
     /** The schedule to use where it applies. It is {@code default} to leave that to the planners. */
     public String schedule() {
-        return wanted.schedule();
+        return wanted().schedule();
     }
 
     public boolean sets(Knob knob) {
-        return wanted.sizes().containsKey(knob);
+        return wanted().sizes().containsKey(knob);
     }
 
     /**
@@ -33,7 +61,7 @@ public final class Steering {
      * @param limit the most that the device and the compiled function allow
      */
     public int size(Knob knob, int own, int limit) {
-        Integer size = wanted.sizes().get(knob);
+        Integer size = wanted().sizes().get(knob);
         if (size == null) {
             return own;
         }
@@ -50,52 +78,50 @@ public final class Steering {
 
     /** Gives and notes the threads for a part of a launch. The most that any part takes stand for the launch. */
     public int threads(int own, int limit) {
-        if (!listening) {
+        Course course = course();
+        if (course == null) {
             return own;
         }
         int threads = size(Knob.THREADS, own, limit);
-        took(Knob.THREADS, Math.max(threads, sizesTaken.getOrDefault(Knob.THREADS, 1)));
+        took(Knob.THREADS, Math.max(threads, course.sizesTaken.getOrDefault(Knob.THREADS, 1)));
         return threads;
     }
 
     /** Notes why the sizes that are wanted cannot be had. */
     public void refuse(String reason) {
-        exceeded = reason;
-    }
-
-    public void took(String schedule) {
-        scheduleTaken = schedule;
-    }
-
-    public void took(Knob knob, int size) {
-        if (listening) {
-            sizesTaken.put(knob, Math.min(size, knob.most));
+        Course course = course();
+        if (course != null) {
+            course.exceeded = reason;
         }
     }
 
-    void begin(Choice choice) {
-        wanted = choice;
-        scheduleTaken = ONLY_SCHEDULE;
-        sizesTaken.clear();
-        exceeded = null;
-        listening = true;
+    public void took(String schedule) {
+        Course course = course();
+        if (course != null) {
+            course.scheduleTaken = schedule;
+        }
     }
 
-    /** Ends a launch, so that copies and fills are not steered. */
-    void end() {
-        wanted = Choice.DEFAULT;
-        listening = false;
+    public void took(Knob knob, int size) {
+        Course course = course();
+        if (course != null) {
+            course.sizesTaken.put(knob, Math.min(size, knob.most));
+        }
     }
 
-    Choice taken() {
-        return new Choice(scheduleTaken, sizesTaken);
+    Course begin(Choice choice) {
+        used = true;
+        Course course = new Course(choice);
+        courses.set(course);
+        return course;
     }
 
-    /** How the last launch fell short of a choice, if it did. */
-    @Nullable
-    String shortfall(Choice choice) {
-        return choice.namesSchedule() && !choice.schedule().equals(scheduleTaken)
-                ? "the schedule " + choice.schedule() + " does not apply to this call"
-                : exceeded;
+    private @Nullable Course course() {
+        return used ? courses.get() : null;
+    }
+
+    private Choice wanted() {
+        Course course = course();
+        return course == null ? Choice.DEFAULT : course.wanted;
     }
 }

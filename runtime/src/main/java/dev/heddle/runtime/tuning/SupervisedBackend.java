@@ -65,30 +65,23 @@ final class SupervisedBackend implements Backend {
         if (entry == null && tuner != null) {
             entry = tuner.tune(call);
         }
-        Steering steering = device.steering();
-        steering.begin(entry == null ? Choice.DEFAULT : entry.choice());
-        long[] results;
-        try {
-            results = profiler == null ? call.runOn(device) : profiler.launch(device, call);
-        } finally {
-            steering.end();
-        }
-        if (entry != null && entries != null) {
-            String shortfall = steering.shortfall(entry.choice());
-            if (shortfall != null && !suitsOnlyItsOwnShape(entry, call)) {
-                entries.warn(entry, shortfall + ". " + call.kernel().name() + " runs as " + steering.taken());
+        try (Steering.Course course = device.steering().begin(entry == null ? Choice.DEFAULT : entry.choice())) {
+            long[] results = profiler == null ? call.runOn(device) : profiler.launch(device, call, course);
+            String shortfall = course.shortfall();
+            if (entry != null && entries != null && shortfall != null && !suitsOnlyItsOwnShape(entry, call, course)) {
+                entries.warn(entry, shortfall + ". " + call.kernel().name() + " runs as " + course.taken());
             }
+            return results;
         }
-        return results;
     }
 
     /** A schedule that was best for aligned rows, say, is no fault of the file where a nearby shape has none. */
-    private boolean suitsOnlyItsOwnShape(Entry entry, Invocation call) {
+    private boolean suitsOnlyItsOwnShape(Entry entry, Invocation call, Steering.Course course) {
         String schedule = entry.choice().schedule();
         List<Integer> shape = entry.scale().shape();
         return !shape.isEmpty()
                 && !shape.equals(Scale.of(call).shape())
-                && !schedule.equals(device.steering().taken().schedule())
+                && !schedule.equals(course.taken().schedule())
                 && device.schedules(call.launch(), call.steps()).contains(schedule);
     }
 
@@ -123,6 +116,11 @@ final class SupervisedBackend implements Backend {
     @Override
     public String name() {
         return device.name();
+    }
+
+    @Override
+    public boolean isConcurrent() {
+        return device.isConcurrent();
     }
 
     @Override

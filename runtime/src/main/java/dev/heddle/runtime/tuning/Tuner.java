@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Tunes the calls of one device that no entry serves, and saves each result at once. */
 final class Tuner {
@@ -26,6 +27,9 @@ final class Tuner {
     private final Map<CompiledKernel, Set<String>> warmSchedules = new HashMap<>();
     private boolean exhausted;
 
+    /** Searches take turns, or they would time each other. Calls that have an entry do not wait for them. */
+    private final ReentrantLock searching = new ReentrantLock();
+
     record Budget(long nanosPerCall, long totalNanos) {}
 
     Tuner(Tunable device, Entries entries, TuningFile file, Budget budget) {
@@ -37,6 +41,16 @@ final class Tuner {
 
     /** Gives the entry for this call. Where tuning comes to nothing, that is the default, and is not saved. */
     Entry tune(Invocation call) {
+        searching.lock();
+        try {
+            Entry ofAnotherThread = entries.find(call);
+            return ofAnotherThread != null ? ofAnotherThread : tuneAlone(call);
+        } finally {
+            searching.unlock();
+        }
+    }
+
+    private Entry tuneAlone(Invocation call) {
         String subject = call.kernel().name() + " (" + Scale.of(call) + ")";
         long left = budget.totalNanos() - SPENT_NANOS.get();
         if (left > 0) {

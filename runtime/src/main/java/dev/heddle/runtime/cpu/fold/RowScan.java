@@ -55,15 +55,7 @@ final class RowScan {
         if (tasksPerRow > 1) {
             stride = runCells == taskCells ? threads * taskCells : 0;
             PrefixStack prefix = newPrefix();
-            workers.run(threads, rows * tasksPerRow, workspace -> {
-                try {
-                    return new Scanner(workspace, prefix)::takeTurn;
-                } catch (OutOfMemoryError e) {
-                    // This thread has a task already, for whose turn the others would wait.
-                    abandoned = true;
-                    throw e;
-                }
-            });
+            workers.run(threads, rows * tasksPerRow, workspace -> new Scanner(workspace, prefix)::takeTurn);
             return;
         }
         long perTask = Math.max(1, taskCells / job.space.extent(last));

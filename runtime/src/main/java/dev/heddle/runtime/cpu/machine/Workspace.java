@@ -13,6 +13,17 @@ public final class Workspace {
     private final CallQueue calls = new CallQueue();
     private final int[] taken = new int[ElementType.values().length];
 
+    private final int seat;
+
+    Workspace(int seat) {
+        this.seat = seat;
+    }
+
+    /** Tells it from the others of its call, counting from 0. */
+    public int seat() {
+        return seat;
+    }
+
     public CallQueue calls() {
         return calls;
     }

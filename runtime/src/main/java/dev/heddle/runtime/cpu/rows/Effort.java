@@ -53,8 +53,9 @@ public final class Effort {
 
     /** Notes how long a job, or one of its steps, kept its threads busy. */
     public static void record(Job job, long nanos) {
-        job.kernel.briefCall =
-                loops(job) && nanos < BRIEF_NANOS ? OptionalInt.of(fingerprint(job)) : OptionalInt.empty();
+        if (loops(job)) {
+            job.kernel.briefCall = nanos < BRIEF_NANOS ? OptionalInt.of(fingerprint(job)) : OptionalInt.empty();
+        }
     }
 
     private static int fingerprint(Job job) {

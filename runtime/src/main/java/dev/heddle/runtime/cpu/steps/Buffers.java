@@ -28,6 +28,7 @@ final class Buffers {
     private final List<@Nullable View> states;
 
     private final List<@Nullable View> partners;
+    private final List<@Nullable View> borrowed;
 
     /** Per result, the one that follows it, or -1. */
     private final int[] followers;
@@ -60,7 +61,8 @@ final class Buffers {
                 }
             }
         }
-        partners = spares.like(unfollowed);
+        borrowed = spares.like(unfollowed);
+        partners = new ArrayList<>(borrowed);
         for (Aside cells : aside) {
             Copies.copy(workers, cells.cells, cells.copy);
         }
@@ -118,6 +120,10 @@ final class Buffers {
         for (Aside cells : aside) {
             Copies.copy(workers, cells.copy, cells.cells);
         }
+    }
+
+    void giveBack(Spares spares) {
+        spares.giveBack(borrowed);
     }
 
     private static boolean mayTrade(Job job, View leader, View follower) {

@@ -7,7 +7,6 @@ import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Second copies of states, and calls' temporaries. They are kept for the next call, since fresh memory takes as long as a dozen steps. */
@@ -25,46 +24,50 @@ public final class Spares {
         this.chunkCells = chunkCells;
     }
 
-    /** One like each view, with any contents, and null for null. They are valid until the next call. */
+    /** One like each view, with any contents, and null for null. */
     List<@Nullable View> like(List<@Nullable View> views) {
-        List<View> idle = Objects.requireNonNullElse(kept.get(), new ArrayList<>());
         List<@Nullable View> spares = new ArrayList<>();
         for (View view : views) {
-            spares.add(view == null ? null : take(view.type(), view.shape(), idle));
+            spares.add(view == null ? null : take(view.type(), view.shape()));
         }
         for (int i = 0; i < views.size(); i++) {
             View view = views.get(i);
             if (view != null && spares.get(i) == null) {
-                // Those that did not fit go first, but for other levels and strips, which are stepped in turn with
-                // this.
-                idle.removeIf(unfit ->
-                        Math.max(unfit.size(), view.size()) < LEVEL_RATIO * Math.min(unfit.size(), view.size()));
+                dropThoseNear(view.size());
                 spares.set(i, allocate(view));
             }
         }
         for (View spare : spares) {
             if (spare != null) {
                 HeapStorage.admit(spare);
-                idle.add(spare);
             }
         }
-        kept = new SoftReference<>(idle);
         return spares;
     }
 
+    synchronized void giveBack(List<@Nullable View> spares) {
+        for (View spare : spares) {
+            if (spare != null) {
+                idle().add(spare);
+            }
+        }
+    }
+
     /** Gives up one of this shape, with any contents, if it has one. */
-    public @Nullable View take(ElementType type, int[] shape) {
-        List<View> idle = kept.get();
-        return idle == null ? null : take(type, shape, idle);
+    public synchronized @Nullable View take(ElementType type, int[] shape) {
+        List<View> idle = idle();
+        for (int i = 0; i < idle.size(); i++) {
+            if (idle.get(i).type() == type && Arrays.equals(idle.get(i).shape(), shape)) {
+                return idle.remove(i);
+            }
+        }
+        return null;
     }
 
     /** Takes over a dense grid. */
-    public void keep(View grid) {
-        List<View> idle = kept.get();
-        if (idle == null) {
-            idle = new ArrayList<>();
-            kept = new SoftReference<>(idle);
-        } else if (idle.size() >= MOST_KEPT) {
+    public synchronized void keep(View grid) {
+        List<View> idle = idle();
+        if (idle.size() >= MOST_KEPT) {
             idle.remove(0);
         }
         idle.add(grid);
@@ -75,16 +78,21 @@ public final class Spares {
         return View.dense(new HeapStorage(like.type(), like.shape(), chunkCells), like.shape());
     }
 
-    public void release() {
+    public synchronized void release() {
         kept.clear();
     }
 
-    private static @Nullable View take(ElementType type, int[] shape, List<View> idle) {
-        for (int i = 0; i < idle.size(); i++) {
-            if (idle.get(i).type() == type && Arrays.equals(idle.get(i).shape(), shape)) {
-                return idle.remove(i);
-            }
+    /** Those that did not fit go first, but for other levels and strips, which are stepped in turn with this. */
+    private synchronized void dropThoseNear(long size) {
+        idle().removeIf(unfit -> Math.max(unfit.size(), size) < LEVEL_RATIO * Math.min(unfit.size(), size));
+    }
+
+    private List<View> idle() {
+        List<View> idle = kept.get();
+        if (idle == null) {
+            idle = new ArrayList<>();
+            kept = new SoftReference<>(idle);
         }
-        return null;
+        return idle;
     }
 }

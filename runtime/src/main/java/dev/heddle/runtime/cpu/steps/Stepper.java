@@ -15,13 +15,19 @@ import dev.heddle.runtime.cpu.wavefront.WavePlan;
 import dev.heddle.runtime.cpu.wavefront.WavePlanner;
 import dev.heddle.runtime.cpu.wavefront.Wavefront;
 import dev.heddle.runtime.tuning.Steering;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Advances a stencil's states, in passes over memory of one step or several. */
 public final class Stepper {
     private final CpuSettings settings;
     private final Workers workers;
     private final Steering steering;
-    private final RingMemory rings = new RingMemory();
+
+    /** By seat. */
+    private final List<RingMemory> rings = new ArrayList<>();
+
     private final Spares spares;
 
     public Stepper(CpuSettings settings, Workers workers, Steering steering, Spares spares) {
@@ -32,11 +38,17 @@ public final class Stepper {
     }
 
     public void run(Job job, int steps) {
-
-        if (takesWavefronts(job)) {
-            inWavefronts(job, steps);
-        } else {
-            onTheJvm(job, steps);
+        boolean inWavefronts = takesWavefronts(job);
+        TilePlan plan = inWavefronts ? null : SteeredTiles.plan(job, steps, threads(job, steps), settings, steering);
+        Buffers buffers = new Buffers(workers, job, spares, plan == null);
+        try {
+            if (inWavefronts) {
+                inWavefronts(job, steps, buffers);
+            } else {
+                onTheJvm(job, steps, plan, buffers);
+            }
+        } finally {
+            buffers.giveBack(spares);
         }
     }
 
@@ -45,16 +57,11 @@ public final class Stepper {
         return job.isNative || (job.kernel.isOptimised() && !TileSpace.fitsRings(job.descriptor));
     }
 
-    public void release() {
-        rings.release();
-    }
-
     private int threads(Job job, int steps) {
         return workers.threadsFor(Effort.of(job) * Math.min(steps, 16));
     }
 
-    private void inWavefronts(Job job, int steps) {
-        Buffers buffers = new Buffers(workers, job, spares, true);
+    private void inWavefronts(Job job, int steps, Buffers buffers) {
         Job[] turns = {new Job(job.kernel, buffers.turn(0, 0)), new Job(job.kernel, buffers.turn(1, 0))};
         for (int done = 0; done < steps; ) {
             // A pass shows what a body's loops cost, and that may call for another plan.
@@ -71,9 +78,11 @@ public final class Stepper {
         buffers.finish(steps);
     }
 
-    private void onTheJvm(Job job, int steps) {
-        TilePlan plan = SteeredTiles.plan(job, steps, threads(job, steps), settings, steering);
-        Buffers buffers = new Buffers(workers, job, spares, plan == null);
+    private void onTheJvm(Job job, int steps, @Nullable TilePlan plan, Buffers buffers) {
+        while (rings.size() < settings.threads()) {
+            rings.add(new RingMemory());
+        }
+        rings.forEach(RingMemory::startCall);
         int passes =
                 plan == null ? steps : (int) Runs.divideUp(steps, plan.shape().depth());
         for (int pass = 0, done = 0; pass < passes; pass++) {
@@ -83,11 +92,12 @@ public final class Stepper {
             if (plan == null) {
                 StencilPass.run(workers, step);
             } else {
-                rings.reset();
-                workers.run(
-                        threads(job, steps),
-                        plan.tiles(),
-                        workspace -> new TimeTile(step, plan, depth, workspace, rings)::run);
+
+                workers.run(threads(job, steps), plan.tiles(), workspace -> {
+                    RingMemory memory = rings.get(workspace.seat());
+                    memory.startPass();
+                    return new TimeTile(step, plan, depth, workspace, memory)::run;
+                });
             }
             Effort.record(job, (workers.workNanos() - start) / depth);
             done += depth;

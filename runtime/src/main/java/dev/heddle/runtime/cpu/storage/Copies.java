@@ -92,7 +92,8 @@ public final class Copies {
 
     private static boolean admitsAsOneRun(View view) {
         HeapStorage.admit(view);
-        return view.isContiguous() && ((HeapStorage) view.storage()).padding().isNone();
+        return view.isContiguous()
+                && ((HeapStorage) view.storage()).contents().padding().isNone();
     }
 
     /** One long row costs less than many short ones. */

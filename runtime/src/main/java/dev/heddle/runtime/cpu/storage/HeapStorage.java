@@ -33,14 +33,19 @@ public final class HeapStorage implements Storage {
     private static final int STAGGER_LINES = 9;
     private static final AtomicInteger STAGGERED = new AtomicInteger();
 
+    private static final Contents RELEASED = new Contents(new Object[0], 1, 0, Padding.NONE);
+
     private final ElementType type;
     private final long size;
-    private Contents contents;
+    /** A call may replace them with equal ones while others read, so each reader looks once. */
+    private volatile Contents contents;
 
-    /** The view that the last launch had, which the contents suit. Null if they have changed since. */
+    /** The view that the last launch had, and the contents that suited it. */
     private @Nullable Placed last;
 
-    private record Placed(View view, HeapView cells) {}
+    private int laterReaders;
+
+    private record Placed(View view, Contents contents, HeapView cells) {}
 
     /**
      * The arrays, and where the cells lie in them.
@@ -49,7 +54,20 @@ public final class HeapStorage implements Storage {
      * @param lead the unused cells at the start of each
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Contents(Object[] chunks, long chunkCells, int lead, Padding padding) {}
+    record Contents(Object[] chunks, long chunkCells, int lead, Padding padding) {
+        /** Takes a view of places. */
+        Gather gather(View placed) {
+            long[] strides = new long[placed.rank()];
+            for (int axis = 0; axis < strides.length; axis++) {
+                strides[axis] = placed.stride(axis);
+            }
+            return new Gather(chunks, chunkCells, lead, placed.offset(), placed.shape(), strides);
+        }
+
+        boolean isOneArray() {
+            return chunkCells == Long.MAX_VALUE;
+        }
+    }
 
     public HeapStorage(ElementType type, int[] shape, int chunkLimit) {
         this.type = type;
@@ -96,15 +114,19 @@ public final class HeapStorage implements Storage {
     /**
      * Readies a view's storage for it. This may move the cells, so it comes before any {@link HeapView} of a call.
      *
-     * <p>A view that padding does not suit  has it removed. Rows that the collector has moved off their cache
+     * <p>A view that padding does not suit has it removed. Rows that the collector has moved off their cache
      * lines go back onto them, which costs no more than that move did.
      */
     public static void admit(View view) {
         HeapStorage storage = (HeapStorage) view.storage();
-        if (!storage.isLast(view) && !storage.contents.padding.suits(view) && !view.isEmpty()) {
+        if (!storage.suits(view, storage.contents)) {
             storage.pack();
         }
-        if (storage.size * storage.type.bytes() >= ALIGNED_BYTES && storage.isOneArray() && Bridge.isLoaded()) {
+        Contents now = storage.contents;
+        if (storage.size * storage.type.bytes() >= ALIGNED_BYTES
+                && now.isOneArray()
+                && Bridge.isLoaded()
+                && storage.alignedLead(now) != now.lead) {
             storage.align();
         }
     }
@@ -137,42 +159,33 @@ public final class HeapStorage implements Storage {
 
     /** Lets the arrays be collected while the closed grid is still referred to. */
     public void release() {
-        replace(new Contents(new Object[0], 1, 0, Padding.NONE));
+        replace(RELEASED);
     }
 
-    boolean isOneArray() {
-        return contents.chunkCells == Long.MAX_VALUE;
+    @Override
+    public synchronized void addLaterReaders(int change) {
+        laterReaders += change;
     }
 
-    long chunkCells() {
-        return contents.chunkCells;
-    }
-
-    Padding padding() {
-        return contents.padding;
-    }
-
-    /** Takes a view of places. */
-    Gather gather(View placed) {
-        long[] strides = new long[placed.rank()];
-        for (int axis = 0; axis < strides.length; axis++) {
-            strides[axis] = placed.stride(axis);
-        }
-        return new Gather(
-                contents.chunks, contents.chunkCells, contents.lead, placed.offset(), placed.shape(), strides);
+    Contents contents() {
+        return contents;
     }
 
     HeapView placed(View view) {
         Placed known = last;
-        if (known == null || known.view != view) {
-            known = new Placed(view, new HeapView(view));
+        Contents now = contents;
+        if (known == null || known.view != view || known.contents != now) {
+            known = new Placed(view, now, new HeapView(view, now));
             last = known;
         }
         return known.cells;
     }
 
-    private boolean isLast(View view) {
-        return last != null && last.view == view;
+    private boolean suits(View view, Contents now) {
+        Placed known = last;
+        return (known != null && known.view == view && known.contents == now)
+                || now.padding.suits(view)
+                || view.isEmpty();
     }
 
     private void replace(Contents next) {
@@ -180,28 +193,45 @@ public final class HeapStorage implements Storage {
         last = null;
     }
 
-    private void pack() {
-        Padding padding = contents.padding;
-        Object array = contents.chunks[0];
-        for (long cell = 0; cell < size; cell += padding.row()) {
-            System.arraycopy(array, contents.lead + (int) padding.place(cell), array, contents.lead + (int) cell, (int)
-                    padding.row());
+    /** In place, unless other calls are reading the cells where they are. */
+    private synchronized void pack() {
+        Contents from = contents;
+        if (from.padding.isNone()) {
+            return;
         }
-        replace(new Contents(contents.chunks, contents.chunkCells, contents.lead, Padding.NONE));
+        Contents to = laterReaders > 0
+                ? inOneArray(Padding.NONE)
+                : new Contents(from.chunks, from.chunkCells, from.lead, Padding.NONE);
+        int row = (int) from.padding.row();
+        for (long cell = 0; cell < size; cell += row) {
+            System.arraycopy(
+                    from.chunks[0],
+                    from.lead + (int) from.padding.place(cell),
+                    to.chunks[0],
+                    to.lead + (int) cell,
+                    row);
+        }
+        replace(to);
     }
 
-    private void align() {
-        Object array = contents.chunks[0];
-        int lead = (contents.lead & -CacheLines.cells(type)) + CacheLines.lead(type, array);
-        if (lead != contents.lead) {
-            int places = (int) contents.padding.place(size);
-            for (int left = places, piece; left > 0; left -= piece) {
-                piece = Math.min(left, MOVED_AT_ONCE);
-                int first = lead > contents.lead ? left - piece : places - left;
-                System.arraycopy(array, contents.lead + first, array, lead + first, piece);
-            }
-            replace(new Contents(contents.chunks, contents.chunkCells, lead, contents.padding));
+    private int alignedLead(Contents now) {
+        return (now.lead & -CacheLines.cells(type)) + CacheLines.lead(type, now.chunks[0]);
+    }
+
+    private synchronized void align() {
+        Contents from = contents;
+        if (laterReaders > 0) {
+            return;
         }
+        Contents to = new Contents(from.chunks, from.chunkCells, alignedLead(from), from.padding);
+        Object array = from.chunks[0];
+        int places = (int) from.padding.place(size);
+        for (int left = places, piece; left > 0; left -= piece) {
+            piece = Math.min(left, MOVED_AT_ONCE);
+            int first = to.lead > from.lead ? left - piece : places - left;
+            System.arraycopy(array, from.lead + first, array, to.lead + first, piece);
+        }
+        replace(to);
     }
 
     private DeviceMemoryException noRoom(int[] shape, @Nullable OutOfMemoryError cause) {

@@ -17,17 +17,20 @@ public final class HeapView {
 
     /** Takes a view that its storage has {@linkplain HeapStorage#admit admitted}. */
     public HeapView(View cells) {
-        HeapStorage storage = (HeapStorage) cells.storage();
-        boolean padded = !storage.padding().isNone();
-        this.view = padded ? storage.padding().placed(cells) : cells;
-        this.padding = padded ? storage.padding().after(cells) : 0;
+        this(cells, ((HeapStorage) cells.storage()).contents());
+    }
+
+    HeapView(View cells, HeapStorage.Contents contents) {
+        boolean padded = !contents.padding().isNone();
+        this.view = padded ? contents.padding().placed(cells) : cells;
+        this.padding = padded ? contents.padding().after(cells) : 0;
         this.type = view.type();
-        this.gather = storage.gather(view);
-        this.chunkCells = storage.chunkCells();
+        this.gather = contents.gather(view);
+        this.chunkCells = contents.chunkCells();
         this.step = view.hasDenseRows() ? 1 : view.stride(view.rank() - 1);
     }
 
-    /** The same, but made only once for calls that follow each other on one view. It is for the calling thread. */
+    /** The same, but made only once for calls that follow each other on one view. */
     public static HeapView of(View cells) {
         return ((HeapStorage) cells.storage()).placed(cells);
     }

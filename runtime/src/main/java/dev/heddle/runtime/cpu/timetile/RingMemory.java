@@ -10,7 +10,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lends the rows of time tiles' rings, and keeps them from pass to pass. */
+/** Lends the rows of one thread's rings, and keeps them from pass to pass. */
 public final class RingMemory {
     /** The room before the first cell of a row: whole cache lines, and as much as a row kernel's scratch arrays spare. */
     static final int MAX_MARGIN = Scratch.CAPACITY - Scratch.MAX_RUN;
@@ -24,7 +24,7 @@ public final class RingMemory {
     private record Block(ElementType type, int pitch, Strip rows) {}
 
     /** Rows with any contents. Each has an array of its own, as the JIT compiler's vectoriser needs. */
-    synchronized Strip lend(ElementType type, int rows, int pitch) {
+    Strip lend(ElementType type, int rows, int pitch) {
         for (int i = 0; i < idle.size(); i++) {
             Block block = idle.get(i);
             if (block.type == type && block.pitch == pitch && block.rows.at.length == rows) {
@@ -38,19 +38,19 @@ public final class RingMemory {
     }
 
     /** Takes back all that was lent, and drops what the last pass had no use for. */
-    public synchronized void reset() {
+    public void startPass() {
         idle.clear();
-        if (unmoved.refersTo(null)) {
-            unmoved = new WeakReference<>(new Object());
-        } else {
-            idle.addAll(lent);
-        }
+        idle.addAll(lent);
         lent.clear();
     }
 
-    public synchronized void release() {
-        idle.clear();
-        lent.clear();
+    /** Starts afresh if the rows may have moved. Later passes do not, since they must not run out of memory. */
+    public void startCall() {
+        if (unmoved.refersTo(null)) {
+            unmoved = new WeakReference<>(new Object());
+            idle.clear();
+            lent.clear();
+        }
     }
 
     /** Each fills whole cache lines and they are made one straight after another, so that most are aligned alike. */

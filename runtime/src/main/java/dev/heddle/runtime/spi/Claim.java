@@ -1,0 +1,80 @@
+package dev.heddle.runtime.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/** One call's hold on its grids. Others may read the grids that it only reads. */
+final class Claim {
+
+    /** Those that are written come first. They stay reachable, since an allocation during the call may collect garbage. */
+    private final Cells[] grids;
+
+    private final int written;
+
+    /** Whether it excludes every other call. */
+    final boolean isSole;
+
+    /** Per grid, whether another call was reading it already. */
+    private final boolean[] joined;
+
+    @Nullable
+    Thread waiter;
+
+    @Nullable
+    Claim nextWaiting;
+
+    volatile boolean grantedLate;
+
+    Claim(Cells[] grids, int written, boolean isSole) {
+        this.grids = grids;
+        this.written = written;
+        this.isSole = isSole;
+        this.joined = new boolean[grids.length];
+    }
+
+    boolean areGridsFree() {
+        for (int i = 0; i < grids.length; i++) {
+            Usage usage = grids[i].usage;
+            if (usage.written || (i < written && usage.readers > 0)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    boolean conflictsWith(Claim other) {
+        for (int own = 0; own < grids.length; own++) {
+            for (int its = 0; its < (own < written ? other.grids.length : other.written); its++) {
+                if (grids[own].usage == other.grids[its].usage) {
+                    return true;
+                }
+            }
+        }
+        return isSole || other.isSole;
+    }
+
+    void markGrids() {
+        for (int i = written; i < grids.length; i++) {
+            joined[i] = grids[i].usage.readers > 0;
+        }
+        for (int i = 0; i < grids.length; i++) {
+            grids[i].usage.written |= i < written;
+            grids[i].usage.readers += i < written ? 0 : 1;
+        }
+    }
+
+    void unmarkGrids() {
+        for (int i = 0; i < grids.length; i++) {
+            grids[i].usage.written &= i >= written;
+            grids[i].usage.readers -= i < written ? 0 : 1;
+        }
+    }
+
+    /** Tells each storage that others were reading already that this call comes, or goes. */
+    void announce(int readers) {
+        for (int i = written; i < grids.length; i++) {
+            if (joined[i]) {
+                grids[i].view().storage().addLaterReaders(readers);
+            }
+        }
+    }
+}
