@@ -189,7 +189,9 @@ class BridgeTest {
     }
 
     private static long[] program(long[]... calls) {
-        return LongStream.concat(LongStream.of(0), Arrays.stream(calls).flatMapToLong(LongStream::of))
+        return LongStream.concat(
+                        LongStream.of(new long[Bridge.FIRST_CALL]),
+                        Arrays.stream(calls).flatMapToLong(LongStream::of))
                 .toArray();
     }
 }

@@ -8,13 +8,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a call must give, found by calling the method itself for every element. */
 final class Oracle {
-    /** An exception's kind and the line that it names. */
-    record Thrown(Class<?> kind, int line) {}
+    /**
+     * An exception of the method.
+     *
+     * @param element none in an operator
+     * @param bounds the JVM's words for the index and the length, if it has any
+     */
+    record Thrown(Class<?> kind, int line, List<Integer> element, String bounds) {
+        boolean explains(RuntimeException reported, int reportedLine, List<Integer> reportedElement) {
+            return kind == Oracle.kind(reported)
+                    && (line == reportedLine || line < 0)
+                    && (element.isEmpty() || element.equals(reportedElement))
+                    && reported.getMessage().startsWith(bounds);
+        }
+    }
 
     /**
      * @param results one array per output, or one value for a reduction over all indices; empty if elements fail
@@ -61,7 +74,7 @@ final class Oracle {
             List<Object> gathered = plan.gathering().gather(method.getDeclaringClass(), results, lower, upper);
             return input.outputs().isEmpty() ? gathered : writtenInto(gathered);
         } catch (ArithmeticException e) {
-            failures.add(new Thrown(kind(e), line(e)));
+            failures.add(new Thrown(kind(e), line(e), List.of(), ""));
             return List.of();
         }
     }
@@ -99,7 +112,9 @@ final class Oracle {
                     Cells.set(outputs.get(i), at, values.get(i));
                 }
             } catch (ArithmeticException | IndexOutOfBoundsException e) {
-                failures.add(new Thrown(kind(e), line(e)));
+                String bounds = e instanceof IndexOutOfBoundsException ? Objects.toString(e.getMessage(), "") : "";
+                failures.add(
+                        new Thrown(kind(e), line(e), Arrays.stream(at).boxed().toList(), bounds));
             }
         });
         return outputs;

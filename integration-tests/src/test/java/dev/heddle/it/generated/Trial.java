@@ -23,6 +23,8 @@ final class Trial {
     private static final Pattern PLACE = Pattern.compile(" in kernel (\\w+)\\.k \\(\\1\\.java:(\\d+)\\)");
     private static final String SCHEDULE = "heddle.schedule";
 
+    private static final Pattern INDEX = Pattern.compile("=(-?\\d+)");
+
     private final Program program;
     private final Class<?> launcher;
     private final Class<?> oracle;
@@ -84,12 +86,16 @@ final class Trial {
         } catch (RuntimeException e) {
             return isAmong(e, expected.failures(), input)
                     ? Optional.empty()
-                    : Optional.of("threw " + e + " where Java's failures are " + expected.failures());
+                    : Optional.of("threw " + e + " where Java's failures are " + some(expected));
         }
         if (!expected.failures().isEmpty()) {
-            return Optional.of("succeeded where Java's failures are " + expected.failures());
+            return Optional.of("succeeded where Java's failures are " + some(expected));
         }
         return Cells.difference(expected.results().toArray(), actual.toArray());
+    }
+
+    private static List<Oracle.Thrown> some(Oracle.Expected expected) {
+        return expected.failures().stream().limit(20).toList();
     }
 
     private static boolean isAmong(RuntimeException thrown, Set<Oracle.Thrown> failures, Input input) {
@@ -97,10 +103,13 @@ final class Trial {
         if (failures.isEmpty() || !place.find()) {
             return false;
         }
+        List<Integer> element = INDEX.matcher(thrown.getMessage().substring(place.end()))
+                .results()
+                .map(index -> Integer.valueOf(index.group(1)))
+                .toList();
+        int line = Integer.parseInt(place.group(2));
         // Where steps are fused, one part of the grid may fail in a later step than the first that fails.
-        return input.steps() > 1
-                || failures.contains(new Oracle.Thrown(Oracle.kind(thrown), Integer.parseInt(place.group(2))))
-                || failures.contains(new Oracle.Thrown(Oracle.kind(thrown), -1));
+        return input.steps() > 1 || failures.stream().anyMatch(failure -> failure.explains(thrown, line, element));
     }
 
     private List<Object> launch(Device device, Input input) {

@@ -10,6 +10,7 @@ import dev.heddle.runtime.Region;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** A device throws what the method throws, names its line, and goes on working. */
@@ -25,10 +26,11 @@ class FailureTest {
             int[] a = harmless.clone();
             a[culprit] = 0;
             assertFailsAlike(
-                    "inOneWay",
-                    () -> kernels.inOneWay(way, device.copyOf(a), device.copyOf(b))
-                            .toArray(),
-                    () -> Failing.inOneWay(way, a, b, culprit));
+                            "inOneWay",
+                            () -> kernels.inOneWay(way, device.copyOf(a), device.copyOf(b))
+                                    .toArray(),
+                            () -> Failing.inOneWay(way, a, b, culprit))
+                    .hasMessageEndingWith(", at i=" + culprit);
             assertThat(kernels.inOneWay(way, device.copyOf(harmless), device.copyOf(b))
                             .toArray())
                     .isEqualTo(IntStream.range(0, a.length)
@@ -83,15 +85,17 @@ class FailureTest {
         }
     }
 
-    private static void assertFailsAlike(String kernel, ThrowingCallable launch, ThrowingCallable method) {
+    private static AbstractThrowableAssert<?, ?> assertFailsAlike(
+            String kernel, ThrowingCallable launch, ThrowingCallable method) {
         Throwable expected = catchThrowable(method);
         int line = Stream.of(expected.getStackTrace())
                 .filter(frame -> frame.getClassName().equals(Failing.class.getName()))
                 .findFirst()
                 .orElseThrow()
                 .getLineNumber();
-        assertThatThrownBy(launch)
+        return assertThatThrownBy(launch)
                 .isInstanceOf(expected.getClass())
+                .hasMessageStartingWith(expected instanceof IndexOutOfBoundsException ? expected.getMessage() : "")
                 .hasMessageContaining("Failing." + kernel)
                 .hasMessageContaining("(Failing.java:" + line + ")");
     }

@@ -44,7 +44,7 @@ final class OperatorCode {
         Body body = operator.body();
         List<Var> operands = Stream.concat(operator.left().stream(), operator.right().stream())
                 .toList();
-        onScalars = new LoopFunction("combine", operands, kernel.lowering().lower(body, operator.left()));
+        onScalars = new LoopFunction("combine", operands, kernel.lowering().lower(body, operator.left(), List.of()));
         Gang gang = new Gang(Lanewise.VECTOR_BYTES / bytes(), 1);
         // Selects need no masks, which would tie each comparison to those before it.
         Body selecting = Selects.forLanes(Flatten.run(body));

@@ -11,6 +11,7 @@ import static dev.heddle.processor.ir.Exprs.max;
 import static dev.heddle.processor.ir.Exprs.not;
 import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.invoke;
+import static dev.heddle.processor.lowering.Loops.joined;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.spread;
 
@@ -117,15 +118,17 @@ final class VectorRows {
         invariants = operands.stream()
                 .filter(operand -> !line.varies(operand) && !(operand instanceof Const))
                 .toList();
+        List<Var> row = kernel.forms().general().indices().subList(0, last);
         invariantValues = new LoopFunction(
                 "along row",
-                kernel.forms().general().indices().subList(0, last),
+                row,
                 kernel.lowering()
                         .lower(
                                 new Body(line.invariant(), invariants),
                                 invariants.stream()
                                         .map(value -> Const.zero(value.type()))
-                                        .toList()));
+                                        .toList(),
+                                joined(row, List.of(parameters.get(Argument.Kind.LOWER, last)))));
     }
 
     static Optional<CpuProgram.Scheduled> build(KernelCode kernel, Scratch scratch) {

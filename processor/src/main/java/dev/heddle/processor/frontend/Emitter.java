@@ -170,9 +170,9 @@ final class Emitter {
         }
     }
 
-    void check(Expr condition, Failure failure) {
+    void check(Expr condition, List<Expr> bound, Failure failure) {
         if (!condition.equals(Const.TRUE)) {
-            add(new Stmt.Check(condition, failure));
+            add(new Stmt.Check(condition, bound, failure));
         }
     }
 

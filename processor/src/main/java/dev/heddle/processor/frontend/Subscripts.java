@@ -67,7 +67,7 @@ final class Subscripts {
             if (!(row.first() instanceof Array.Parameter array) || array.edges().get(axis) == Edge.THROW) {
                 Expr subscript = out.share(row.subscripts().get(axis));
                 Expr inside = Exprs.and(Exprs.atLeast(subscript, Const.of(0)), Exprs.less(subscript, row.extent(axis)));
-                out.check(inside, failure(row, place));
+                out.check(inside, List.of(Const.of(axis), subscript, row.extent(axis)), failure(row, place));
             }
         }
     }

@@ -226,16 +226,24 @@ public sealed interface Stmt
         }
     }
 
-    /** Fails unless the condition holds. */
-    record Check(Expr condition, Failure failure) implements Stmt {
+    /**
+     * Fails unless the condition holds.
+     *
+     * @param bound for the message, the axis, the subscript and the length that the condition is about; or nothing
+     */
+    record Check(Expr condition, List<Expr> bound, Failure failure) implements Stmt {
+        public Check(Expr condition, Failure failure) {
+            this(condition, List.of(), failure);
+        }
+
         @Override
         public List<Expr> operands() {
-            return List.of(condition);
+            return Stream.concat(Stream.of(condition), bound.stream()).toList();
         }
 
         @Override
         public Stmt rebuilt(List<Var> declared, List<Expr> operands, List<List<Stmt>> nested) {
-            return new Check(operands.get(0), failure);
+            return new Check(operands.get(0), List.copyOf(operands.subList(1, operands.size())), failure);
         }
 
         @Override

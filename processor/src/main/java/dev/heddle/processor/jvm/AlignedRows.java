@@ -79,7 +79,9 @@ final class AlignedRows {
         List<Stage> stages = Stage.split(line, STAGE_BUDGET);
         for (int number = 0; number < stages.size(); number++) {
             stage("stage" + number, stages.get(number), Stage.firstFreeSlot(stages));
-            run.line("stage" + number + "(row, start);");
+            String call = "stage" + number + "(row, start);";
+            // What fails here is the same for the whole row.
+            run.atPosition("0", line.invariant(), () -> run.line(call));
         }
         lines.pass(run, line.results(), Integer.toString(Math.max(1, spacing)));
         type.add(run);

@@ -1,5 +1,8 @@
 package dev.heddle.processor.jvm;
 
+import static dev.heddle.runtime.format.FailureReport.NO_PARAMETER;
+import static dev.heddle.runtime.format.FailureReport.axisCode;
+
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
@@ -62,7 +65,8 @@ final class ArrayPrinter {
             int extent = fixed.shape().get(axis);
             String subscript = site.isEmpty()
                     ? subscripts.get(axis)
-                    : "KernelFault.checked(" + subscripts.get(axis) + ", " + extent + ", " + site.getAsInt() + ")";
+                    : "KernelFault.checked(" + subscripts.get(axis) + ", " + extent + ", " + site.getAsInt() + ", "
+                            + axisCode(NO_PARAMETER, axis) + ")";
             position = axis == 0 ? subscript : "(" + position + ") * " + extent + " + " + subscript;
         }
         return storage(fixed) + "[" + position + "]";
@@ -125,7 +129,7 @@ final class ArrayPrinter {
             Edge edge = array.edges().get(axis);
             String subscript = "i" + axis;
             if (edge == Edge.THROW && checked) {
-                near.line(ifOutside(axis) + "throw new KernelFault(site);");
+                near.line(ifOutside(axis) + outOfBounds(array, axis, "length" + axis));
             } else if (edge == Edge.CLAMP && axis < last) {
                 // Dearer than a branch, but it can be lifted out of a loop along the row.
                 near.line(subscript + " = Edges.clamp(" + subscript + ", length" + axis + ");");
@@ -184,9 +188,14 @@ final class ArrayPrinter {
             Edge edge = array.edges().get(axis);
             if (edge != Edge.CONSTANT) {
                 String exists = edge == Edge.THROW ? "Edges.inside" + onAxis(axis) : "array.length(" + axis + ") > 0";
-                accessor.line("KernelFault.unless(" + exists + ", site);");
+                accessor.line("if (!(" + exists + ")) " + outOfBounds(array, axis, "array.length(" + axis + ")"));
             }
         }
+    }
+
+    private static String outOfBounds(Array.Parameter array, int axis, String length) {
+        return "throw KernelFault.outOfBounds(site, " + axisCode(array.position(), axis) + ", i" + axis + ", " + length
+                + ");";
     }
 
     private static String onAxis(int axis) {

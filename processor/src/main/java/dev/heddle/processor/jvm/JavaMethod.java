@@ -1,7 +1,10 @@
 package dev.heddle.processor.jvm;
 
+import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Walk;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The source of one generated method: what it fetches once, on demand, and then its statements. */
@@ -48,6 +51,16 @@ final class JavaMethod {
         line(opening + " {");
         contents.run();
         line("}");
+    }
+
+    /** Prints some statements, and tells their failure where in its row the element is. */
+    void atPosition(String position, List<Stmt> statements, Runnable print) {
+        if (Walk.any(statements, statement -> statement.failure() != null)) {
+            block("try", print);
+            line("catch (KernelFault fault) { throw fault.atPosition(" + position + "); }");
+        } else {
+            print.run();
+        }
     }
 
     private static String local(String strip) {

@@ -1,5 +1,8 @@
 package dev.heddle.processor.jvm;
 
+import static dev.heddle.runtime.format.FailureReport.NO_PARAMETER;
+import static dev.heddle.runtime.format.FailureReport.axisCode;
+
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
@@ -157,6 +160,11 @@ final class ScalarPrinter {
             declare(
                     divide.target(),
                     text(divide.dividend()) + " " + divide.op().symbol() + " " + text(divide.divisor()));
+        } else if (statement instanceof Stmt.Check check && !check.bound().isEmpty()) {
+            List<String> bound = texts(check.bound());
+            method.line("if (!" + text(check.condition()) + ") throw KernelFault.outOfBounds("
+                    + site(check.failure()).orElseThrow() + ", " + axisCode(NO_PARAMETER, 0) + " + "
+                    + String.join(", ", bound) + ");");
         } else if (statement instanceof Stmt.Check check) {
             check(text(check.condition()), check.failure());
         } else if (statement instanceof Stmt.CheckTap check) {

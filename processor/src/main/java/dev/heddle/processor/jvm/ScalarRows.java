@@ -34,7 +34,9 @@ final class ScalarRows implements ScalarPrinter.Context {
         JavaMethod method = new JavaMethod(header);
         ScalarRows rows = new ScalarRows(type, method, forms, optimised);
         Gathering gathering = (optimised ? forms.general() : forms.written()).gathering();
-        method.block("for (int i = 0, count = row.count; i < count; i++)", () -> rows.element(body, gathering));
+        method.block(
+                "for (int i = 0, count = row.count; i < count; i++)",
+                () -> method.atPosition("i", body.statements(), () -> rows.element(body, gathering)));
         type.add(method);
     }
 

@@ -1,8 +1,6 @@
 package dev.heddle.processor.lowering;
 
 import static dev.heddle.processor.ir.Exprs.add;
-import static dev.heddle.processor.ir.Exprs.and;
-import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.greater;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.not;
@@ -16,6 +14,8 @@ import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.wide;
 import static dev.heddle.processor.lowering.Loops.within;
+import static dev.heddle.runtime.format.FailureReport.NO_PARAMETER;
+import static dev.heddle.runtime.format.FailureReport.axisCode;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
@@ -25,20 +25,19 @@ import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.KernelForms;
-import dev.heddle.processor.ir.Label;
 import dev.heddle.processor.ir.Rewriter;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
-import dev.heddle.processor.ir.loop.LoopStmt;
-import dev.heddle.runtime.format.Argument.Kind;
+import dev.heddle.processor.lowering.Reporting.Bound;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,13 +51,13 @@ public final class BodyLowering extends Rewriter {
     private final Boundaries boundaries;
     private final Map<Expr, Expr> bound = new HashMap<>();
     private final Map<Failure, Integer> sites = new HashMap<>();
-    private final Label exit = new Label("body");
-    private final Var site = Var.mutable("failed site", Type.INT);
+    private @Nullable Reporting reporting;
 
     BodyLowering(KernelForms forms, Parameters parameters, Boundaries boundaries) {
         this.forms = forms;
         this.parameters = parameters;
         this.boundaries = boundaries;
+
         for (int i = 0; i < forms.general().scalars().size(); i++) {
             bound.put(forms.general().scalars().get(i), parameters.scalar(i));
         }
@@ -86,34 +85,45 @@ public final class BodyLowering extends Rewriter {
         return elapsed;
     }
 
-    /** The body, giving {@code onFailure} where it fails. */
+    /** The body of an element, giving {@code onFailure} where it fails. */
     public Body lower(Body body, List<? extends Expr> onFailure) {
+        return lower(body, onFailure, forms.general().indices());
+    }
+
+    /** The same, given the element that a failure names. An operator has none. */
+    public Body lower(Body body, List<? extends Expr> onFailure, List<? extends Expr> element) {
+        return lower(body, onFailure, Reporting.of(parameters, element, checks(body)));
+    }
+
+    /** The same for many elements, whose failure is only reported if the replay does not report it better. */
+    public Body lowerWithReplay(Body body, List<? extends Expr> onFailure, Consumer<Builder> replay) {
+        return lower(body, onFailure, Reporting.after(parameters, replay));
+    }
+
+    private Body lower(Body body, List<? extends Expr> onFailure, Reporting failing) {
+        reporting = failing;
         Body lowered = rewrite(body);
-        if (!Walk.any(body.statements(), statement -> statement.failure() != null)) {
+        if (checks(body) == 0) {
             return Nesting.nest(lowered);
         }
         Builder code = new Builder();
-        code.add(new Stmt.Let(site, Const.of(-1)));
         List<Var> results = IntStream.range(0, onFailure.size())
                 .mapToObj(i -> code.declare(
                         Var.mutable("result", onFailure.get(i).type())
                                 .withLanes(lowered.results().get(i).lanes()),
                         onFailure.get(i)))
                 .toList();
-        code.add(new Stmt.Block(exit, code.capture(() -> {
+        failing.around(code, code.capture(() -> {
             code.addAll(lowered.statements());
             assignAll(code, results, lowered.results());
-        })));
-        Expr number = plus(parameters.get(Kind.FIRST_SITE), site);
-        code.when(
-                atLeast(site, ZERO),
-                () -> code.add(new LoopStmt.Atomic(
-                        List.of(Var.value("found", Type.INT)),
-                        LoopStmt.Atomic.Operation.COMPARE_AND_SWAP,
-                        parameters.buffer(Kind.FAILURE),
-                        ZERO,
-                        List.of(ZERO, number))));
+        }));
         return Nesting.nest(new Body(code.statements(), List.copyOf(results)));
+    }
+
+    private static long checks(Body body) {
+        return Walk.all(Stmt.class, body.statements()).stream()
+                .filter(statement -> statement.failure() != null)
+                .count();
     }
 
     @Override
@@ -138,43 +148,45 @@ public final class BodyLowering extends Rewriter {
             if (read.array() instanceof Array.Parameter array) {
                 code.add(new Stmt.Let(read.target(), read(code, array, subscripts, read.failure())));
             } else {
-                check(code, inside((Array.Fixed) read.array(), subscripts), read.failure());
+                checkInside(code, (Array.Fixed) read.array(), subscripts, read.failure());
                 code.add(new Stmt.Read(read.target(), read.array(), subscripts, null));
             }
         } else if (statement instanceof Stmt.Write write) {
             List<Expr> subscripts = shared(code, write.subscripts());
-            check(code, inside(write.array(), subscripts), write.failure());
+            checkInside(code, write.array(), subscripts, write.failure());
             code.add(new Stmt.Write(write.array(), subscripts, expression(write.value()), null));
         } else if (statement instanceof Stmt.Divide divide) {
             Expr divisor = code.share("divisor", expression(divide.divisor()));
-            check(code, notEqual(divisor, like(divisor, 0)), divide.failure());
+            check(code, notEqual(divisor, like(divisor, 0)), List.of(), divide.failure());
             boolean alwaysFails = divisor.equals(Const.zero(divisor.type()));
             code.add(new Stmt.Let(
                     divide.target(),
                     alwaysFails ? divisor : new Expr.Binary(divide.op(), expression(divide.dividend()), divisor)));
         } else if (statement instanceof Stmt.Check check) {
-            check(code, expression(check.condition()), check.failure());
+            check(code, check);
         } else if (statement instanceof Stmt.CheckTap check) {
-            check(code, exists(check.tap()), check.failure());
+            checkTap(code, check.tap(), check.failure());
         } else {
             throw new IllegalArgumentException("No GPU schedule takes " + statement);
         }
         out.addAll(code.statements());
     }
 
-    /** Whether a tap of an array that is not empty can be read. */
-    private Expr exists(Tap tap) {
-        Expr exists = Const.TRUE;
+    /** The tap's array is not empty. */
+    private void checkTap(Builder code, Tap tap, Failure failure) {
+        List<Bound> bounds = new ArrayList<>();
         Expr filled = Const.FALSE;
         for (int axis = 0; axis < tap.array().rank(); axis++) {
             Tap.Subscript subscript = tap.subscripts().get(axis);
             Expr index = plus(forms.general().indices().get(subscript.index()), subscript.offset());
             Expr inside = within(index, parameters.extent(tap.array(), axis));
             Edge edge = tap.array().edges().get(axis);
-            exists = edge == Edge.THROW ? and(exists, inside) : exists;
+            if (edge == Edge.THROW) {
+                bounds.add(bound(inside, tap.array(), axis, index));
+            }
             filled = edge == Edge.CONSTANT ? or(filled, not(inside)) : filled;
         }
-        return or(exists, filled);
+        check(code, or(allHold(bounds), filled), bounds, failure);
     }
 
     private Expr read(Builder code, Array.Parameter array, List<Expr> subscripts, @Nullable Failure failure) {
@@ -191,18 +203,20 @@ public final class BodyLowering extends Rewriter {
     }
 
     private Expr readStored(Builder code, Array.Parameter array, List<Expr> subscripts, @Nullable Failure failure) {
-        Expr exists = Const.TRUE;
+        List<Bound> bounds = new ArrayList<>();
         for (int axis = 0; axis < array.rank(); axis++) {
             Expr extent = parameters.extent(array, axis);
-            exists = and(
-                    exists,
-                    switch (array.edges().get(axis)) {
-                        case THROW -> within(subscripts.get(axis), extent);
-                        case CONSTANT -> Const.TRUE;
-                        default -> greater(extent, ZERO);
-                    });
+            Expr subscript = subscripts.get(axis);
+            Edge edge = array.edges().get(axis);
+            if (edge != Edge.CONSTANT) {
+                bounds.add(bound(
+                        edge == Edge.THROW ? within(subscript, extent) : greater(extent, ZERO),
+                        array,
+                        axis,
+                        subscript));
+            }
         }
-        check(code, exists, failure);
+        check(code, allHold(bounds), bounds, failure);
         Expr cell = parameters.offset(array);
         for (int axis = 0; axis < array.rank(); axis++) {
             Edge edge = array.edges().get(axis);
@@ -220,19 +234,38 @@ public final class BodyLowering extends Rewriter {
                 .toList();
     }
 
-    private static Expr inside(Array.Fixed array, List<Expr> subscripts) {
-        return all(IntStream.range(0, array.rank())
-                .mapToObj(axis ->
-                        within(subscripts.get(axis), Const.of(array.shape().get(axis))))
-                .toList());
+    private void checkInside(Builder code, Array.Fixed array, List<Expr> subscripts, @Nullable Failure failure) {
+        List<Bound> bounds = new ArrayList<>();
+        for (int axis = 0; axis < array.rank(); axis++) {
+            Expr length = Const.of(array.shape().get(axis));
+            Expr subscript = subscripts.get(axis);
+            bounds.add(new Bound(within(subscript, length), Const.of(axisCode(NO_PARAMETER, axis)), subscript, length));
+        }
+        check(code, allHold(bounds), bounds, failure);
     }
 
-    private void check(Builder code, Expr condition, @Nullable Failure failure) {
+    private void check(Builder code, Stmt.Check check) {
+        Expr condition = expression(check.condition());
+        List<Expr> bound = expressions(check.bound());
+        List<Bound> bounds = bound.isEmpty()
+                ? List.of()
+                : List.of(new Bound(
+                        condition, plus(bound.get(0), axisCode(NO_PARAMETER, 0)), bound.get(1), bound.get(2)));
+        check(code, condition, bounds, check.failure());
+    }
+
+    private Bound bound(Expr holds, Array.Parameter array, int axis, Expr subscript) {
+        return new Bound(holds, Const.of(axisCode(array.position(), axis)), subscript, parameters.extent(array, axis));
+    }
+
+    private static Expr allHold(List<Bound> bounds) {
+        return all(bounds.stream().map(Bound::holds).toList());
+    }
+
+    private void check(Builder code, Expr condition, List<Bound> bounds, @Nullable Failure failure) {
         if (failure != null && !condition.equals(Const.TRUE)) {
-            code.when(not(condition), () -> {
-                code.assign(site, Const.of(Objects.requireNonNull(sites.get(failure))));
-                code.add(new Stmt.Break(exit));
-            });
+            Objects.requireNonNull(reporting, "only a function can fail")
+                    .check(code, condition, Objects.requireNonNull(sites.get(failure)), bounds);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.heddle.runtime.backend;
 
 import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.FailureReport;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,25 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Built for every launch, and never compared.
 public record Launch(
-        CompiledKernel kernel, List<View> arrays, long[] scalars, List<@Nullable View> outputs, Box space) {
+        CompiledKernel kernel,
+        List<View> arrays,
+        long[] scalars,
+        List<@Nullable View> outputs,
+        Box space,
+        Windows windows) {
+    public Launch(CompiledKernel kernel, List<View> arrays, long[] scalars, List<@Nullable View> outputs, Box space) {
+        this(kernel, arrays, scalars, outputs, space, Windows.NONE);
+    }
+
+    /** The same elements, with other arguments. */
+    public Launch with(List<View> newArrays, long[] newScalars, List<@Nullable View> newOutputs) {
+        return new Launch(kernel, newArrays, newScalars, newOutputs, space, windows);
+    }
+
+    public RuntimeException failure(FailureReport report) {
+        return windows.failure(kernel, report);
+    }
+
     public KernelDescriptor descriptor() {
         return kernel.descriptor();
     }

@@ -171,7 +171,7 @@ final class CpuBackend implements Tunable {
             }
             Effort.record(job, workers.workNanos() - start);
         } catch (KernelFault fault) {
-            throw launch.kernel().failure(fault.site());
+            throw launch.failure(fault.report());
         }
     }
 
@@ -189,7 +189,7 @@ final class CpuBackend implements Tunable {
         try (Lanes.Lane lane = lanes.take()) {
             Scans.run(lane.workers, job(launch), totals);
         } catch (KernelFault fault) {
-            throw launch.kernel().failure(fault.site());
+            throw launch.failure(fault.report());
         }
     }
 
@@ -202,7 +202,7 @@ final class CpuBackend implements Tunable {
             totals.add(total);
             outputs.add(View.dense(total, 1));
         }
-        run(new Launch(launch.kernel(), launch.arrays(), launch.scalars(), outputs, launch.space()));
+        run(launch.with(launch.arrays(), launch.scalars(), outputs));
         long[] bits = new long[totals.size()];
         for (int i = 0; i < bits.length; i++) {
             bits[i] = totals.get(i).firstCell();
@@ -215,7 +215,7 @@ final class CpuBackend implements Tunable {
         try (Lanes.Lane lane = lanes.take()) {
             lane.stepper.run(job(launch), steps);
         } catch (KernelFault fault) {
-            throw launch.kernel().failure(fault.site());
+            throw launch.failure(fault.report());
         }
     }
 

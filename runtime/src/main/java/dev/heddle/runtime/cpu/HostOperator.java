@@ -16,7 +16,7 @@ public final class HostOperator {
         try {
             KernelClasses.instance(kernel, CpuForm.PLAIN_FOLDS, Folds.class).combine(left, right, target, count);
         } catch (KernelFault fault) {
-            throw kernel.failure(fault.site());
+            throw kernel.failure(fault.report());
         }
     }
 }

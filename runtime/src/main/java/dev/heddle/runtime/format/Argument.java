@@ -15,7 +15,7 @@ public record Argument(Kind kind, int of, int axis) {
     public enum Kind {
         ARRAY(8),
         OUTPUT(8),
-        /** One {@code int}: 0, or the number of the first failure plus {@link #FIRST_SITE}. */
+        /** The {@link FailureReport} of the first failure, whose site counts from {@link #FIRST_SITE}. */
         FAILURE(8),
         /** Results that pass from block to block. Each component has its own run of 4- or 8-byte cells. */
         PARTIALS(8),

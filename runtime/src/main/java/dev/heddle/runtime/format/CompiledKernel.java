@@ -84,9 +84,9 @@ public final class CompiledKernel {
         return read(resources, path);
     }
 
-    /** What Java would have thrown at the site with this number. */
-    public RuntimeException failure(int site) {
-        return descriptor.sites().get(site).toException(descriptor.name());
+    /** What Java would have thrown. */
+    public RuntimeException failure(FailureReport report) {
+        return descriptor.sites().get(report.site()).toException(descriptor, report);
     }
 
     private static IllegalStateException stale(KernelDescriptor descriptor, String changed) {

@@ -1,5 +1,7 @@
 package dev.heddle.runtime.format;
 
+import java.util.StringJoiner;
+
 /**
  * A place in a kernel where Java would throw.
  *
@@ -15,13 +17,25 @@ public record FailureSite(Kind kind, String subject, String file, int line) {
     }
 
     /** What Java would have thrown. */
-    public RuntimeException toException(String kernel) {
-        String place = " in kernel " + kernel + " (" + file + ":" + line + ")";
+    RuntimeException toException(KernelDescriptor kernel, FailureReport report) {
+        StringJoiner element = new StringJoiner(", ", ", at ", "").setEmptyValue("");
+        for (int axis = 0; axis < report.element().size(); axis++) {
+            element.add(
+                    kernel.indices().get(axis).name() + "=" + report.element().get(axis));
+        }
+        String place = " in kernel " + kernel.name() + " (" + file + ":" + line + ")" + element;
         return switch (kind) {
-            case OUT_OF_BOUNDS -> new ArrayIndexOutOfBoundsException("Index out of bounds for " + subject + place);
+            case OUT_OF_BOUNDS -> new ArrayIndexOutOfBoundsException(outOfBounds(report) + subject + place);
             case DIVISION_BY_ZERO -> new ArithmeticException("Division by zero" + place);
             case OVERFLOW -> new ArithmeticException("Overflow of " + subject + place);
             case ILLEGAL_ARGUMENT -> new IllegalArgumentException("Illegal argument to " + subject + place);
         };
+    }
+
+    private static String outOfBounds(FailureReport report) {
+        return report.subscript()
+                .map(subscript -> "Index " + subscript.index() + " out of bounds for length " + subscript.length()
+                        + " on axis " + subscript.axis() + " of ")
+                .orElse("Index out of bounds for ");
     }
 }

@@ -139,14 +139,7 @@ final class GpuBackend implements Tunable {
                 .map(KernelDescriptor.Result::type)
                 .toList();
         LoadedKernel kernel = launcher.load(launch.kernel());
-        launcher.run(ReducePlan.of(
-                kernel,
-                new Launch(
-                        launch.kernel(),
-                        launch.arrays(),
-                        launch.scalars(),
-                        status.resultCells(types),
-                        launch.space())));
+        launcher.run(ReducePlan.of(kernel, launch.with(launch.arrays(), launch.scalars(), status.resultCells(types))));
         return status.awaitResults(types);
     }
 
@@ -221,7 +214,7 @@ final class GpuBackend implements Tunable {
         List<@Nullable View> outputs = new ArrayList<>();
         launch.outputs().forEach(output -> outputs.add(output == null ? null : GpuStorage.placed(output)));
         List<View> arrays = launch.arrays().stream().map(GpuStorage::placed).toList();
-        return new Launch(launch.kernel(), arrays, launch.scalars(), outputs, launch.space());
+        return launch.with(arrays, launch.scalars(), outputs);
     }
 
     private View placed(View view) {

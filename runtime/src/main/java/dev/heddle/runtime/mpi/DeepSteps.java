@@ -4,6 +4,7 @@ import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.backend.Windows;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.Split.Band;
 import dev.heddle.runtime.mpi.Reads.Halo;
@@ -186,7 +187,8 @@ final class DeepSteps {
         kernel.results()
                 .forEach(result -> states.add(part.arrays.get(result.state().orElseThrow())));
         Box space = relative(computed(rows), part).across(launch.space());
-        node.local().steps(new Launch(launch.kernel(), part.arrays, scalars, states, space), steps);
+        Windows windows = reads.windows(part.window.from(), computed(part.window), wraps ? extent : 0);
+        node.local().steps(new Launch(launch.kernel(), part.arrays, scalars, states, space, windows), steps);
     }
 
     private Rows computed(Rows rows) {

@@ -5,6 +5,7 @@ import dev.heddle.runtime.backend.CellsRead;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Span;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.backend.Windows;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.Split;
 import dev.heddle.runtime.format.Split.Band;
@@ -159,6 +160,18 @@ final class Reads {
             band.hiddenRows().ifPresent(scalar -> scalars[scalar] = hidden);
         }
         return scalars;
+    }
+
+    /** Takes what {@link #scalars} does, and the extent at which the first index wraps or else 0. */
+    Windows windows(int origin, Rows rows, int period) {
+        List<Windows.Window> windows = new ArrayList<>();
+        halos.forEach(halo -> windows.add(startingAt(halo.band, origin)));
+        roaming.forEach(band -> windows.add(startingAt(band, window(band, rows).origin())));
+        return new Windows(movesIndex() ? origin : 0, period, windows);
+    }
+
+    private Windows.Window startingAt(Band band, int origin) {
+        return new Windows.Window(band.array(), band.axis(), origin, array(band).extent(band.axis()));
     }
 
     /** They share an origin, so if one array cannot have a halo, none can. */

@@ -4,6 +4,7 @@ import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.backend.Windows;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.Split.Band;
 import dev.heddle.runtime.mpi.Reads.Halo;
@@ -30,21 +31,22 @@ final class Sweep {
     private final int lookahead;
     private final List<List<Rows>> partsByProcess;
 
-    /**
-     * Rows of the index space, with the arguments that this process has for them.
-     *
-     * @param shift the true first index minus the one that the kernel is given
-     */
+    /** Rows of the index space, with the arguments that this process has for them. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Part(Launch whole, Rows rows, int shift, List<View> arrays, long[] scalars) {
+    record Part(Launch whole, Rows rows, Windows windows, List<View> arrays, long[] scalars) {
+        /** The true first index minus the one that the kernel is given. */
+        int shift() {
+            return windows.shift();
+        }
+
         /** For some of its rows. An output that has the first index among its axes must count it as the kernel does. */
         Launch launch(Rows some, List<@Nullable View> outputs) {
             return new Launch(
-                    whole.kernel(), arrays, scalars, outputs, shifted(some).across(whole.space()));
+                    whole.kernel(), arrays, scalars, outputs, shifted(some).across(whole.space()), windows);
         }
 
         Rows shifted(Rows some) {
-            return new Rows(some.from() - shift, some.to() - shift);
+            return new Rows(some.from() - shift(), some.to() - shift());
         }
     }
 
@@ -105,9 +107,9 @@ final class Sweep {
                     arrays.set(band.array(), window.supply(halos, process, node, scratch));
                 }
                 if (process == node.rank()) {
-                    int shift = reads.movesIndex() ? origin : 0;
+                    Windows windows = reads.windows(origin, lookingAhead(rows), 0);
                     Part part =
-                            new Part(launch, rows, shift, arrays, reads.scalars(arrays, origin, lookingAhead(rows)));
+                            new Part(launch, rows, windows, arrays, reads.scalars(arrays, origin, lookingAhead(rows)));
                     parts.add(part);
                     (inPlace ? ready : waiting).add(part);
                 }

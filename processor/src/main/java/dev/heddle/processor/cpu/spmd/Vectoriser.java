@@ -124,9 +124,12 @@ public final class Vectoriser {
         List<Expr> nothing = Collections.nCopies(gang.rows(), kernel.nothing()).stream()
                 .flatMap(List::stream)
                 .toList();
-        return Optional.of(new Vectorised(
-                new LoopFunction("gang", taken, kernel.lowering().lower(vectoriser.run(body), nothing)),
-                vectoriser.slowPaths));
+        Body lowered = kernel.lowering()
+                .lowerWithReplay(
+                        vectoriser.run(body),
+                        nothing,
+                        code -> Replay.emit(code, kernel, gang, laneIndex, parameters, vectoriser.values));
+        return Optional.of(new Vectorised(new LoopFunction("gang", taken, lowered), vectoriser.slowPaths));
     }
 
     /** The function takes the gang's ends, and a vector for each component of the left and the right operand. */
@@ -144,7 +147,7 @@ public final class Vectoriser {
             taken.add(vector);
         }
         return new LoopFunction(
-                "combine lanes", taken, kernel.lowering().lower(vectoriser.run(body), operator.identity()));
+                "combine lanes", taken, kernel.lowering().lower(vectoriser.run(body), operator.identity(), List.of()));
     }
 
     private Body run(Body body) {

@@ -35,7 +35,7 @@ public final class Accumulator {
     public Accumulator(KernelCode kernel, Operator operator) {
         this.operator = operator;
         this.flagged = operator.builtIn() == null;
-        Body body = kernel.lowering().lower(operator.body(), operator.left());
+        Body body = kernel.lowering().lower(operator.body(), operator.left(), List.of());
         List<Var> parameters = new ArrayList<>(operator.left());
         parameters.addAll(operator.right());
         if (flagged) {

@@ -76,7 +76,7 @@ public final class Proofs extends Rewriter {
         } else if (statement instanceof Stmt.If branch) {
             out.add(branch(branch));
         } else if (statement instanceof Stmt.Check check) {
-            out.add(new Stmt.Check(decided(check.condition()), check.failure()));
+            out.add(new Stmt.Check(decided(check.condition()), check.bound(), check.failure()));
             facts.assume(check.condition(), true);
         } else if (statement instanceof Stmt.Divide divide) {
             out.add(divide(divide));

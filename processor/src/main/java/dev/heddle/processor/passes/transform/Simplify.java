@@ -119,7 +119,7 @@ public final class Simplify {
         } else if (statement instanceof Stmt.Check check) {
             Expr condition = operand("", check.condition(), out);
             if (!condition.equals(Const.TRUE)) {
-                values.emit(new Stmt.Check(condition, check.failure()), out);
+                values.emit(new Stmt.Check(condition, operands(check.bound(), out), check.failure()), out);
             }
         } else {
             out.add(statement);

@@ -1,15 +1,20 @@
 package dev.heddle.runtime.cpu.binary;
 
+import dev.heddle.runtime.format.FailureReport;
+
 /** The JVM's way into kernels' machine code. Its native methods, in {@code bridge.c}, work once it is loaded. */
 public final class Bridge {
+    /** Where a program's calls start. */
+    public static final int FIRST_CALL = FailureReport.WORDS / 2;
+
     private Bridge() {}
 
     /**
      * Pins arrays and runs a program of calls on them.
      *
-     * <p>{@code memories[0]} is the program, a {@code long[]}. Its cell 0 is a failure flag, and the cells from 1 up to
-     * {@code end} are calls: an entry's address, a number n, and n arguments. They run in order, until one leaves the
-     * flag other than zero. An entry gets its arguments, the base address of each memory, and a function that lets the
+     * <p>{@code memories[0]} is the program, a {@code long[]}. It starts with a {@link FailureReport}, and the cells
+     * up to {@code end} are calls: an entry's address, a number n, and n arguments. They run in order, until one leaves
+     * cell 0 other than zero. An entry gets its arguments, the base address of each memory, and a function that lets the
      * collector run and then updates those addresses.
      *
      * @param memories primitive arrays, which may repeat, or nulls

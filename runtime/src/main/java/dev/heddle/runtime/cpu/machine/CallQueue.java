@@ -1,6 +1,7 @@
 package dev.heddle.runtime.cpu.machine;
 
 import dev.heddle.runtime.cpu.binary.Bridge;
+import dev.heddle.runtime.format.FailureReport;
 import dev.heddle.runtime.spi.cpu.KernelFault;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ public final class CallQueue {
     /** In operations, roughly. */
     public static final long MOST_WORK = 1 << 22;
 
-    /** The memory whose cell 0 takes the number of a failure, plus {@link #FIRST_SITE}. */
+    /** The memory that starts with a {@link FailureReport}, whose sites count from {@link #FIRST_SITE}. */
     public static final int FAILURE = 0;
 
     public static final int FIRST_SITE = 1;
@@ -21,7 +22,7 @@ public final class CallQueue {
     private static final int LINE_BYTES = 64;
 
     private long[] program = new long[256];
-    private int end = 1;
+    private int end = Bridge.FIRST_CALL;
     private @Nullable Object[] memories = new Object[8];
     private int memoryCount = 1;
     private long work;
@@ -88,14 +89,14 @@ public final class CallQueue {
      * @throws KernelFault where Java would throw
      */
     public void flush() {
-        if (end == 1) {
+        if (end == Bridge.FIRST_CALL) {
             return;
         }
         try {
             memories[FAILURE] = program;
             Bridge.run(memories, memoryCount, end);
             if (program[0] != 0) {
-                throw new KernelFault((int) program[0] - FIRST_SITE);
+                throw new KernelFault(FailureReport.read(word(0) - FIRST_SITE, this::word));
             }
         } finally {
             clear();
@@ -126,10 +127,15 @@ public final class CallQueue {
         clear();
     }
 
+    /** Every platform with native code is little-endian. */
+    private int word(int number) {
+        return (int) (program[number / 2] >> Integer.SIZE * (number % 2));
+    }
+
     private void clear() {
         Arrays.fill(memories, 1, memoryCount, null);
-        program[0] = 0;
-        end = 1;
+        Arrays.fill(program, 0, Bridge.FIRST_CALL, 0);
+        end = Bridge.FIRST_CALL;
         memoryCount = 1;
         work = 0;
     }

@@ -2,6 +2,7 @@ package dev.heddle.runtime.cpu.rows;
 
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.Strips;
+import dev.heddle.runtime.spi.cpu.KernelFault;
 import dev.heddle.runtime.spi.cpu.Row;
 import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.Strip;
@@ -98,7 +99,7 @@ public final class RowRunner {
         }
         if (asWritten != null) {
             row.count = count;
-            asWritten.run(row);
+            run(asWritten);
             return;
         }
         for (GridLine line : gridLines) {
@@ -202,9 +203,20 @@ public final class RowRunner {
             }
             row.index[last] = from;
             row.count = count;
-            (safeRow && isSafe(from, to) ? job.kernel.interior() : job.kernel.guarded()).run(row);
+            run(safeRow && isSafe(from, to) ? job.kernel.interior() : job.kernel.guarded());
         }
         return count;
+    }
+
+    private void run(RowKernel kernel) {
+        try {
+            kernel.run(row);
+        } catch (KernelFault fault) {
+            throw fault.locate(position -> {
+                row.index[last] += position;
+                return row.index;
+            });
+        }
     }
 
     private void advance(int columns) {

@@ -6,6 +6,7 @@ import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.cpu.storage.Strips;
+import dev.heddle.runtime.spi.cpu.KernelFault;
 import dev.heddle.runtime.spi.cpu.Row;
 import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.Scratch;
@@ -200,10 +201,18 @@ public final class ShortRows {
             oneRun &= stride == width || job.descriptor.kind().placesElements();
         }
         row.count = oneRun ? rows * width : width;
-        for (int y = oneRun ? 1 : rows; y > 0; y--, row.index[axis]++) {
-            kernel.run(row);
-            advance(row.lines.at, lineStrides);
-            advance(row.results.at, resultStrides);
+        try {
+            for (int y = oneRun ? 1 : rows; y > 0; y--, row.index[axis]++) {
+                kernel.run(row);
+                advance(row.lines.at, lineStrides);
+                advance(row.results.at, resultStrides);
+            }
+        } catch (KernelFault fault) {
+            throw fault.locate(position -> {
+                row.index[axis] += position / width;
+                row.index[last] += position % width;
+                return row.index;
+            });
         }
     }
 

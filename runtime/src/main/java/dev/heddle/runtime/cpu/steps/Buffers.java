@@ -98,7 +98,7 @@ final class Buffers {
         }
         long[] scalars = new long[launch.scalars().length];
         kernel.advance(launch.scalars(), steps, scalars);
-        return new Launch(launch.kernel(), arrays, scalars, to, launch.space());
+        return launch.with(arrays, scalars, to);
     }
 
     /** Leaves each state in its own grid. */

@@ -7,6 +7,7 @@ import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Edges;
+import dev.heddle.runtime.spi.cpu.KernelFault;
 import dev.heddle.runtime.spi.cpu.Row;
 import dev.heddle.runtime.spi.cpu.RowKernel;
 import dev.heddle.runtime.spi.cpu.Scratch;
@@ -143,9 +144,9 @@ public final class TimeTile {
         int xFrom = xAxis.clip(part.xFrom());
         int xTo = xAxis.clip(part.xTo());
         if (plan.lanes() > 1) {
-            computeRows(yFrom, rows, 0, layout.cells());
+            computeRows(z, yFrom, rows, xFrom, 0, layout.cells());
         } else {
-            computeRows(yFrom, rows, layout.position(xFrom), xTo - xFrom);
+            computeRows(z, yFrom, rows, xFrom, layout.position(xFrom), xTo - xFrom);
         }
         keepColumns(level, z, yFrom, rows, Math.max(part.xFrom(), xFrom - xAxis.reach()), xFrom);
         keepColumns(level, z, yFrom, rows, xTo, Math.min(part.xTo(), xTo + xAxis.reach()));
@@ -162,15 +163,29 @@ public final class TimeTile {
         }
     }
 
-    private void computeRows(int yFrom, int rows, int position, int count) {
+    private void computeRows(int z, int yFrom, int rows, int xFrom, int position, int count) {
         for (int y = yFrom; y < yFrom + rows; y++) {
             for (int done = 0; done < count; done += Scratch.MAX_RUN) {
                 fields.bindLines(row, y, position + done);
                 fields.bindResults(row, y, position + done);
                 row.count = Math.min(Scratch.MAX_RUN, count - done);
-                bulk.run(row);
+                try {
+                    bulk.run(row);
+                } catch (KernelFault fault) {
+                    throw located(fault, z, y, xFrom + done);
+                }
             }
         }
+    }
+
+    /** Without a middle axis, the rows are those of a {@link #band}. */
+    private KernelFault located(KernelFault fault, int z, int y, int x) {
+        return fault.locate(position -> {
+            enter(zAxis, yAxis.index() < 0 ? z + y : z);
+            enter(yAxis, y);
+            enter(xAxis, x + position);
+            return index;
+        });
     }
 
     private void rowByRow(int level, int z, Patch part, boolean planeInSpace) {

@@ -170,6 +170,6 @@ public final class PlacementPlan {
         for (int result = 0; result < launch.outputs().size(); result++) {
             outputs.add(output.apply(result));
         }
-        return new Launch(launch.kernel(), launch.arrays(), launch.scalars(), outputs, launch.space());
+        return launch.with(launch.arrays(), launch.scalars(), outputs);
     }
 }

@@ -82,7 +82,7 @@ public final class Launcher {
         long most = Math.min(
                 limits.blocks().x(),
                 limits.threadsPerAxis() / callable.threads().x());
-        pass.set(Kind.FIRST_SITE, callable.firstSite());
+        pass.set(Kind.FIRST_SITE, status.firstSite(pass.launch(), callable.firstSite()));
         for (long first = 0; first < pass.blocks(); first += most) {
             pass.set(Kind.FIRST_BLOCK, first);
             arguments.clear();

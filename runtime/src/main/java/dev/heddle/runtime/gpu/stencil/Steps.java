@@ -140,7 +140,7 @@ public final class Steps {
         for (int result = 0; result < reads.size(); result++) {
             arrays.set(array(launch, result), reads.get(result));
         }
-        return new Launch(launch.kernel(), arrays, scalars, writes, launch.space());
+        return launch.with(arrays, scalars, writes);
     }
 
     static boolean readsNeighbours(Launch launch, int result) {

@@ -60,7 +60,8 @@ static void run(Env env, Object memories, int count, int end, void **tables) {
     host.arrays[i] = OBJECT_AT(env, memories, i);
   }
   pin(&host);
-  for (long long at = 1; at < end;) {
+  enum { FIRST_CALL = 5 };  // As in Bridge.
+  for (long long at = FIRST_CALL; at < end;) {
     const long long *call = (const long long *)host.bases[0] + at;
     at += 2 + call[1];
     ((Entry)call[0])(call + 2, host.bases, &host);
