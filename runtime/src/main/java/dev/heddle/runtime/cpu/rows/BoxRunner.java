@@ -21,7 +21,6 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
     private final Job job;
     private final CallQueue calls;
     private final int last;
-    private final EntryChoice entries;
     private final List<EntryChoice.Tapped> tapped;
     private final int[] kept;
     private final long[] scalars;
@@ -47,8 +46,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         this.job = job;
         calls = workspace.calls();
         last = job.rank() - 1;
-        entries = new EntryChoice(job);
-        tapped = job.foldsInLanes() ? List.of() : entries.tapped(toStrips);
+        tapped = job.foldsInLanes() ? List.of() : job.entries.tapped(toStrips);
         kept = job.descriptor.keptIndices();
         scalars = job.launch.scalars().clone();
         lower = new int[job.rank()];
@@ -109,7 +107,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
             queue(
                     job.foldsInLanes()
                             ? Objects.requireNonNull(job.lead).entry()
-                            : entries.anywhere(new Box(lower, upper), 1));
+                            : job.entries.anywhere(new Box(lower, upper), 1));
             return;
         }
         EntryChoice.Tapped fast = tapped.get(choice);

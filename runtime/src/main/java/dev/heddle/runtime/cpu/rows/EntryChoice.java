@@ -92,17 +92,24 @@ final class EntryChoice {
         List<Tapped> tapped = tapped(job.descriptor.kind() != KernelDescriptor.Kind.STENCIL);
         NativeEntry entry =
                 tapped.isEmpty() ? anywhere(job.space, threads) : tapped.get(0).entry();
-        double cost = tapped.isEmpty() || !tapped.get(0).joinsRows() ? entry.cost(job.space, denseArrays, 1) : 0;
+        boolean joinsRows = !tapped.isEmpty() && tapped.get(0).joinsRows();
+        double cost = entry.cost(joinsRows ? joined(job.space) : job.space, denseArrays, 1);
         NativeEntry fold = job.kernel.entry(Schedule.MASKED_FOLD);
         if (fold != null) {
             double elements = (double) job.space.size();
             double folding = elements * FOLDED_ELEMENT_COST + elements / job.space.extent(last) * FOLDED_ROW_COST;
             double inLanes = fold.cost(job.space, denseArrays, 1);
             if (inLanes / Math.min(threads, fold.gangs(job.space) / foldedElements()) < (cost + folding) / threads) {
-                return new Job.Lead(fold, inLanes, false);
+                return new Job.Lead(fold, inLanes);
             }
         }
-        return new Job.Lead(entry, cost, !tapped.isEmpty() && tapped.get(0).joinsRows());
+        return new Job.Lead(entry, cost);
+    }
+
+    /** A box of the same size whose last two axes are one. */
+    private Box joined(Box box) {
+        long cells = (long) box.extent(last - 1) * box.extent(last);
+        return box.with(last - 1, 0, 1).with(last, 0, (int) Math.min(cells, Integer.MAX_VALUE));
     }
 
     private double foldedElements() {

@@ -55,6 +55,8 @@ public final class Job {
     /** Whether no tap leaves its array, and each array is one Java array with dense rows. */
     private final boolean tapsInPlace;
 
+    final EntryChoice entries;
+
     /** Null unless it is native. */
     public final @Nullable Lead lead;
 
@@ -65,7 +67,7 @@ public final class Job {
      *
      * @param cost of them all, as a {@link CpuModule.Cost}
      */
-    public record Lead(NativeEntry entry, double cost, boolean joinsRows) {}
+    public record Lead(NativeEntry entry, double cost) {}
 
     /** The launch's views have been {@linkplain HeapStorage#admit admitted}. */
     public Job(CpuKernel kernel, Launch launch) {
@@ -87,7 +89,8 @@ public final class Job {
         withinOneFold = binding.withinOneFold;
         tapsInPlace = binding.hasDenseTaps && inside.contains(space);
         passedTaps = binding.passedTaps;
-        lead = isNative ? new EntryChoice(this).lead(kernel.threads) : null;
+        entries = new EntryChoice(this);
+        lead = isNative ? entries.lead(kernel.threads) : null;
     }
 
     /** Whether it is a reduction that one entry computes like a stencil, with a total in each lane. */
