@@ -95,7 +95,10 @@ final class Cpu extends ClangDialect {
 
     @Override
     public String place(LoopExpr.Place place) {
-        throw onlyOnGpus(place.name());
+        if (place != LoopExpr.Place.WIDE_REGISTERS) {
+            throw onlyOnGpus(place.name());
+        }
+        return "WIDE_REGISTERS";
     }
 
     @Override

@@ -48,6 +48,7 @@ final class Cuda extends CppDialect {
             case THREAD -> "(int)threadIdx.x";
             case BLOCK -> "(int)blockIdx.x";
             case BLOCKS_MAY_WAIT -> "true";
+            case WIDE_REGISTERS -> "false";
         };
     }
 

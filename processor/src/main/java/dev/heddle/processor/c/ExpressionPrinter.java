@@ -129,7 +129,9 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     public Text visit(Expr.Cast cast) {
         CType target = type(cast);
         Expr operand = cast.operand();
-        if (!operand.type().isFloating() || cast.type().isFloating()) {
+        if (target.isVector() && operand.type() == Type.LONG && cast.type() == Type.DOUBLE) {
+            return Text.atom(operations.toDoubles(type(operand), print(operand)));
+        } else if (!operand.type().isFloating() || cast.type().isFloating()) {
             return new Text(target.convert(operand(operand)), Binding.PREFIX);
         }
         String whole = operations.truncate(target.of(cast.type().promoted()), type(operand), print(operand));

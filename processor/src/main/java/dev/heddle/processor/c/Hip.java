@@ -72,6 +72,7 @@ final class Hip extends ClangDialect {
             case THREAD -> "(int)__builtin_amdgcn_workitem_id_x()";
             case BLOCK -> "(int)__builtin_amdgcn_workgroup_id_x()";
             case BLOCKS_MAY_WAIT -> "true";
+            case WIDE_REGISTERS -> "false";
         };
     }
 

@@ -112,6 +112,24 @@ final class JavaOperations {
                         + target.convert("a"));
     }
 
+    /**
+     * A vector of {@code long}s as {@code double}s. AVX2 would take a lane at a time, so there each half of a {@code long}
+     * becomes the fraction of a large power of two. Taking those off is exact, and only the sum rounds.
+     */
+    String toDoubles(CType source, String value) {
+        CType target = source.of(Type.DOUBLE);
+        String bits = "(" + source.unsigned() + ")a";
+        String high = reinterpret(target, "(" + bits + " >> 32) ^ 0x4530000080000000");
+        String low = reinterpret(target, "(" + bits + " & 0xffffffff) | 0x4330000000000000");
+        return own(
+                "to_double",
+                target,
+                source,
+                List.of(value),
+                "CONVERTS_LONG_VECTORS ? " + target.convert("a") + " : (" + high + " - (0x1p84 + 0x1p63 + 0x1p52)) + "
+                        + low);
+    }
+
     String math(String name, CType type, List<String> arguments) {
         return type.isVector()
                 ? "__builtin_elementwise_" + name.replace("fabs", "abs") + "(" + String.join(", ", arguments) + ")"

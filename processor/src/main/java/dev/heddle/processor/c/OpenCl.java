@@ -102,7 +102,7 @@ final class OpenCl implements Dialect {
         return switch (place) {
             case THREAD -> "(int)get_local_id(0)";
             case BLOCK -> "(int)get_group_id(0)";
-            case BLOCKS_MAY_WAIT -> "false";
+            case BLOCKS_MAY_WAIT, WIDE_REGISTERS -> "false";
         };
     }
 

@@ -13,8 +13,10 @@ import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.Words;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -36,6 +38,11 @@ final class Estimate {
 
     /** A choice between scalars may become a branch that is mispredicted, and otherwise holds up what follows. */
     private static final int CHOICE = 6;
+
+    private static final int FORMULA_CHAIN = 20;
+
+    /** Copies of a longer one are not worth their build time. */
+    private static final int MOST_FORMULA_STATEMENTS = 600;
 
     private final boolean takesColdPaths;
 
@@ -75,6 +82,38 @@ final class Estimate {
             most = Math.max(most, bytes);
         }
         return most;
+    }
+
+    /** The most operations that each wait for the one before, in one pass through the statements. */
+    static int longestChain(List<? extends Stmt> statements) {
+        Map<Expr, Integer> depths = new HashMap<>();
+        for (Stmt statement : Walk.all(Stmt.class, List.copyOf(statements))) {
+            int depth = statement.operands().stream()
+                    .mapToInt(operand -> depth(operand, depths))
+                    .max()
+                    .orElse(0);
+            statement.declared().forEach(variable -> depths.put(variable, depth));
+            if (statement instanceof Stmt.Assign assign) {
+                depths.merge(assign.target(), depth, Math::max);
+            }
+        }
+        return depths.values().stream().max(Integer::compare).orElse(0);
+    }
+
+    /**
+     * Whether the statements are like an elementary function: too long a chain for a processor to overlap it with the next
+     * vector's, and too little beside it to fill the waits. Several vectors at once then take little more time than one.
+     */
+    static boolean isFormula(List<? extends Stmt> statements) {
+        int longest = longestChain(statements), size = Walk.size(List.copyOf(statements));
+        return longest >= FORMULA_CHAIN && 6 * longest >= size && size <= MOST_FORMULA_STATEMENTS;
+    }
+
+    private static int depth(Expr value, Map<Expr, Integer> depths) {
+        return value.operands().stream()
+                .mapToInt(operand -> 1 + depth(operand, depths))
+                .max()
+                .orElseGet(() -> depths.getOrDefault(value, 0));
     }
 
     private static int vectorBytes(Expr value) {

@@ -73,11 +73,12 @@ record GangPlan(
                 }
             }
         }
+        boolean isFormula = Estimate.isFormula(body.statements());
         Optional<GangPlan> plain = sized(kernel, body, axes, laneAxis, LANES, -1, 1);
         return plain.filter(plan -> (Walk.any(body.statements(), Stmt.Loop.class::isInstance)
                                 || plan.slowPaths().notes().isEmpty())
-                        && isSmall
-                        && Estimate.liveBytes(plan.function().body()) <= MOST_DOUBLED_BYTES)
+                        && (isSmall || isFormula)
+                        && Estimate.liveBytes(plan.function().body()) <= (isFormula ? 2 : 1) * MOST_DOUBLED_BYTES)
                 .flatMap(plan -> sized(kernel, body, axes, laneAxis, 2 * LANES, -1, 1))
                 .or(() -> plain);
     }

@@ -26,6 +26,7 @@ import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.KernelCode;
@@ -44,6 +45,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -72,6 +74,9 @@ final class VectorRows {
 
     /** A processor does not look far enough ahead to overlap two vectors whose operations wait in line for this long. */
     private static final int LONG_CHAIN = 16;
+
+    /** Two vectors of a longer formula spill too much from narrow registers. */
+    private static final int MOST_PAIRED_FORMULA = 100;
 
     /** A row of fewer vectors, such as a thin slab's, prefetches for the one that lies so many further on. */
     private static final int SHORT_ROW_VECTORS = 4;
@@ -188,13 +193,22 @@ final class VectorRows {
                 "plain last", select(lines.allPresent(), loads.lastPlain(stores.lastWhole()), plus(plainFrom, -1)));
         Var x = code.mutable(parameters.indexName(last), stores.firstVector());
         Optional<Lanewise> smallBytes = mayGuess() ? body.onSmallBytes(taps) : Optional.empty();
+        int usually = isLongChain() ? 2 : 1;
 
         code.loop("row", row -> {
             code.when(and(atLeast(x, plainFrom), atMost(x, plainLast)), () -> {
                 smallBytes.ifPresent(form -> code.when(
                         not(form.isTooLarge(code, loads.outermost(loads.plain(x), rows.count(), false))),
-                        () -> plain(form, x, plainLast, fixed, loads, stores)));
-                plain(body, x, plainLast, fixed, loads, stores);
+                        () -> plain(form, usually, x, plainLast, fixed, loads, stores)));
+                IntConsumer plain = abreast -> plain(body, abreast, x, plainLast, fixed, loads, stores);
+                if (isFormula(rows.count())) {
+                    code.when(
+                            LoopExpr.Place.WIDE_REGISTERS,
+                            () -> plain.accept(4),
+                            () -> plain.accept(line.operations().size() <= MOST_PAIRED_FORMULA ? 2 : 1));
+                } else {
+                    plain.accept(usually);
+                }
             });
             code.leaveIf(atLeast(x, stores.to()), row);
             code.when(
@@ -216,8 +230,13 @@ final class VectorRows {
 
     /** Goes on for as long as no vector needs the rim. In byte lanes it also stops, after storing in vain, at a large cell. */
     private void plain(
-            Lanewise form, Var x, Expr plainLast, List<List<Expr>> fixed, VectorTaps loads, VectorStores stores) {
-        int abreast = isLongChain() ? 2 : 1;
+            Lanewise form,
+            int abreast,
+            Var x,
+            Expr plainLast,
+            List<List<Expr>> fixed,
+            VectorTaps loads,
+            VectorStores stores) {
         code.loop("plain", plain -> {
             code.leaveIf(greater(plus(x, (abreast - 1) * lanes), plainLast), plain);
             List<Expr> columns = IntStream.range(0, abreast)
@@ -292,18 +311,17 @@ final class VectorRows {
 
     /** Whether it pays to compute two vectors abreast. */
     private boolean isLongChain() {
-        Map<Expr, Integer> depths = new HashMap<>();
-        for (Stmt.Let let : line.operations()) {
-            depths.put(
-                    let.target(),
-                    1
-                            + let.value().operands().stream()
-                                    .mapToInt(operand -> depths.getOrDefault(operand, 0))
-                                    .max()
-                                    .orElse(0));
-        }
-        int longest = depths.values().stream().max(Integer::compare).orElse(0);
-        return longest >= LONG_CHAIN && 3 * longest >= depths.size() && depths.size() <= MOST_BLOCKED_OPERATIONS;
+        int longest = Estimate.longestChain(line.operations());
+        int operations = line.operations().size();
+        return longest >= LONG_CHAIN && 3 * longest >= operations && operations <= MOST_BLOCKED_OPERATIONS;
+    }
+
+    /** Whether it pays to compute four, given wide registers. */
+    private boolean isFormula(int rows) {
+        return rows == 1
+                && Estimate.isFormula(line.operations())
+                && line.operations().stream()
+                        .allMatch(let -> let.target().type().bytes() * lanes <= Lanewise.VECTOR_BYTES);
     }
 
     /** For each tap that the next row has too, by how many operations that row would use it earlier; ascending. */

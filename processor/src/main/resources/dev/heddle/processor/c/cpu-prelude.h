@@ -17,6 +17,18 @@ typedef void (*Entry)(const i64 *arguments, void **memories, Host *host);
 #define FENCE() __atomic_thread_fence(__ATOMIC_RELEASE)
 #endif
 
+#ifdef __AVX512F__
+#define WIDE_REGISTERS true
+#else
+#define WIDE_REGISTERS false
+#endif
+
+#if defined(__x86_64__) && !defined(__AVX512DQ__)
+#define CONVERTS_LONG_VECTORS false
+#else
+#define CONVERTS_LONG_VECTORS true
+#endif
+
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)
 int _fltused;

@@ -4,6 +4,7 @@ import static dev.heddle.processor.ir.Exprs.add;
 import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.multiply;
+import static dev.heddle.processor.ir.Exprs.notEqual;
 import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.joined;
@@ -20,6 +21,7 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.lowering.Words;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,6 +40,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class FixedArrays {
     private static final int MOST_SELECTED = 16;
+
+    /** A table takes no registers, and is never written. */
+    private static final int MOST_SELECTED_CONSTANTS = 24;
 
     private final Builder code;
     private final Gang gang;
@@ -61,11 +66,15 @@ final class FixedArrays {
 
     private void survey(Array array, List<Expr> subscripts) {
         if (array instanceof Array.Fixed small
-                && small.size() <= MOST_SELECTED
+                && small.size() <= mostSelected(small)
                 && !subscripts.stream()
                         .allMatch(subscript -> values.shape(subscript).isUniform())) {
             selected.add(array);
         }
+    }
+
+    private static int mostSelected(Array array) {
+        return array instanceof Array.Table ? MOST_SELECTED_CONSTANTS : MOST_SELECTED;
     }
 
     /** Why an access whose subscripts differ among the lanes takes no whole vectors, if it does not. */
@@ -74,7 +83,7 @@ final class FixedArrays {
                 ? Optional.empty()
                 : Optional.of(array.name()
                         + " is accessed a cell at a time, since neighbouring elements take different cells, and it has more than "
-                        + MOST_SELECTED + ".");
+                        + mostSelected(array) + ".");
     }
 
     void declare(Array.Local array) {
@@ -94,11 +103,7 @@ final class FixedArrays {
         Expr position = position(array, read.subscripts(), read.failure(), row);
         if (selected.contains(array)) {
             List<? extends Expr> cells = array instanceof Array.Table table ? table.values() : variables(array, row);
-            Expr value = Const.zero(array.type());
-            for (int cell = 0; cell < cells.size(); cell++) {
-                value = code.share("", select(equal(position, Const.of(cell)), cells.get(cell), value));
-            }
-            return value;
+            return cells.isEmpty() ? Const.zero(array.type()) : choose(cells, position, 1);
         } else if (array instanceof Array.Local local && position.lanes() == 1) {
             return vectorAt(memories(local).get(row), position);
         }
@@ -111,6 +116,20 @@ final class FixedArrays {
                             : code.read("", array, flat(array, cell), null));
         });
         return Words.fromCell(array.type(), cells);
+    }
+
+    /** Each bit of the position, from this one up, halves the candidates. */
+    private Expr choose(List<? extends Expr> cells, Expr position, int bit) {
+        if (cells.size() == 1) {
+            return cells.get(0);
+        }
+        Expr isSet = code.share("odd", notEqual(and(position, Const.of(bit)), ZERO));
+        List<Expr> half = new ArrayList<>();
+        for (int cell = 0; cell < cells.size(); cell += 2) {
+            Expr even = cells.get(cell);
+            half.add(cell + 1 == cells.size() ? even : code.share("", select(isSet, cells.get(cell + 1), even)));
+        }
+        return choose(half, position, 2 * bit);
     }
 
     /** Takes whether the inactive lanes have to keep their cells. */

@@ -28,18 +28,20 @@ public sealed interface LoopExpr extends Expr.Extension {
 
     <R> R accept(LoopExpr.Visitor<R> visitor);
 
-    /** What a GPU thread can ask about its place. */
+    /** What a thread can ask about its place. */
     enum Place implements LoopExpr {
         /** Its number in its block. */
         THREAD,
         /** Its block's number in the launch. */
         BLOCK,
         /** Whether a block that has started keeps running while another waits for it. */
-        BLOCKS_MAY_WAIT;
+        BLOCKS_MAY_WAIT,
+        /** Whether it runs on a CPU that has a register for a whole vector, and 32 of them. */
+        WIDE_REGISTERS;
 
         @Override
         public Type type() {
-            return this == BLOCKS_MAY_WAIT ? Type.BOOLEAN : Type.INT;
+            return this == THREAD || this == BLOCK ? Type.INT : Type.BOOLEAN;
         }
 
         @Override
