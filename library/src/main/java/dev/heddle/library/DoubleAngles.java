@@ -81,7 +81,7 @@ final class DoubleAngles {
      */
     private static Reduced reducedByTable(double angle) {
         long bits = doubleToRawLongBits(angle), whole = (bits & ((1L << 52) - 1)) | 1L << 52;
-        int place = Math.max((int) (bits >>> 52 & 0x7ff) - Double.MAX_EXPONENT - 52 + 64, 0), word = place >> 6;
+        int place = Math.max(((int) (bits >>> 52) & 0x7ff) - Double.MAX_EXPONENT - 52 + 64, 0), word = place >> 6;
         long second = window(word + 1, place), partial = whole * second;
         long low = partial + highProduct(whole, window(word + 2, place));
         long carry = Long.compareUnsigned(low, partial) < 0 ? 1 : 0;

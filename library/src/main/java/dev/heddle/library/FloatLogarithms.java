@@ -51,7 +51,7 @@ final class FloatLogarithms {
     private static float powWithSpecialCases(float x, float y, float powerOfSize) {
         float size = Math.abs(x), infinity = Float.POSITIVE_INFINITY;
         boolean extreme = size == 0 || size == infinity;
-        boolean whole = Math.rint(y) == y, odd = whole && Math.rint(y / 2) != y / 2;
+        boolean whole = (float) Math.rint(y) == y, odd = whole && (float) Math.rint(y / 2) != y / 2;
         boolean undefined = Float.isNaN(x) || Float.isNaN(y);
         undefined |= size == 1 && Float.isInfinite(y);
         undefined |= x < 0 && !extreme && !whole;
