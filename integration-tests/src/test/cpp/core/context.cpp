@@ -21,6 +21,7 @@ Context::~Context() { all_contexts.erase(this); }
 
 int Context::device_count() { return number_setting("DEVICES", 1); }
 size_t Context::memory_bytes() { return number_setting("MEMORY", 8LL << 30); }
+long long Context::watchdog_milliseconds() { return number_setting("WATCHDOG", 0); }
 
 void Context::check_device(int ordinal) {
   require(ordinal >= 0 && ordinal < device_count(), Problem::invalid_device, "no such device");

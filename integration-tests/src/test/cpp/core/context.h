@@ -59,6 +59,7 @@ class Context {
   static int device_count();
   static void check_device(int ordinal);
   static size_t memory_bytes();
+  static long long watchdog_milliseconds();
   static size_t live_objects();
   static void recover_all();
 

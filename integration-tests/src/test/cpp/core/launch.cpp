@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include <cstring>
+#include <ctime>
 
 #include "grid.h"
 #include "vendor.h"
@@ -21,6 +22,13 @@ void check_geometry(const LaunchRequest& request, unsigned function_threads) {
     require(blocks[axis] * threads[axis] <= vendor::max_threads_per_axis, Problem::invalid_value, "too many threads along the grid's axis");
   }
   require(threads[0] * threads[1] * threads[2] <= function_threads, Problem::invalid_value, "more threads than the function's bound");
+}
+
+// The thread's own time, which other programs do not stretch.
+long long busy_milliseconds() {
+  timespec time;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec * 1000LL + time.tv_nsec / 1'000'000;
 }
 
 // Each parameter's offset, and last where they end.
@@ -59,15 +67,18 @@ std::vector<unsigned char> packed_arguments(const HeddleEntry& entry, const Laun
   return packed;
 }
 
-// Turns device addresses into host ones. A kernel may touch only the live allocations that it was handed.
-std::vector<Range> translate_pointers(const Heap& device, const HeddleEntry& entry, std::vector<unsigned char>& packed) {
+// Turns device addresses into host ones, which pinned memory has already. A kernel may touch only the live allocations
+// that it was handed.
+std::vector<Range> translate_pointers(const Context& context, const HeddleEntry& entry, std::vector<unsigned char>& packed) {
   std::vector<size_t> offsets = layout(entry);
   std::vector<Range> reachable(entry.count);
   for (unsigned i = 0; i < entry.count; i++) {
     uintptr_t address = 0;
     if (entry.parameters[i].pointer) std::memcpy(&address, &packed[offsets[i]], sizeof address);
     if (address == 0) continue;
-    reachable[i] = device.find(address);
+    reachable[i] = context.pinned.find(address);
+    if (reachable[i].size > 0) continue;
+    reachable[i] = context.device.find(address);
     address -= Heap::device_bias;
     std::memcpy(&packed[offsets[i]], &address, sizeof address);
   }
@@ -84,8 +95,11 @@ void queue_launch(Context& context, const LaunchRequest& request, const ExtraMar
   require(code.shared_bytes <= vendor::shared_bytes + shared_overhead, Problem::invalid_value, "too much shared memory");
   auto packed = packed_arguments(*code.entry, request, markers);
   context.queue(request.stream, [&context, &code, function, packed, blocks = request.blocks, threads = request.threads]() mutable {
-    std::vector<Range> reachable = translate_pointers(context.device, *code.entry, packed);
+    std::vector<Range> reachable = translate_pointers(context, *code.entry, packed);
+    long long start = busy_milliseconds();
     Grid(function->entry().name, code, blocks, threads, packed.data(), std::move(reachable)).run();
+    require(Context::watchdog_milliseconds() == 0 || busy_milliseconds() - start <= Context::watchdog_milliseconds(),
+            Problem::launch_timeout, "the watchdog has ended a launch");
   });
 }
 

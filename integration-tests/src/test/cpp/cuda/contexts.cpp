@@ -42,6 +42,7 @@ int attribute(CUdevice_attribute which) {
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: return vendor::shared_bytes;
     case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return vendor::warp_width;
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return vendor::multiprocessors;
+    case CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT: return Context::watchdog_milliseconds() > 0;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return vendor::cache_bytes;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return capability() / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return capability() % 10;

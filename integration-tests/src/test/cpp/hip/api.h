@@ -56,6 +56,8 @@ struct hipDeviceProp_t {
   int multiProcessorCount, l2CacheSize;
   char unused_features[52];
   char gcnArchName[256];
-  char unused_rest[140];
+  char unused_pitches[84];
+  int kernelExecTimeoutEnabled;
+  char unused_rest[52];
 };
 #endif

@@ -26,6 +26,7 @@ hipDeviceProp_t properties() {
   std::copy_n(vendor::max_blocks, 3, all.maxGridSize);
   all.multiProcessorCount = vendor::multiprocessors;
   all.l2CacheSize = vendor::cache_bytes;
+  all.kernelExecTimeoutEnabled = Context::watchdog_milliseconds() > 0;
   return all;
 }
 

@@ -7,6 +7,7 @@ import dev.heddle.it.support.DriverDouble;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Binary;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.format.CompiledKernel;
@@ -89,8 +90,10 @@ class BinaryChoice {
         DriverDouble.set("DRIVER", driverVersion);
         try (Context context = vendor.driver().open(0)) {
             Buffer out = context.allocate(Integer.BYTES);
-            context.load(kernel).entryPoint("which").launch(Dim3.of(1), Dim3.of(1), new Arguments().addBuffer(out));
-            return BUILT.get(Transfers.ints(context, out)[0]);
+            CommandQueue queue = context.openQueue();
+            queue.launch(
+                    context.load(kernel).entryPoint("which"), Dim3.of(1), Dim3.of(1), new Arguments().addBuffer(out));
+            return BUILT.get(Transfers.ints(queue, out)[0]);
         }
     }
 

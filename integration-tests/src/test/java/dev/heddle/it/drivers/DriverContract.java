@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Dim3;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DriverContract {
     private final Vendor vendor = Vendor.underTest();
     private final Context context = vendor.driver().open(0);
+    private final CommandQueue queue = context.openQueue();
 
     @AfterEach
     void close() {
@@ -57,40 +59,40 @@ class DriverContract {
     @CsvSource({"1, 0x7e", "2, 0x7102", "4, 0x71020304", "8, 0x7102030405060708", "8, -1"})
     void fillsOnlyItsRange(int width, long bits) {
         byte[] expected = noise(400);
-        Buffer buffer = Transfers.upload(context, expected);
-        context.fill(buffer, 3L * width, 37L * width, width, bits);
+        Buffer buffer = Transfers.upload(context, queue, expected);
+        queue.fill(buffer, 3L * width, 37L * width, width, bits);
         for (int i = 3 * width; i < 40 * width; i++) {
             expected[i] = (byte) (bits >> (i % width * 8));
         }
-        assertThat(Transfers.bytes(context, buffer)).isEqualTo(expected);
+        assertThat(Transfers.bytes(queue, buffer)).isEqualTo(expected);
     }
 
     @Test
     void copiesRangesAndRows() {
         byte[] from = noise(307);
         byte[] expected = noise(257);
-        Buffer source = Transfers.upload(context, from);
-        Buffer target = Transfers.upload(context, expected);
-        context.copy(source, 5, target, 200, 57);
-        context.copyRows(new Context.Rows(source, 43, 31), new Context.Rows(target, 12, 13), 11, 9);
+        Buffer source = Transfers.upload(context, queue, from);
+        Buffer target = Transfers.upload(context, queue, expected);
+        queue.copy(source, 5, target, 200, 57);
+        queue.copyRows(new CommandQueue.Rows(source, 43, 31), new CommandQueue.Rows(target, 12, 13), 11, 9);
         System.arraycopy(from, 5, expected, 200, 57);
         for (int row = 0; row < 9; row++) {
             System.arraycopy(from, 43 + row * 31, expected, 12 + row * 13, 11);
         }
-        assertThat(Transfers.bytes(context, target)).isEqualTo(expected);
+        assertThat(Transfers.bytes(queue, target)).isEqualTo(expected);
     }
 
     @Test
     void stagingIsSafeToRefillOnceAwaited() {
         byte[] expected = noise(1000);
         Buffer buffer = context.allocate(expected.length);
-        List<Staging> areas = List.of(context.staging(100), context.staging(100));
+        List<Staging> areas = List.of(new Staging(queue, 100), new Staging(queue, 100));
         for (int piece = 0; piece < 10; piece++) {
             Staging area = areas.get(piece % 2);
             area.await().put(expected, piece * 100, 100);
             area.upload(buffer, piece * 100L, 100);
         }
-        assertThat(Transfers.bytes(context, buffer)).isEqualTo(expected);
+        assertThat(Transfers.bytes(queue, buffer)).isEqualTo(expected);
     }
 
     @Test
@@ -106,10 +108,10 @@ class DriverContract {
                 .addBuffer(null)
                 .addLong(Long.MIN_VALUE + 1)
                 .addInt(7);
-        entryPoint("echo").launch(Dim3.of(1), Dim3.of(1), arguments);
+        queue.launch(entryPoint("echo"), Dim3.of(1), Dim3.of(1), arguments);
         arguments.clear().addLong(0).addLong(0);
         long[] echoed = new long[8];
-        Transfers.download(context, out).asLongBuffer().get(echoed);
+        Transfers.download(queue, out).asLongBuffer().get(echoed);
         assertThat(echoed).containsExactly(-3, -300, -5, Integer.MIN_VALUE, 11, 1, Long.MIN_VALUE + 1, 7);
     }
 
@@ -120,23 +122,28 @@ class DriverContract {
         assertThat(elsewhere(() -> mirror.residentBlocks(30))).isPositive();
         assertThat(mirror.maxThreadsPerBlock()).isGreaterThanOrEqualTo(256);
         elsewhere(() -> {
-            mirror.launch(new Dim3(2, 3, 4), new Dim3(5, 3, 2), new Arguments().addBuffer(out));
+            queue.launch(mirror, new Dim3(2, 3, 4), new Dim3(5, 3, 2), new Arguments().addBuffer(out));
             return null;
         });
-        assertThat(elsewhere(() -> Transfers.ints(context, out)))
+        assertThat(elsewhere(() -> Transfers.ints(queue, out)))
                 .isEqualTo(IntStream.range(0, 24 * 30)
                         .map(i -> i / 30 * 100 + 29 - i % 30)
                         .toArray());
     }
 
     @Test
-    void freesOnlyAfterQueuedWork() {
+    void queuesShareMemoryAndAnotherThreadWaitsForAnEvent() {
         byte[] expected = noise(64);
-        Buffer source = Transfers.upload(context, expected);
+        Buffer source = Transfers.upload(context, queue, expected);
         Buffer target = context.allocate(64);
-        context.copy(source, 0, target, 0, 64);
-        context.free(source);
-        assertThat(Transfers.bytes(context, target)).isEqualTo(expected);
+        queue.copy(source, 0, target, 0, 64);
+        CommandQueue.Event copied = queue.newEvent();
+        copied.record();
+        assertThat(elsewhere(() -> {
+                    copied.await();
+                    return Transfers.bytes(context.openQueue(), target);
+                }))
+                .isEqualTo(expected);
     }
 
     @Test
@@ -148,15 +155,16 @@ class DriverContract {
             scope.deallocate();
         }
         try (other) {
-            Buffer buffer = Transfers.upload(other, expected);
+            CommandQueue its = other.openQueue();
+            Buffer buffer = Transfers.upload(other, its, expected);
             context.close();
-            assertThat(Transfers.bytes(other, buffer)).isEqualTo(expected);
+            assertThat(Transfers.bytes(its, buffer)).isEqualTo(expected);
         }
     }
 
     @Test
     void staysUsableAfterRefusals() {
-        Buffer buffer = Transfers.upload(context, noise(16));
+        Buffer buffer = Transfers.upload(context, queue, noise(16));
         Buffer freed = context.allocate(16);
         context.free(freed);
         EntryPoint echo = entryPoint("echo");
@@ -164,23 +172,23 @@ class DriverContract {
                 .isInstanceOfSatisfying(
                         DriverException.class,
                         e -> assertThat(e.isOutOfMemory()).isTrue());
-        assertThatThrownBy(() -> context.copy(freed, 0, buffer, 0, 16)).hasMessageContaining("freed");
-        assertThatThrownBy(() -> context.fill(buffer, 8, 12, 4, 0)).isInstanceOf(IndexOutOfBoundsException.class);
-        assertThatThrownBy(() -> context.staging(8).download(buffer, 0, 16))
+        assertThatThrownBy(() -> queue.copy(freed, 0, buffer, 0, 16)).hasMessageContaining("freed");
+        assertThatThrownBy(() -> queue.fill(buffer, 8, 12, 4, 0)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> new Staging(queue, 8).download(buffer, 0, 16))
                 .isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> entryPoint("absent")).isInstanceOf(DriverException.class);
-        assertThatThrownBy(() -> echo.launch(Dim3.of(1), Dim3.of(1), new Arguments().add(1, 1)))
+        assertThatThrownBy(() -> queue.launch(echo, Dim3.of(1), Dim3.of(1), new Arguments().add(1, 1)))
                 .isInstanceOf(DriverException.class);
-        assertThat(Transfers.bytes(context, buffer)).isEqualTo(noise(16));
+        assertThat(Transfers.bytes(queue, buffer)).isEqualTo(noise(16));
     }
 
     @Test
     void refusesItsHandlesOnceClosed() {
         EntryPoint mirror = entryPoint("mirror");
-        Staging staging = context.staging(8);
+        Staging staging = new Staging(queue, 8);
         context.close();
         assertThatThrownBy(staging::await).hasMessageEndingWith("is closed");
-        assertThatThrownBy(() -> mirror.launch(Dim3.of(1), Dim3.of(1), new Arguments()))
+        assertThatThrownBy(() -> queue.launch(mirror, Dim3.of(1), Dim3.of(1), new Arguments()))
                 .hasMessageEndingWith("is closed");
     }
 

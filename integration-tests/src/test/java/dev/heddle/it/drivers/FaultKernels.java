@@ -3,6 +3,7 @@ package dev.heddle.it.drivers;
 import dev.heddle.it.support.DriverDouble;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.Program;
@@ -12,16 +13,17 @@ final class FaultKernels implements AutoCloseable {
     static final int CELLS = 2048;
 
     final Context context = Vendor.underTest().driver().open(0);
+    final CommandQueue queue = context.openQueue();
     final Buffer cells = context.allocate(CELLS * Integer.BYTES);
 
     private final Program program = context.load(HandWritten.kernel(Vendor.underTest(), "faults"));
 
     FaultKernels() {
-        context.fill(cells, 0, cells.bytes(), 1, 0);
+        queue.fill(cells, 0, cells.bytes(), 1, 0);
     }
 
     void launch(String kernel, Dim3 blocks, Dim3 threads, Arguments arguments) {
-        program.entryPoint(kernel).launch(blocks, threads, arguments);
+        queue.launch(program.entryPoint(kernel), blocks, threads, arguments);
     }
 
     int[] run(String kernel, int blocks, int threads, int n) {
@@ -30,7 +32,7 @@ final class FaultKernels implements AutoCloseable {
                 Dim3.of(blocks),
                 Dim3.of(threads),
                 new Arguments().addBuffer(cells).addInt(n));
-        return Transfers.ints(context, cells);
+        return Transfers.ints(queue, cells);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.heddle.it.support.DriverDouble;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.DriverException;
@@ -80,10 +81,13 @@ class InjectedFailures {
         DriverDouble.set("DEVICES", "2");
         try (Context first = vendor.driver().open(0);
                 Context second = vendor.driver().open(1)) {
-            Buffer one = Transfers.upload(first, new byte[] {1});
-            Buffer two = Transfers.upload(second, new byte[] {2});
-            assertThat(Transfers.bytes(first, one)).containsExactly(1);
-            assertThat(Transfers.bytes(second, two)).containsExactly(2);
+            CommandQueue firsts = first.openQueue();
+            CommandQueue seconds = second.openQueue();
+            Buffer one = Transfers.upload(first, firsts, new byte[] {1});
+            Buffer two = Transfers.upload(second, seconds, new byte[] {2});
+            firsts.synchronize();
+            assertThat(Transfers.bytes(firsts, one)).containsExactly(1);
+            assertThat(Transfers.bytes(seconds, two)).containsExactly(2);
         }
     }
 
@@ -97,18 +101,20 @@ class InjectedFailures {
 
     private void useEverything() {
         try (Context context = vendor.driver().open(0)) {
-            Buffer first = Transfers.upload(context, new byte[64]);
+            CommandQueue queue = context.openQueue();
+            Buffer first = Transfers.upload(context, queue, new byte[64]);
             Buffer second = context.allocate(64);
-            IntStream.of(1, 2, 4).forEach(width -> context.fill(second, 0, 64, width, 1));
-            context.copy(first, 0, second, 0, 8);
-            context.copyRows(new Context.Rows(first, 0, 8), new Context.Rows(second, 0, 16), 4, 2);
+            IntStream.of(1, 2, 4).forEach(width -> queue.fill(second, 0, 64, width, 1));
+            queue.copy(first, 0, second, 0, 8);
+            queue.copyRows(new CommandQueue.Rows(first, 0, 8), new CommandQueue.Rows(second, 0, 16), 4, 2);
             EntryPoint write =
                     context.load(HandWritten.kernel(vendor, "faults")).entryPoint("write_at");
-            write.launch(
+            queue.launch(
+                    write,
                     Dim3.of(write.residentBlocks(1)),
                     Dim3.of(1),
                     new Arguments().addBuffer(first).addInt(0));
-            Transfers.download(context, first);
+            Transfers.download(queue, first);
             context.free(first);
         }
     }

@@ -84,7 +84,7 @@ class KernelStrictness {
                 Dim3.of(1),
                 new Arguments().addBuffer(freed).addInt(0));
         kernels.context.allocate(4);
-        assertRefused(kernels.context::synchronize, "far from any live allocation");
+        assertRefused(kernels.queue::synchronize, "far from any live allocation");
     }
 
     @Test
@@ -95,7 +95,7 @@ class KernelStrictness {
                 Dim3.of(1),
                 Dim3.of(1),
                 new Arguments().addLong(host.address()).addInt(0));
-        assertRefused(kernels.context::synchronize, "far from any live allocation");
+        assertRefused(kernels.queue::synchronize, "far from any live allocation");
         assertThat(host.toArray()).containsOnly(0);
         assertThat(kernels.cells.handle())
                 .as("an address that x86-64 cannot map")
@@ -104,7 +104,7 @@ class KernelStrictness {
 
     @Test
     void completesCopiesOnlyWhenAwaited() {
-        Staging staging = kernels.context.staging(4);
+        Staging staging = new Staging(kernels.queue, 4);
         ByteBuffer memory = staging.await();
         staging.download(kernels.cells, 0, 4);
         assertThat(memory.getInt(0)).isEqualTo(POISON);
@@ -113,8 +113,7 @@ class KernelStrictness {
 
     @Test
     void poisonsWhatNothingWrote() {
-        assertThat(Transfers.ints(kernels.context, kernels.context.allocate(12)))
-                .containsOnly(POISON);
+        assertThat(Transfers.ints(kernels.queue, kernels.context.allocate(12))).containsOnly(POISON);
         assertThat(kernels.run("shared_at", 1, 1, 3)[0]).isEqualTo(POISON);
         assertThat(Float.intBitsToFloat(POISON)).isNaN();
     }

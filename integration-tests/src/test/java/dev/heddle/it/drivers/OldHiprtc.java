@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.heddle.it.support.DriverDouble;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.Dim3;
 import org.junit.jupiter.api.AfterEach;
@@ -31,10 +32,13 @@ class OldHiprtc {
             DriverDouble.set("DRIVER", version);
             Buffer out = context.allocate(Integer.BYTES);
             String source = "extern \"C\" void evaluate(int *out) { *out = (int)" + expression + "; }";
-            context.load(HandWritten.withSource(Vendor.HIP, source))
-                    .entryPoint("evaluate")
-                    .launch(Dim3.of(1), Dim3.of(1), new Arguments().addBuffer(out));
-            return Transfers.ints(context, out)[0];
+            CommandQueue queue = context.openQueue();
+            queue.launch(
+                    context.load(HandWritten.withSource(Vendor.HIP, source)).entryPoint("evaluate"),
+                    Dim3.of(1),
+                    Dim3.of(1),
+                    new Arguments().addBuffer(out));
+            return Transfers.ints(queue, out)[0];
         }
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.format.CompiledKernel;
@@ -71,8 +72,10 @@ class OpenClPrograms {
                 HandWritten.withSource(Vendor.OPENCL, "__kernel void put(__global int *out) { *out = " + value + "; }");
         try (Context context = Vendor.OPENCL.driver().open(0)) {
             Buffer out = context.allocate(Integer.BYTES);
-            context.load(kernel).entryPoint("put").launch(Dim3.of(1), Dim3.of(1), new Arguments().addBuffer(out));
-            return Transfers.ints(context, out)[0];
+            CommandQueue queue = context.openQueue();
+            queue.launch(
+                    context.load(kernel).entryPoint("put"), Dim3.of(1), Dim3.of(1), new Arguments().addBuffer(out));
+            return Transfers.ints(queue, out)[0];
         }
     }
 }

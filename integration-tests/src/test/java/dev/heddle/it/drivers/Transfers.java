@@ -1,6 +1,7 @@
 package dev.heddle.it.drivers;
 
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.Staging;
 import java.nio.ByteBuffer;
@@ -9,28 +10,28 @@ import java.nio.ByteBuffer;
 final class Transfers {
     private Transfers() {}
 
-    static Buffer upload(Context context, byte[] bytes) {
+    static Buffer upload(Context context, CommandQueue queue, byte[] bytes) {
         Buffer buffer = context.allocate(bytes.length);
-        Staging staging = context.staging(bytes.length);
+        Staging staging = new Staging(queue, bytes.length);
         staging.await().put(bytes);
         staging.upload(buffer, 0, bytes.length);
         return buffer;
     }
 
-    static byte[] bytes(Context context, Buffer buffer) {
+    static byte[] bytes(CommandQueue queue, Buffer buffer) {
         byte[] bytes = new byte[(int) buffer.bytes()];
-        download(context, buffer).get(bytes);
+        download(queue, buffer).get(bytes);
         return bytes;
     }
 
-    static int[] ints(Context context, Buffer buffer) {
+    static int[] ints(CommandQueue queue, Buffer buffer) {
         int[] ints = new int[(int) buffer.bytes() / Integer.BYTES];
-        download(context, buffer).asIntBuffer().get(ints);
+        download(queue, buffer).asIntBuffer().get(ints);
         return ints;
     }
 
-    static ByteBuffer download(Context context, Buffer buffer) {
-        Staging staging = context.staging((int) buffer.bytes());
+    static ByteBuffer download(CommandQueue queue, Buffer buffer) {
+        Staging staging = new Staging(queue, (int) buffer.bytes());
         staging.download(buffer, 0, (int) buffer.bytes());
         return staging.await();
     }

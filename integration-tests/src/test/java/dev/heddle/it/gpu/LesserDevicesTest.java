@@ -13,6 +13,7 @@ import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cuda.CudaDriver;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.DeviceProperties.Capability;
@@ -93,10 +94,25 @@ class LesserDevicesTest {
         });
     }
 
+    @OnEveryGpu
+    void withoutADeviceWideFenceLaterLaunchesFoldTheTotals(Device device) throws IOException {
+        int length = 9001;
+        List<Integer> blocks = new ArrayList<>();
+        try (Backend backend = open(device, context -> withoutDeviceFence(context, blocks))) {
+            View thirds = View.dense(backend.allocate(ElementType.FLOAT, new int[] {length}, false), 1, 1, length);
+            backend.fill(thirds, Float.floatToIntBits(1f / 3));
+            long[] total = backend.reduce(launch("total", List.of(thirds), List.of()));
+            assertThat(Float.intBitsToFloat((int) total[0]))
+                    .isEqualTo(PromisedOrder.fold(0, length, i -> 1f / 3, Float::sum));
+        }
+        assertThat(blocks).hasSize(2).endsWith(1);
+    }
+
     @Test
     void aGpuWithoutDoublesIsNotOpenedForAProgramThatHasThem() {
         Context idle = new IdleGpu();
-        Context lesser = claiming(idle, EnumSet.complementOf(EnumSet.of(Capability.DOUBLE)), Long.MAX_VALUE, 4096);
+        Context lesser = claiming(
+                idle, EnumSet.complementOf(EnumSet.of(Capability.DOUBLE)), Long.MAX_VALUE, 4096, Long.MAX_VALUE);
         Driver driver = changing(Driver.class, new IdleGpu(), "open", (context, given) -> lesser);
         assertThatThrownBy(() -> new GpuProvider(driver).openForProgram(0))
                 .isInstanceOf(DeviceUnavailableException.class)
@@ -159,18 +175,25 @@ class LesserDevicesTest {
     }
 
     private static Backend open(Device like, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes) {
-        return open(like, context -> claiming(context, capabilities, threadsPerLaunch, argumentBytes));
+        return open(
+                like,
+                context -> claiming(context, capabilities, threadsPerLaunch, argumentBytes, NVIDIA_CONSTANT_BYTES));
     }
 
     /** Also notes the blocks of each launch. */
     private static Context withoutDeviceFence(Context context, List<Integer> blocks) {
-        return changing(Context.class, context, "load", (program, kernel) -> new Program() {
+        Context noting = changing(
+                Context.class,
+                context,
+                "openQueue",
+                (queue, none) -> changing(CommandQueue.class, (CommandQueue) queue, "launch", (nothing, given) -> {
+                    blocks.add(((Dim3) given[1]).x());
+                    return nothing;
+                }));
+        return changing(Context.class, noting, "load", (program, kernel) -> new Program() {
             @Override
             public EntryPoint entryPoint(String function) {
-                return changing(EntryPoint.class, ((Program) program).entryPoint(function), "launch", (none, given) -> {
-                    blocks.add(((Dim3) given[0]).x());
-                    return none;
-                });
+                return ((Program) program).entryPoint(function);
             }
 
             @Override
@@ -185,7 +208,7 @@ class LesserDevicesTest {
     }
 
     private static Context claiming(
-            Context context, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes) {
+            Context context, Set<Capability> capabilities, long threadsPerLaunch, int argumentBytes, long tableBytes) {
         DeviceProperties real = context.properties();
         Limits limits = real.limits();
         DeviceProperties claimed = new DeviceProperties(
@@ -196,6 +219,7 @@ class LesserDevicesTest {
                 real.multiprocessors(),
                 real.memoryBytes(),
                 real.cacheBytes(),
+                real.watchdog(),
                 new Limits(
                         limits.threadsPerBlock(),
                         limits.threads(),
@@ -203,7 +227,7 @@ class LesserDevicesTest {
                         threadsPerLaunch,
                         limits.sharedBytes(),
                         argumentBytes,
-                        NVIDIA_CONSTANT_BYTES,
+                        tableBytes,
                         limits.allocationBytes()),
                 capabilities);
         return changing(Context.class, context, "properties", (answer, given) -> claimed);

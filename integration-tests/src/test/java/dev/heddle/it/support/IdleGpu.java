@@ -3,13 +3,14 @@ package dev.heddle.it.support;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.Driver;
 import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.Pinned;
 import dev.heddle.runtime.driver.Program;
-import dev.heddle.runtime.driver.Staging;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.DescriptorReader;
 import dev.heddle.runtime.format.Format;
@@ -22,7 +23,7 @@ import java.util.EnumSet;
 import java.util.List;
 
 /** A driver with an H100's limits that only counts launches, so that plans for grids of any size can be looked at. */
-public class IdleGpu implements Driver, Context, EntryPoint, Staging {
+public class IdleGpu implements Driver, Context, CommandQueue, CommandQueue.Event, EntryPoint {
     private static final long MEMORY = 80L << 30;
     private static final DeviceProperties.Limits LIMITS = new DeviceProperties.Limits(
             1024, new Dim3(1024, 1024, 64), Dim3.of(Integer.MAX_VALUE), Long.MAX_VALUE, 48 << 10, 4096, MEMORY, MEMORY);
@@ -33,15 +34,19 @@ public class IdleGpu implements Driver, Context, EntryPoint, Staging {
     /** Of the first launch. */
     public int firstBlocks;
 
-    private DeviceProperties properties = describe(true);
+    private DeviceProperties properties = describe(true, false);
 
-    private static DeviceProperties describe(boolean gpu) {
+    private static DeviceProperties describe(boolean gpu, boolean watchdog) {
         EnumSet<DeviceProperties.Capability> all = EnumSet.allOf(DeviceProperties.Capability.class);
-        return new DeviceProperties("idle", "sm_90", gpu, 32, 132, MEMORY, 50 << 20, LIMITS, all);
+        return new DeviceProperties("idle", "sm_90", gpu, 32, 132, MEMORY, 50 << 20, watchdog, LIMITS, all);
     }
 
     public void poseAsProcessor() {
-        properties = describe(false);
+        properties = describe(false, false);
+    }
+
+    public void driveADisplay() {
+        properties = describe(true, true);
     }
 
     public static CompiledKernel kernel(Class<?> owner, String name) throws IOException {
@@ -95,20 +100,31 @@ public class IdleGpu implements Driver, Context, EntryPoint, Staging {
     public void copyRows(Rows source, Rows target, long rowBytes, long rows) {}
 
     @Override
-    public Staging staging(int bytes) {
+    public CommandQueue openQueue() {
         return this;
     }
 
     @Override
-    public void upload(Buffer target, long offset, int bytes) {}
-
-    @Override
-    public void download(Buffer source, long offset, int bytes) {}
-
-    @Override
-    public ByteBuffer await() {
-        throw new UnsupportedOperationException("Nothing is computed, so nothing can be read");
+    public Pinned pin(int bytes) {
+        return new Pinned(ByteBuffer.allocate(bytes), 0, new Buffer(0, bytes));
     }
+
+    @Override
+    public void upload(Pinned source, Buffer target, long offset, int bytes) {}
+
+    @Override
+    public void download(Buffer source, long offset, Pinned target, int bytes) {}
+
+    @Override
+    public Event newEvent() {
+        return this;
+    }
+
+    @Override
+    public void record() {}
+
+    @Override
+    public void await() {}
 
     @Override
     public Program load(CompiledKernel kernel) {
@@ -127,7 +143,7 @@ public class IdleGpu implements Driver, Context, EntryPoint, Staging {
     }
 
     @Override
-    public void launch(Dim3 blocks, Dim3 threads, Arguments arguments) {
+    public void launch(EntryPoint point, Dim3 blocks, Dim3 threads, Arguments arguments) {
         firstBlocks = launches++ == 0 ? blocks.x() : firstBlocks;
     }
 

@@ -110,8 +110,14 @@ final class Cuda extends CppDialect {
         String signed = Types.name(atomic.type());
         String unsigned = Types.unsigned(atomic.type());
         return switch (atomic.operation()) {
-            case LOAD -> "*(volatile " + signed + " *)" + address;
-            case STORE -> "*(volatile " + signed + " *)" + address + " = " + values.get(0);
+            case LOAD ->
+                atomic.memory().isShared()
+                        ? "*(volatile " + signed + " *)" + address
+                        : call(relaxed(true, atomic.type(), definitions), signed, address, values);
+            case STORE ->
+                atomic.memory().isShared()
+                        ? "*(volatile " + signed + " *)" + address + " = " + values.get(0)
+                        : call(relaxed(false, atomic.type(), definitions), signed, address, values);
             case EXCHANGE -> call("atomicExch", unsigned, address, values);
             case COMPARE_AND_SWAP -> call("atomicCAS", unsigned, address, values);
             case ADD -> call("atomicAdd", unsigned, address, values);
@@ -121,6 +127,32 @@ final class Cuda extends CppDialect {
             case MIN -> call("atomicMin", signed, address, values);
             case MAX -> call("atomicMax", signed, address, values);
         };
+    }
+
+    /** A volatile access has the scope of the whole system. That of one GPU needs PTX, and sm_70. */
+    private String relaxed(boolean loads, Type type, Definitions definitions) {
+        String name = (loads ? "load_" : "store_") + type.javaName();
+        String cell = Types.name(type);
+        String width = ".relaxed.gpu.global.b" + type.bytes() * Byte.SIZE;
+        String register = type == Type.LONG ? "l" : "r";
+        String address = "\"l\"(__cvta_generic_to_global(cell))";
+        return definitions.define(
+                name,
+                () -> List.of(
+                        function() + cell + " " + name + "(" + cell + " *cell, " + cell + " value = 0) {",
+                        "#if defined(__CUDACC_VER_MAJOR__) && __CUDA_ARCH__ >= 700",
+                        loads
+                                ? "    asm volatile(\"ld" + width + " %0, [%1];\" : \"=" + register + "\"(value) : "
+                                        + address + " : \"memory\");"
+                                : "    asm volatile(\"st" + width + " [%0], %1;\" : : " + address + ", \"" + register
+                                        + "\"(value) : \"memory\");",
+                        "#else",
+                        loads
+                                ? "    value = *(volatile " + cell + " *)cell;"
+                                : "    *(volatile " + cell + " *)cell = value;",
+                        "#endif",
+                        "    return value;",
+                        "}"));
     }
 
     private static String call(String function, String type, String address, List<String> values) {

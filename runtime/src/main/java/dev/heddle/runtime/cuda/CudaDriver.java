@@ -22,6 +22,7 @@ public final class CudaDriver implements Driver {
     @Override
     public Context open(int ordinal) {
         CudaLibrary.load();
-        return new CudaContext(DriverFailures.select(kind(), CudaDevice.all(), ordinal));
+        List<CudaDevice> devices = CudaDevice.all();
+        return new CudaContext(DriverFailures.select(kind(), devices, ordinal), devices.size() == 1);
     }
 }

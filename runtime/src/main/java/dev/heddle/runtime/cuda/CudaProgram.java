@@ -5,16 +5,13 @@ import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
 import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
 import static org.bytedeco.cuda.global.cudart.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 import static org.bytedeco.cuda.global.cudart.cuFuncGetAttribute;
-import static org.bytedeco.cuda.global.cudart.cuLaunchKernel;
 import static org.bytedeco.cuda.global.cudart.cuModuleGetFunction;
 import static org.bytedeco.cuda.global.cudart.cuModuleLoadData;
 import static org.bytedeco.cuda.global.cudart.cuModuleUnload;
 import static org.bytedeco.cuda.global.cudart.cuOccupancyMaxActiveBlocksPerMultiprocessor;
 
-import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Binary;
 import dev.heddle.runtime.driver.BinaryIndex;
-import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.DriverException;
 import dev.heddle.runtime.driver.EntryPoint;
 import dev.heddle.runtime.driver.Program;
@@ -93,7 +90,7 @@ record CudaProgram(CudaContext context, CUmod_st module) implements Program {
         return new Function(context, handle, threads[0]);
     }
 
-    private record Function(CudaContext context, CUfunc_st handle, int maxThreadsPerBlock) implements EntryPoint {
+    record Function(CudaContext context, CUfunc_st handle, int maxThreadsPerBlock) implements EntryPoint {
         @Override
         public int residentBlocks(int threadsPerBlock) {
             int[] blocks = new int[1];
@@ -102,25 +99,6 @@ record CudaProgram(CudaContext context, CUmod_st module) implements Program {
                     "cuOccupancyMaxActiveBlocksPerMultiprocessor",
                     cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, handle, threadsPerBlock, 0));
             return blocks[0];
-        }
-
-        @Override
-        public void launch(Dim3 blocks, Dim3 threads, Arguments arguments) {
-            context.enter();
-            check(
-                    "cuLaunchKernel",
-                    cuLaunchKernel(
-                            handle,
-                            blocks.x(),
-                            blocks.y(),
-                            blocks.z(),
-                            threads.x(),
-                            threads.y(),
-                            threads.z(),
-                            0,
-                            context.stream(),
-                            null,
-                            context.packed().of(arguments)));
         }
     }
 }

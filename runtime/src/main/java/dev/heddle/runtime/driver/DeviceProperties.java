@@ -10,6 +10,7 @@ import java.util.Set;
  * @param gpu false for a CPU or another accelerator under OpenCL
  * @param warpWidth 32 or 64; 0 under OpenCL, which has no warps
  * @param cacheBytes the last level of cache
+ * @param watchdog whether the system may end a launch that takes seconds
  */
 public record DeviceProperties(
         String name,
@@ -19,6 +20,7 @@ public record DeviceProperties(
         int multiprocessors,
         long memoryBytes,
         long cacheBytes,
+        boolean watchdog,
         Limits limits,
         Set<Capability> capabilities) {
 

@@ -7,7 +7,4 @@ public interface EntryPoint {
 
     /** How many blocks of this size a multiprocessor holds at once. OpenCL cannot tell, and gives an estimate. */
     int residentBlocks(int threadsPerBlock);
-
-    /** Queues a launch. The arguments may be changed as soon as this returns. */
-    void launch(Dim3 blocks, Dim3 threads, Arguments arguments);
 }

@@ -17,6 +17,8 @@ public record Argument(Kind kind, int of, int axis) {
         OUTPUT(8),
         /** The {@link FailureReport} of the first failure, whose site counts from {@link #FIRST_SITE}. */
         FAILURE(8),
+        /** One {@code int} that gets the first word of {@link #FAILURE} as a reduction finishes. The host may read it in place. */
+        FAILURE_COPY(8),
         /** Results that pass from block to block. Each component has its own run of 4- or 8-byte cells. */
         PARTIALS(8),
         /** {@link #LOCK_COUNT} {@code int}s, which are 0 between launches. */
@@ -81,6 +83,8 @@ public record Argument(Kind kind, int of, int axis) {
         DEPTH(4),
         /** Per axis, the number of segments. */
         SEGMENTS(4),
+        /** Per axis, the extent of the box that the blocks' totals form. */
+        TOTALS(4),
         /** A block that takes several tiles starts at its own number and steps by this. */
         TILE_STEP(4),
         TILE_COUNT(4),
@@ -168,7 +172,9 @@ public record Argument(Kind kind, int of, int axis) {
         /** Scans, continuing from what earlier blocks of the same launch publish. */
         LOOK_BACK(4),
         /** Gathers bins in shared memory before merging them into the outputs. */
-        SHARED_BINS(5);
+        SHARED_BINS(5),
+        /** Folds the totals of all blocks, each of which has one, and writes the outputs. */
+        FINISH(6);
 
         private final int code;
 

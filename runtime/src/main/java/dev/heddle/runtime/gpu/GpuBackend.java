@@ -6,44 +6,41 @@ import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.format.ElementType;
-import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.SlowPath;
 import dev.heddle.runtime.gpu.fold.PlacementPlan;
 import dev.heddle.runtime.gpu.fold.ReducePlan;
 import dev.heddle.runtime.gpu.fold.ScanPlan;
-import dev.heddle.runtime.gpu.launch.Launcher;
+import dev.heddle.runtime.gpu.launch.Kernels;
 import dev.heddle.runtime.gpu.launch.LoadedKernel;
+import dev.heddle.runtime.gpu.launch.Plan;
+import dev.heddle.runtime.gpu.launch.PlanCache;
 import dev.heddle.runtime.gpu.launch.Profile;
-import dev.heddle.runtime.gpu.launch.Status;
 import dev.heddle.runtime.gpu.launch.Strategy;
 import dev.heddle.runtime.gpu.memory.DeviceMemory;
 import dev.heddle.runtime.gpu.memory.GpuStorage;
-import dev.heddle.runtime.gpu.memory.Temporaries;
-import dev.heddle.runtime.gpu.memory.Transfers;
-import dev.heddle.runtime.gpu.memory.ViewCopies;
 import dev.heddle.runtime.gpu.stencil.StencilObstacles;
 import dev.heddle.runtime.gpu.stencil.StencilPlan;
 import dev.heddle.runtime.gpu.stencil.Steps;
+import dev.heddle.runtime.gpu.stream.GpuStream;
+import dev.heddle.runtime.gpu.stream.Streams;
 import dev.heddle.runtime.tuning.Causes;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** A GPU behind any driver. All work goes to the context's one queue, so nothing waits unless it returns data. */
+/** A GPU behind any driver. Each thread's work goes to a queue of its own, so nothing waits unless it returns data. */
 final class GpuBackend implements Tunable {
+    private static final PlanCache.Planner<Plan> REDUCTIONS = (kernel, launch, steps) -> ReducePlan.of(kernel, launch);
+    private static final PlanCache.Planner<Plan> SCANS = (kernel, launch, steps) -> ScanPlan.of(kernel, launch);
+
     private final String name;
     private final String model;
     private final Profile profile;
     private final Steering steering = new Steering();
     private final Context context;
     private final DeviceMemory memory;
-    private final ViewCopies copies;
-    private final Transfers transfers;
-    private final Status status;
-    private final Launcher launcher;
+    private final Kernels kernels;
+    private final Streams streams;
 
     GpuBackend(String kind, int ordinal, Context context) {
         String product = " (" + context.properties().name() + ")";
@@ -52,10 +49,8 @@ final class GpuBackend implements Tunable {
         this.profile = Profile.of(context.properties());
         this.context = context;
         this.memory = new DeviceMemory(name, context);
-        this.copies = new ViewCopies(context, memory);
-        this.transfers = new Transfers(context, memory, copies);
-        this.status = new Status(context, memory);
-        this.launcher = new Launcher(name, context, memory, status, steering);
+        this.kernels = new Kernels(name, context, memory, steering);
+        this.streams = new Streams(context, memory, kernels);
     }
 
     @Override
@@ -64,96 +59,106 @@ final class GpuBackend implements Tunable {
     }
 
     @Override
+    public boolean isConcurrent() {
+        return true;
+    }
+
+    @Override
     public Storage allocate(ElementType type, int[] shape, boolean zeroed) {
-        GpuStorage storage = memory.allocateGrid(type, shape);
-        try {
-            if (zeroed) {
-                context.fill(storage.buffer(), 0, storage.buffer().bytes(), Integer.BYTES, 0);
-            }
-            return storage;
-        } catch (RuntimeException e) {
-            free(storage);
-            throw e;
+        try (GpuStream stream = streams.enter()) {
+            return stream.allocate(type, shape, zeroed);
         }
     }
 
     @Override
     public void free(Storage storage) {
-        memory.release(((GpuStorage) storage).buffer());
+        GpuStorage own = (GpuStorage) storage;
+        memory.release(own.buffer(), own.uses().all());
     }
 
     @Override
     public void fill(View target, long bits) {
-        copies.fill(placed(target), bits);
-    }
-
-    @Override
-    public void copy(View source, View target) {
-        admit(target);
-        copies.copy(placed(source), placed(target));
-    }
-
-    @Override
-    public void upload(HostCells source, View target) {
-        transfers.upload(source, placed(target));
-    }
-
-    @Override
-    public void download(View source, HostCells target) {
-        status.throwFailure();
-        transfers.download(placed(source), target);
-    }
-
-    @Override
-    public void run(Launch call) {
-        Launch launch = placed(call);
-        LoadedKernel kernel = launcher.load(launch.kernel());
-        switch (launch.descriptor().kind()) {
-            case STENCIL -> launcher.run(StencilPlan.of(kernel, launch));
-            case REDUCE -> launcher.run(ReducePlan.of(kernel, launch));
-            case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> launcher.run(ScanPlan.of(kernel, launch, context.properties()));
-            case HISTOGRAM, SCATTER -> {
-                try (Temporaries temporaries = new Temporaries(memory)) {
-                    launcher.run(new PlacementPlan(kernel, temporaries, copies).of(launch, context.properties()));
-                }
-            }
+        try (GpuStream stream = streams.enter()) {
+            stream.fill(target, bits);
         }
     }
 
     @Override
-    public void scanFrom(List<View> before, Launch launch) {
-        try (Temporaries temporaries = new Temporaries(memory)) {
-            launcher.run(ScanPlan.continuing(
-                    launcher.load(launch.kernel()),
-                    placed(launch),
-                    before.stream().map(this::placed).toList(),
-                    temporaries,
-                    copies));
+    public void copy(View source, View target) {
+        try (GpuStream stream = streams.enter()) {
+            stream.copy(source, target);
+        }
+    }
+
+    @Override
+    public void upload(HostCells source, View target) {
+        try (GpuStream stream = streams.enter()) {
+            stream.upload(source, target);
+        }
+    }
+
+    @Override
+    public void download(View source, HostCells target) {
+        try (GpuStream stream = streams.enter()) {
+            stream.download(source, target);
+        }
+    }
+
+    @Override
+    public void run(Launch call) {
+        LoadedKernel kernel = kernels.load(call.kernel());
+        try (GpuStream stream = streams.enter()) {
+            stream.run(kernel, call, 0, (launcher, launch, temporaries, copies) -> {
+                switch (call.descriptor().kind()) {
+                    case STENCIL -> launcher.run(kernel, StencilPlan.PLANNER, launch);
+                    case REDUCE -> launcher.run(kernel, REDUCTIONS, launch);
+                    case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> launcher.run(kernel, SCANS, launch);
+                    case HISTOGRAM, SCATTER ->
+                        launcher.run(
+                                kernel,
+                                new PlacementPlan(kernel, temporaries, copies).of(launch, context.properties()));
+                }
+            });
+        }
+    }
+
+    @Override
+    public void scanFrom(List<View> before, Launch call) {
+        LoadedKernel kernel = kernels.load(call.kernel());
+        try (GpuStream stream = streams.enter()) {
+            stream.run(kernel, call, 0, (launcher, launch, temporaries, copies) -> {
+                List<View> totals = before.stream().map(stream::read).toList();
+                launcher.run(kernel, ScanPlan.continuing(kernel, launch, totals, temporaries, copies));
+            });
         }
     }
 
     @Override
     public long[] reduce(Launch call) {
-        Launch launch = placed(call);
-        List<ElementType> types = launch.descriptor().results().stream()
-                .map(KernelDescriptor.Result::type)
-                .toList();
-        LoadedKernel kernel = launcher.load(launch.kernel());
-        launcher.run(ReducePlan.of(kernel, launch.with(launch.arrays(), launch.scalars(), status.resultCells(types))));
-        return status.awaitResults(types);
+        LoadedKernel kernel = kernels.load(call.kernel());
+        try (GpuStream stream = streams.enter()) {
+            return stream.reduce(kernel, call, REDUCTIONS);
+        }
     }
 
     @Override
-    public void steps(Launch launch, int steps) {
-        try (Temporaries temporaries = new Temporaries(memory)) {
-            new Steps(launcher, copies, temporaries, placed(launch), steps).run();
+    public void steps(Launch call, int steps) {
+        LoadedKernel kernel = kernels.load(call.kernel());
+        try (GpuStream stream = streams.enter()) {
+            stream.run(
+                    kernel,
+                    call,
+                    steps,
+                    (launcher, launch, temporaries, copies) ->
+                            new Steps(launcher, kernel, copies, temporaries, launch, steps).run());
         }
     }
 
     @Override
     public void synchronize() {
-        context.synchronize();
-        status.throwFailure();
+        try (GpuStream stream = streams.enter()) {
+            stream.synchronize();
+        }
     }
 
     @Override
@@ -174,7 +179,7 @@ final class GpuBackend implements Tunable {
     @Override
     public List<String> schedules(Launch launch, int steps) {
         return Strategy.candidates(
-                launcher.load(launch.kernel()), launch.descriptor().kind(), steps);
+                kernels.load(launch.kernel()), launch.descriptor().kind(), steps);
     }
 
     @Override
@@ -183,7 +188,7 @@ final class GpuBackend implements Tunable {
         if (steps > 1) {
             causes.addNoted(SlowPath.Calls.GPU_STEPS);
         }
-        StencilObstacles.explain(launcher.load(launch.kernel()), placed(launch), steps, schedule, causes);
+        StencilObstacles.explain(kernels.load(launch.kernel()), GpuStorage.placed(launch), steps, schedule, causes);
     }
 
     @Override
@@ -193,39 +198,20 @@ final class GpuBackend implements Tunable {
 
     @Override
     public void prepare(Launch launch) {
-        launcher.load(launch.kernel());
+        kernels.load(launch.kernel());
     }
 
     @Override
     public void await() {
-        context.synchronize();
+        try (GpuStream stream = streams.enter()) {
+            stream.timeline().queue().synchronize();
+        }
     }
 
     @Override
     public void close() {
         try (context) {
-            status.throwFailure();
-        }
-    }
-
-    private Launch placed(Launch launch) {
-        launch.arrays().forEach(this::admit);
-        launch.outputs().stream().filter(Objects::nonNull).forEach(this::admit);
-        List<@Nullable View> outputs = new ArrayList<>();
-        launch.outputs().forEach(output -> outputs.add(output == null ? null : GpuStorage.placed(output)));
-        List<View> arrays = launch.arrays().stream().map(GpuStorage::placed).toList();
-        return launch.with(arrays, launch.scalars(), outputs);
-    }
-
-    private View placed(View view) {
-        admit(view);
-        return GpuStorage.placed(view);
-    }
-
-    /** Only a reshaped view can straddle the padding. */
-    private void admit(View view) {
-        if (!view.isEmpty() && !GpuStorage.of(view).padding().suits(view)) {
-            copies.pack(GpuStorage.of(view));
+            streams.finish();
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.DriverException;
 import dev.heddle.runtime.driver.support.NativeBytes;
+import dev.heddle.runtime.driver.support.NativeLibraries;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
@@ -69,6 +70,8 @@ final class HipDevices {
                 fields.getInt(HipProperty.multiProcessorCount.offset()),
                 memory,
                 fields.getInt(HipProperty.l2CacheSize.offset()),
+                // Windows watches every GPU, whatever the runtime says.
+                fields.getInt(HipProperty.kernelExecTimeoutEnabled.offset()) != 0 || NativeLibraries.WINDOWS,
                 limits,
                 Set.of(DeviceProperties.Capability.values()));
     }

@@ -21,6 +21,7 @@ public final class HipDriver implements Driver {
 
     @Override
     public Context open(int ordinal) {
-        return new HipContext(ordinal, DriverFailures.select(kind(), devices(), ordinal));
+        List<DeviceProperties> devices = devices();
+        return new HipContext(ordinal, DriverFailures.select(kind(), devices, ordinal), devices.size() == 1);
     }
 }

@@ -14,7 +14,8 @@ enum HipProperty {
     maxGridSize(296),
     multiProcessorCount(336),
     l2CacheSize(340),
-    gcnArchName(396);
+    gcnArchName(396),
+    kernelExecTimeoutEnabled(736);
 
     /** Room for the struct of any release. */
     static final int STRUCT_BYTES = 4096;

@@ -61,6 +61,9 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
     /** {@code CL_PLATFORM_NOT_FOUND_KHR}, which the loader returns and the binding lacks. */
     private static final int PLATFORM_NOT_FOUND = -1001;
 
+    /** {@code CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV}. */
+    private static final int KERNEL_EXEC_TIMEOUT = 0x4005;
+
     /** So that a grid's size fits a 32-bit {@code size_t}, and that of vendors who count in 32 bits anyway. */
     private static final long MAX_THREADS_PER_AXIS = Integer.MAX_VALUE;
 
@@ -148,8 +151,15 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
                 (int) info.number(CL_DEVICE_MAX_COMPUTE_UNITS),
                 info.number(CL_DEVICE_GLOBAL_MEM_SIZE),
                 info.number(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+                gpu && mayHaveWatchdog(info),
                 limits,
                 capabilities(info));
+    }
+
+    /** Only NVIDIA tells. */
+    private static boolean mayHaveWatchdog(OpenClInfo info) {
+        return !info.text(CL_DEVICE_EXTENSIONS).contains("cl_nv_device_attribute_query")
+                || info.number(KERNEL_EXEC_TIMEOUT) != 0;
     }
 
     private static Set<Capability> capabilities(OpenClInfo info) {

@@ -1,19 +1,16 @@
 package dev.heddle.runtime.opencl;
 
-import static dev.heddle.runtime.opencl.OpenClContext.NO_EVENT;
 import static dev.heddle.runtime.opencl.OpenClErrors.check;
 import static org.bytedeco.opencl.global.OpenCL.CL_INVALID_KERNEL_ARGS;
 import static org.bytedeco.opencl.global.OpenCL.CL_KERNEL_NUM_ARGS;
 import static org.bytedeco.opencl.global.OpenCL.CL_KERNEL_WORK_GROUP_SIZE;
 import static org.bytedeco.opencl.global.OpenCL.clCreateKernel;
-import static org.bytedeco.opencl.global.OpenCL.clEnqueueNDRangeKernel;
 import static org.bytedeco.opencl.global.OpenCL.clGetKernelInfo;
 import static org.bytedeco.opencl.global.OpenCL.clGetKernelWorkGroupInfo;
 import static org.bytedeco.opencl.global.OpenCL.clReleaseKernel;
 import static org.bytedeco.opencl.global.OpenCL.clSetKernelArg;
 
 import dev.heddle.runtime.driver.Arguments;
-import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.EntryPoint;
 import dev.heddle.runtime.driver.support.NativeBytes;
 import org.bytedeco.opencl._cl_kernel;
@@ -24,16 +21,13 @@ final class OpenClKernel implements EntryPoint {
     /** What a compute unit of a GPU typically holds. OpenCL has no query for it. */
     private static final int RESIDENT_THREADS = 1024;
 
-    private final OpenClContext context;
     private final _cl_kernel kernel;
     private final int maxThreads;
     private final long parameters;
     private final NativeBytes argument = new NativeBytes(Long.BYTES);
-    private final Sizes global = new Sizes();
-    private final Sizes local = new Sizes();
 
     OpenClKernel(OpenClContext context, _cl_program program, String function) {
-        this.context = context;
+
         _cl_kernel created =
                 OpenClErrors.create("clCreateKernel of " + function, error -> clCreateKernel(program, function, error));
         context.onClose(() -> check("clReleaseKernel", clReleaseKernel(created)));
@@ -59,9 +53,8 @@ final class OpenClKernel implements EntryPoint {
         return Math.max(1, RESIDENT_THREADS / threadsPerBlock);
     }
 
-    @Override
-    public void launch(Dim3 blocks, Dim3 threads, Arguments arguments) {
-        context.enter();
+    /** The kernel, holding these arguments. */
+    _cl_kernel with(Arguments arguments) {
         // A kernel keeps its arguments, so OpenCL would fill a short list from the last launch.
         if (arguments.count() != parameters) {
             check("clSetKernelArg", CL_INVALID_KERNEL_ARGS);
@@ -70,21 +63,6 @@ final class OpenClKernel implements EntryPoint {
             argument.buffer().putLong(0, arguments.bits(i));
             check("clSetKernelArg", clSetKernelArg(kernel, i, arguments.width(i), argument.pointer()));
         }
-        context.enqueued(
-                "clEnqueueNDRangeKernel",
-                clEnqueueNDRangeKernel(
-                        context.queue(),
-                        kernel,
-                        3,
-                        null,
-                        global.of(
-                                (long) blocks.x() * threads.x(),
-                                (long) blocks.y() * threads.y(),
-                                (long) blocks.z() * threads.z()),
-                        local.of(threads.x(), threads.y(), threads.z()),
-                        0,
-                        NO_EVENT,
-                        NO_EVENT));
-        context.flush();
+        return kernel;
     }
 }

@@ -150,7 +150,8 @@ public final class Call {
     private void spoil(List<@Nullable GridHandle> written, Request request, RuntimeException failure) {
         for (GridHandle grid : written) {
             if (grid != null) {
-                grid.cells.spoilage.add(Dispatcher.cellsWritten(request, grid.cells.view()), failure);
+                grid.cells.spoilage.add(
+                        Dispatcher.cellsWritten(request, grid.cells.view()), Thread.currentThread(), failure);
             }
         }
     }
@@ -173,7 +174,7 @@ public final class Call {
                 throw new NullPointerException(argument(array.name()) + " is null");
             }
             views.add(view(grid, array.name(), new ArrayType(array.type(), array.rank())));
-            grid.cells.spoilage.requireSound(grid.cells);
+            grid.cells.spoilage.requireSound(grid.cells.view());
         }
         return new Request(kernel, views, scalars, region);
     }

@@ -2,6 +2,7 @@ package dev.heddle.runtime.spi;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.HostCells;
+import dev.heddle.runtime.backend.Spoilage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.host.NestedArray;
@@ -136,7 +137,7 @@ public final class Cells {
 
     private void requireReadable() {
         openView();
-        spoilage.requireSound(this);
+        spoilage.requireSound(view);
     }
 
     /** Takes these cells, and after them any that the action reads. */

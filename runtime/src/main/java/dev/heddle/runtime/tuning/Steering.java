@@ -46,6 +46,30 @@ public final class Steering {
         }
     }
 
+    /** What the planners have said of a launch so far. */
+    public record Outcome(Choice taken, @Nullable String exceeded) {}
+
+    /** What is wanted of the launch, or null if nobody steers it or listens. */
+    public @Nullable Choice asked() {
+        Course course = course();
+        return course == null ? null : course.wanted;
+    }
+
+    public Outcome outcome() {
+        Course course = course();
+        return course == null ? new Outcome(Choice.DEFAULT, null) : new Outcome(course.taken(), course.exceeded);
+    }
+
+    /** Says the same of this launch, whose plan is an earlier one's. */
+    public void repeat(Outcome outcome) {
+        Course course = course();
+        if (course != null) {
+            course.scheduleTaken = outcome.taken().schedule();
+            course.sizesTaken.putAll(outcome.taken().sizes());
+            course.exceeded = outcome.exceeded();
+        }
+    }
+
     /** The schedule to use where it applies. It is {@code default} to leave that to the planners. */
     public String schedule() {
         return wanted().schedule();

@@ -5,6 +5,8 @@ import static dev.heddle.processor.ir.Exprs.call;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.greater;
+import static dev.heddle.processor.ir.Exprs.max;
+import static dev.heddle.processor.ir.Exprs.min;
 import static dev.heddle.processor.ir.Exprs.notEqual;
 import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.THREAD;
@@ -13,15 +15,18 @@ import static dev.heddle.processor.lowering.Loops.all;
 import static dev.heddle.processor.lowering.Loops.assignAll;
 import static dev.heddle.processor.lowering.Loops.barrier;
 import static dev.heddle.processor.lowering.Loops.loadCell;
+import static dev.heddle.processor.lowering.Loops.lowBits;
 import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.mutables;
 import static dev.heddle.processor.lowering.Loops.plus;
+import static dev.heddle.processor.lowering.Loops.shiftedDown;
 import static dev.heddle.processor.lowering.Loops.shiftedUp;
 import static dev.heddle.processor.lowering.Loops.storeCell;
 import static dev.heddle.processor.lowering.Loops.times;
 
 import dev.heddle.processor.gpu.thread.Accumulator;
 import dev.heddle.processor.gpu.thread.Atomics;
+import dev.heddle.processor.gpu.thread.SharedValues;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
@@ -52,13 +57,31 @@ import java.util.function.Function;
  */
 final class LookBack {
     /** The running totals before and through a tile's segment. */
-    record Ends(List<Var> before, List<Expr> through) {}
+    record Ends(List<Var> before, List<Var> through) {}
+
+    /**
+     * The neighbouring threads that hold one segment's slots.
+     *
+     * @param isActive whether the segment is in the index space
+     * @param cellAt numbers the same segment in the tile at another position
+     */
+    record Team(Expr size, Expr lane, Expr isActive, Function<Expr, Expr> cellAt) {
+        Expr leads() {
+            return and(isActive, equal(lane, ZERO));
+        }
+    }
+
+    /** A call has at most 2 to this power tiles. */
+    private static final int POSITION_BITS = 30;
 
     private final Builder code;
     private final Parameters parameters;
     private final Accumulator accumulator;
+    private final SharedValues mailbox;
 
-    LookBack(Builder code, Parameters parameters, Accumulator accumulator) {
+    /** The mailbox has a place for each thread. */
+    LookBack(Builder code, Parameters parameters, Accumulator accumulator, SharedValues mailbox) {
+        this.mailbox = mailbox;
         this.code = code;
         this.parameters = parameters;
         this.accumulator = accumulator;
@@ -69,8 +92,7 @@ final class LookBack {
         Var rest = code.mutable("rest", count);
         code.loop("blocks", done -> {
             code.leaveIf(equal(rest, ZERO), done);
-            Expr size = code.let(
-                    "size", shiftedUp(ONE, minus(Const.of(Integer.SIZE - 1), call(Intrinsic.LEADING_ZEROS, rest))));
+            Expr size = code.let("size", shiftedUp(ONE, topBit(rest)));
             code.assign(rest, minus(rest, size));
             visitor.accept(code.let("last", plus(minus(count, rest), -1)), size);
         });
@@ -98,27 +120,70 @@ final class LookBack {
     }
 
     /**
-     * Publishes a segment's total and finds its ends.
+     * Publishes each segment's total and finds its ends, which only its first thread learns. The whole block takes part.
      *
-     * @param position of its tile along the scanned axis
-     * @param cellAt numbers the same segment in the tile at another position
+     * @param position of the tile along the scanned axis
      */
-    Ends exchange(Expr position, Function<Expr, Expr> cellAt, List<Expr> total) {
+    Ends exchange(Expr position, Team team, List<Expr> total) {
+        Expr length = code.let("length", lowestBit(plus(position, 1)));
         List<Var> run = mutables(code, "run", total);
-        Var length = code.mutable("length", ONE);
-        code.loop("run", done -> {
-            code.leaveIf(equal(and(position, length), ZERO), done);
-            assignAll(code, run, accumulator.fold(code, await(cellAt.apply(minus(position, length))), run));
-            code.assign(length, times(length, 2));
-        });
-        publish(cellAt.apply(position), run);
+        fetch(
+                position,
+                plus(length, -1),
+                false,
+                team,
+                (size, earlier) -> assignAll(code, run, accumulator.fold(code, earlier, run)));
+        code.when(team.leads(), () -> publish(team.cellAt().apply(position), run));
+
         List<Var> before = mutables(code, "before", accumulator.absent());
         List<Var> beforeRun = mutables(code, "before run", accumulator.absent());
-        forBlocksOf(code, position, (last, size) -> {
-            assignAll(code, before, accumulator.append(code, before, await(cellAt.apply(last))));
+        fetch(position, position, true, team, (size, next) -> {
+            assignAll(code, before, accumulator.append(code, before, next));
             code.when(greater(size, length), () -> assignAll(code, beforeRun, before));
         });
-        return new Ends(before, accumulator.append(code, beforeRun, run));
+        List<Var> through = mutables(code, "through", accumulator.absent());
+        code.when(team.leads(), () -> assignAll(code, through, accumulator.append(code, beforeRun, run)));
+        return new Ends(before, through);
+    }
+
+    /**
+     * Shows each team's first thread the totals for some bits of the position, with their sizes. Each lane waits for the
+     * total of one bit, so a round takes the time of one load.
+     */
+    private void fetch(
+            Expr position, Expr bits, boolean largestFirst, Team team, BiConsumer<Expr, List<Expr>> visitor) {
+        Expr lanes = code.let("lanes", min(team.size(), Const.of(POSITION_BITS)));
+        Var rest = code.mutable("rest", bits);
+        code.loop("rounds", fetched -> {
+            code.leaveIf(equal(rest, ZERO), fetched);
+            Expr lowest = code.let(
+                    "lowest", largestFirst ? max(ZERO, minus(plus(topBit(rest), 1), lanes)) : topBit(lowestBit(rest)));
+            Var round = code.mutable("round", lowBits(shiftedDown(rest, lowest), lanes));
+            code.assign(rest, minus(rest, shiftedUp(round, lowest)));
+            Expr wanted = notEqual(and(shiftedDown(round, min(team.lane(), lanes)), ONE), ZERO);
+            code.when(and(team.isActive(), wanted), () -> {
+                Expr bit = code.let("bit", plus(lowest, team.lane()));
+                mailbox.put(THREAD, await(team.cellAt().apply(plus(shiftedUp(shiftedDown(position, bit), bit), -1))));
+            });
+            barrier(code);
+            code.when(
+                    team.leads(),
+                    () -> code.loop("totals", visited -> {
+                        code.leaveIf(equal(round, ZERO), visited);
+                        Expr lane = code.let("lane", topBit(largestFirst ? round : lowestBit(round)));
+                        code.assign(round, minus(round, shiftedUp(ONE, lane)));
+                        visitor.accept(shiftedUp(ONE, plus(lowest, lane)), mailbox.get(plus(THREAD, lane)));
+                    }));
+            barrier(code);
+        });
+    }
+
+    private static Expr topBit(Expr value) {
+        return minus(Const.of(Integer.SIZE - 1), call(Intrinsic.LEADING_ZEROS, value));
+    }
+
+    private static Expr lowestBit(Expr value) {
+        return and(value, minus(ZERO, value));
     }
 
     private void publish(Expr cell, List<Var> value) {

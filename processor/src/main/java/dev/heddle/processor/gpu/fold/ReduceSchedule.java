@@ -30,7 +30,9 @@ import java.util.stream.IntStream;
  * the entry again on the totals until one is left for each result.
  *
  * <p>Where the order is free, a block first gathers many tiles into its slots and merges its totals into the output
- * atomically, which takes one launch for any size.
+ * atomically.
+ *
+ * <p>Where no index is kept, the {@link LastBlock} takes the place of both later launches and merging.
  */
 public final class ReduceSchedule {
     private final Builder code = new Builder();
@@ -81,6 +83,11 @@ public final class ReduceSchedule {
             read(first);
         }
         tree.fold(first, this::deliver);
+        if (along.size() == parameters.rank()) {
+            code.when(
+                    parameters.is(Mode.FINISH),
+                    new LastBlock(code, parameters, accumulator, tree.slots(), shape.threads())::finish);
+        }
         return shape.scheduled(Schedule.REDUCE, Map.of(), code.statements());
     }
 

@@ -6,16 +6,19 @@ import static dev.heddle.processor.ir.Exprs.greater;
 import static dev.heddle.processor.ir.Exprs.not;
 import static dev.heddle.processor.ir.Exprs.notEqual;
 import static dev.heddle.processor.ir.Exprs.or;
+import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.THREAD;
 import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.assignAll;
 import static dev.heddle.processor.lowering.Loops.barrier;
+import static dev.heddle.processor.lowering.Loops.log2;
 import static dev.heddle.processor.lowering.Loops.lowBits;
 import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.mutables;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.selectAll;
 import static dev.heddle.processor.lowering.Loops.shiftedDown;
+import static dev.heddle.processor.lowering.Loops.shiftedUp;
 import static dev.heddle.processor.lowering.Loops.times;
 
 import dev.heddle.processor.gpu.thread.Accumulator;
@@ -87,7 +90,7 @@ public final class ScanSchedule {
         // An axis longer than a tile has segments of at least one thread's slots.
         this.carries = new SharedValues(code, "carries", accumulator.types(), shape.threads());
         this.partials = new Partials(code, parameters);
-        this.lookBack = new LookBack(code, parameters, accumulator);
+        this.lookBack = new LookBack(code, parameters, accumulator, carries);
         this.depth = parameters.get(Kind.DEPTH);
         this.tile = new Tile(code, parameters, lookBack.tileNumber(), List.of(scan.along()));
     }
@@ -118,6 +121,7 @@ public final class ScanSchedule {
         tree.fold(tile, this::connect);
         Expr finishes = not(parameters.is(Mode.TOTALS));
         barrier(code);
+        code.when(lookBack.isChosen(), this::lookBack);
         accumulateSlots(finishes);
         barrier(code);
         code.when(
@@ -141,11 +145,7 @@ public final class ScanSchedule {
     /** Publishes a segment's total, or finds the running totals at its two ends. */
     private void connect(TileTree.Segment segment) {
         Expr position = tile.position(scan.along());
-        Function<Expr, Expr> cellAt = other -> {
-            List<Expr> coordinates = new ArrayList<>(segment.coordinates());
-            coordinates.set(scan.along(), other);
-            return partials.ofSegment(coordinates);
-        };
+        Function<Expr, Expr> cellAt = cellsAlong(segment.coordinates());
         code.when(
                 parameters.is(Mode.TOTALS),
                 () -> partials.store(cellAt.apply(position), accumulator.components(segment.total())));
@@ -155,11 +155,35 @@ public final class ScanSchedule {
                     () -> carries.put(segment.number(), present(partials.load(cellAt.apply(plus(tilesBefore(), -1))))));
             slots.put(segment.lastSlot(), present(partials.load(cellAt.apply(tilesBefore()))));
         });
-        code.when(lookBack.isChosen(), () -> {
-            LookBack.Ends ends = lookBack.exchange(position, cellAt, segment.total());
-            carries.put(segment.number(), ends.before());
-            slots.put(segment.lastSlot(), ends.through());
+    }
+
+    private void lookBack() {
+        Expr teamBits = code.let("team bits", plus(depth, -log2(shape.slots())));
+        Expr number = code.let("segment", shiftedDown(THREAD, teamBits));
+        Expr lastSlot = code.let("last slot", plus(shiftedUp(plus(number, 1), depth), -1));
+        List<Expr> coordinates = tile.segment(code, shiftedUp(number, depth));
+        LookBack.Team team = new LookBack.Team(
+                shiftedUp(ONE, teamBits),
+                code.let("lane", lowBits(THREAD, teamBits)),
+                code.let("active", parameters.allBelow(coordinates, Kind.SEGMENTS)),
+                cellsAlong(coordinates));
+        List<Var> total = mutables(code, "total", accumulator.absent());
+        code.when(team.leads(), () -> assignAll(code, total, slots.get(lastSlot)));
+        LookBack.Ends ends = lookBack.exchange(tile.position(scan.along()), team, List.copyOf(total));
+        code.when(team.leads(), () -> {
+            carries.put(number, ends.before());
+            slots.put(lastSlot, ends.through());
         });
+        barrier(code);
+    }
+
+    /** The partial result of a segment in the tile at any position. */
+    private Function<Expr, Expr> cellsAlong(List<Expr> segment) {
+        return position -> {
+            List<Expr> coordinates = new ArrayList<>(segment);
+            coordinates.set(scan.along(), position);
+            return partials.ofSegment(coordinates);
+        };
     }
 
     /** Replaces each slot's block by the running total through that slot. The last of a segment has it already. */

@@ -22,6 +22,7 @@ import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
@@ -195,7 +196,7 @@ final class Totals implements Sweep.Listener {
 
     /** Where this thread's first element has a level. */
     private Expr cells(Expr level) {
-        Expr levels = plus(times(wide(parameters.block()), wide(parameters.get(Kind.DEPTH))), wide(level));
+        Expr levels = plus(times(wide(LoopExpr.Place.BLOCK), wide(parameters.get(Kind.DEPTH))), wide(level));
         return code.let("partial", plus(times(levels, shape.elements() * shape.threads()), wide(THREAD)));
     }
 

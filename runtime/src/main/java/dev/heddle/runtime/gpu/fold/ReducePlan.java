@@ -2,10 +2,12 @@ package dev.heddle.runtime.gpu.fold;
 
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.Argument.Mode;
 import dev.heddle.runtime.format.Argument.Source;
 import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.gpu.launch.Boxes;
 import dev.heddle.runtime.gpu.launch.LoadedKernel;
 import dev.heddle.runtime.gpu.launch.Pass;
 import dev.heddle.runtime.gpu.launch.Plan;
@@ -16,9 +18,13 @@ import dev.heddle.runtime.tuning.Knob;
 import dev.heddle.runtime.tuning.Steering;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Folds by passes over ever fewer totals or, where the order is free, by one pass that merges atomically. */
+/**
+ * Folds all indices in one pass. With some kept, it takes passes over ever fewer totals or, where the order is free, one that
+ * merges atomically.
+ */
 public final class ReducePlan {
     /** With several results, more blocks than run at once even out the load. */
     private static final int WAVES = 4;
@@ -38,7 +44,10 @@ public final class ReducePlan {
             return tiled(kernel, tiled, launch);
         }
         Stage stage = Stage.first(kernel, Schedule.REDUCE, launch);
-        boolean merges = stage.callable().entry().takes(Kind.TILE_STEP) && !Strategy.TREE.isForced(stage.kernel());
+        // A block that gathers many tiles cannot be cut short.
+        boolean merges = stage.callable().entry().takes(Kind.TILE_STEP)
+                && !Strategy.TREE.isForced(kernel)
+                && !kernel.mayOutlastWatchdog(launch, 1);
         (merges ? Strategy.ATOMIC : Strategy.TREE).report(stage.kernel(), launch);
         return merges ? merging(stage) : tree(stage, new ArrayList<>());
     }
@@ -95,6 +104,12 @@ public final class ReducePlan {
         while (true) {
             Tiling tiling = stage.tiling(false, true);
             Box totals = tiling.segments();
+            if (stage.mayFinish() && totals.size() == tiling.tiles()) {
+                Optional<Plan> single = finishing(stage, stage.pass(tiling, Mode.FINISH), totals);
+                if (single.isPresent()) {
+                    return single.get();
+                }
+            }
             if (IntStream.range(0, totals.rank()).noneMatch(axis -> first.isFolded(axis) && totals.extent(axis) > 1)) {
                 passes.add(stage.pass(tiling, Mode.FINAL));
                 return new Plan(passes, Plan.Partials.of(first.launch(), stage.end()));
@@ -102,6 +117,28 @@ public final class ReducePlan {
             passes.add(stage.pass(tiling, Mode.TOTALS));
             stage = stage.next(totals, stage.end());
         }
+    }
+
+    /** One pass, whose last blocks fold the box of all blocks' totals. Empty if that has more groups than there are counters. */
+    private static Optional<Plan> finishing(Stage stage, Pass pass, Box totals) {
+        int[] counts = IntStream.range(0, totals.rank()).map(totals::extent).toArray();
+        for (int axis = 0; axis < counts.length; axis++) {
+            pass.set(Kind.TOTALS, axis, counts[axis]);
+        }
+        long groups = 0;
+        while (Boxes.of(counts).size() > 1) {
+            int free = Tiling.log2(stage.callable().threads().x());
+            for (int axis = counts.length - 1; axis >= 0; axis--) {
+                int bits = Math.min(free, Tiling.log2(2L * counts[axis] - 1));
+                counts[axis] = ((counts[axis] - 1) >> bits) + 1;
+                free -= bits;
+            }
+            groups += Boxes.of(counts).size();
+        }
+        return groups > Argument.LOCK_COUNT
+                ? Optional.empty()
+                : Optional.of(new Plan(
+                        List.of(pass), Plan.Partials.of(stage.launch(), groups == 0 ? 0 : totals.size() + groups)));
     }
 
     /** Blocks step by a multiple of the kept tiles, and so stay with the same results. */
@@ -118,6 +155,17 @@ public final class ReducePlan {
         Steering steering = stage.kernel().steering();
         int blocks = Math.min(tiles, Math.max(1, steering.size(Knob.BLOCKS, wanted, Tiling.MAX_TILES) / kept) * kept);
         steering.took(Knob.BLOCKS, blocks);
+        if (stage.mayFinish()) {
+            int last = stage.box().rank() - 1;
+            int[] row = IntStream.rangeClosed(0, last)
+                    .map(axis -> axis == last ? blocks : 1)
+                    .toArray();
+            Optional<Plan> single =
+                    finishing(stage, stage.pass(tiling, Mode.FINISH).spread(tiles, blocks), Boxes.of(row));
+            if (single.isPresent()) {
+                return single.get();
+            }
+        }
         if (blocks == kept) {
             return new Plan(List.of(stage.pass(tiling, Mode.FINAL).spread(tiles, blocks)), Plan.Partials.NONE);
         }

@@ -3,7 +3,6 @@ package dev.heddle.runtime.gpu.fold;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Buffer;
-import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.Argument.Mode;
 import dev.heddle.runtime.format.ElementType;
@@ -38,9 +37,9 @@ public final class ScanPlan {
                 .orElseThrow();
     }
 
-    public static Plan of(LoadedKernel kernel, Launch launch, DeviceProperties device) {
+    public static Plan of(LoadedKernel kernel, Launch launch) {
         Stage stage = Stage.first(kernel, Schedule.SCAN, launch);
-        return new ScanPlan(stage).plan(stage, device.warpWidth() > 0 && !Strategy.TWO_PASS.isForced(stage.kernel()));
+        return new ScanPlan(stage).plan(stage, kernel.blocksMayWait() && !Strategy.TWO_PASS.isForced(stage.kernel()));
     }
 
     /**

@@ -51,6 +51,11 @@ record Stage(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch,
         return source == Source.PARTIALS ? start + box.size() : 0;
     }
 
+    /** Whether this pass can finish a reduction over all indices by itself. */
+    boolean mayFinish() {
+        return source != Source.PARTIALS && callable.entry().takes(Kind.TOTALS) && !kernel.needsSingleBlock();
+    }
+
     boolean isFolded(int axis) {
         KernelDescriptor descriptor = launch.descriptor();
         return descriptor.indices().get(axis).folded()
@@ -104,7 +109,10 @@ record Stage(LoadedKernel kernel, LoadedKernel.Callable callable, Launch launch,
             tiling.grow(row, kept - (all - tiling.freeBits()));
         } else if (Strategy.SMALL_SEGMENTS.isForced(kernel)) {
             rowBits = SMALL_SEGMENT_BITS;
-        } else if (maySplitRows && source != Source.PARTIALS && !Strategy.LARGE_SEGMENTS.isForced(kernel)) {
+        } else if (maySplitRows
+                && source != Source.PARTIALS
+                && !mayFinish()
+                && !Strategy.LARGE_SEGMENTS.isForced(kernel)) {
             int snug = tiling.snugBits(row, SMALL_SEGMENT_BITS, Math.min(all, tiling.coveringBits(row)));
             rowBits = Math.max(SMALL_SEGMENT_BITS, snug);
         }

@@ -2,8 +2,10 @@ package dev.heddle.runtime.gpu.launch;
 
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.GpuModule;
+import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.List;
 
 /**
@@ -13,6 +15,8 @@ import java.util.List;
 public record Estimates(int multiprocessors, Profile profile, ElementType type) {
     /** About 3 microseconds from the end of one launch to the start of the next that depends on it. */
     private static final double LAUNCH = 5000;
+
+    private static final double SLOW_HERTZ = 1e9;
 
     /** Until a load arrives. */
     public static final double MEMORY_LATENCY = 700;
@@ -27,6 +31,20 @@ public record Estimates(int multiprocessors, Profile profile, ElementType type) 
      * @param latency the cycles that it would take with a multiprocessor to itself
      */
     public record Block(double instructions, double bytes, double latency) {}
+
+    /** What each element adds to a large launch, at a slow clock and with a wide cell for every array and result. */
+    static double elementSeconds(KernelDescriptor kernel, int multiprocessors, Profile profile) {
+        CpuModule.Element element = kernel.cpu().element();
+        if (element.loops() || kernel.cpu().equals(CpuModule.OF_FIRST_FORMAT)) {
+            return Double.POSITIVE_INFINITY;
+        }
+        ElementType type =
+                kernel.gpu().needs().contains(GpuModule.Need.DOUBLE) ? ElementType.DOUBLE : ElementType.FLOAT;
+        double bytes = Long.BYTES * (kernel.arrays().size() + kernel.results().size());
+        return new Estimates(multiprocessors, profile, type).busy(element.operations(), bytes)
+                / multiprocessors
+                / SLOW_HERTZ;
+    }
 
     /** A launch whose work is spread evenly. */
     public double evenly(double instructions, double bytes) {

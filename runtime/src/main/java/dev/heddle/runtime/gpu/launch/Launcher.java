@@ -1,134 +1,149 @@
 package dev.heddle.runtime.gpu.launch;
 
-import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
-import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.DriverException;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.Argument.Kind;
-import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.gpu.memory.DeviceMemory;
 import dev.heddle.runtime.gpu.memory.GpuStorage;
-import dev.heddle.runtime.tuning.Steering;
-import java.util.HashMap;
+import dev.heddle.runtime.gpu.order.Timeline;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Loads kernels, and queues their passes through one argument list that every launch reuses. */
+/** Queues passes on one queue, through one argument list that every launch reuses. */
 public final class Launcher {
-    private final String device;
-    private final Context context;
+    private final DeviceProperties.Limits limits;
+    private final Timeline timeline;
+    private final CommandQueue queue;
     private final DeviceMemory memory;
+    private final Kernels kernels;
     private final Status status;
-    private final Steering steering;
-    private final Map<CompiledKernel, LoadedKernel> loaded = new HashMap<>();
+    private final PlanCache plans = new PlanCache();
+    private final Watchdog watchdog = new Watchdog();
     private final Arguments arguments = new Arguments();
     private @Nullable Buffer locks;
 
-    public Launcher(String device, Context context, DeviceMemory memory, Status status, Steering steering) {
-        this.steering = steering;
-        this.device = device;
-        this.context = context;
+    public Launcher(DeviceProperties device, Timeline timeline, DeviceMemory memory, Kernels kernels, Status status) {
+        this.limits = device.limits();
+        this.timeline = timeline;
+        this.queue = timeline.queue();
         this.memory = memory;
+        this.kernels = kernels;
         this.status = status;
     }
 
-    public LoadedKernel load(CompiledKernel kernel) {
-        LoadedKernel known = loaded.get(kernel);
-        if (known == null) {
-            known = loadAnew(kernel, status.register(kernel));
-            loaded.put(kernel, known);
+    /** Comes before the passes of each call. */
+    public void begin(LoadedKernel kernel, Launch call) {
+        if (kernel.isWatched()) {
+            watchdog.begin(call);
         }
-        return known;
     }
 
-    public void run(Plan plan) {
+    public PlanCache plans() {
+        return plans;
+    }
+
+    /** Runs the plan that is known for such a launch, or a new one. */
+    public void run(LoadedKernel kernel, PlanCache.Planner<Plan> planner, Launch launch) {
+        run(kernel, plans.get(planner, kernel, launch, 0), launch);
+    }
+
+    /** Runs each pass on the launch that it was made for. */
+    public void run(LoadedKernel kernel, Plan plan) {
+        run(kernel, plan, null);
+    }
+
+    /** Runs them on another, if one is given, which is laid out like theirs. */
+    public void run(LoadedKernel kernel, Plan plan, @Nullable Launch launch) {
         Plan.Partials partials = plan.partials();
         if (partials.bytes() == 0 || partials.prepared() != null) {
-            run(plan, partials.prepared());
+            runPasses(kernel, plan, launch, partials.prepared());
             return;
         }
-        Buffer buffer = memory.allocate(partials.bytes());
+        Buffer buffer = memory.allocate(partials.bytes(), timeline);
         try {
             if (partials.zeroed()) {
-                context.fill(buffer, 0, partials.bytes(), Integer.BYTES, 0);
+                queue.fill(buffer, 0, partials.bytes(), Integer.BYTES, 0);
             }
-            run(plan, buffer);
+            runPasses(kernel, plan, launch, buffer);
         } finally {
-            memory.release(buffer);
+            memory.release(buffer, List.of(timeline.current()));
         }
     }
 
-    public void run(Pass pass) {
-        run(pass, null);
+    public void run(LoadedKernel kernel, Pass pass) {
+        run(kernel, pass, pass.launch(), null);
     }
 
-    private void run(Plan plan, @Nullable Buffer partials) {
+    private void runPasses(LoadedKernel kernel, Plan plan, @Nullable Launch launch, @Nullable Buffer partials) {
         for (int i = 0; i < plan.passes().size(); i++) {
-            run(plan.passes().get(i).set(Kind.PARTIALS_CAPACITY, plan.partials().cells()), partials);
+            Pass pass = plan.passes()
+                    .get(i)
+                    .set(Kind.PARTIALS_CAPACITY, plan.partials().cells());
+            run(kernel, pass, launch != null ? launch : pass.launch(), partials);
         }
     }
 
     /** Makes no garbage, not even an iterator. */
-    private void run(Pass pass, @Nullable Buffer partials) {
-        DeviceProperties.Limits limits = context.properties().limits();
-        LoadedKernel.Callable callable = pass.callable();
-        List<Argument> taken = callable.entry().arguments();
-        long most = Math.min(
-                limits.blocks().x(),
-                limits.threadsPerAxis() / callable.threads().x());
-        pass.set(Kind.FIRST_SITE, status.firstSite(pass.launch(), callable.firstSite()));
-        for (long first = 0; first < pass.blocks(); first += most) {
-            pass.set(Kind.FIRST_BLOCK, first);
-            arguments.clear();
-            for (int i = 0; i < taken.size(); i++) {
-                add(taken.get(i), pass, partials);
+    private void run(LoadedKernel kernel, Pass pass, Launch launch, @Nullable Buffer partials) {
+        pass.set(Kind.FIRST_SITE, status.firstSite());
+        if (!kernel.mayOutlastWatchdog(launch, pass.steps())) {
+            launchBlocks(pass, launch, partials, 0, pass.blocks());
+            return;
+        }
+        double seconds = kernel.seconds(launch, pass.steps());
+        for (long first = 0, end; first < pass.tiles(); first = end) {
+            end = Math.min(pass.tiles(), first + watchdog.tiles(kernel, pass, seconds));
+            boolean isTimed = Double.isInfinite(seconds) && end < pass.tiles();
+            if (isTimed) {
+                queue.synchronize();
             }
-            launch(pass, (int) Math.min(most, pass.blocks() - first));
+            long start = System.nanoTime();
+            // Blocks that take several tiles stop at the count.
+            launchBlocks(pass.set(Kind.TILE_COUNT, end), launch, partials, first, Math.min(end, first + pass.blocks()));
+            if (isTimed) {
+                queue.synchronize();
+                watchdog.took(kernel, pass, end - first, System.nanoTime() - start + 1);
+            }
         }
     }
 
-    private LoadedKernel loadAnew(CompiledKernel kernel, int firstSite) {
-        while (true) {
-            try {
-                return new LoadedKernel(device, context, kernel, firstSite, steering);
-            } catch (DriverException e) {
-                makeRoom(kernel, e);
+    private void launchBlocks(Pass pass, Launch launch, @Nullable Buffer partials, long from, long to) {
+        List<Argument> taken = pass.callable().entry().arguments();
+        long most = Math.min(
+                limits.blocks().x(),
+                limits.threadsPerAxis() / pass.callable().threads().x());
+        for (long first = from; first < to; first += most) {
+            pass.set(Kind.FIRST_BLOCK, first);
+            arguments.clear();
+            for (int i = 0; i < taken.size(); i++) {
+                add(taken.get(i), pass, launch, partials);
             }
+            launch(pass, (int) Math.min(most, to - first));
         }
     }
 
     private void launch(Pass pass, int blocks) {
         while (true) {
             try {
-                pass.callable()
-                        .point()
-                        .launch(pass.grid(blocks), pass.callable().threads(), arguments);
+                queue.launch(
+                        pass.callable().point(),
+                        pass.grid(blocks),
+                        pass.callable().threads(),
+                        arguments);
                 return;
             } catch (DriverException e) {
-                makeRoom(pass.launch().kernel(), e);
+                kernels.makeRoom(pass.launch().kernel(), e);
             }
         }
     }
 
-    /** A driver allocates too, when it loads code and when a launch needs deeper stacks than any before. */
-    private void makeRoom(CompiledKernel kernel, DriverException failure) {
-        if (!memory.makeRoomAfter(failure)) {
-            throw new DeviceMemoryException(
-                    device + " has no room to run kernel " + kernel.descriptor().name()
-                            + ". Its code takes memory, and so do its local arrays, for every thread that the device"
-                            + " can hold. Close some grids, or make such arrays smaller. " + failure.getMessage(),
-                    failure);
-        }
-    }
-
-    private void add(Argument argument, Pass pass, @Nullable Buffer partials) {
-        Launch launch = pass.launch();
+    private void add(Argument argument, Pass pass, Launch launch, @Nullable Buffer partials) {
         int of = argument.of();
         switch (argument.kind()) {
             case ARRAY ->
@@ -141,6 +156,7 @@ public final class Launcher {
             case OUTPUT, OUTPUT_OFFSET, OUTPUT_STRIDE, OUTPUT_KEPT ->
                 addOutput(argument, launch.outputs().get(of));
             case FAILURE -> arguments.addBuffer(status.failureWord());
+            case FAILURE_COPY -> arguments.addBuffer(status.failureCopy());
             case PARTIALS -> arguments.addBuffer(partials);
             case LOCKS -> arguments.addBuffer(locks());
             default -> arguments.add(pass.get(argument), argument.kind().bytes());
@@ -160,8 +176,8 @@ public final class Launcher {
 
     private Buffer locks() {
         if (locks == null) {
-            Buffer buffer = memory.allocate((long) Argument.LOCK_COUNT * Integer.BYTES);
-            context.fill(buffer, 0, buffer.bytes(), Integer.BYTES, 0);
+            Buffer buffer = memory.allocate((long) Argument.LOCK_COUNT * Integer.BYTES, timeline);
+            queue.fill(buffer, 0, buffer.bytes(), Integer.BYTES, 0);
             locks = buffer;
         }
         return locks;

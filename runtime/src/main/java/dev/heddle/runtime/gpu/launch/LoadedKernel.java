@@ -26,28 +26,34 @@ public final class LoadedKernel {
      *
      * @param residentBlocks how many of its blocks the whole device runs at once
      */
-    public record Callable(Entry entry, EntryPoint point, Dim3 threads, int residentBlocks, int firstSite) {}
+    public record Callable(Entry entry, EntryPoint point, Dim3 threads, int residentBlocks) {}
 
     private final Map<Schedule, Callable> entries = new EnumMap<>(Schedule.class);
     private final Footprint footprint;
     private final Steering steering;
     private final boolean onGpu;
+    private final boolean blocksMayWait;
     private final boolean needsSingleBlock;
     private final int multiprocessors;
     private final Profile profile;
+    private final boolean watched;
+    private final double elementSeconds;
 
     /**
      * Loads the module.
      *
      * @throws IllegalStateException if the device cannot run the kernel, or not with Java's results
      */
-    LoadedKernel(String device, Context context, CompiledKernel kernel, int firstSite, Steering steering) {
+    LoadedKernel(String device, Context context, CompiledKernel kernel, Steering steering) {
         this.steering = steering;
         KernelDescriptor descriptor = kernel.descriptor();
         DeviceProperties properties = context.properties();
         onGpu = properties.gpu();
+        blocksMayWait = properties.warpWidth() > 0;
         multiprocessors = properties.multiprocessors();
         profile = Profile.of(properties);
+        watched = properties.watchdog();
+        elementSeconds = Estimates.elementSeconds(descriptor, multiprocessors, profile);
         Demands.check(device, properties, descriptor);
         Program program = context.load(kernel);
         for (Entry entry : descriptor.gpu().entries()) {
@@ -64,7 +70,7 @@ public final class LoadedKernel {
                                 + point.maxThreadsPerBlock());
             }
             int resident = Math.max(1, point.residentBlocks(threads) * properties.multiprocessors());
-            entries.put(entry.schedule(), new Callable(entry, point, Dim3.of(threads), resident, firstSite));
+            entries.put(entry.schedule(), new Callable(entry, point, Dim3.of(threads), resident));
         }
         needsSingleBlock = descriptor.gpu().entries().stream().anyMatch(entry -> entry.takes(Argument.Kind.LOCKS))
                 && !program.fencesDevice();
@@ -91,9 +97,28 @@ public final class LoadedKernel {
         return onGpu;
     }
 
+    /** OpenCL does not promise that a block which another waits for ever runs. */
+    public boolean blocksMayWait() {
+        return blocksMayWait;
+    }
+
     /** Whether it takes locks that would not hold between blocks. */
     public boolean needsSingleBlock() {
         return needsSingleBlock;
+    }
+
+    /** A generous estimate, which is infinite where the descriptor allows none. */
+    public double seconds(Launch launch, int steps) {
+        return elementSeconds * (double) launch.space().size() * steps;
+    }
+
+    boolean isWatched() {
+        return watched;
+    }
+
+    /** Whether so many steps in one pass must be cut into launches. */
+    public boolean mayOutlastWatchdog(Launch launch, int steps) {
+        return watched && seconds(launch, steps) > Watchdog.LAUNCH_SECONDS;
     }
 
     public Estimates estimates(Launch launch) {

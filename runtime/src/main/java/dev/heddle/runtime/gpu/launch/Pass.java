@@ -17,6 +17,7 @@ public final class Pass {
     private final LoadedKernel.Callable callable;
     private final Launch launch;
     private final long[] values = new long[KINDS * MAX_RANK];
+    private int tiles;
     private int blocks;
     private Dim3 grid = Dim3.of(0);
 
@@ -31,6 +32,14 @@ public final class Pass {
 
     Launch launch() {
         return launch;
+    }
+
+    int tiles() {
+        return tiles;
+    }
+
+    int steps() {
+        return (int) Math.max(1, values[place(Kind.STEPS, 0)]);
     }
 
     public int blocks() {
@@ -68,6 +77,7 @@ public final class Pass {
 
     /** Shares the first {@code tiles} tiles out among this many blocks. */
     public Pass spread(int tiles, int blocks) {
+        this.tiles = tiles;
         this.blocks = blocks;
         return set(Kind.TILE_COUNT, tiles).set(Kind.TILE_STEP, blocks);
     }
@@ -78,6 +88,10 @@ public final class Pass {
 
     public Pass set(Mode mode) {
         return set(Kind.MODE, mode.code());
+    }
+
+    boolean has(Mode mode) {
+        return values[place(Kind.MODE, 0)] == mode.code();
     }
 
     public Pass set(Kind kind, long value) {

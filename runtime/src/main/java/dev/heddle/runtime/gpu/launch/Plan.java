@@ -2,11 +2,18 @@ package dev.heddle.runtime.gpu.launch;
 
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.format.Argument;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The passes that carry out one call. */
 public record Plan(List<Pass> passes, Partials partials) {
+
+    /** Whether it leaves a copy of the failure word, so that nothing has to be fetched after it. */
+    public boolean finishes() {
+        return passes.get(0).has(Argument.Mode.FINISH);
+    }
+
     /**
      * The memory through which passes hand each other results.
      *

@@ -69,8 +69,16 @@ public enum Strategy {
      * to a kernel, or to GPUs, has no effect.
      */
     public boolean isForced(LoadedKernel kernel) {
-        String forced = System.getProperty("heddle.schedule", "");
+        String forced = forced();
         return label.equals(forced.isEmpty() ? kernel.steering().schedule() : forced);
+    }
+
+    static String forced() {
+        return System.getProperty("heddle.schedule", "");
+    }
+
+    static boolean isLogged() {
+        return LOG.isLoggable(Level.DEBUG);
     }
 
     /** Whether a stencil's entry that takes one step is asked for. */
@@ -86,7 +94,7 @@ public enum Strategy {
 
     /** Says, at the level {@code DEBUG}, that a call uses this one. */
     public void mention(Launch launch) {
-        if (LOG.isLoggable(Level.DEBUG)) {
+        if (isLogged()) {
             LOG.log(Level.DEBUG, launch.descriptor().name() + " uses " + label);
         }
     }

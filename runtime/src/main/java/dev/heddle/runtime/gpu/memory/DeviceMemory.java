@@ -8,14 +8,17 @@ import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.DriverException;
 import dev.heddle.runtime.format.ElementType;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Iterator;
+import dev.heddle.runtime.gpu.order.QueuedCall;
+import dev.heddle.runtime.gpu.order.Timeline;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands out buffers, and keeps released ones for the next request of their size. A driver's allocation is slow and its
- * release waits for the device, whereas reuse needs neither: the queue runs the old owner's work before the new one's.
+ * Hands out buffers to any threads, and keeps released ones for the next request of their size. A driver's allocation is
+ * slow and its release waits for the device, whereas reuse needs neither: a buffer goes to a queue that runs the old owner's
+ * work first.
  */
 public final class DeviceMemory {
     /** Lets a kernel reach the last narrow cell through the word around it. */
@@ -24,11 +27,21 @@ public final class DeviceMemory {
     private static final int IDLE_SHARE_OF_MEMORY = 8;
     private static final int MAX_IDLE_BUFFERS = 256;
 
+    private record Idle(Buffer buffer, List<QueuedCall> uses) {
+        boolean serves(long bytes, Timeline queue) {
+            boolean serves = buffer.bytes() == bytes;
+            for (int i = 0; serves && i < uses.size(); i++) {
+                serves = uses.get(i).precedes(queue);
+            }
+            return serves;
+        }
+    }
+
     private final String device;
     private final Context context;
 
-    /** Oldest first. */
-    private final Deque<Buffer> idle = new ArrayDeque<>();
+    /** Oldest first. No driver is called under the lock that guards these. */
+    private final List<Idle> idle = new ArrayList<>();
 
     private long idleBytes;
     private long heldBytes;
@@ -39,52 +52,55 @@ public final class DeviceMemory {
     }
 
     /** Room for a grid, with its rows padded. */
-    public GpuStorage allocateGrid(ElementType type, int[] shape) {
-        return allocate(type, new Box(new int[shape.length], shape).size(), GpuStorage.padding(type, shape));
+    public GpuStorage allocateGrid(ElementType type, int[] shape, Timeline queue) {
+        return allocate(type, new Box(new int[shape.length], shape).size(), GpuStorage.padding(type, shape), queue);
     }
 
-    public GpuStorage allocate(ElementType type, long size) {
-        return allocate(type, size, Padding.NONE);
-    }
-
-    private GpuStorage allocate(ElementType type, long size, Padding padding) {
+    GpuStorage allocate(ElementType type, long size, Padding padding, Timeline queue) {
         boolean countable = size < Long.MAX_VALUE / (2 * Long.BYTES);
         if (!countable) {
             throw new DeviceMemoryException(device + " has no room for " + size + " cells of " + type, null);
         }
-        return new GpuStorage(type, size, padding, allocate(padding.place(size) * type.bytes()));
+        return new GpuStorage(type, size, padding, allocate(padding.place(size) * type.bytes(), queue));
     }
 
-    public Buffer allocate(long wanted) {
+    /** A buffer that work on this queue may use from now on. */
+    public Buffer allocate(long wanted, Timeline queue) {
         long bytes = Math.max(GRANULE, (wanted + GRANULE - 1) & -GRANULE);
-        for (Iterator<Buffer> newestFirst = idle.descendingIterator(); newestFirst.hasNext(); ) {
-            Buffer buffer = newestFirst.next();
-            if (buffer.bytes() == bytes) {
-                newestFirst.remove();
-                idleBytes -= bytes;
-                return buffer;
-            }
-        }
-        if (bytes > context.properties().limits().allocationBytes()) {
+        Buffer reused = reuse(bytes, queue);
+        if (reused != null) {
+            return reused;
+        } else if (bytes > context.properties().limits().allocationBytes()) {
             throw noRoom(bytes, null);
         }
         // OpenCL may hand out more than it has, and fail only at the first use.
-        while (!idle.isEmpty() && heldBytes + bytes > context.properties().memoryBytes()) {
-            freeOldest();
+        while (!reserve(bytes)) {
+            if (!freeOldestIf(() -> true)) {
+                throw noRoom(bytes, null);
+            }
         }
-        if (heldBytes + bytes > context.properties().memoryBytes()) {
-            throw noRoom(bytes, null);
+        while (true) {
+            try {
+                return context.allocate(bytes);
+            } catch (DriverException e) {
+                reserve(-bytes);
+                if (!makeRoomAfter(e) || !reserve(bytes)) {
+                    throw noRoom(bytes, e);
+                }
+            }
         }
-        return allocateAnew(bytes);
     }
 
     /** The newest buffer is kept whatever its size, so that a loop over one large temporary never waits. */
-    public void release(Buffer buffer) {
-        idle.addLast(buffer);
-        idleBytes += buffer.bytes();
-        while (idle.size() > MAX_IDLE_BUFFERS
-                || (idle.size() > 1 && idleBytes > context.properties().memoryBytes() / IDLE_SHARE_OF_MEMORY)) {
-            freeOldest();
+    public void release(Buffer buffer, List<QueuedCall> uses) {
+        boolean hasTooMany;
+        synchronized (this) {
+            idle.add(new Idle(buffer, uses));
+            idleBytes += buffer.bytes();
+            hasTooMany = hasTooManyIdle();
+        }
+        while (hasTooMany) {
+            hasTooMany = freeOldestIf(this::hasTooManyIdle);
         }
     }
 
@@ -97,35 +113,55 @@ public final class DeviceMemory {
         if (!failure.isOutOfMemory()) {
             throw failure;
         }
-        boolean any = !idle.isEmpty();
-        while (!idle.isEmpty()) {
-            freeOldest();
+        boolean any = false;
+        while (freeOldestIf(() -> true)) {
+            any = true;
         }
         return any;
     }
 
-    private Buffer allocateAnew(long bytes) {
-        while (true) {
-            try {
-                Buffer buffer = context.allocate(bytes);
-                heldBytes += bytes;
-                return buffer;
-            } catch (DriverException e) {
-                if (!makeRoomAfter(e)) {
-                    throw noRoom(bytes, e);
-                }
+    private synchronized @Nullable Buffer reuse(long bytes, Timeline queue) {
+        for (int i = idle.size() - 1; i >= 0; i--) {
+            if (idle.get(i).serves(bytes, queue)) {
+                idleBytes -= bytes;
+                return idle.remove(i).buffer();
             }
         }
+        return null;
     }
 
-    private void freeOldest() {
-        Buffer buffer = idle.removeFirst();
-        idleBytes -= buffer.bytes();
-        heldBytes -= buffer.bytes();
-        context.free(buffer);
+    private synchronized boolean reserve(long bytes) {
+        boolean fits = heldBytes + bytes <= context.properties().memoryBytes();
+        heldBytes += fits ? bytes : 0;
+        return fits;
     }
 
-    private DeviceMemoryException noRoom(long bytes, @Nullable Throwable cause) {
+    private synchronized boolean hasTooManyIdle() {
+        return idle.size() > MAX_IDLE_BUFFERS
+                || (idle.size() > 1 && idleBytes > context.properties().memoryBytes() / IDLE_SHARE_OF_MEMORY);
+    }
+
+    private boolean freeOldestIf(BooleanSupplier condition) {
+        Idle oldest;
+        synchronized (this) {
+            if (idle.isEmpty() || !condition.getAsBoolean()) {
+                return false;
+            }
+            oldest = idle.remove(0);
+            idleBytes -= oldest.buffer().bytes();
+            heldBytes -= oldest.buffer().bytes();
+        }
+        for (QueuedCall use : oldest.uses()) {
+            // A temporary's call may not have ended, so it has no mark to wait for.
+            if (!use.isDone()) {
+                use.timeline().queue().synchronize();
+            }
+        }
+        context.free(oldest.buffer());
+        return true;
+    }
+
+    private synchronized DeviceMemoryException noRoom(long bytes, @Nullable Throwable cause) {
         DeviceProperties properties = context.properties();
         return new DeviceMemoryException(
                 device + " has no room for " + bytes + " bytes: it has " + properties.memoryBytes() + ", of which "

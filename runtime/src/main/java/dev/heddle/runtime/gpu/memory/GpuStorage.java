@@ -1,11 +1,17 @@
 package dev.heddle.runtime.gpu.memory;
 
+import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Padding;
+import dev.heddle.runtime.backend.Spoilage;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.GpuModule;
+import dev.heddle.runtime.gpu.order.Uses;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cells from the start of a buffer, in rows that are padded to whole vectors. Below the back end, views are {@linkplain
@@ -24,6 +30,9 @@ public final class GpuStorage implements Storage {
 
     private final ElementType type;
     private final long size;
+    private final Uses uses = new Uses();
+    private final Spoilage spoilage = new Spoilage();
+    private int laterReaders;
     private Padding padding;
     private Buffer buffer;
 
@@ -60,6 +69,14 @@ public final class GpuStorage implements Storage {
         return padding.isNone() ? view : padding.placed(view);
     }
 
+    public static Launch placed(Launch launch) {
+        List<View> arrays = new ArrayList<>(launch.arrays());
+        List<@Nullable View> outputs = new ArrayList<>(launch.outputs());
+        arrays.replaceAll(GpuStorage::placed);
+        outputs.replaceAll(output -> output == null ? null : placed(output));
+        return launch.with(arrays, launch.scalars(), outputs);
+    }
+
     /** Whether a placed view is all of its storage, and laid out as a new grid of its shape, so that the two can trade. */
     public static boolean isAllOf(View placed) {
         GpuStorage storage = of(placed);
@@ -87,6 +104,27 @@ public final class GpuStorage implements Storage {
     @Override
     public long size() {
         return size;
+    }
+
+    @Override
+    public synchronized void addLaterReaders(int change) {
+        laterReaders += change;
+    }
+
+    /** Runs an action if only one call has the storage, and keeps others out until it ends. */
+    public synchronized void ifAlone(Runnable action) {
+        if (laterReaders == 0) {
+            action.run();
+        }
+    }
+
+    public Uses uses() {
+        return uses;
+    }
+
+    /** The cells that calls wrote whose failure was found after they had returned. */
+    public Spoilage spoilage() {
+        return spoilage;
     }
 
     public Padding padding() {

@@ -2,23 +2,30 @@ package dev.heddle.runtime.gpu.memory;
 
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.View;
-import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.Staging;
+import dev.heddle.runtime.gpu.order.Timeline;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Moves cells between host and device through two pinned areas, so that one travels while the host uses the other. */
 public final class Transfers {
     private static final int AREA_BYTES = 4 << 20;
 
-    private final Context context;
+    /** Each thread has its own areas, and one that moves little should not pin much. */
+    private static final int SMALL_AREA_BYTES = 64 << 10;
+
+    private final Timeline timeline;
     private final DeviceMemory memory;
     private final ViewCopies copies;
-    private final List<Staging> areas = new ArrayList<>();
+
+    /** Two small ones and two large ones. */
+    private final @Nullable Staging[] areas = new Staging[4];
+
     private int turn;
 
-    public Transfers(Context context, DeviceMemory memory, ViewCopies copies) {
-        this.context = context;
+    public Transfers(Timeline timeline, DeviceMemory memory, ViewCopies copies) {
+        this.timeline = timeline;
         this.memory = memory;
         this.copies = copies;
     }
@@ -26,10 +33,10 @@ public final class Transfers {
     public void upload(HostCells source, View target) {
         long start = 0;
         for (View slab : slabs(target)) {
-            Staging area = nextArea();
+            Staging area = nextArea(slab);
             source.get(start, area.await(), (int) slab.size());
             start += slab.size();
-            try (Temporaries temporaries = new Temporaries(memory)) {
+            try (Temporaries temporaries = new Temporaries(memory, timeline)) {
                 View run = slab.isContiguous() ? slab : temporaries.packedLike(slab);
                 area.upload(
                         GpuStorage.of(run).buffer(), run.offset() * run.type().bytes(), bytes(run));
@@ -55,8 +62,8 @@ public final class Transfers {
     }
 
     private Staging request(View slab) {
-        Staging area = nextArea();
-        try (Temporaries temporaries = new Temporaries(memory)) {
+        Staging area = nextArea(slab);
+        try (Temporaries temporaries = new Temporaries(memory, timeline)) {
             View run = slab.isContiguous() ? slab : temporaries.packedLike(slab);
             if (!slab.isContiguous()) {
                 copies.copy(slab, run);
@@ -89,12 +96,15 @@ public final class Transfers {
         return (int) slab.size() * slab.type().bytes();
     }
 
-    private Staging nextArea() {
-        if (areas.size() == turn) {
-            areas.add(context.staging(AREA_BYTES));
-        }
-        Staging area = areas.get(turn);
+    private Staging nextArea(View slab) {
+        boolean small = bytes(slab) <= SMALL_AREA_BYTES;
         turn = 1 - turn;
+        int place = turn + (small ? 0 : 2);
+        Staging area = areas[place];
+        if (area == null) {
+            area = new Staging(timeline.queue(), small ? SMALL_AREA_BYTES : AREA_BYTES);
+            areas[place] = area;
+        }
         return area;
     }
 }

@@ -3,8 +3,9 @@ package dev.heddle.runtime.gpu.memory;
 import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Buffer;
-import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.gpu.order.Timeline;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,28 +27,28 @@ public final class ViewCopies {
         void at(long sourceOffset, long targetOffset);
     }
 
-    private final Context context;
+    private final CommandQueue queue;
+    private final Timeline timeline;
     private final DeviceMemory memory;
 
-    public ViewCopies(Context context, DeviceMemory memory) {
-        this.context = context;
+    public ViewCopies(Timeline timeline, DeviceMemory memory) {
+        this.queue = timeline.queue();
+        this.timeline = timeline;
         this.memory = memory;
     }
 
-    /** Takes the padding out of a storage, for good. */
-    public void pack(GpuStorage storage) {
+    /** A copy of a storage without its padding. */
+    public GpuStorage packed(GpuStorage storage, Temporaries temporaries) {
         Padding padding = storage.padding();
         int width = storage.type().bytes();
         long rowBytes = padding.row() * width;
-        try (Temporaries temporaries = new Temporaries(memory)) {
-            GpuStorage packed = temporaries.storage(storage.type(), storage.size());
-            context.copyRows(
-                    new Context.Rows(storage.buffer(), 0, padding.place(padding.row()) * width),
-                    new Context.Rows(packed.buffer(), 0, rowBytes),
-                    rowBytes,
-                    storage.size() / padding.row());
-            storage.swap(packed);
-        }
+        GpuStorage packed = temporaries.storage(storage.type(), storage.size());
+        queue.copyRows(
+                new CommandQueue.Rows(storage.buffer(), 0, padding.place(padding.row()) * width),
+                new CommandQueue.Rows(packed.buffer(), 0, rowBytes),
+                rowBytes,
+                storage.size() / padding.row());
+        return packed;
     }
 
     public void fill(View cells, long bits) {
@@ -59,20 +60,20 @@ public final class ViewCopies {
         if (layout.rows().count() == 1 || layout.runBytes() >= LONG_RUN_BYTES) {
             List<Axis> axes = Stream.concat(layout.calls().stream(), Stream.of(layout.rows()))
                     .toList();
-            forEach(axes, start, start, (from, to) -> context.fill(buffer, to, layout.runBytes(), width, bits));
+            forEach(axes, start, start, (from, to) -> queue.fill(buffer, to, layout.runBytes(), width, bits));
             return;
         }
-        try (Temporaries temporaries = new Temporaries(memory)) {
+        try (Temporaries temporaries = new Temporaries(memory, timeline)) {
             long bytes = layout.runBytes() * layout.rows().count();
             Buffer pattern = temporaries.storage(ElementType.BYTE, bytes).buffer();
-            context.fill(pattern, 0, bytes, width, bits);
+            queue.fill(pattern, 0, bytes, width, bits);
             forEach(
                     layout.calls(),
                     start,
                     start,
-                    (from, to) -> context.copyRows(
-                            new Context.Rows(pattern, 0, layout.runBytes()),
-                            new Context.Rows(buffer, to, layout.rows().targetStride()),
+                    (from, to) -> queue.copyRows(
+                            new CommandQueue.Rows(pattern, 0, layout.runBytes()),
+                            new CommandQueue.Rows(buffer, to, layout.rows().targetStride()),
                             layout.runBytes(),
                             layout.rows().count()));
         }
@@ -93,9 +94,9 @@ public final class ViewCopies {
         int width = target.type().bytes();
         Axis rows = layout.rows();
         if (rows.count() == 1) {
-            context.copy(from, source.offset() * width, to, target.offset() * width, layout.runBytes());
+            queue.copy(from, source.offset() * width, to, target.offset() * width, layout.runBytes());
         } else if (from.equals(to)) {
-            try (Temporaries temporaries = new Temporaries(memory)) {
+            try (Temporaries temporaries = new Temporaries(memory, timeline)) {
                 View between = temporaries.packedLike(source);
                 copyRuns(source, between);
                 copyRuns(between, target);
@@ -105,9 +106,9 @@ public final class ViewCopies {
                     layout.calls(),
                     source.offset() * width,
                     target.offset() * width,
-                    (sourceOffset, targetOffset) -> context.copyRows(
-                            new Context.Rows(from, sourceOffset, rows.sourceStride()),
-                            new Context.Rows(to, targetOffset, rows.targetStride()),
+                    (sourceOffset, targetOffset) -> queue.copyRows(
+                            new CommandQueue.Rows(from, sourceOffset, rows.sourceStride()),
+                            new CommandQueue.Rows(to, targetOffset, rows.targetStride()),
                             layout.runBytes(),
                             rows.count()));
         }

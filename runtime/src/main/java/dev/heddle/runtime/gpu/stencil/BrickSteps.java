@@ -103,6 +103,7 @@ final class BrickSteps {
         for (int step = 0; step < steps; step++) {
             launch.descriptor().advance(launch.scalars(), step, scalars);
             launcher.run(
+                    kernel,
                     step == 0
                             ? pass(states, sets.get(0))
                             : step == steps - 1 ? pass(sets.get((step - 1) % 2), states) : between.get(step % 2));

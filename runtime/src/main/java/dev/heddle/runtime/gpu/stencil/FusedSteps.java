@@ -34,7 +34,11 @@ record FusedSteps(
     /** The fastest by estimate, or the one that is forced. Empty if that is one launch a step. */
     static Optional<FusedSteps> choose(LoadedKernel kernel, Launch launch, int steps, Estimates estimates) {
         boolean forced = Strategy.TEMPORAL.isForced(kernel) || Strategy.RESIDENT.isForced(kernel);
-        if (!forced && (steps == 1 || !kernel.threadsShareCheaply() || Strategy.forcesSingleSteps(kernel))) {
+        // A block takes all the steps of its launch, and only a launch can tell how long loops run.
+        boolean mayOutlast =
+                kernel.mayOutlastWatchdog(launch, steps) && Double.isInfinite(kernel.seconds(launch, steps));
+        if (!forced
+                && (steps == 1 || mayOutlast || !kernel.threadsShareCheaply() || Strategy.forcesSingleSteps(kernel))) {
             return Optional.empty();
         }
         Optional<FusedSteps> temporal = usable(kernel, Schedule.TEMPORAL, launch)

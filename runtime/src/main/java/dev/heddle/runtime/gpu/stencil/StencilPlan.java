@@ -10,6 +10,7 @@ import dev.heddle.runtime.gpu.launch.Footprint;
 import dev.heddle.runtime.gpu.launch.LoadedKernel;
 import dev.heddle.runtime.gpu.launch.Pass;
 import dev.heddle.runtime.gpu.launch.Plan;
+import dev.heddle.runtime.gpu.launch.PlanCache;
 import dev.heddle.runtime.gpu.launch.Strategy;
 import dev.heddle.runtime.gpu.launch.TiledChoice;
 import dev.heddle.runtime.gpu.launch.Tiling;
@@ -23,6 +24,9 @@ import java.util.List;
  * rim is left to the general entry only where taps may throw, or rows end in part of a vector.
  */
 public final class StencilPlan {
+    public static final PlanCache.Planner<Plan> PLANNER =
+            (kernel, launch, steps) -> new Plan(new StencilPlan(kernel, launch).passes(), Plan.Partials.NONE);
+
     /** Below this many elements, a launch for the rim costs more than a faster entry saves. */
     private static final long SPLIT_SIZE = 1 << 20;
 
@@ -60,10 +64,6 @@ public final class StencilPlan {
         this.launch = launch;
         this.space = launch.space();
         this.last = space.rank() - 1;
-    }
-
-    public static Plan of(LoadedKernel kernel, Launch launch) {
-        return new Plan(new StencilPlan(kernel, launch).passes(), Plan.Partials.NONE);
     }
 
     private List<Pass> passes() {

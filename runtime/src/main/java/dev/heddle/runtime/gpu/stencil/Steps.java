@@ -9,12 +9,14 @@ import dev.heddle.runtime.gpu.launch.Launcher;
 import dev.heddle.runtime.gpu.launch.LoadedKernel;
 import dev.heddle.runtime.gpu.launch.Pass;
 import dev.heddle.runtime.gpu.launch.Plan;
+import dev.heddle.runtime.gpu.launch.PlanCache;
 import dev.heddle.runtime.gpu.memory.GpuStorage;
 import dev.heddle.runtime.gpu.memory.Temporaries;
 import dev.heddle.runtime.gpu.memory.ViewCopies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * first launch, so the later ones allocate nothing.
  */
 public final class Steps {
+    private static final PlanCache.Planner<Optional<FusedSteps>> FUSED =
+            (kernel, launch, steps) -> FusedSteps.choose(kernel, launch, steps, kernel.estimates(launch));
+
     private final Launcher launcher;
     private final ViewCopies copies;
     private final Temporaries temporaries;
@@ -40,13 +45,19 @@ public final class Steps {
     private final List<@Nullable View> oddWrites;
     private final List<Integer> endingInTwin = new ArrayList<>();
 
-    public Steps(Launcher launcher, ViewCopies copies, Temporaries temporaries, Launch launch, int steps) {
+    public Steps(
+            Launcher launcher,
+            LoadedKernel kernel,
+            ViewCopies copies,
+            Temporaries temporaries,
+            Launch launch,
+            int steps) {
         this.launcher = launcher;
         this.copies = copies;
         this.temporaries = temporaries;
         this.launch = launch;
         this.steps = steps;
-        this.kernel = launcher.load(launch.kernel());
+        this.kernel = kernel;
         this.scalars = new long[launch.scalars().length];
         List<View> states =
                 launch.outputs().stream().map(Objects::requireNonNull).toList();
@@ -57,8 +68,7 @@ public final class Steps {
     }
 
     public void run() {
-        FusedSteps.choose(kernel, launch, steps, kernel.estimates(launch))
-                .ifPresentOrElse(this::runFused, this::runSingly);
+        launcher.plans().get(FUSED, kernel, launch, steps).ifPresentOrElse(this::runFused, this::runSingly);
         for (int result : endingInTwin) {
             GpuStorage.of(evenReads.get(result)).swap(GpuStorage.of(oddReads.get(result)));
         }
@@ -76,7 +86,8 @@ public final class Steps {
         for (int number = 0; number < launches; number++) {
             int taken = number * fused.depth();
             launch.descriptor().advance(launch.scalars(), taken, scalars);
-            launcher.run((number % 2 == 0 ? even : odd).set(Kind.STEPS, Math.min(fused.depth(), steps - taken)));
+            launcher.run(
+                    kernel, (number % 2 == 0 ? even : odd).set(Kind.STEPS, Math.min(fused.depth(), steps - taken)));
         }
     }
 
@@ -98,11 +109,13 @@ public final class Steps {
             relay.route(evenReads, evenWrites);
             relay.route(oddReads, oddWrites);
         }
-        Plan even = StencilPlan.of(kernel, step(evenReads, evenWrites));
-        Plan odd = steps > 1 ? StencilPlan.of(kernel, step(oddReads, oddWrites)) : even;
+        Launch even = step(evenReads, evenWrites);
+        Launch odd = step(oddReads, oddWrites);
+        Plan evenPlan = launcher.plans().get(StencilPlan.PLANNER, kernel, even, 0);
+        Plan oddPlan = steps > 1 ? launcher.plans().get(StencilPlan.PLANNER, kernel, odd, 0) : evenPlan;
         for (int step = 0; step < steps; step++) {
             launch.descriptor().advance(launch.scalars(), step, scalars);
-            launcher.run(step % 2 == 0 ? even : odd);
+            launcher.run(kernel, step % 2 == 0 ? evenPlan : oddPlan, step % 2 == 0 ? even : odd);
             for (int relay = 0; relay < relays.size(); relay++) {
                 relays.get(relay).handDown();
             }

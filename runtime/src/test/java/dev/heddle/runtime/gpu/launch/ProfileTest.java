@@ -49,6 +49,6 @@ class ProfileTest {
 
     private static Profile profile(String architecture, boolean gpu) {
         DeviceProperties.Limits limits = new DeviceProperties.Limits(1, Dim3.of(1), Dim3.of(1), 1, 1, 1, 1, 1);
-        return Profile.of(new DeviceProperties("any", architecture, gpu, 32, 100, 1, 1, limits, Set.of()));
+        return Profile.of(new DeviceProperties("any", architecture, gpu, 32, 100, 1, 1, false, limits, Set.of()));
     }
 }

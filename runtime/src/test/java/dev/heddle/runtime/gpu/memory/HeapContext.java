@@ -2,20 +2,23 @@ package dev.heddle.runtime.gpu.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.DriverException;
+import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.Pinned;
 import dev.heddle.runtime.driver.Program;
-import dev.heddle.runtime.driver.Staging;
 import dev.heddle.runtime.format.CompiledKernel;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
 /** A device whose memory is heap arrays. It runs no kernels, and counts what it is asked to do. */
-final class HeapContext implements Context {
+final class HeapContext implements Context, CommandQueue {
     private final Map<Buffer, byte[]> contents = new HashMap<>();
     private final long claimedBytes;
     private final long realBytes;
@@ -40,7 +43,7 @@ final class HeapContext implements Context {
     public DeviceProperties properties() {
         DeviceProperties.Limits limits =
                 new DeviceProperties.Limits(256, Dim3.of(256), Dim3.of(1), 256, 0, 0, 0, claimedBytes);
-        return new DeviceProperties("heap", "heap", false, 0, 1, claimedBytes, 0, limits, Set.of());
+        return new DeviceProperties("heap", "heap", false, 0, 1, claimedBytes, 0, false, limits, Set.of());
     }
 
     @Override
@@ -88,7 +91,32 @@ final class HeapContext implements Context {
     }
 
     @Override
-    public Staging staging(int bytes) {
+    public CommandQueue openQueue() {
+        return this;
+    }
+
+    @Override
+    public Pinned pin(int bytes) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void upload(Pinned source, Buffer target, long offset, int bytes) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void download(Buffer source, long offset, Pinned target, int bytes) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void launch(EntryPoint point, Dim3 blocks, Dim3 threads, Arguments arguments) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Event newEvent() {
         throw new UnsupportedOperationException();
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.gpu.order.Timeline;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -12,7 +13,9 @@ import org.junit.jupiter.api.Test;
 class ViewCopiesTest {
     private final HeapContext context = new HeapContext(1 << 30, 1 << 30);
     private final DeviceMemory memory = new DeviceMemory("heap:0", context);
-    private final ViewCopies copies = new ViewCopies(context, memory);
+    private final Timeline queue = new Timeline(context);
+    private final Temporaries temporaries = new Temporaries(memory, queue);
+    private final ViewCopies copies = new ViewCopies(queue, memory);
     private final Random random = new Random(3);
 
     @Test
@@ -40,7 +43,7 @@ class ViewCopiesTest {
 
     @Test
     void interleavedViewsOfOneStorageAreCopied() {
-        View all = View.dense(memory.allocate(ElementType.BYTE, 8), 8);
+        View all = View.dense(temporaries.storage(ElementType.BYTE, 8), 8);
         System.arraycopy(new byte[] {1, 2, 3, 4, 5, 6, 7, 8}, 0, bytes(all), 0, 8);
         copies.copy(all.slice(0, 0, 8, 2), all.slice(0, 1, 8, 2));
         assertThat(bytes(all)).containsExactly(1, 1, 3, 3, 5, 5, 7, 7);
@@ -48,8 +51,8 @@ class ViewCopiesTest {
 
     @Test
     void aFaceOfACubeIsOneCall() {
-        View first = View.dense(memory.allocate(ElementType.FLOAT, 8000), 20, 20, 20);
-        View second = View.dense(memory.allocate(ElementType.FLOAT, 8000), 20, 20, 20);
+        View first = View.dense(temporaries.storage(ElementType.FLOAT, 8000), 20, 20, 20);
+        View second = View.dense(temporaries.storage(ElementType.FLOAT, 8000), 20, 20, 20);
         for (int axis = 0; axis < 3; axis++) {
             copies.copy(first.slice(axis, 0, 1, 1), second.slice(axis, 0, 1, 1));
         }
@@ -66,7 +69,7 @@ class ViewCopiesTest {
             int shown = axis == last ? swapped : axis == swapped ? last : axis;
             return margins[shown] + shape[shown] * steps[shown];
         });
-        View view = View.dense(memory.allocate(type, Arrays.stream(whole).reduce(1, (a, b) -> a * b)), whole)
+        View view = View.dense(temporaries.storage(type, Arrays.stream(whole).reduce(1, (a, b) -> a * b)), whole)
                 .swapAxes(swapped, last);
         random.nextBytes(bytes(view));
         for (int axis = 0; axis < shape.length; axis++) {
