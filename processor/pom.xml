@@ -66,6 +66,54 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <executions>
+          <!-- The new processor compiles the Java that it inlines for the JDK's methods, and for Math under @FastMath.
+               This goal does so without taking its output for the module's classes. -->
+          <execution>
+            <id>built-ins</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/kernel</root>
+                <root>${project.basedir}/../library/src/main/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>jdk/*.java</include>
+                <include>**/PortableMath.java</include>
+              </testIncludes>
+              <implicit>class</implicit>
+              <outputDirectory>${project.build.directory}/built-ins</outputDirectory>
+              <annotationProcessorPaths combine.self="override"/>
+              <annotationProcessors>
+                <processor>dev.heddle.processor.HeddleProcessor</processor>
+              </annotationProcessors>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>built-ins</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}/dev/heddle/processor/frontend/library</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${project.build.directory}/built-ins/META-INF/heddle/code</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

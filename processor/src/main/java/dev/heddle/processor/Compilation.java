@@ -10,19 +10,25 @@ import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.diagnostics.Problem;
 import dev.heddle.processor.diagnostics.Reporter;
 import dev.heddle.processor.frontend.FrontEnd;
-import dev.heddle.processor.frontend.SourceFile;
-import dev.heddle.processor.frontend.SyntaxDepth;
-import dev.heddle.processor.frontend.UnresolvedNames;
+import dev.heddle.processor.frontend.store.StoredClasses;
+import dev.heddle.processor.frontend.syntax.SourceFile;
+import dev.heddle.processor.frontend.syntax.SyntaxDepth;
+import dev.heddle.processor.frontend.syntax.Translator;
+import dev.heddle.processor.frontend.syntax.UnresolvedNames;
 import dev.heddle.processor.launcher.Launcher;
 import dev.heddle.processor.signature.Signatures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import javax.annotation.processing.FilerException;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.element.Element;
@@ -47,6 +53,9 @@ final class Compilation implements TaskListener {
 
     private final List<TreePath> owners = new ArrayList<>();
     private final Map<TreePath, Problem> faults = new LinkedHashMap<>();
+    /** What is written for a file once javac generates its classes. */
+    private final Map<SourceFile, Map<String, Optional<String>>> code = new HashMap<>();
+
     private boolean roundFailed;
     private boolean analysing;
     private boolean generatedLastClass;
@@ -84,7 +93,8 @@ final class Compilation implements TaskListener {
                 .map(trees::getPath)
                 .forEach(this::add);
         for (TreePath owner : List.copyOf(awaitingLauncher)) {
-            if (round.processingOver() || !Signatures.awaitsTypes(type(owner))) {
+            if (round.processingOver()
+                    || !(Signatures.awaitsTypes(type(owner)) || Signatures.awaitsModifiers(type(owner)))) {
                 awaitingLauncher.remove(owner);
                 owners.add(owner);
                 writeLauncher(type(owner));
@@ -126,27 +136,34 @@ final class Compilation implements TaskListener {
             }
         } else if (event.getKind() == TaskEvent.Kind.GENERATE) {
             generatedLastClass = true;
-            restamp(new SourceFile(event.getCompilationUnit()));
+            writeCode(new SourceFile(event.getCompilationUnit()));
         }
     }
 
     private void compileKernels() {
         reporter.flush();
+        Translator program = new Translator(
+                trees,
+                environment.getElementUtils(),
+                environment.getTypeUtils(),
+                units,
+                new StoredClasses(new ClassPath(environment)));
+        program.files().forEach((file, unit) -> code.put(file, Stamps.files(file, unit)));
         if (!owners.isEmpty()) {
-            Pipeline pipeline = new Pipeline(new FrontEnd(trees, units, reporter), reporter, output);
+            Pipeline pipeline = new Pipeline(new FrontEnd(program, reporter), reporter, output);
             pipeline.compile(owners.stream().map(this::type).toList())
                     .forEach(fault -> faults.put(trees.getPath(fault.kernel()), fault.problem()));
             reporter.flush();
         }
     }
 
-    private void restamp(SourceFile file) {
+    private void writeCode(SourceFile file) {
         try {
-            output.restamp(file);
-        } catch (UncheckedIOException e) {
-            print(
-                    Diagnostic.Kind.ERROR,
-                    Message.CANNOT_WRITE.with("the hash of " + file.name(), String.valueOf(e.getCause())));
+            output.code(Objects.requireNonNullElse(code.remove(file), Map.of()));
+        } catch (FilerException severalModules) {
+            // Such a compilation has no one output. A kernel that needs this code is refused.
+        } catch (IOException | UncheckedIOException e) {
+            print(Diagnostic.Kind.ERROR, Message.CANNOT_WRITE.with("the code of " + file.name(), e));
         }
     }
 

@@ -1,21 +1,18 @@
 package dev.heddle.processor;
 
-import dev.heddle.processor.frontend.SourceFile;
 import dev.heddle.runtime.format.Format;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import javax.annotation.processing.Filer;
@@ -31,8 +28,6 @@ final class Output {
 
     private final Filer filer;
     private final Map<String, String> options;
-    private final Map<String, String> stamped = new HashMap<>();
-    private final Set<SourceFile> checked = new HashSet<>();
 
     Output(ProcessingEnvironment environment) {
         filer = environment.getFiler();
@@ -69,32 +64,22 @@ final class Output {
         }
     }
 
-    /** Records the hash of a file that a kernel is made of, and gives it. */
-    String stamp(SourceFile file) {
-        String hash = stamped.get(file.name());
-        if (hash == null) {
-            hash = file.hash();
-            stamped.put(file.name(), hash);
-            write(StandardLocation.CLASS_OUTPUT, Format.stamp(file.name()), utf8(hash));
-        }
-        return hash;
-    }
-
-    /** Renews the hash that an earlier compilation recorded, so that its kernels can tell when they are stale. */
-    void restamp(SourceFile file) {
-        if (checked.add(file) && !stamped.containsKey(file.name()) && exists(Format.stamp(file.name()))) {
-            stamp(file);
-        }
-    }
-
-    private boolean exists(String resource) {
-        try {
-            filer.getResource(StandardLocation.CLASS_OUTPUT, "", resource)
-                    .openInputStream()
-                    .close();
-            return true;
-        } catch (IOException e) {
-            return false;
+    /**
+     * Writes or removes the stored code and the stamp of a file, by their paths. Build tools are not told where that
+     * can be helped, since some would remove them when any other file is compiled.
+     */
+    void code(Map<String, Optional<String>> files) throws IOException {
+        for (Map.Entry<String, Optional<String>> file : files.entrySet()) {
+            URI uri = filer.getResource(StandardLocation.CLASS_OUTPUT, "", file.getKey())
+                    .toUri();
+            Optional<byte[]> contents = file.getValue().map(Output::utf8);
+            if (!"file".equals(uri.getScheme())) {
+                contents.ifPresent(bytes -> write(StandardLocation.CLASS_OUTPUT, file.getKey(), bytes));
+            } else if (contents.isPresent()) {
+                write(Path.of(uri), contents.get());
+            } else {
+                Files.deleteIfExists(Path.of(uri));
+            }
         }
     }
 

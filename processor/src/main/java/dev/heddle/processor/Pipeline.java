@@ -6,7 +6,7 @@ import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.diagnostics.Problem;
 import dev.heddle.processor.diagnostics.Reporter;
 import dev.heddle.processor.frontend.FrontEnd;
-import dev.heddle.processor.frontend.SourceFile;
+import dev.heddle.processor.frontend.function.Member;
 import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
@@ -45,9 +45,9 @@ final class Pipeline {
     record Fault(ExecutableElement kernel, Problem problem) {}
 
     /** A kernel with what the stages so far have made of it. */
-    private record Job<T>(Signature signature, List<SourceFile> files, List<KernelFacts.Method> methods, T product) {
+    private record Job<T>(Signature signature, List<Member> used, List<KernelFacts.Method> methods, T product) {
         <U> Job<U> with(U next) {
-            return new Job<>(signature, files, methods, next);
+            return new Job<>(signature, used, methods, next);
         }
     }
 
@@ -100,7 +100,7 @@ final class Pipeline {
     private Job<Kernel> lower(Job<Signature> job) {
         FrontEnd.Lowered lowered = frontEnd.lower(job.signature())
                 .orElseThrow(() -> new IllegalStateException("the front end met code that it does not understand"));
-        return new Job<>(job.signature(), lowered.files(), lowered.methods(), lowered.kernel());
+        return new Job<>(job.signature(), lowered.used(), lowered.methods(), lowered.kernel());
     }
 
     private Relocatable optimise(Job<Kernel> job) {
@@ -157,9 +157,7 @@ final class Pipeline {
         KernelFacts facts =
                 Facts.of(job.product().kernel().forms(), job.methods(), descriptors.stepping(), cpu, gpu.module());
         files.put(KernelFacts.SUFFIX, Output.utf8(facts.write()));
-        List<KernelDescriptor.Source> sources = job.files().stream()
-                .map(file -> new KernelDescriptor.Source(file.name(), output.stamp(file)))
-                .toList();
+        List<KernelDescriptor.Source> sources = Stamps.sources(job.used());
         KernelDescriptor descriptor =
                 descriptors.describe(sources, classes.keySet().stream().sorted().toList(), cpu.module(), gpu.module());
         output.kernel(job.signature().stem(), files, DescriptorWriter.write(descriptor));

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The constructs of the kernel language, against the methods themselves. */
 class LanguageTest {
     @ParameterizedTest
-    @ValueSource(strings = {"Flow", "Data"})
+    @ValueSource(strings = {"Flow", "Data", "Everyday"})
     void kernelsGiveJavasAnswersAndFailures(String program, @TempDir Path directory) throws Exception {
         Project project = new Project(directory)
                 .options("-Xlint:-fallthrough")

@@ -2,7 +2,6 @@ package dev.heddle.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import dev.heddle.processor.support.Project;
 import dev.heddle.processor.support.Report;
@@ -75,10 +74,44 @@ class StalenessTest {
     }
 
     @Test
-    void aHelperFromAClassFileIsRefusedByName() {
-        assertThat(project.compile("K", "Sum", "Seed"))
-                .map(Report::code, Report::subject)
-                .containsExactly(tuple("no-source", "Helper.twice(i)"), tuple("no-source", "Tables.T"));
+    void onlyTheCodeThatAKernelUsesCounts() throws Exception {
+        project.source(
+                        "Helper",
+                        "class Helper {\n// Doubles.\nstatic int twice(int k) { return 2 * k; } static int other() { return 1; } }")
+                .build("Helper");
+        assertThat(project.run("K")).isEqualTo(16);
+    }
+
+    @Test
+    void aKernelIsCompiledAloneAgainstTheLatestClassesOfItsModule() throws Exception {
+        assertThat(project.build("K").run("K")).isEqualTo(16);
+        project.source("Seed", SOURCES.get("Seed").replace('2', '3')).build("Seed");
+        project.source("Later", "class Later { static int twice(int n) { return Helper.twice(n) + 10; } }")
+                .build("Later");
+        project.source("K", SOURCES.get("K").replace("Helper.", "Later."));
+        assertThat(project.build("K").run("K")).isEqualTo(16 + 3 + 30);
+    }
+
+    @Test
+    void aHelperThatLeavesTheLanguageIsStaleAndThenRefused() {
+        project.source("Helper", "class Helper { static int twice(int n) { return Integer.parseInt(\"2\") * n; } }")
+                .build("Helper");
+        assertThatThrownBy(() -> project.run("K")).hasMessageContainingAll("stale", "Helper.java");
+        assertThat(project.compile("K")).map(Report::subject).containsExactly("Helper.twice(i)");
+    }
+
+    @Test
+    void aKernelThatTakesAnEnumIsStaleOnceItsConstantsMove() throws Exception {
+        project.source("Mode", "enum Mode { ON, OFF }").source("E", """
+                class E {
+                    @Reduce(Op.SUM) static int k(Mode mode, @Index int i) { return mode == Mode.ON ? 1 : 0; }
+                    static Object run(Device device) { return EKernels.on(device).within(Region.of(3)).k(Mode.ON); }
+                }
+                """);
+        assertThat(project.build("Mode", "E").run("E")).isEqualTo(3);
+        project.source("Mode", "enum Mode { OFF, ON }").build("Mode");
+        assertThatThrownBy(() -> project.run("E")).hasMessageContainingAll("stale", "Mode.java");
+        assertThat(project.build("E").run("E")).isEqualTo(3);
     }
 
     @Test

@@ -90,7 +90,20 @@ class ToolchainTest {
                 class K {
                     private final int size;
                     @Reduce(Op.SUM) static int k(@Index int i) { lombok.val twice = 2 * i; return twice; }
-                    static Object run(Device device) { return KKernels.on(device).within(Region.of(new K(4).getSize())).k(); }
+                    static Object run(Device device) {
+                        return KKernels.on(device).within(Region.of(new K(4).getSize())).k()
+                                + UKernels.on(device).k(device.copyOf(new int[] {100, 200}), new U.Gain(new U.One(1)));
+                    }
+                }
+                @lombok.experimental.UtilityClass
+                class U {
+                    record One(int n) {}
+                    record Gain(@lombok.NonNull One one) {}
+                    final int[] TABLE = {1000};
+                    int at(int @lombok.NonNull [] unchecked, @lombok.NonNull int[] u, int i) { return u[i] + TABLE[0]; }
+                    @Reduce(Op.SUM) int k(@lombok.NonNull int[] u, @lombok.NonNull Gain gain, @Index int i) {
+                        return at(u, u, i) * new Gain(gain.one()).one().n();
+                    }
                 }
                 """);
         String path = System.getProperty("java.class.path");
@@ -111,7 +124,7 @@ class ToolchainTest {
 
         assertThat(javac.waitFor(5, TimeUnit.MINUTES)).isTrue();
         assertThat(javac.exitValue()).as(Files.readString(log)).isZero();
-        assertThat(project.run("K")).isEqualTo(12);
+        assertThat(project.run("K")).isEqualTo(12 + 2300);
     }
 
     @Test

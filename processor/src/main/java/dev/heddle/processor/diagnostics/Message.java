@@ -10,8 +10,14 @@ public enum Message {
     BODIES_NOT_COMPILED("javac stopped before it typed any method body, as it does under -proc:only, so the launchers"
             + " have no kernels. Run the processor in the compilation that writes the class files."),
     CANNOT_WRITE("Cannot write %s: %s. Check the output directory, and that no source file has that name."),
-    NO_SOURCE("The source of %s is not part of this compilation, and kernels are compiled from source."
-            + " Move it into this module, or compile both files together."),
+    NO_SOURCE("Kernels have no code for %s. Write it in this module, or annotate its class with @KernelLibrary."),
+    LIBRARY_MISSING(
+            "The class %s has no stored code. Compile it with heddle-processor, keep META-INF/heddle when packaging,"
+                    + " and compile against it before it is relocated."),
+    LIBRARY_DAMAGED("The stored code of %s in %s is damaged. Build or fetch that library again."),
+    LIBRARY_NEWER("The stored code of %s in %s has format %s, and this processor reads up to %s. Use a newer"
+            + " heddle-processor."),
+    LIBRARY_MISMATCH("%s is missing from %s, or has changed. Compile the libraries that use it again."),
     INTERNAL("Heddle failed on this kernel: %s. This is a fault in Heddle; report it with the kernel's source."),
 
     // Signatures.
@@ -22,7 +28,7 @@ public enum Message {
     INDEX_COUNT("A kernel has 1 to 4 @Index parameters, not %s. Declare one '@Index int' per axis, slowest first."),
     MISPLACED_ANNOTATION("@%s belongs on %s. Move or remove it."),
     PARAMETER_TYPE(
-            "A kernel cannot take %s. Pass primitives, records of primitives, or primitive arrays of rank 1 to 4."),
+            "A kernel cannot take %s. Pass primitives, enums, records of those, or primitive arrays of rank 1 to 4."),
     RESULT_TYPE("A kernel cannot return %s. Return a primitive or a record of primitives."),
     PRIVATE_RECORD("The launcher cannot name %s. Make it, and the classes around it, visible in the kernel's package."),
     COMPUTED_ACCESSOR("%s does more than return its component, so the record would change on its way to or from the"
@@ -47,22 +53,23 @@ public enum Message {
             "The launcher would have %s twice; all grids erase to one type. Rename the kernel or the component."),
 
     // Bodies.
-    OBJECT("A kernel cannot use a value of type %s. Use primitives, records of primitives and arrays of them."),
-    STRING("A kernel cannot use strings. Use an int code, and keep text in the calling code."),
+    OBJECT("A kernel cannot use a value of type %s. Use primitives, enums, records of those, and arrays."),
+    STRING("A kernel cannot use strings. Use an enum, and keep text in the calling code."),
     BOXING("A kernel cannot box values as %s. Use the primitive type."),
-    LAMBDA("A kernel cannot use lambdas or method references. Call a static method."),
-    EXCEPTION(
-            "A kernel cannot throw, catch or assert. Return a marker value such as NaN or -1, and test it afterwards."),
+    LAMBDA("Which lambda or method this is must be known at compile time, and it must take exactly these arguments."
+            + " Branch around the call, or write a lambda that does."),
+    EXCEPTION("A kernel cannot catch or assert. It can throw a new IllegalArgumentException, IllegalStateException,"
+            + " ArithmeticException or IndexOutOfBoundsException with a constant message."),
     CONSTRUCT("A kernel cannot use %s. Write it with primitives, records, arrays, branches and loops."),
     RECURSION("%s calls itself, and kernels inline every call. Write a loop, with a local array if it needs a stack."),
-    INSTANCE_METHOD("A kernel cannot call %s. Call a static method, or one written in a record."),
+    INSTANCE_METHOD("A kernel cannot call %s. Call a static method, or one written in a record or an enum."),
     LIBRARY_METHOD("A kernel cannot call %s. Use Math, the numeric methods of the primitives' classes, or a static"
             + " method of your own."),
     RANDOM("%s has state that elements cannot share. Hash the indices and a seed, or pass an array of random numbers."),
     STRICT_MATH(
             "Devices cannot give the exact bits of StrictMath.%1$s. Call Math.%1$s, which keeps a documented bound."),
-    MUTABLE_STATIC("%s is not final, so its value is unknown at compile time. Make it static final, or pass it as a"
-            + " parameter."),
+    MUTABLE_STATIC(
+            "%s is not final, so its value is unknown at compile time. Make it final, or pass it as a" + " parameter."),
     CONSTANT("%s has no value at compile time. Pass it as a parameter, or mend its initialiser. At %s:%s: %s"),
     NO_INITIALISER("%s is set in a static block. Initialise it where it is declared, by a static method if need be."),
     INITIALISATION_ORDER("%s is read before it is initialised. Declare it above the constants that use it."),
@@ -74,7 +81,7 @@ public enum Message {
     ARRAY_SHAPE(
             "Arrays in kernels are rectangular and own their rows. Give all dimensions, or list rows of one length in"
                     + " braces, and assign cells rather than rows."),
-    RECORD_ARRAY("The cells of this array would start as null. List its records in braces."),
+    RECORD_ARRAY("The cells of this array would start as null. List its values in braces."),
     ARRAY_CHOICE("Which array this is must be known at compile time. Choose between elements, as in"
             + " 'c ? a[i] : b[i]', and create a local array before any branch that yields it."),
     IDENTITY_COMPARISON("Records and arrays have no identity in a kernel. Compare their components."),

@@ -1,6 +1,7 @@
 package dev.heddle.processor.frontend;
 
 import dev.heddle.annotations.Op;
+import dev.heddle.processor.frontend.function.Operators;
 import dev.heddle.processor.ir.Arithmetic;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;

@@ -1,11 +1,17 @@
 package dev.heddle.processor.frontend;
 
-import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.TreePath;
-import com.sun.source.util.Trees;
 import dev.heddle.annotations.Op;
 import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.diagnostics.Reporter;
+import dev.heddle.processor.frontend.function.Member;
+import dev.heddle.processor.frontend.function.Reference;
+import dev.heddle.processor.frontend.function.Refusal;
+import dev.heddle.processor.frontend.function.Site;
+import dev.heddle.processor.frontend.inline.Inliner;
+import dev.heddle.processor.frontend.inline.Lowering;
+import dev.heddle.processor.frontend.inline.Value;
+import dev.heddle.processor.frontend.syntax.Translator;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Const;
@@ -22,50 +28,50 @@ import dev.heddle.processor.signature.ValueType;
 import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import dev.heddle.runtime.format.KernelFacts;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.util.ElementFilter;
 
-/** Lowers the kernels of one compilation. It types method bodies, so it must not run during a processing round. */
+/** Lowers the kernels of one compilation. */
 public final class FrontEnd {
     /**
      * A kernel as written.
      *
-     * @param files all the sources that went into it
-     * @param methods the kernel's own, then those that it inlines
+     * @param used the kernel's own method, then every member that went into it
+     * @param methods the lines of those that are methods of this compilation
      */
-    public record Lowered(Kernel kernel, List<SourceFile> files, List<KernelFacts.Method> methods) {}
+    public record Lowered(Kernel kernel, List<Member> used, List<KernelFacts.Method> methods) {}
 
-    private final Sources sources;
-    private final Constants constants;
+    private final Translator program;
+    private final Inliner inliner;
     private final Reporter reporter;
 
-    /** {@code units} are all the files being compiled, which are searched for writes to tables. */
-    public FrontEnd(Trees trees, Collection<CompilationUnitTree> units, Reporter reporter) {
+    public FrontEnd(Translator program, Reporter reporter) {
+        this.program = program;
         this.reporter = reporter;
-        sources = new Sources(trees);
-        constants = new Constants(sources, new TableChanges(sources, units));
+        inliner = new Inliner(program);
     }
 
     /** Empty if the kernel is refused, which is reported, or if it has errors that javac reports. */
     public Optional<Lowered> lower(Signature signature) {
-        return sources.declaration(signature.method()).flatMap(path -> new KernelLowering(signature, path).lower());
+        return program.site(signature.method()).flatMap(site -> new KernelLowering(signature, site).lower());
     }
 
     private final class KernelLowering {
         private final Signature signature;
-        private final TreePath declaration;
-        private final Set<CompilationUnitTree> units = new LinkedHashSet<>();
-        private final Set<KernelFacts.Method> methods = new LinkedHashSet<>();
+        private final Site declaration;
+        private final Map<Reference, Member> used = new LinkedHashMap<>();
         private final List<Var> indices = new ArrayList<>();
         private final List<Var> scalars = new ArrayList<>();
         private final List<Array.Parameter> arrays = new ArrayList<>();
 
-        KernelLowering(Signature signature, TreePath declaration) {
+        KernelLowering(Signature signature, Site declaration) {
             this.signature = signature;
             this.declaration = declaration;
         }
@@ -88,56 +94,94 @@ public final class FrontEnd {
                             : body.get(),
                     gathering.get(),
                     signature.fastMath());
-            return Optional.of(
-                    new Lowered(kernel, units.stream().map(SourceFile::new).toList(), List.copyOf(methods)));
+            List<KernelFacts.Method> methods = used.keySet().stream()
+                    .flatMap(member -> program.span(member).stream())
+                    .distinct()
+                    .toList();
+            return Optional.of(new Lowered(kernel, List.copyOf(used.values()), methods));
         }
 
         private Optional<Body> body(Function<Lowering, Value> writer) {
-            Lowering lowering = new Lowering(sources, constants, declaration, Limits.LOCAL_ARRAY_CELLS);
-            Value result = lowering.run(() -> writer.apply(lowering).map(lowering.out::share));
-            lowering.errors().forEach(error -> reporter.error(error.place(), error.problem()));
-            units.addAll(lowering.units());
-            lowering.inlined().forEach(method -> sources.span(method).ifPresent(methods::add));
-            return result instanceof Value.Plain plain
-                    ? Optional.of(new Body(lowering.out.current().statements(), plain.leaves()))
-                    : Optional.empty();
+            Lowering lowering = inliner.start(declaration);
+            Optional<Body> body = lowering.body(() -> writer.apply(lowering));
+            for (Refusal.Placed error : lowering.errors()) {
+                TreePath place = error.site().tree();
+                reporter.error(Objects.requireNonNull(place == null ? declaration.tree() : place), error.problem());
+            }
+            lowering.used().forEach(member -> used.putIfAbsent(member.reference(), member));
+            return body;
         }
 
         private Value element(Lowering lowering) {
-            List<Value> arguments = signature.parameters().stream()
-                    .map(parameter -> argument(lowering, parameter))
-                    .toList();
-            Value result = lowering.inline(signature.method(), Value.Missing.VALUE, arguments, declaration);
-            if (signature.combiner().isEmpty()) {
-                return Records.observed(lowering, result.map(lowering.out::share), declaration);
-            }
-            refuseComputedAccessors(lowering, signature.returned());
-            return result;
+            List<Value> arguments =
+                    signature.parameters().stream().map(this::argument).toList();
+            Value result = lowering.call(program.reference(signature.method()), arguments, declaration);
+            signature.parameters(Parameter.Uniform.class).forEach(uniform -> crosses(lowering, uniform.type(), true));
+            crosses(lowering, signature.returned(), signature.combiner().isPresent());
+            return signature.combiner().isPresent() ? result : observed(lowering, signature.returned(), result);
         }
 
-        private Value argument(Lowering lowering, Parameter parameter) {
-            ValueType type = lowering.cellType(parameter.element().asType(), declaration);
+        private Value argument(Parameter parameter) {
             if (parameter instanceof Parameter.Cells cells) {
                 arrays.add(cells.array());
-                return new Value.View(type, List.of(cells.array()), List.of());
+                return new Value.View(
+                        new Value.Scalar(Const.zero(cells.array().type())), List.of(cells.array()), List.of());
             }
-            refuseComputedAccessors(lowering, type);
+            ValueType type = ValueType.of(parameter.element().asType()).orElseThrow();
             List<Var> variables = variables(type, parameter.name());
             (parameter instanceof Parameter.Coordinate ? indices : scalars).addAll(variables);
-            return new Value.Plain(type, List.copyOf(variables));
+            return value(type, variables);
         }
 
-        /** A launcher sees a record through its accessors, and a body or an operator sees its fields. */
-        private void refuseComputedAccessors(Lowering lowering, ValueType type) {
-            if (type instanceof ValueType.Composite composite) {
-                composite
-                        .records()
-                        .flatMap(record -> Records.computedAccessors(sources, record).values().stream())
-                        .forEach(accessor -> lowering.note(Refusal.at(
-                                sources.declaration(accessor).orElseThrow(),
-                                Message.COMPUTED_ACCESSOR,
-                                Names.qualified(accessor))));
+        /**
+         * A type that passes between the launcher and the kernel, which must agree on it. A launcher sees a record
+         * through its accessors, and a body or an operator sees its {@code fields}.
+         */
+        private void crosses(Lowering lowering, ValueType type, boolean fields) {
+            if (type instanceof ValueType.Enumeration enumeration) {
+                lowering.dependOn(program.values(enumeration.element()));
+            } else if (type instanceof ValueType.Composite record) {
+                lowering.dependOn(Translator.components(program.name(record.element())));
+                for (ValueType.Component component : record.components()) {
+                    crosses(lowering, component.type(), fields);
+                    computedAccessor(lowering, record, component)
+                            .filter(accessor -> fields)
+                            .ifPresent(accessor -> lowering.note(Refusal.at(
+                                    program.site(accessor).orElse(declaration),
+                                    Message.COMPUTED_ACCESSOR,
+                                    Names.qualified(accessor))));
+                }
             }
+        }
+
+        /** The component's accessor, if it does more than return its field. */
+        private Optional<ExecutableElement> computedAccessor(
+                Lowering lowering, ValueType.Composite record, ValueType.Component component) {
+            return ElementFilter.methodsIn(record.element().getEnclosedElements()).stream()
+                    .filter(method -> method.getParameters().isEmpty()
+                            && method.getSimpleName().contentEquals(component.name()))
+                    .findFirst()
+                    .filter(accessor -> {
+                        lowering.dependOn(program.reference(accessor));
+                        return program.find(program.reference(accessor))
+                                .filter(member -> !member.function().returnsField(component.name()))
+                                .isPresent();
+                    });
+        }
+
+        /** The value as a caller sees it, through its accessors. */
+        private Value observed(Lowering lowering, ValueType type, Value value) {
+            if (!(type instanceof ValueType.Composite record && value instanceof Value.Struct struct)) {
+                return value;
+            }
+            List<Value> parts = new ArrayList<>();
+            for (ValueType.Component component : record.components()) {
+                Value part = computedAccessor(lowering, record, component)
+                        .map(accessor -> lowering.call(program.reference(accessor), List.of(struct), declaration))
+                        .orElse(struct.parts().get(parts.size()));
+                parts.add(observed(lowering, component.type(), part));
+            }
+            return new Value.Struct(struct.names(), parts);
         }
 
         private Optional<Gathering> gathering() {
@@ -157,11 +201,10 @@ public final class FrontEnd {
             List<Var> left = variables(type, "left");
             List<Var> right = variables(type, "right");
             if (combiner instanceof Combiner.Custom custom) {
-                List<Value> operands =
-                        List.of(new Value.Plain(type, List.copyOf(left)), new Value.Plain(type, List.copyOf(right)));
-                Optional<Body> body =
-                        body(lowering -> lowering.inline(custom.combine(), Value.Missing.VALUE, operands, declaration));
-                return body(lowering -> constants.read(custom.identity(), lowering, declaration))
+                List<Value> operands = List.of(value(type, left), value(type, right));
+                Optional<Body> body = body(lowering ->
+                        lowering.call(program.offered(custom.combine(), declaration), operands, declaration));
+                return body(lowering -> lowering.constant(program.offered(custom.identity(), declaration), declaration))
                         .map(identity -> identity.results().stream()
                                 .map(Const.class::cast)
                                 .toList())
@@ -182,5 +225,16 @@ public final class FrontEnd {
         return type.leaves().stream()
                 .map(leaf -> Var.value(leaf.name(name), leaf.type()))
                 .toList();
+    }
+
+    private static Value value(ValueType type, List<Var> leaves) {
+        if (type instanceof ValueType.Composite record) {
+            return new Value.Struct(
+                    record.components().stream().map(ValueType.Component::name).toList(),
+                    record.components().stream()
+                            .map(part -> value(part.type(), part.slice(leaves)))
+                            .toList());
+        }
+        return new Value.Scalar(leaves.get(0));
     }
 }

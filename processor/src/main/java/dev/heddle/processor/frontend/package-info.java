@@ -1,5 +1,2 @@
-/**
- * javac's typed trees to kernel IR. One walk over a body inlines every call, breaks records into scalars and writes
- * effects out in Java's order; constants are evaluated on the way.
- */
+/** From Java to kernel IR: {@code syntax} translates members to functions, and {@code inline} makes one body of them. */
 package dev.heddle.processor.frontend;

@@ -11,6 +11,11 @@ public record Failure(Kind kind, String subject, String file, int line) {
         OUT_OF_BOUNDS,
         DIVISION_BY_ZERO,
         OVERFLOW,
-        ILLEGAL_ARGUMENT
+        ILLEGAL_ARGUMENT,
+        /** This and the following are a {@code throw}, whose message is the subject. */
+        THROWN_ILLEGAL_ARGUMENT,
+        THROWN_ILLEGAL_STATE,
+        THROWN_ARITHMETIC,
+        THROWN_INDEX_OUT_OF_BOUNDS
     }
 }

@@ -56,7 +56,7 @@ final class KernelMethods {
                 for (ValueType.Leaf leaf : uniform.type().leaves()) {
                     chain.add("$Z.scalar($N", uniform.name());
                     leaf.path().forEach(component -> chain.add(".$N()", component));
-                    chain.add(")");
+                    chain.add(leaf.enumeration().isPresent() ? ".ordinal())" : ")");
                 }
             }
         }
@@ -95,6 +95,9 @@ final class KernelMethods {
     }
 
     private static CodeBlock construct(ValueType type, List<CodeBlock> leaves) {
+        if (type instanceof ValueType.Enumeration) {
+            return CodeBlock.of("$T.values()[$L]", RuntimeTypes.of(type), leaves.get(0));
+        }
         if (!(type instanceof ValueType.Composite record)) {
             return leaves.get(0);
         }

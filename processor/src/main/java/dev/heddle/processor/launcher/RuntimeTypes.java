@@ -27,6 +27,9 @@ final class RuntimeTypes {
     }
 
     static TypeName of(ValueType type) {
+        if (type instanceof ValueType.Enumeration enumeration) {
+            return ClassName.get(enumeration.element());
+        }
         return type instanceof ValueType.Composite composite
                 ? ClassName.get(composite.element())
                 : primitive(type.leaves().get(0).type());

@@ -25,7 +25,7 @@ record CombinerReader(String annotation, List<Op> ops, String combine, String id
 
     Optional<Combiner> read(ExecutableElement kernel, ValueType type, Complaints complaints) {
         if (ops.size() == 1 && combine.isEmpty() && identity.isEmpty()) {
-            type.leaves().forEach(leaf -> checkOperand(kernel, ops.get(0), leaf.type(), complaints));
+            type.leaves().forEach(leaf -> checkOperand(kernel, ops.get(0), leaf, complaints));
             return Optional.of(new Combiner.BuiltIn(ops.get(0)));
         } else if (!ops.isEmpty() || combine.isEmpty() || identity.isEmpty()) {
             complaints.add(kernel, Message.OPERATOR_CHOICE, annotation);
@@ -47,9 +47,13 @@ record CombinerReader(String annotation, List<Op> ops, String combine, String id
         return method.flatMap(found -> neutral.map(start -> new Combiner.Custom(found, start)));
     }
 
-    private static void checkOperand(ExecutableElement kernel, Op op, Type type, Complaints complaints) {
+    private static void checkOperand(ExecutableElement kernel, Op op, ValueType.Leaf leaf, Complaints complaints) {
+        Type type = leaf.type();
         boolean bitwise = op == Op.AND || op == Op.OR || op == Op.XOR;
-        if (bitwise ? type.isFloating() : type == Type.BOOLEAN) {
+        if (leaf.enumeration().isPresent()) {
+            complaints.add(
+                    kernel, Message.OPERATOR_TYPE, op, leaf.enumeration().get().getSimpleName(), "its ordinal");
+        } else if (bitwise ? type.isFloating() : type == Type.BOOLEAN) {
             String others = bitwise ? "SUM, PRODUCT, MIN or MAX" : "AND, OR or XOR";
             complaints.add(kernel, Message.OPERATOR_TYPE, op, type.javaName(), others);
         }

@@ -223,6 +223,10 @@ final class SignatureReader {
                     .filter(record -> !isVisible(record.element()))
                     .forEach(record -> complaints.add(place, Message.PRIVATE_RECORD, record.displayName()));
         }
+        type.leaves().stream()
+                .flatMap(leaf -> leaf.enumeration().stream())
+                .filter(enumeration -> !isVisible(enumeration))
+                .forEach(enumeration -> complaints.add(place, Message.PRIVATE_RECORD, enumeration.getSimpleName()));
     }
 
     private boolean isVisible(Element type) {

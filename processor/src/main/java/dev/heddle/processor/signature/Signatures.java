@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
 
@@ -51,6 +52,15 @@ public final class Signatures {
                         Stream.of(method.getReturnType()),
                         method.getParameters().stream().map(Element::asType)))
                 .anyMatch(Complaints::isUnresolved);
+    }
+
+    /** Whether a kernel is not static, which Lombok may be about to change. */
+    public static boolean awaitsModifiers(TypeElement type) {
+        return type.getAnnotationMirrors().stream()
+                        .anyMatch(annotation ->
+                                annotation.getAnnotationType().toString().equals("lombok.experimental.UtilityClass"))
+                && kernels(type).stream()
+                        .anyMatch(method -> !method.getModifiers().contains(Modifier.STATIC));
     }
 
     /** The valid kernels, in order. The errors of the others are reported. */

@@ -9,13 +9,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
-/** A type that kernels hold in scalars: a primitive, or a record of such types. */
+/** A type that kernels hold in scalars: a primitive, an enum, or a record of such types. */
 public sealed interface ValueType {
     /** The most primitives in one record, nested records included. */
     int MAX_LEAVES = 250;
@@ -36,8 +37,14 @@ public sealed interface ValueType {
             return Optional.of(new Primitive(Type.valueOf(type.getKind().name())));
         }
         if (type.getKind() != TypeKind.DECLARED
-                || !(((DeclaredType) type).asElement() instanceof TypeElement element)
-                || element.getKind() != ElementKind.RECORD
+                || !(((DeclaredType) type).asElement() instanceof TypeElement element)) {
+            return Optional.empty();
+        } else if (element.getKind() == ElementKind.ENUM) {
+            // A constant with a body has a class of its own.
+            return element.getNestingKind() == NestingKind.ANONYMOUS
+                    ? of(element.getSuperclass(), enclosing)
+                    : Optional.of(new Enumeration(element));
+        } else if (element.getKind() != ElementKind.RECORD
                 || !element.getTypeParameters().isEmpty()
                 || !enclosing.add(element)) {
             return Optional.empty();
@@ -62,12 +69,25 @@ public sealed interface ValueType {
     record Primitive(Type type) implements ValueType {
         @Override
         public List<Leaf> leaves() {
-            return List.of(new Leaf(List.of(), type));
+            return List.of(new Leaf(List.of(), type, Optional.empty()));
         }
 
         @Override
         public String displayName() {
             return type.javaName();
+        }
+    }
+
+    /** An enum, held as its ordinal. */
+    record Enumeration(TypeElement element) implements ValueType {
+        @Override
+        public List<Leaf> leaves() {
+            return List.of(new Leaf(List.of(), Type.INT, Optional.of(element)));
+        }
+
+        @Override
+        public String displayName() {
+            return element.getSimpleName().toString();
         }
     }
 
@@ -109,10 +129,11 @@ public sealed interface ValueType {
      * One primitive of a value.
      *
      * @param path the components that lead to it; empty where the value is the primitive
+     * @param enumeration the enum that it is an ordinal of
      */
-    record Leaf(List<String> path, Type type) {
+    record Leaf(List<String> path, Type type, Optional<TypeElement> enumeration) {
         private Leaf inside(String component) {
-            return new Leaf(Stream.concat(Stream.of(component), path.stream()).toList(), type);
+            return new Leaf(Stream.concat(Stream.of(component), path.stream()).toList(), type, enumeration);
         }
 
         /** Such as {@code box_low_x} for a value named {@code box}. */

@@ -7,6 +7,8 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.Trees;
 import dev.heddle.processor.diagnostics.Reporter;
 import dev.heddle.processor.frontend.FrontEnd;
+import dev.heddle.processor.frontend.store.StoredClasses;
+import dev.heddle.processor.frontend.syntax.Translator;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.signature.Signatures;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import javax.lang.model.element.TypeElement;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaFileObject;
@@ -41,7 +44,14 @@ final class Source {
             assertThat(said.getDiagnostics()).isEmpty();
             Trees trees = Trees.instance(task);
             Reporter reporter = new Reporter(trees);
-            return new FrontEnd(trees, List.of(unit), reporter)
+            return new FrontEnd(
+                            new Translator(
+                                    trees,
+                                    task.getElements(),
+                                    task.getTypes(),
+                                    List.of(unit),
+                                    new StoredClasses(name -> Optional.empty())),
+                            reporter)
                     .lower(Signatures.of(owner, reporter).get(0))
                     .orElseThrow()
                     .kernel();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +49,30 @@ public final class CompiledKernel {
             throw stale(descriptor, "its launcher " + launcher.getName());
         }
         for (KernelDescriptor.Source source : descriptor.sources()) {
-            if (!readText(resources, Format.stamp(source.name())).equals(Optional.of(source.hash()))) {
+            if (hasChanged(source, launcher, resources)) {
                 throw stale(descriptor, source.name());
             }
         }
         return new CompiledKernel(resources, stem, descriptor);
+    }
+
+    /** A library may be in another module, or absent, since its code is inlined. */
+    private static boolean hasChanged(KernelDescriptor.Source source, Class<?> launcher, Resources own) {
+        if (source.hashes().isEmpty()) {
+            return false;
+        }
+        String path = Format.stamp(source.name());
+        Optional<String> stamp = readText(own, path);
+        ClassLoader loader = launcher.getClassLoader();
+        if (stamp.isEmpty() && loader != null) {
+            stamp = readText(loader::getResourceAsStream, path);
+            if (stamp.isEmpty()) {
+                return loader.getResource(
+                                source.name().replaceFirst("\\.java$", "").replace('.', '/') + ".class")
+                        != null;
+            }
+        }
+        return !List.of(stamp.orElse("").replace("\r", "").split("\n", -1)).containsAll(source.hashes());
     }
 
     /** Reads a kernel without its launcher, to look at it. Empty if it is unreadable, which its first call will report. */

@@ -68,7 +68,7 @@ public final class DescriptorReader {
                 all("site").map(DescriptorReader::site).toList(),
                 split(only("split"), version),
                 all("source")
-                        .map(line -> new Source(line.text("name"), line.text("hash")))
+                        .map(line -> new Source(line.text("name"), line.texts("hash")))
                         .toList(),
                 // Format 1 also lists classes for the Vector API, which are not used.
                 only("cpu").texts("forms").stream()

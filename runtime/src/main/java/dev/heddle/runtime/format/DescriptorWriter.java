@@ -66,7 +66,7 @@ public final class DescriptorWriter {
         addSplit(kernel.split(), lines);
         kernel.sources()
                 .forEach(source ->
-                        lines.add(new Line("source").with("name", source.name()).with("hash", source.hash())));
+                        lines.add(new Line("source").with("name", source.name()).withAll("hash", source.hashes())));
         lines.add(new Line("cpu").withAll("forms", kernel.cpuForms()));
         addNative(kernel.cpu(), lines);
         kernel.gpu().entries().forEach(entry -> lines.add(line(entry)));

@@ -13,7 +13,12 @@ public record FailureSite(Kind kind, String subject, String file, int line) {
         OUT_OF_BOUNDS,
         DIVISION_BY_ZERO,
         OVERFLOW,
-        ILLEGAL_ARGUMENT
+        ILLEGAL_ARGUMENT,
+        /** This and the following are a {@code throw}, whose message is the subject. */
+        THROWN_ILLEGAL_ARGUMENT,
+        THROWN_ILLEGAL_STATE,
+        THROWN_ARITHMETIC,
+        THROWN_INDEX_OUT_OF_BOUNDS
     }
 
     /** What Java would have thrown. */
@@ -24,11 +29,16 @@ public record FailureSite(Kind kind, String subject, String file, int line) {
                     kernel.indices().get(axis).name() + "=" + report.element().get(axis));
         }
         String place = " in kernel " + kernel.name() + " (" + file + ":" + line + ")" + element;
+        String thrown = subject.isEmpty() ? "Thrown" : subject;
         return switch (kind) {
             case OUT_OF_BOUNDS -> new ArrayIndexOutOfBoundsException(outOfBounds(report) + subject + place);
             case DIVISION_BY_ZERO -> new ArithmeticException("Division by zero" + place);
             case OVERFLOW -> new ArithmeticException("Overflow of " + subject + place);
             case ILLEGAL_ARGUMENT -> new IllegalArgumentException("Illegal argument to " + subject + place);
+            case THROWN_ILLEGAL_ARGUMENT -> new IllegalArgumentException(thrown + place);
+            case THROWN_ILLEGAL_STATE -> new IllegalStateException(thrown + place);
+            case THROWN_ARITHMETIC -> new ArithmeticException(thrown + place);
+            case THROWN_INDEX_OUT_OF_BOUNDS -> new IndexOutOfBoundsException(thrown + place);
         };
     }
 

@@ -22,7 +22,7 @@ public final class Format {
         return ROOT + stem + suffix;
     }
 
-    /** The resource with the hash of a source file as it was last compiled. */
+    /** The resource with the hashes of a source file's members as they were last compiled, one to a line. */
     public static String stamp(String source) {
         return ROOT + "sources/" + source + ".sha256";
     }

@@ -153,6 +153,7 @@ public record KernelDescriptor(
      * A source file that went into the kernel.
      *
      * @param name as {@link Format#stamp} takes it
+     * @param hashes those that its stamp must list: one for each member that the kernel uses, or in format 1 the file's
      */
-    public record Source(String name, String hash) {}
+    public record Source(String name, List<String> hashes) {}
 }

@@ -1,12 +1,9 @@
 package dev.heddle.processor.frontend.library;
 
 import dev.heddle.processor.frontend.library.JdkMethods.Owners;
-import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Type;
-import dev.heddle.processor.ir.Var;
-import java.util.function.BinaryOperator;
 
 /** The methods of {@code Integer}, {@code Long}, {@code Short} and {@code Byte}. */
 final class BitMethods {
@@ -18,8 +15,6 @@ final class BitMethods {
         wide.unary("signum", a -> compare(a, a.constant(0)));
         wide.binary("compare", BitMethods::compare);
         wide.binary("compareUnsigned", (a, b) -> compare(a.xor(a.least()), b.xor(b.least())));
-        wide.binary("divideUnsigned", BitMethods::divideUnsigned);
-        wide.binary("remainderUnsigned", (a, b) -> a.minus(divideUnsigned(a, b).times(b)));
         wide.unary("hashCode", BitMethods::hash);
         wide.unary("lowestOneBit", a -> a.and(a.negate()));
         wide.unary("highestOneBit", a -> a.and(a.least().shiftRightUnsigned(a.call(Intrinsic.LEADING_ZEROS))));
@@ -27,15 +22,7 @@ final class BitMethods {
         wide.binary("rotateRight", (a, n) -> a.shiftRightUnsigned(n).or(a.shiftLeft(n.negate())));
         wide.unary("reverse", a -> reverse(a, 1));
         wide.unary("reverseBytes", a -> reverse(a, Byte.SIZE));
-        wide.binary(
-                "compress",
-                (a, mask) ->
-                        alongMask(mask, (spread, packed) -> a.and(spread).is(0).choose(a.constant(0), packed)));
-        wide.binary(
-                "expand",
-                (a, mask) ->
-                        alongMask(mask, (spread, packed) -> a.and(packed).is(0).choose(a.constant(0), spread)));
-        new Owners("Integer").unary("toUnsignedLong", BitMethods::unsigned);
+        new Owners("Integer").unary("toUnsignedLong", a -> a.to(Type.LONG).and(0xffff_ffffL));
 
         defineNarrow(new Owners("Byte"), 0xff);
         defineNarrow(new Owners("Short"), 0xffff);
@@ -61,22 +48,6 @@ final class BitMethods {
         return a.type() == Type.INT ? a : a.xor(a.shiftRightUnsigned(32)).to(Type.INT);
     }
 
-    /** An {@code int}'s bits as a {@code long}. */
-    static Term unsigned(Term a) {
-        return a.to(Type.LONG).and(0xffff_ffffL);
-    }
-
-    private static Term divideUnsigned(Term a, Term b) {
-        if (a.type() == Type.INT) {
-            return unsigned(a).over(unsigned(b)).to(Type.INT);
-        }
-        // Half of the dividend is positive. Twice its quotient, or 0 for a huge divisor, is at most 1 too small.
-        Term estimate =
-                b.below(0).choose(a.constant(0), a.shiftRightUnsigned(1).over(b).shiftLeft(1));
-        Term rest = a.minus(estimate.times(b));
-        return rest.xor(a.least()).below(b.xor(a.least())).choose(estimate, estimate.plus(1));
-    }
-
     /** Reverses the order of groups of bits, by swapping ever larger neighbours. */
     private static Term reverse(Term a, int group) {
         Term result = a;
@@ -87,24 +58,5 @@ final class BitMethods {
                     .or(result.shiftRightUnsigned(width).and(lowHalves));
         }
         return result;
-    }
-
-    /** Pairs the n-th set bit of the mask with bit n, and joins what {@code pair} makes of each such pair. */
-    private static Term alongMask(Term mask, BinaryOperator<Term> pair) {
-        Builder code = mask.code();
-        Var rest = code.mutable("", mask.value());
-        Var packed = code.mutable("", mask.constant(1).value());
-        Var result = code.mutable("", mask.constant(0).value());
-        code.loop("bits", done -> {
-            Term bits = mask.of(rest);
-            code.leaveIf(bits.is(0).value(), done);
-            Term lowest = bits.and(bits.negate());
-            code.assign(
-                    result,
-                    mask.of(result).or(pair.apply(lowest, mask.of(packed))).value());
-            code.assign(rest, bits.xor(lowest).value());
-            code.assign(packed, mask.of(packed).shiftLeft(1).value());
-        });
-        return mask.of(result);
     }
 }

@@ -1,7 +1,6 @@
 package dev.heddle.processor.frontend.library;
 
 import dev.heddle.processor.frontend.library.JdkMethods.Owners;
-import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Type;
 
@@ -22,11 +21,6 @@ final class FloatMethods {
         both.intrinsic("doubleToRawLongBits", Intrinsic.TO_BITS);
         both.intrinsic("intBitsToFloat", Intrinsic.FROM_BITS);
         both.intrinsic("longBitsToDouble", Intrinsic.FROM_BITS);
-        both.unary("float16ToFloat", FloatMethods::fromHalf);
-        both.unary("floatToFloat16", FloatMethods::toHalf);
-
-        math.unary("toRadians", a -> a.times(a.real(Math.toRadians(1))));
-        math.unary("toDegrees", a -> a.times(a.real(Math.toDegrees(1))));
         math.unary("round", FloatMethods::round);
         math.unary("signum", a -> a.above(0).choose(a.constant(1), a.below(0).choose(a.constant(-1), a)));
         math.unary(
@@ -39,7 +33,7 @@ final class FloatMethods {
         math.unary("nextUp", FloatMethods::nextUp);
         math.unary("nextDown", FloatMethods::nextDown);
         math.binary("nextAfter", FloatMethods::nextAfter);
-        math.binary("scalb", FloatMethods::scalb);
+
         new Owners("Math").binary("copySign", (a, sign) -> withSign(a, bits(sign)));
         new Owners("StrictMath").binary("copySign", (a, sign) -> withSign(a, canonicalBits(sign)));
     }
@@ -110,53 +104,5 @@ final class FloatMethods {
         Term start = a.to(Type.DOUBLE);
         Term still = a.is(a).choose(direction.to(a.type()), a);
         return start.below(direction).choose(nextUp(a), direction.below(start).choose(nextDown(a), still));
-    }
-
-    /**
-     * A double holds any scaled float exactly. A double is scaled in three steps; those downwards leave over 53 halvings
-     * to do, so that a step which rounds is followed by one that gives zero, and nothing is rounded twice.
-     */
-    private static Term scalb(Term a, Term exponent) {
-        if (a.type() == Type.FLOAT) {
-            return a.to(Type.DOUBLE)
-                    .times(powerOfTwo(exponent.clamp(exponent.constant(-300), exponent.constant(300))))
-                    .to(Type.FLOAT);
-        }
-        Term highest = exponent.constant(Double.MAX_EXPONENT);
-        Term lowest = exponent.constant(Double.MIN_EXPONENT);
-        Term result = a;
-        Term rest = exponent;
-        for (int i = 0; i < 2; i++) {
-            Term step =
-                    highest.below(rest).choose(highest, rest.below(lowest).choose(lowest.plus(53), rest.constant(0)));
-            result = result.times(powerOfTwo(step));
-            rest = rest.minus(step);
-        }
-        return result.times(powerOfTwo(rest.clamp(lowest, highest)));
-    }
-
-    private static Term powerOfTwo(Term exponent) {
-        return number(exponent.plus(Double.MAX_EXPONENT).to(Type.LONG).shiftLeft(52));
-    }
-
-    private static Term fromHalf(Term half) {
-        Term magnitude = half.and(0x7fff);
-        Term shifted = magnitude.shiftLeft(13);
-        Term subnormal = magnitude.to(Type.FLOAT).times(half.of(Const.of(0x1p-24f)));
-        Term normal = number(
-                shifted.plus(magnitude.below(0x7c00).choose(half.constant(112 << 23), half.constant(224 << 23))));
-        return withSign(magnitude.below(0x400).choose(subnormal, normal), half);
-    }
-
-    private static Term toHalf(Term a) {
-        Term size = a.call(Intrinsic.ABS);
-        Term bits = bits(size);
-        Term subnormal = size.times(a.real(0x1p24)).call(Intrinsic.RINT).to(Type.INT);
-        // Rounds to even: a carry out of the 13 dropped bits moves into the exponent by itself.
-        Term normal =
-                bits.plus(0xfff - (112 << 23)).plus(bits.shiftRight(13).and(1)).shiftRight(13);
-        Term finite = size.below(a.real(0x1p-14)).choose(subnormal, normal.call(Intrinsic.MIN, bits.constant(0x7c00)));
-        Term signed = finite.or(bits(a).shiftRight(16).and(0x8000));
-        return a.is(a).choose(signed, bits.constant(0x7e00));
     }
 }

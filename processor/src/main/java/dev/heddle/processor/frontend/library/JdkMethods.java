@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The catalogue of supported JDK methods. A definition covers every overload of its name. */
+/** The JDK methods that are built from IR, since one definition then covers every overload of its name. */
 public final class JdkMethods {
     /** Writes one call. */
     public interface Definition {

@@ -1,2 +1,2 @@
-/** The JDK's numeric methods, each built from IR so that it gives the answer that its specification asks for. */
+/** The JDK's numeric methods, each built from IR or written in Java to give the answer that its specification asks for. */
 package dev.heddle.processor.frontend.library;

@@ -2,18 +2,18 @@ package dev.heddle.processor.frontend.library;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heddle.processor.frontend.function.Reference;
+import dev.heddle.processor.frontend.inline.Inliner;
 import dev.heddle.processor.ir.Arithmetic;
 import dev.heddle.processor.ir.Body;
-import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Evaluator;
-import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.Exprs;
 import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.support.Samples;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -49,22 +49,22 @@ class JdkMethodsTest {
     @ParameterizedTest
     @MethodSource("numericMethods")
     void givesTheJdksAnswer(Method method) throws IllegalAccessException {
-        Optional<JdkMethods.Definition> definition =
-                JdkMethods.find(method.getDeclaringClass().getName(), method.getName());
         boolean transcendental = Stream.of(Intrinsic.values())
                 .anyMatch(function ->
                         function.isTranscendental() && function.javaName().equals(method.getName()));
-        if (transcendental && method.getDeclaringClass() == StrictMath.class) {
-            assertThat(definition).isEmpty();
-            return;
-        }
         List<Var> parameters = Stream.of(method.getParameterTypes())
                 .map(type -> Var.value("", type(type)))
                 .toList();
-        Builder code = new Builder();
-        Expr result =
-                definition.orElseThrow().build(code, List.copyOf(parameters), kind -> new Failure(kind, "", "", 0));
-        Body body = new Body(code.statements(), List.of(Exprs.cast(type(method.getReturnType()), result)));
+        String key = method.getName()
+                + MethodType.methodType(method.getReturnType(), method.getParameterTypes())
+                        .toMethodDescriptorString();
+        Optional<Body> lowered = new Inliner(BuiltIns.PROGRAM)
+                .body(new Reference(method.getDeclaringClass().getName(), key), parameters);
+        if (transcendental && method.getDeclaringClass() == StrictMath.class) {
+            assertThat(lowered).isEmpty();
+            return;
+        }
+        Body body = lowered.orElseThrow();
         for (Object[] arguments : Samples.arguments(List.of(method.getParameterTypes()), 20_000, RANDOM_CASES)) {
             Object expected = expected(method, arguments);
             Object actual = evaluate(body, parameters, arguments);
