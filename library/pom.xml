@@ -22,6 +22,28 @@
       <groupId>dev.heddle</groupId>
       <artifactId>heddle-annotations</artifactId>
     </dependency>
+    <!-- Makes the reactor build the processor first. -->
+    <dependency>
+      <groupId>dev.heddle</groupId>
+      <artifactId>heddle-processor</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.heddle</groupId>
+              <artifactId>heddle-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
