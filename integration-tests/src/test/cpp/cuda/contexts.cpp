@@ -14,6 +14,8 @@ struct Primary {
   std::unique_ptr<Context> context;
 };
 
+constexpr int h100_multiprocessors = 132;
+
 bool initialized;
 auto& primaries = *new std::map<CUdevice, Primary>;
 thread_local CUcontext bound;
@@ -41,7 +43,7 @@ int attribute(CUdevice_attribute which) {
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return vendor::max_blocks[2];
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: return vendor::shared_bytes;
     case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return vendor::warp_width;
-    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return vendor::multiprocessors;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return is_idle() ? h100_multiprocessors : vendor::multiprocessors;
     case CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT: return Context::watchdog_milliseconds() > 0;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return vendor::cache_bytes;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return capability() / 10;
@@ -57,6 +59,11 @@ void require_initialized() { require(initialized, Problem::not_initialized, "cuI
 Context& current() {
   require_initialized();
   return context_of(bound).healthy();
+}
+
+bool is_idle() {
+  static const bool idle = !setting("IDLE").empty();
+  return idle;
 }
 
 int capability() { return std::atoi(setting("ARCHITECTURE", "sm_90").c_str() + 3); }

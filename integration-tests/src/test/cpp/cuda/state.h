@@ -12,6 +12,7 @@ void require_initialized();
 Context& current();
 
 // Such as 90, and 12090.
+bool is_idle();
 int capability();
 int driver_version();
 

@@ -1,6 +1,5 @@
 // Memory, streams, events, modules and launches.
 #include "../core/launch.h"
-#include "../core/settings.h"
 #include "../core/transfers.h"
 #include "state.h"
 
@@ -108,8 +107,7 @@ HEDDLE_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUf
 HEDDLE_API CUresult cuLaunchKernel(CUfunction function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,
                                    unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared_bytes,
                                    CUstream stream, void** parameters, void** extra) {
-  static const bool idle = !setting("IDLE").empty();
-  if (idle) return CUDA_SUCCESS;
+  if (is_idle()) return CUDA_SUCCESS;
   LaunchRequest request = {function, {blocks_x, blocks_y, blocks_z}, {threads_x, threads_y, threads_z}, shared_bytes, stream, parameters, extra};
   CUDA_CALL(queue_launch(current(), request, markers));
 }

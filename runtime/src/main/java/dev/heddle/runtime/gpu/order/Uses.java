@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** The last call that wrote some memory, and the last on each queue that has read it since. */
 public final class Uses {
     private final List<QueuedCall> reads = new ArrayList<>(1);
-    private @Nullable QueuedCall write;
+    private volatile @Nullable QueuedCall write;
 
-    public synchronized @Nullable QueuedCall lastWrite() {
+    public @Nullable QueuedCall lastWrite() {
         return write;
     }
 
@@ -38,8 +38,9 @@ public final class Uses {
 
     public synchronized List<QueuedCall> all() {
         List<QueuedCall> all = new ArrayList<>(reads);
-        if (write != null) {
-            all.add(write);
+        QueuedCall last = write;
+        if (last != null) {
+            all.add(last);
         }
         return all;
     }

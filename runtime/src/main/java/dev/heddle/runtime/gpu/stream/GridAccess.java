@@ -1,7 +1,6 @@
 package dev.heddle.runtime.gpu.stream;
 
 import dev.heddle.runtime.backend.Launch;
-import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.gpu.memory.GpuStorage;
 import dev.heddle.runtime.gpu.memory.Temporaries;
@@ -33,18 +32,20 @@ final class GridAccess {
 
     /** Placing comes last, since one view may have the padding taken from under another. */
     Launch launch(Launch call) {
-        List<View> arrays = new ArrayList<>(call.arrays());
-
-        for (int i = 0; i < arrays.size(); i++) {
-            arrays.set(i, admit(arrays.get(i)));
+        List<View> arrays = new ArrayList<>(call.arrays().size());
+        boolean padded = false;
+        for (int i = 0; i < call.arrays().size(); i++) {
+            padded |= isPadded(call.arrays().get(i));
+            arrays.add(admit(call.arrays().get(i)));
         }
         for (int i = 0; i < call.outputs().size(); i++) {
             View output = call.outputs().get(i);
             if (output != null) {
+                padded |= isPadded(output);
                 admitToWrite(output);
             }
         }
-        return GpuStorage.placed(call.with(arrays, call.scalars(), call.outputs()));
+        return padded ? GpuStorage.placed(call.with(arrays, call.scalars(), call.outputs())) : call;
     }
 
     View write(View view) {
@@ -86,8 +87,13 @@ final class GridAccess {
         }
     }
 
+    private static boolean isPadded(View view) {
+        return !GpuStorage.of(view).padding().isNone();
+    }
+
     private static boolean isSuited(View view) {
-        Padding padding = GpuStorage.of(view).padding();
-        return padding.isNone() || view.isEmpty() || padding.suits(view);
+        return !isPadded(view)
+                || view.isEmpty()
+                || GpuStorage.of(view).padding().suits(view);
     }
 }
