@@ -204,6 +204,7 @@
         <heddle.cpu.code>native</heddle.cpu.code>
         <heddle.cpuTargets>linux-x86_64-avx2</heddle.cpuTargets>
         <heddle.cudaArchitectures>sm_90</heddle.cudaArchitectures>
+        <heddle.amdArchitectures>gfx942</heddle.amdArchitectures>
       </properties>
     </profile>
   </profiles>

@@ -65,17 +65,17 @@ abstract class BinariesMojo extends AbstractMojo {
     private String amd;
 
     /**
-     * Code objects such as {@code gfx942}. The build fails if one cannot be made. Unless given: gfx90a, gfx942 and
-     * gfx1100, each skipped if it cannot be made.
+     * Code objects such as {@code gfx942}. The build fails if one cannot be made. Unless given: gfx90a, gfx942,
+     * gfx1100, gfx1200 and gfx1201, each skipped if it cannot be made.
      */
     @Parameter(property = "heddle.amdArchitectures")
     private List<String> amdArchitectures = List.of();
 
-    /** The hipcc or clang to use, as a command or a path. Unless given, the first installed one that works. */
+    /** The hipcc or clang to use, as a command or a path. Unless given, the clang that comes through Maven. */
     @Parameter(property = "heddle.amdCompiler")
     private @Nullable String amdCompiler;
 
-    /** The directory with ROCm's {@code ocml.bc}, where the compiler does not find it by itself. */
+    /** The directory with ROCm's {@code ocml.bc}, for kernels that call its functions, if the compiler does not find it. */
     @Parameter(property = "heddle.amdDeviceLibraries", defaultValue = "${env.HIP_DEVICE_LIB_PATH}")
     private @Nullable File amdDeviceLibraries;
 

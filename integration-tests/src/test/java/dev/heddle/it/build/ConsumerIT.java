@@ -172,7 +172,7 @@ class ConsumerIT {
                 .run()
                 .failure();
 
-        assertThat(output).contains("Cannot build gfx9999", "Install ROCm");
+        assertThat(output).contains("Cannot build gfx9999", "install a ROCm");
     }
 
     @Test

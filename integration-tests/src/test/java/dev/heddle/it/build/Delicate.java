@@ -17,6 +17,11 @@ final class Delicate {
         return Math.sqrt(a[i]);
     }
 
+    @Stencil
+    static double wave(double[] a, @Index int i) {
+        return Math.sin(a[i]);
+    }
+
     @Scatter
     static Placed place(int[] positions, @Index int i) {
         return new Placed(positions[i], new Pair(i, -i));

@@ -81,7 +81,7 @@ class GpuBuildIT {
     @Test
     void binariesDoNotDependOnWhereTheyAreBuilt() throws Exception {
         Needs.nvrtc();
-        Needs.amdToolchain();
+        Needs.mavenClang();
         KernelProject other = KernelProject.ofSample(directory.resolve("elsewhere"));
         project.build(cuda("on", "sm_90"), amd("on", "gfx942"));
         other.build(cuda("on", "sm_90"), amd("on", "gfx942"));
@@ -116,7 +116,7 @@ class GpuBuildIT {
     @Test
     void errorsPointAtTheJavaLine() throws Exception {
         Needs.nvrtc();
-        Needs.amdToolchain();
+        Needs.mavenClang();
         Path java = KernelProject.SOURCE_ROOT.resolve("dev/heddle/it/build/Sample.java");
         assertThat(Files.readAllLines(java).get(Sample.LINE - 1)).contains("return a[i]");
         UnaryOperator<String> damage =
@@ -149,7 +149,7 @@ class GpuBuildIT {
     @Test
     void theUsageTableShowsSpills() throws Exception {
         Needs.nvrtc();
-        Needs.amdToolchain();
+        Needs.mavenClang();
         String crowded = """
                 void crowded(volatile float* x) {
                     float held[300];
@@ -216,17 +216,6 @@ class GpuBuildIT {
 
         assertThatThrownBy(() -> project.build(cuda("on", "sm_90"), amd("off")))
                 .hasMessageContainingAll("Cannot build sm_90", "no NVRTC for Mac OS X", "<nvcc>");
-    }
-
-    @Test
-    void missingAmdToolsAreSkippedInOneLineUnlessATargetIsNamed() throws Exception {
-        project.environment.keySet().removeIf("PATH"::equalsIgnoreCase);
-        project.environment.put("ROCM_PATH", directory.toString());
-        project.build(cuda("off"), amd("on"));
-        assertThat(project.log).containsExactly("Skipping gfx90a, gfx942, gfx1100: found neither hipcc nor clang");
-
-        assertThatThrownBy(() -> project.build(cuda("off"), amd("on", "gfx942")))
-                .hasMessageContainingAll("Cannot build gfx942", "Install ROCm", "clang and lld");
     }
 
     @Test

@@ -32,6 +32,7 @@ final class KernelProject {
     String system = System.getProperty("os.name");
     String processor = System.getProperty("os.arch");
     Path cache;
+    Optional<Path> amdDeviceLibraries = Optional.empty();
 
     private final Path root;
 
@@ -109,7 +110,7 @@ final class KernelProject {
             throws IOException, InterruptedException, MojoFailureException {
         log.clear();
         Settings settings = new Settings(
-                classes(), List.of(SOURCE_ROOT), cache, usageTable(), cpu, cuda, amd, Optional.empty(), true, 2);
+                classes(), List.of(SOURCE_ROOT), cache, usageTable(), cpu, cuda, amd, amdDeviceLibraries, true, 2);
         Host host = new Host(system, processor, environment, this::resolve);
         new BinaryBuild(settings, host, new SystemStreamLog() {
                     @Override

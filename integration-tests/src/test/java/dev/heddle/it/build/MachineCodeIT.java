@@ -46,8 +46,7 @@ class MachineCodeIT {
 
     /** Those that the plugin has built the test kernels for. */
     static String[] amdArchitectures() {
-        return System.getProperty("heddle.amdArchitectures", "gfx90a,gfx942,gfx1100")
-                .split(",", -1);
+        return System.getProperty("heddle.amdArchitectures", "gfx942").split(",", -1);
     }
 
     @Test
@@ -59,7 +58,7 @@ class MachineCodeIT {
     @ParameterizedTest
     @MethodSource("amdArchitectures")
     void everyTestKernelHasACodeObject(String architecture) throws IOException {
-        Needs.amdToolchain();
+        Needs.amdDeviceLibraries();
         everyTestKernelHas(new Binary(architecture));
     }
 
@@ -82,7 +81,7 @@ class MachineCodeIT {
     @ParameterizedTest
     @MethodSource("amdArchitectures")
     void benchmarkKernelsLoad128BitsAndDoNotSpillOnAmd(String architecture) throws Exception {
-        Needs.amdToolchain();
+        Needs.amdDeviceLibraries();
         Path objdump = Tools.program("llvm-objdump-19");
         Path readelf = Tools.program("llvm-readelf-19");
         KernelProject benchmarks = benchmarks();

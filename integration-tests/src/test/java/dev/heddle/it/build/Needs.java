@@ -12,8 +12,12 @@ final class Needs {
         Tools.requireLinux();
     }
 
+    static void mavenClang() {
+        Tools.requireLinux();
+    }
+
     /** Judged by what is installed and not by the plugin, whose failure to find it must fail a test. */
-    static void amdToolchain() {
+    static void amdDeviceLibraries() {
         boolean rocm =
                 Files.isExecutable(Path.of(System.getenv().getOrDefault("ROCM_PATH", "/opt/rocm"), "bin", "hipcc"));
         boolean clang = System.getenv("HIP_DEVICE_LIB_PATH") != null

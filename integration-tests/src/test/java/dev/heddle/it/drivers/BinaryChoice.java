@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which binary is loaded on a machine with a driver and no compiler. Each here is a header with a source of its own. */
 class BinaryChoice {
     private static final List<String> BUILT =
-            List.of("sm_80", "sm_86", "sm_90", "compute_75", "compute_90", "gfx90a", "gfx942");
+            List.of("sm_80", "sm_86", "sm_90", "compute_75", "compute_90", "gfx90a", "gfx942", "gfx1200", "gfx1201");
 
     private final Vendor vendor = Vendor.underTest();
 
@@ -81,8 +81,10 @@ class BinaryChoice {
     void takesOnlyTheGpusOwnCodeObject() {
         assertThat(loadedOn("gfx90a", "60300000")).isEqualTo("gfx90a");
         assertThat(loadedOn("gfx942", "60300000")).isEqualTo("gfx942");
+        assertThat(loadedOn("gfx1200", "60400000")).isEqualTo("gfx1200");
+        assertThat(loadedOn("gfx1201", "60400000")).isEqualTo("gfx1201");
         assertThatThrownBy(() -> loadedOn("gfx1100", "60300000"))
-                .hasMessageContainingAll("built for gfx90a, gfx942.", "gfx1100 among", "hiprtc");
+                .hasMessageContainingAll("built for ", "gfx90a, gfx942", "gfx1100 among", "hiprtc");
     }
 
     private String loadedOn(String gpu, String driverVersion) {

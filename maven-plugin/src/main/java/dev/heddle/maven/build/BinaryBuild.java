@@ -1,5 +1,6 @@
 package dev.heddle.maven.build;
 
+import dev.heddle.maven.toolchain.AmdCompiler;
 import dev.heddle.maven.toolchain.CudaPlatform;
 import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.maven.toolchain.Toolchain;
@@ -17,9 +18,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -31,6 +34,8 @@ import org.apache.maven.plugin.logging.Log;
 
 /** Compiles every kernel in a directory of classes for every target, and puts the binaries beside the sources. */
 public final class BinaryBuild {
+    private record Task(KernelSource kernel, Binary target, Toolchain toolchain) {}
+
     private final Settings settings;
     private final Host host;
     private final Log log;
@@ -63,29 +68,55 @@ public final class BinaryBuild {
                 targets.putAll(toolbox.choose(settings.cuda()));
                 targets.putAll(toolbox.choose(settings.amd()));
             }
-            List<Compilation> compilations = withoutRefusedFrames(compile(kernels, targets));
+            List<Compilation> compilations = withoutRefusedFrames(compile(plan(kernels, targets, toolbox)));
             failOnErrors(compilations);
             write(compilations, targets);
         }
     }
 
-    private List<Compilation> compile(List<KernelSource> kernels, Map<Binary, Toolchain> targets)
+    /** The few kernels that call ROCm's device libraries may need another compiler than the rest. */
+    private List<Task> plan(List<KernelSource> kernels, Map<Binary, Toolchain> targets, Toolbox toolbox)
             throws IOException, InterruptedException {
-        if (targets.isEmpty()) {
+        List<Binary> amd = targets.keySet().stream()
+                .filter(target -> Dialect.of(target) == Dialect.HIP)
+                .toList();
+        Map<KernelSource, String> libraryUsers = new LinkedHashMap<>();
+        for (KernelSource kernel : amd.isEmpty() ? List.<KernelSource>of() : kernels) {
+            List<String> functions = AmdCompiler.libraryFunctions(kernel.text(Dialect.HIP));
+            if (!functions.isEmpty()) {
+                libraryUsers.put(kernel, kernel.descriptor().name() + " (" + String.join(", ", functions) + ")");
+            }
+        }
+        Map<Binary, Toolchain> withLibraries = new LinkedHashMap<>(targets);
+        if (!libraryUsers.isEmpty()) {
+            amd.forEach(withLibraries::remove);
+            withLibraries.putAll(toolbox.chooseWithAmdLibraries(amd, String.join(", ", libraryUsers.values())));
+        }
+        List<Task> tasks = new ArrayList<>();
+        for (KernelSource kernel : kernels) {
+            (libraryUsers.containsKey(kernel) ? withLibraries : targets).forEach((target, toolchain) -> {
+                if (kernel.has(toolchain.dialect())) {
+                    tasks.add(new Task(kernel, target, toolchain));
+                }
+            });
+        }
+        return tasks;
+    }
+
+    private List<Compilation> compile(List<Task> tasks) throws IOException, InterruptedException {
+        if (tasks.isEmpty()) {
             return List.of();
         }
-        log.info("Compiling " + kernels.size() + (kernels.size() == 1 ? " kernel" : " kernels") + " for "
-                + describe(targets));
+        long kernels = tasks.stream()
+                .map(task -> task.kernel.descriptorFile())
+                .distinct()
+                .count();
+        log.info("Compiling " + kernels + (kernels == 1 ? " kernel" : " kernels") + " for " + describe(tasks));
         ExecutorService threads = Executors.newFixedThreadPool(settings.threads());
         try {
-            List<Future<Compilation>> pending = new ArrayList<>();
-            for (KernelSource kernel : kernels) {
-                targets.forEach((target, toolchain) -> {
-                    if (kernel.has(toolchain.dialect())) {
-                        pending.add(threads.submit(() -> compile(kernel, target, toolchain)));
-                    }
-                });
-            }
+            List<Future<Compilation>> pending = tasks.stream()
+                    .map(task -> threads.submit(() -> compile(task.kernel, task.target, task.toolchain)))
+                    .toList();
             List<Compilation> compilations = new ArrayList<>();
             for (Future<Compilation> compilation : pending) {
                 compilations.add(compilation.get());
@@ -105,12 +136,14 @@ public final class BinaryBuild {
                 kernel, target, cache.compile(toolchain, kernel.text(toolchain.dialect()), target, fastMath));
     }
 
-    private static String describe(Map<Binary, Toolchain> targets) {
-        Map<String, StringJoiner> byToolchain = new LinkedHashMap<>();
-        targets.forEach((target, toolchain) -> byToolchain
-                .computeIfAbsent(toolchain.name(), name -> new StringJoiner(", ", "", " with " + name))
-                .add(target.architecture()));
-        return byToolchain.values().stream().map(StringJoiner::toString).collect(Collectors.joining("; "));
+    private static String describe(List<Task> tasks) {
+        Map<String, Set<String>> byToolchain = new LinkedHashMap<>();
+        tasks.forEach(task -> byToolchain
+                .computeIfAbsent(task.toolchain.name(), name -> new LinkedHashSet<>())
+                .add(task.target.architecture()));
+        return byToolchain.entrySet().stream()
+                .map(toolchain -> String.join(", ", toolchain.getValue()) + " with " + toolchain.getKey())
+                .collect(Collectors.joining("; "));
     }
 
     private List<Compilation> withoutRefusedFrames(List<Compilation> compilations) {

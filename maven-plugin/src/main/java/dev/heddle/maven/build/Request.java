@@ -22,7 +22,8 @@ public record Request(Dialect dialect, Mode mode, List<Binary> architectures, Op
     private static final List<String> CUDA_DEFAULTS =
             List.of("sm_60", "sm_70", "sm_75", "sm_80", "sm_90", "sm_100", "sm_120", "compute_75");
 
-    private static final List<String> AMD_DEFAULTS = List.of("gfx90a", "gfx942", "gfx1100");
+    /** A code object runs on its own architecture alone. Generic ones would shut out the runtimes of early ROCm 6. */
+    private static final List<String> AMD_DEFAULTS = List.of("gfx90a", "gfx942", "gfx1100", "gfx1200", "gfx1201");
 
     /** When to build the binaries. */
     public enum Mode {

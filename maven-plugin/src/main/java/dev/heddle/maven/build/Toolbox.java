@@ -1,30 +1,32 @@
 package dev.heddle.maven.build;
 
-import dev.heddle.maven.toolchain.AmdCompilers;
-import dev.heddle.maven.toolchain.CommandLineCompiler;
-import dev.heddle.maven.toolchain.CpuCompiler;
-import dev.heddle.maven.toolchain.CudaPlatform;
+import dev.heddle.maven.build.Candidates.Candidate;
 import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.maven.toolchain.InstalledDrivers;
-import dev.heddle.maven.toolchain.Nvrtc;
 import dev.heddle.maven.toolchain.Toolchain;
 import dev.heddle.runtime.driver.Binary;
-import dev.heddle.runtime.driver.CpuPlatform;
 import dev.heddle.runtime.driver.clang.Clang;
-import dev.heddle.runtime.driver.clang.LlvmJar;
 import dev.heddle.runtime.driver.clang.Outcome;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.logging.Log;
 
 /** Finds a toolchain for each target by letting the candidates compile a probe, and closes them in the end. */
 final class Toolbox implements AutoCloseable {
+    /** With why the first of the missing targets is. */
+    private record Search(Map<Binary, Toolchain> chosen, List<Binary> missing, String obstacle) {
+        String missingNames() {
+            return missing.stream().map(Binary::architecture).collect(Collectors.joining(", "));
+        }
+    }
+
+    private final Candidates candidates;
     private final Settings settings;
     private final Host host;
     private final CompilationCache cache;
@@ -34,6 +36,7 @@ final class Toolbox implements AutoCloseable {
     Toolbox(Settings settings, Host host, CompilationCache cache, Log log) {
         this.settings = settings;
         this.host = host;
+        this.candidates = new Candidates(settings, host);
         this.cache = cache;
         this.log = log;
     }
@@ -51,22 +54,57 @@ final class Toolbox implements AutoCloseable {
             log.info("Skipping " + request.vendor() + " binaries: this machine has no " + request.vendor() + " driver");
             return Map.of();
         }
+        Search search = search(request.targets(host), candidates.of(request));
+        if (!search.missing.isEmpty()) {
+            report(request, search);
+        }
+        return search.chosen;
+    }
+
+    /**
+     * Those of some AMD targets that can be built with ROCm's device libraries.
+     *
+     * @param users the kernels that need them, in words
+     */
+    Map<Binary, Toolchain> chooseWithAmdLibraries(Collection<Binary> targets, String users)
+            throws IOException, InterruptedException {
+        Search search = search(targets, candidates.withAmdLibraries(settings.amd()));
+        if (!search.missing.isEmpty()) {
+            String note = "Skipping " + search.missingNames() + " for " + users
+                    + ": those functions are in ROCm's device libraries, and " + search.obstacle
+                    + ". Install ROCm 6.2 or later, or name the directory with ocml.bc in <amdDeviceLibraries>."
+                    + " Otherwise hiprtc compiles these kernels at first use.";
+            if (settings.amd().architectures().isEmpty()) {
+                log.info(note);
+            } else {
+                log.warn(note);
+            }
+        }
+        return search.chosen;
+    }
+
+    @Override
+    public void close() {
+        opened.forEach(Toolchain::close);
+    }
+
+    private Search search(Collection<Binary> targets, List<? extends Candidate<?>> inOrder)
+            throws IOException, InterruptedException {
         Map<Binary, Toolchain> chosen = new LinkedHashMap<>();
         // The first obstacle is that of the best candidate, and so the one worth removing.
         Map<Binary, String> obstacles = new LinkedHashMap<>();
-        List<Candidate> candidates = candidates(request);
-        List<Binary> open = new ArrayList<>(request.targets(host));
-        for (int i = 0; i < candidates.size() && !open.isEmpty(); i++) {
+        List<Binary> open = new ArrayList<>(targets);
+        for (int i = 0; i < inOrder.size() && !open.isEmpty(); i++) {
             Toolchain toolchain;
             try {
-                toolchain = candidates.get(i).open();
+                toolchain = inOrder.get(i).open();
             } catch (IOException e) {
                 open.forEach(target -> obstacles.putIfAbsent(target, firstError(String.valueOf(e.getMessage()))));
                 continue;
             }
             opened.add(toolchain);
             for (Binary target : open) {
-                Outcome probe = cache.compile(toolchain, request.dialect().probe(), target, false)
+                Outcome probe = cache.compile(toolchain, toolchain.probe(), target, false)
                         .outcome();
                 if (probe.succeeded()) {
                     chosen.put(target, toolchain);
@@ -76,69 +114,16 @@ final class Toolbox implements AutoCloseable {
             }
             open.removeAll(chosen.keySet());
         }
-        if (!open.isEmpty()) {
-            report(
-                    request,
-                    open,
-                    obstacles.getOrDefault(open.get(0), "found neither hipcc nor clang"),
-                    chosen.isEmpty());
-        }
-        return chosen;
+        return new Search(
+                chosen, open, open.stream().findFirst().map(obstacles::get).orElse("found neither hipcc nor clang"));
     }
 
-    @Override
-    public void close() {
-        opened.forEach(Toolchain::close);
-    }
-
-    private interface Candidate {
-        Toolchain open() throws IOException, InterruptedException;
-    }
-
-    private List<Candidate> candidates(Request request) {
-        Optional<String> named = request.compiler();
-        if (request.dialect() == Dialect.C) {
-            return named.isPresent() ? List.of(() -> CpuCompiler.installed(named.get())) : clangs();
-        }
-        if (request.dialect() == Dialect.CUDA) {
-            return List.of(() -> named.isPresent() ? CommandLineCompiler.nvcc(named.get()) : nvrtc());
-        }
-        return named.map(List::of).orElseGet(() -> AmdCompilers.installed(host.environment())).stream()
-                .<Candidate>map(program -> () -> CommandLineCompiler.amd(program, settings.amdDeviceLibraries()))
-                .toList();
-    }
-
-    /** Maven's clang gives every machine the same binaries. Its jar for Windows takes 900 MB, so there it comes last. */
-    private List<Candidate> clangs() {
-        List<Candidate> clangs = new ArrayList<>();
-        Clang.onPath(host.environment())
-                .forEach(program -> clangs.add(() -> CpuCompiler.installed(program.toString())));
-        boolean windows = host.cpuPlatform().equals(Optional.of(CpuPlatform.WINDOWS_X86_64));
-        clangs.add(windows ? clangs.size() : 0, this::clangFromMaven);
-        return clangs;
-    }
-
-    private Toolchain clangFromMaven() throws IOException, InterruptedException {
-        CpuPlatform platform = host.cpuPlatform()
-                .orElseThrow(
-                        () -> new IOException("Maven has no clang for " + host.system() + " on " + host.processor()));
-        return CpuCompiler.fromMaven(new LlvmJar(platform), host.artifacts(), settings.cache());
-    }
-
-    private Toolchain nvrtc() throws IOException {
-        CudaPlatform platform = host.cudaPlatform()
-                .orElseThrow(
-                        () -> new IOException("there is no NVRTC for " + host.system() + " on " + host.processor()));
-        return new Nvrtc(platform, host.artifacts(), host.environment());
-    }
-
-    private void report(Request request, List<Binary> missing, String obstacle, boolean nothingBuilt)
-            throws MojoFailureException {
-        String what = missing.stream().map(Binary::architecture).collect(Collectors.joining(", ")) + ": " + obstacle;
-        if (!request.architectures().isEmpty() || (request.compiler().isPresent() && nothingBuilt)) {
+    private void report(Request request, Search search) throws MojoFailureException {
+        String what = search.missingNames() + ": " + search.obstacle;
+        if (!request.architectures().isEmpty() || (request.compiler().isPresent() && search.chosen.isEmpty())) {
             throw new MojoFailureException("Cannot build " + what + ". " + remedy(request.dialect()));
         }
-        // Most machines have no AMD toolchain and want none, whereas the others were expected to come by themselves.
+        // Few who have no compiler for AMD GPUs want one.
         if (request.dialect() != Dialect.HIP) {
             log.warn("Skipping " + what);
         } else {
@@ -155,9 +140,8 @@ final class Toolbox implements AutoCloseable {
                 "NVRTC 12.9 comes through Maven on Linux and x86-64 Windows and knows sm_50 to sm_121. Otherwise install"
                         + " a CUDA toolkit that knows the architecture, and name its compiler in <nvcc>.";
             case HIP ->
-                "Install ROCm 6.2 or later (hipcc), or clang and lld 19 or later with ROCm's device libraries. If they are"
-                        + " not found, name the compiler in <amdCompiler> and the directory with ocml.bc in"
-                        + " <amdDeviceLibraries>.";
+                "The clang that comes through Maven knows up to gfx950 and gfx1201. Otherwise install a ROCm, or a clang"
+                        + " and lld, that knows the architecture, and name the compiler in <amdCompiler> if it is not found.";
         };
     }
 

@@ -44,8 +44,7 @@ public enum Dialect {
             #if __clang_major__ < 18
             #error square roots need clang 18 or later, as in ROCm 6.2, to be rounded correctly
             #endif
-            extern "C" __attribute__((device)) float __ocml_exp_f32(float);
-            extern "C" __attribute__((global)) void probe(float* x) { *x = __ocml_exp_f32(*x); }
+            extern "C" __attribute__((global)) void probe(float* x) { *x += 1; }
             """;
         };
     }

@@ -15,6 +15,11 @@ public interface Toolchain extends AutoCloseable {
 
     Dialect dialect();
 
+    /** A source that compiles only if it can build for a target. */
+    default String probe() {
+        return dialect().probe();
+    }
+
     /** All that decides the output, but for the source. */
     String fingerprint(Binary target, boolean fastMath);
 

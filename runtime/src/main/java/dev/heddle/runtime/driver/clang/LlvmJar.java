@@ -14,8 +14,8 @@ import java.util.Map;
 public record LlvmJar(CpuPlatform host) {
     public static final String VERSION = "20.1.7-1.5.12";
 
-    /** lld learns the format to link from the name under which it is started. */
-    private static final List<String> LINKERS = List.of("ld.lld", "ld64.lld", "lld-link");
+    /** lld learns the format to link from the name under which it is started, or for AMD GPUs from an option. */
+    private static final List<String> LINKERS = List.of("lld", "ld.lld", "ld64.lld", "lld-link");
 
     public String coordinates() {
         return "org.bytedeco:llvm:jar:" + classifier() + ":" + VERSION;
@@ -28,7 +28,7 @@ public record LlvmJar(CpuPlatform host) {
 
     /** Where {@link #unpack} leaves clang. */
     public Path clang(Path parent) {
-        return parent.resolve("llvm-" + VERSION + "-" + classifier()).resolve(program("clang"));
+        return parent.resolve("clang-" + VERSION + "-" + classifier()).resolve(program("clang"));
     }
 
     /** Unpacks the compiler and the linker unless that has been done. Processes may race to do so. */
