@@ -95,6 +95,14 @@ public final class BodyLowering extends Rewriter {
         return lower(body, onFailure, Reporting.of(parameters, element, checks(body)));
     }
 
+    /** The same in the least code, for a body that faster schedules hold only to fall back on. */
+    Body lowerCompactly(Body body, List<? extends Expr> onFailure) {
+        return lower(
+                body,
+                onFailure,
+                Reporting.inEpilogue(parameters, forms.general().indices()));
+    }
+
     /** The same for many elements, whose failure is only reported if the replay does not report it better. */
     public Body lowerWithReplay(Body body, List<? extends Expr> onFailure, Consumer<Builder> replay) {
         return lower(body, onFailure, Reporting.after(parameters, replay));

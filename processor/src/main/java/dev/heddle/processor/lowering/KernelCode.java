@@ -41,7 +41,7 @@ public final class KernelCode {
                 : parameters.outputTypes().stream().map(Const::zero).toList();
         this.nothing =
                 joined(values.size() < kernel.body().results().size() ? List.of(Const.of(-1)) : List.of(), values);
-        this.general = new LoopFunction("element", kernel.indices(), lowering().lower(kernel.body(), nothing));
+        this.general = new LoopFunction("element", kernel.indices(), lowering().lowerCompactly(kernel.body(), nothing));
     }
 
     public KernelForms forms() {

@@ -3,6 +3,7 @@ package dev.heddle.processor.lowering;
 import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.not;
+import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.assignAll;
 import static dev.heddle.processor.lowering.Loops.joined;
@@ -21,6 +22,7 @@ import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.FailureReport;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +67,10 @@ final class Reporting {
         return new Reporting(parameters, element, checks > MOST_WITHOUT_EPILOGUE, null);
     }
 
+    static Reporting inEpilogue(Parameters parameters, List<? extends Expr> element) {
+        return new Reporting(parameters, element, true, null);
+    }
+
     /** Reports only the site, and only if the replay has not reported more. */
     static Reporting after(Parameters parameters, Consumer<Builder> replay) {
         return new Reporting(parameters, List.of(), true, replay);
@@ -75,12 +81,11 @@ final class Reporting {
         code.when(not(condition), () -> {
             if (hasEpilogue) {
                 code.assign(site, Const.of(number));
-                blame(code, replay == null ? bounds : List.of(), words -> assignAll(code, evidence(), words));
+                if (replay == null && !bounds.isEmpty()) {
+                    assignAll(code, evidence(), blame(bounds));
+                }
             } else {
-                report(
-                        code,
-                        Const.of(number),
-                        () -> blame(code, bounds, words -> store(code, FailureReport.AXIS, words)));
+                report(code, Const.of(number), blame(bounds));
             }
             code.add(new Stmt.Break(exit));
         });
@@ -99,11 +104,11 @@ final class Reporting {
             if (replay != null) {
                 replay.accept(code);
             }
-            report(code, site, () -> store(code, FailureReport.AXIS, evidence));
+            report(code, site, evidence);
         });
     }
 
-    private void report(Builder code, Expr number, Runnable storeEvidence) {
+    private void report(Builder code, Expr number, List<? extends Expr> subscript) {
         Var found = Var.value("found", Type.INT);
         code.add(new LoopStmt.Atomic(
                 List.of(found),
@@ -115,19 +120,20 @@ final class Reporting {
             if (!element.isEmpty()) {
                 store(code, FailureReport.RANK, joined(List.of(Const.of(element.size())), element));
             }
-            storeEvidence.run();
+            store(code, FailureReport.AXIS, subscript);
         });
     }
 
-    private static void blame(Builder code, List<Bound> bounds, Consumer<List<Expr>> keep) {
-        if (bounds.size() == 1) {
-            keep.accept(bounds.get(0).words());
-        } else if (!bounds.isEmpty()) {
-            code.when(
-                    bounds.get(0).holds,
-                    () -> blame(code, bounds.subList(1, bounds.size()), keep),
-                    () -> keep.accept(bounds.get(0).words()));
+    /** Selects, since each level of branches takes two of an AMD GPU's scalar registers. */
+    private static List<Expr> blame(List<Bound> bounds) {
+        if (bounds.size() <= 1) {
+            return bounds.isEmpty() ? List.of() : bounds.get(0).words();
         }
+        Bound first = bounds.get(0);
+        List<Expr> later = blame(bounds.subList(1, bounds.size()));
+        return IntStream.range(0, later.size())
+                .mapToObj(i -> select(first.holds, later.get(i), first.words().get(i)))
+                .toList();
     }
 
     private List<Var> evidence() {

@@ -71,6 +71,8 @@ public final class CompilerOptions {
         return List.of(
                 "-std=c++17",
                 "-O3",
+                // Clang 20 would widen loops that must stay rolled, and spill their masks.
+                "-fno-vectorize",
                 fastMath ? "-ffp-contract=fast" : "-ffp-contract=off",
                 "-fno-gpu-flush-denormals-to-zero",
                 "-fhip-fp32-correctly-rounded-divide-sqrt");
