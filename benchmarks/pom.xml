@@ -25,6 +25,10 @@
       <groupId>dev.heddle</groupId>
       <artifactId>heddle-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.heddle</groupId>
+      <artifactId>heddle-library</artifactId>
+    </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
       <groupId>dev.heddle</groupId>

@@ -23,6 +23,9 @@ record Case(
     /** Begins the name of each case of the everyday set. */
     static final String EVERYDAY = "everyday-";
 
+    /** The same for the library set. */
+    static final String LIBRARY = "library-";
+
     /** The subject's rate should be at least {@code factor} times the peer's. */
     record Target(Contender subject, double factor, Contender peer) {}
 
@@ -32,6 +35,11 @@ record Case(
 
     boolean isEveryday() {
         return name.startsWith(EVERYDAY);
+    }
+
+    /** Whether it is of the everyday or the library set. */
+    boolean isApplied() {
+        return isEveryday() || name.startsWith(LIBRARY);
     }
 
     /** The name of one measurement, which a filter is matched against. */

@@ -210,7 +210,7 @@ final class Report {
     private static String size(Case c) {
         Workload workload = c.workload();
         String shape = workload.shape().stream().map(Object::toString).collect(Collectors.joining("x"));
-        return StepsMemory.appliesTo(workload) || (c.isEveryday() && workload.count() > 1)
+        return StepsMemory.appliesTo(workload) || (c.isApplied() && workload.count() > 1)
                 ? shape + ", " + workload.count() + " steps"
                 : shape;
     }

@@ -37,8 +37,8 @@ final class Stopwatch {
         boolean gpu = options.suite() == Suite.GPU;
         int calls = !gpu || options.small()
                 ? 1
-                : c.isEveryday() ? GPU_EVERYDAY_CALLS : (int) Math.max(1, GPU_BATCH / workload.elements());
-        ChainedOptionsBuilder jmh = timing(contender.waitsForTheJit() || (c.isEveryday() && !gpu))
+                : c.isApplied() ? GPU_EVERYDAY_CALLS : (int) Math.max(1, GPU_BATCH / workload.elements());
+        ChainedOptionsBuilder jmh = timing(contender.waitsForTheJit() || (c.isApplied() && !gpu))
                 .include(Timed.class.getName())
                 .param("suite", options.suite().name())
                 .param("small", Boolean.toString(options.small()))

@@ -16,6 +16,7 @@ import static dev.heddle.benchmarks.Contender.STREAM;
 
 import dev.heddle.benchmarks.Case.Target;
 import dev.heddle.benchmarks.everyday.Everyday;
+import dev.heddle.benchmarks.everyday.Mathematics;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Passes;
 import dev.heddle.benchmarks.workload.Workload;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The cases and targets for one kind of device. */
 enum Suite {
@@ -89,9 +91,19 @@ enum Suite {
 
     List<Case> cases(boolean small) {
         Sizes sizes = small ? Sizes.SMALL : Sizes.FULL;
-        List<Case> everyday =
-                Everyday.all(small).stream().map(this::everydayCase).toList();
+        List<Case> everyday = Stream.concat(
+                        Everyday.all(small).stream().map(this::everydayCase),
+                        Mathematics.all(small).stream().map(this::libraryCase))
+                .toList();
         return this == CPU ? cpuCases(sizes, everyday) : gpuCases(sizes, everyday);
+    }
+
+    private Case libraryCase(Workload workload) {
+        String name = Case.LIBRARY + workload.name();
+        double factor = name.endsWith("-float") ? 6 : name.endsWith("-paths") ? 2 : 3;
+        return this == GPU
+                ? new Case(name, workload, List.of(HEDDLE))
+                : new Case(name, workload, List.of(HEDDLE, STREAM), new Target(HEDDLE, factor, STREAM));
     }
 
     private Case everydayCase(Workload workload) {

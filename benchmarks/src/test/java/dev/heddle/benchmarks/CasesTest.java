@@ -3,6 +3,7 @@ package dev.heddle.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.benchmarks.everyday.Everyday;
+import dev.heddle.benchmarks.everyday.Mathematics;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Oracle;
 import dev.heddle.benchmarks.workload.Trial;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -34,7 +36,8 @@ class CasesTest {
 
     @Test
     void theLoopsWrittenByHandAgreeWithTheMethods() {
-        for (Workload workload : Everyday.all(true)) {
+        for (Workload workload : Stream.concat(Everyday.all(true).stream(), Mathematics.all(true).stream())
+                .toList()) {
             Trial byHand = workload.byHand();
             byHand.run(2);
             assertThat(byHand.check())

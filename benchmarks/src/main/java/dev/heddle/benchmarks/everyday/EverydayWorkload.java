@@ -6,8 +6,11 @@ import dev.heddle.benchmarks.workload.Trial;
 import dev.heddle.benchmarks.workload.Workload;
 import dev.heddle.runtime.Device;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -15,6 +18,7 @@ import java.util.stream.Stream;
  *
  * @param count the steps of one call, or the turns of each element's loop
  * @param results what a call writes, and may also read
+ * @param closeEnough judges the hand loop's arrays by the method's, where their bits may differ
  */
 record EverydayWorkload(
         String name,
@@ -24,8 +28,26 @@ record EverydayWorkload(
         List<Operand<?>> results,
         Consumer<OnDevice> launch,
         Consumer<OnHeap> methodLoop,
-        Consumer<OnHeap> handLoop)
+        Consumer<OnHeap> handLoop,
+        Optional<BiPredicate<OnHeap, OnHeap>> closeEnough)
         implements Workload {
+    EverydayWorkload(
+            String name,
+            List<Integer> shape,
+            int count,
+            List<Operand<?>> inputs,
+            List<Operand<?>> results,
+            Consumer<OnDevice> launch,
+            Consumer<OnHeap> methodLoop,
+            Consumer<OnHeap> handLoop) {
+        this(name, shape, count, inputs, results, launch, methodLoop, handLoop, Optional.empty());
+    }
+
+    EverydayWorkload whosePeerNeedOnly(BiPredicate<OnHeap, OnHeap> beClose) {
+        return new EverydayWorkload(
+                name, shape, count, inputs, results, launch, methodLoop, handLoop, Optional.of(beClose));
+    }
+
     @Override
     public long elements() {
         return Data.cells(shape) * count;
@@ -38,12 +60,20 @@ record EverydayWorkload(
 
     @Override
     public Trial inJava() {
-        return onHeap(methodLoop);
+        return onHeap(methodLoop, in -> in);
     }
 
     @Override
     public Trial byHand() {
-        return onHeap(handLoop);
+        return onHeap(
+                handLoop,
+                peer -> closeEnough
+                        .map(test -> {
+                            OnHeap exact = new OnHeap();
+                            methodLoop.accept(exact);
+                            return test.test(peer, exact) ? exact : peer;
+                        })
+                        .orElse(peer));
     }
 
     @Override
@@ -57,14 +87,14 @@ record EverydayWorkload(
                 () -> digest(result -> on.grid(result).toArray()));
     }
 
-    private Trial onHeap(Consumer<OnHeap> loop) {
+    private Trial onHeap(Consumer<OnHeap> loop, UnaryOperator<OnHeap> judged) {
         OnHeap in = new OnHeap();
         operands().forEach(in::array);
         return new JavaTrial(
                 () -> results.forEach(result -> Data.fill(in.array(result), result.value)),
                 () -> loop.accept(in),
                 () -> {},
-                () -> digest(in::array));
+                () -> digest(judged.apply(in)::array));
     }
 
     private Stream<Operand<?>> operands() {
