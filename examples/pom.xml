@@ -30,6 +30,10 @@
       <groupId>dev.heddle</groupId>
       <artifactId>heddle-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.heddle</groupId>
+      <artifactId>heddle-library</artifactId>
+    </dependency>
     <!-- Tells Photo which way up a photograph is. -->
     <dependency>
       <groupId>com.drewnoakes</groupId>

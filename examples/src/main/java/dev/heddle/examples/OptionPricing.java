@@ -6,12 +6,18 @@ import static dev.heddle.examples.Console.printRate;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Op;
 import dev.heddle.annotations.Reduce;
+import dev.heddle.library.Philox;
+import dev.heddle.library.PortableMath;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Region;
 
-/** Prices a European and an Asian call on random paths of a share's price. One reduction does it all, with no grid. */
+/**
+ * Prices a European and an Asian call on random paths of a share's price. One reduction does it all, with no grid, and
+ * every device gives the same prices to the last bit.
+ */
 public final class OptionPricing {
     private static final int BATCHES = 10;
+    private static final long SEED = 1;
 
     /** The Asian call pays on the mean of the prices at so many {@code dates}, evenly spaced up to the end. */
     record Contract(double spot, double strike, double rate, double volatility, double years, int dates) {}
@@ -43,25 +49,15 @@ public final class OptionPricing {
         double price = contract.spot();
         double total = 0;
         for (int date = 0; date < contract.dates(); date++) {
-            price *= Math.exp(drift + spread * normal((long) path * contract.dates() + date));
+            price *= PortableMath.exp(drift + spread * Philox.normal(SEED, path, date));
             total += price;
         }
         return new Payoffs(call(contract, price), call(contract, total / contract.dates()));
     }
 
     private static Sums call(Contract contract, double price) {
-        double value = Math.exp(-contract.rate() * contract.years()) * Math.max(price - contract.strike(), 0);
+        double value = PortableMath.exp(-contract.rate() * contract.years()) * Math.max(price - contract.strike(), 0);
         return new Sums(value, value * value);
-    }
-
-    /** A function of its number alone, so every device and thread count draws the same paths: SplitMix64, then Box-Muller. */
-    private static double normal(long number) {
-        long bits = (number + 1) * 0x9E3779B97F4A7C15L;
-        bits = (bits ^ (bits >>> 30)) * 0xBF58476D1CE4E5B9L;
-        bits = (bits ^ (bits >>> 27)) * 0x94D049BB133111EBL;
-        bits ^= bits >>> 31;
-        double radius = Math.sqrt(-2 * Math.log(((bits >>> 32) + 0.5) * 0x1p-32));
-        return radius * Math.cos(Math.PI * 0x1p-31 * (int) bits);
     }
 
     static Payoffs run(Device device, Contract contract, int paths) {
@@ -84,13 +80,14 @@ public final class OptionPricing {
                     asian.price(done),
                     asian.standardError(done));
         }
+        print("In full: European %s, Asian %s", european.price(paths), asian.price(paths));
         printRate(start, (double) paths * contract.dates(), "prices");
         return new Payoffs(european, asian);
     }
 
     public static void main(String[] arguments) {
         try (Device device = Device.open()) {
-            run(device, new Contract(100, 100, 0.05, 0.2, 1, 52), 4_000_000);
+            run(device, new Contract(100, 100, 0.05, 0.2, 1, 52), Integer.getInteger("example.paths", 4_000_000));
         }
     }
 }

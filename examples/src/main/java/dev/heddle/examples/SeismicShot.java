@@ -9,6 +9,7 @@ import dev.heddle.annotations.Index;
 import dev.heddle.annotations.State;
 import dev.heddle.annotations.Stencil;
 import dev.heddle.annotations.Step;
+import dev.heddle.library.PortableMath;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.Region;
@@ -68,7 +69,7 @@ public final class SeismicShot {
     @Stencil
     static float ricker(double delay, @Index int step) {
         double phase = Math.PI * ((step - delay) / PERIOD - 1.2);
-        return (float) ((1 - 2 * phase * phase) * Math.exp(-phase * phase));
+        return (float) ((1 - 2 * phase * phase) * PortableMath.exp(-phase * phase));
     }
 
     @Stencil
