@@ -11,6 +11,7 @@ import dev.heddle.runtime.Grid;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -36,67 +37,37 @@ public final class Mathematics {
                         doubles,
                         MathematicsKernels::expDoubleInto,
                         (in, out, y) -> Arrays.setAll(out[y], x -> expDouble(in, y, x)),
-                        (in, out, y) -> {
-                            double[] from = in[y], to = out[y];
-                            for (int x = 0; x < to.length; x++) {
-                                to[x] = Math.exp(from[x]);
-                            }
-                        }),
+                        (in, out, y) -> exp(in[y], out[y])),
                 over(
                         "log-double",
                         doubles,
                         MathematicsKernels::logDoubleInto,
                         (in, out, y) -> Arrays.setAll(out[y], x -> logDouble(in, y, x)),
-                        (in, out, y) -> {
-                            double[] from = in[y], to = out[y];
-                            for (int x = 0; x < to.length; x++) {
-                                to[x] = Math.log(from[x]);
-                            }
-                        }),
+                        (in, out, y) -> log(in[y], out[y])),
                 over(
                         "sin-double",
                         doubles,
                         MathematicsKernels::sinDoubleInto,
                         (in, out, y) -> Arrays.setAll(out[y], x -> sinDouble(in, y, x)),
-                        (in, out, y) -> {
-                            double[] from = in[y], to = out[y];
-                            for (int x = 0; x < to.length; x++) {
-                                to[x] = Math.sin(from[x]);
-                            }
-                        }),
+                        (in, out, y) -> sin(in[y], out[y])),
                 over(
                         "exp-float",
                         floats,
                         MathematicsKernels::expFloatInto,
                         (in, out, y) -> IntStream.range(0, side).forEach(x -> out[y][x] = expFloat(in, y, x)),
-                        (in, out, y) -> {
-                            float[] from = in[y], to = out[y];
-                            for (int x = 0; x < to.length; x++) {
-                                to[x] = (float) Math.exp(from[x]);
-                            }
-                        }),
+                        inDoubles(Mathematics::exp)),
                 over(
                         "log-float",
                         floats,
                         MathematicsKernels::logFloatInto,
                         (in, out, y) -> IntStream.range(0, side).forEach(x -> out[y][x] = logFloat(in, y, x)),
-                        (in, out, y) -> {
-                            float[] from = in[y], to = out[y];
-                            for (int x = 0; x < to.length; x++) {
-                                to[x] = (float) Math.log(from[x]);
-                            }
-                        }),
+                        inDoubles(Mathematics::log)),
                 over(
                         "sin-float",
                         floats,
                         MathematicsKernels::sinFloatInto,
                         (in, out, y) -> IntStream.range(0, side).forEach(x -> out[y][x] = sinFloat(in, y, x)),
-                        (in, out, y) -> {
-                            float[] from = in[y], to = out[y];
-                            for (int x = 0; x < to.length; x++) {
-                                to[x] = (float) Math.sin(from[x]);
-                            }
-                        }),
+                        inDoubles(Mathematics::sin)),
                 Finance.ofClosedForms(small ? 100 : 1 << 21),
                 Finance.ofPaths(small ? 2000 : 16_384, small ? 16 : 256));
     }
@@ -129,6 +100,39 @@ public final class Mathematics {
     @Stencil
     static float sinFloat(float[][] a, @Index int y, @Index int x) {
         return PortableMath.sin(a[y][x]);
+    }
+
+    private static void exp(double[] from, double[] to) {
+        for (int x = 0; x < to.length; x++) {
+            to[x] = Math.exp(from[x]);
+        }
+    }
+
+    private static void log(double[] from, double[] to) {
+        for (int x = 0; x < to.length; x++) {
+            to[x] = Math.log(from[x]);
+        }
+    }
+
+    private static void sin(double[] from, double[] to) {
+        for (int x = 0; x < to.length; x++) {
+            to[x] = Math.sin(from[x]);
+        }
+    }
+
+    /** HotSpot runs a loop over {@code (float) Math.exp(a[x])} several times slower than these three. */
+    private static Row<float[][]> inDoubles(BiConsumer<double[], double[]> function) {
+        return (in, out, y) -> {
+            float[] from = in[y], to = out[y];
+            double[] wide = new double[to.length];
+            for (int x = 0; x < to.length; x++) {
+                wide[x] = from[x];
+            }
+            function.accept(wide, wide);
+            for (int x = 0; x < to.length; x++) {
+                to[x] = (float) wide[x];
+            }
+        };
     }
 
     private static <A> Operand<A> arguments(Class<A> type, int side) {
