@@ -24,6 +24,7 @@ import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Order;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -62,6 +63,7 @@ final class Descriptors {
                 arrays(),
                 scalars(),
                 results(),
+                placing(),
                 forms.taps().stream().map(JvmCompiler::describe).toList(),
                 kernel.footprint(),
                 forms.failures().stream().map(Descriptors::site).toList(),
@@ -128,8 +130,24 @@ final class Descriptors {
                         type(leaves.get(i).type()),
                         signature.stateOf(leaves.get(i)),
                         operator.map(found -> found.identity().get(i).bits()).orElse(0L),
-                        JvmCompiler.passedTap(forms, i)))
+                        JvmCompiler.passedTap(forms, signature.coordinates().size() + i)))
                 .toList();
+    }
+
+    private KernelDescriptor.Placing placing() {
+        if (!(forms.written().gathering() instanceof Gathering.Merge merge)) {
+            return KernelDescriptor.Placing.NONE;
+        }
+        return new KernelDescriptor.Placing(
+                IntStream.range(0, merge.coordinates())
+                        .mapToObj(i -> new KernelDescriptor.Result(
+                                signature.coordinates().get(i),
+                                ElementType.INT,
+                                OptionalInt.empty(),
+                                0,
+                                JvmCompiler.passedTap(forms, i)))
+                        .toList(),
+                !merge.stores());
     }
 
     private static FailureSite site(Failure failure) {

@@ -83,7 +83,9 @@ public record CpuProgram(
     }
 
     public static CpuProgram of(KernelForms forms, String name) {
-        KernelCode kernel = new KernelCode(forms, Boundaries.branching());
+        KernelCode kernel = forms.general().gathering() instanceof Gathering.Merge
+                ? KernelCode.listing(forms, Boundaries.branching())
+                : new KernelCode(forms, Boundaries.branching());
         Scratch scratch = new Scratch(kernel.parameters());
         Pinning pinning = new Pinning(scratch);
         List<LoopEntry> entries = new ArrayList<>();
@@ -114,6 +116,11 @@ public record CpuProgram(
         List<Scheduled> all = elementSchedules(kernel, scratch, new Delivery(kernel.parameters(), gathering, operator));
         boolean anyOrder = kernel.forms().general().combinesInAnyOrder();
         operator.ifPresent(code -> {
+            if (gathering instanceof Gathering.Merge merge) {
+                all.add(MergeLoops.direct(code, merge.coordinates()));
+                all.add(MergeLoops.sifting(code, merge.coordinates(), scratch));
+                return;
+            }
             all.add(FoldLoops.combine(code));
             if (!(gathering instanceof Gathering.Histogram)) {
                 all.add(FoldLoops.across(code, scratch));

@@ -40,13 +40,14 @@ public enum Message {
     STATE_UNMATCHED("%s. Give each component one @State array of its name, or a primitive result exactly one."),
     STATE_TYPE("The state %s cannot hold the result. Declare it as %s."),
     OPERATOR_CHOICE("@%s needs exactly one operator. Give one Op, or else both combine and identity."),
+    SCATTER_OPERATORS("@Scatter takes at most one operator. Give one Op, or else combine."),
     OPERATOR_TYPE("Op.%s does not work on %s. Use %s, or name your own operator with combine and identity."),
     COMBINE_NOT_FOUND(
             "There is no method 'static %2$s %1$s(%2$s, %2$s)'. Declare it in the kernel's class or in the record."),
     IDENTITY_NOT_FOUND("There is no 'static final %2$s %1$s' and no 'static %2$s %1$s()'."
             + " Declare one in the kernel's class or in the record."),
     ALONG("Cannot go along \"%s\". Name each index at most once, from: %s."),
-    BINNED_RESULT("@%s cannot return %s. Return a record of an int %s and a value."),
+    BINNED_RESULT("@%s cannot return %s. Return a record of %s and a value."),
     COUNT_OPERATOR("A histogram that returns int counts, and takes no operator. Remove it, or return a record of a bin"
             + " and a value."),
     LAUNCHER_CLASH(

@@ -185,12 +185,20 @@ public final class FrontEnd {
         }
 
         private Optional<Gathering> gathering() {
-            if (signature.combiner().isEmpty()) {
+            int coordinates = signature.coordinates().size();
+            if (signature.combiner().isEmpty() && coordinates > 1) {
+                List<Var> left = variables(signature.output(), "left");
+                List<Var> right = variables(signature.output(), "right");
+                Operator replace =
+                        new Operator(left, right, new Body(List.of(), List.copyOf(right)), zeros(left), null);
+                return Optional.of(new Gathering.Merge(replace, coordinates, true));
+            } else if (signature.combiner().isEmpty()) {
                 return Optional.of(signature.isBinned() ? new Gathering.Scatter() : new Gathering.Stencil());
             }
             return operator(signature.combiner().get()).map(operator -> switch (signature.kind()) {
                 case REDUCE -> new Gathering.Reduce(operator, signature.along());
                 case HISTOGRAM -> new Gathering.Histogram(operator);
+                case SCATTER -> new Gathering.Merge(operator, coordinates, false);
                 default ->
                     new Gathering.Scan(operator, signature.along().get(0), signature.kind() == Kind.EXCLUSIVE_SCAN);
             });
@@ -204,7 +212,11 @@ public final class FrontEnd {
                 List<Value> operands = List.of(value(type, left), value(type, right));
                 Optional<Body> body = body(lowering ->
                         lowering.call(program.offered(custom.combine(), declaration), operands, declaration));
-                return body(lowering -> lowering.constant(program.offered(custom.identity(), declaration), declaration))
+                if (custom.identity().isEmpty()) {
+                    return body.map(found -> new Operator(left, right, found, zeros(left), null));
+                }
+                return body(lowering -> lowering.constant(
+                                program.offered(custom.identity().get(), declaration), declaration))
                         .map(identity -> identity.results().stream()
                                 .map(Const.class::cast)
                                 .toList())
@@ -219,6 +231,10 @@ public final class FrontEnd {
                     .toList();
             return Optional.of(new Operator(left, right, new Body(List.of(), results), identity, op));
         }
+    }
+
+    private static List<Const> zeros(List<Var> like) {
+        return like.stream().map(leaf -> Const.zero(leaf.type())).toList();
     }
 
     private static List<Var> variables(ValueType type, String name) {

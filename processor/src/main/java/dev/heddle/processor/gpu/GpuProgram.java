@@ -119,6 +119,8 @@ public record GpuProgram(
             return Map.of(Schedule.SCAN, ScanSchedule.build(kernel, scan));
         } else if (gathering instanceof Gathering.Histogram histogram) {
             return Map.of(Schedule.HISTOGRAM, HistogramSchedule.build(kernel, histogram));
+        } else if (gathering instanceof Gathering.Merge) {
+            return Map.of(Schedule.SCATTER, new Offer.Declined("It merges."));
         } else if (gathering instanceof Gathering.Scatter) {
             return Map.of(Schedule.SCATTER, ScatterSchedule.build(kernel));
         }

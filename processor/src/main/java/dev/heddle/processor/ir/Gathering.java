@@ -4,6 +4,11 @@ import java.util.List;
 
 /** What becomes of a kernel's elements. Indices are named by their position. */
 public sealed interface Gathering {
+    /** How many of the body's first results name a cell of the output. */
+    default int coordinates() {
+        return 0;
+    }
+
     /** Each element is a cell of the output. */
     record Stencil() implements Gathering {}
 
@@ -43,8 +48,31 @@ public sealed interface Gathering {
         public Histogram withOperator(Operator operator) {
             return new Histogram(operator);
         }
+
+        @Override
+        public int coordinates() {
+            return 1;
+        }
     }
 
     /** The body's first result is an {@code int} position, and the rest are stored there together. */
-    record Scatter() implements Gathering {}
+    record Scatter() implements Gathering {
+        @Override
+        public int coordinates() {
+            return 1;
+        }
+    }
+
+    /**
+     * A scatter with an operator or several coordinates. The body's first results are those {@code int}s, and the rest are
+     * merged into their cell, element after element in index order.
+     *
+     * @param stores whether the kernel names no operator, so that this one only returns its right operand
+     */
+    record Merge(Operator operator, int coordinates, boolean stores) implements Combining {
+        @Override
+        public Merge withOperator(Operator operator) {
+            return new Merge(operator, coordinates, stores);
+        }
+    }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An associative operator on values of one or more components.
+ * An operator on values of one or more components. Only a scatter's need not be associative.
  *
  * @param body reads only {@code left}, {@code right} and tables
  * @param builtIn the operator that the body applies to each component, or null for a user's own

@@ -40,7 +40,9 @@ final class ScalarFolds {
         int width = unrolled && size <= MAX_BLOCK_STATEMENTS ? BLOCK : 2;
         type.member("blockWidth", () -> "public int blockWidth() { return " + width + "; }");
         folds.combine();
-        if (!(kernel.gathering() instanceof Gathering.Histogram)) {
+        if (kernel.gathering() instanceof Gathering.Merge merge) {
+            ScalarMerges.write(type, forms, merge);
+        } else if (!(kernel.gathering() instanceof Gathering.Histogram)) {
             folds.fold("foldPairs", 2);
             folds.fold("foldBlocks", width);
         }

@@ -7,9 +7,11 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
+import dev.heddle.processor.signature.Combiner;
 import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.ValueType;
+import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -110,23 +112,37 @@ final class KernelMethods {
     private MethodSpec create() {
         NameAllocator locals = names.clone();
         MethodSpec.Builder method = MethodSpec.methodBuilder(name);
-        String length = signature.isBinned() ? locals.newName("length") : "";
-        if (signature.isBinned()) {
-            method.addParameter(int.class, length);
-        }
+        List<String> coordinates = signature.coordinates();
+        List<String> extents = coordinates.stream()
+                .map(coordinate -> locals.newName(coordinates.size() == 1 ? "length" : coordinate + "Length"))
+                .toList();
+        extents.forEach(extent -> method.addParameter(int.class, extent));
         String results = locals.newName("results");
         List<ValueType.Leaf> leaves = signature.output().leaves();
         List<CodeBlock> grids = IntStream.range(0, leaves.size())
                 .mapToObj(i -> CodeBlock.of("$N.grid($L)", results, i))
                 .toList();
-        method.addStatement("$T $N = $L$Z.create($L)", RuntimeTypes.RESULTS, results, call, length);
+        method.addStatement("$T $N = $L$Z.create($L)", RuntimeTypes.RESULTS, results, call, String.join(", ", extents));
         if (resultRecord == null) {
             method.returns(RuntimeTypes.grid(leaves.get(0).type(), signature.outputRank()))
                     .addStatement("return $L", grids.get(0));
         } else {
             method.returns(resultRecord.name()).addStatement("return $L", resultRecord.construct(grids));
         }
-        return finish(method, "Runs {@code %s} into new storage, which the caller may close.");
+        return finish(method, "Runs {@code %s} into new storage, which the caller may close." + start());
+    }
+
+    private boolean merges() {
+        return signature.kind() == Kind.SCATTER && signature.combiner().isPresent();
+    }
+
+    private String start() {
+        if (!merges()) {
+            return "";
+        }
+        return signature.combiner().orElseThrow() instanceof Combiner.BuiltIn
+                ? " Its cells start from the operator's identity."
+                : " Its cells start from zero.";
     }
 
     private MethodSpec into() {
@@ -142,7 +158,8 @@ final class KernelMethods {
         }
         return finish(
                 method.addStatement("$L$Z.into()", chain.build()),
-                "Runs {@code %s} into existing grids, one for each component; null discards a component.");
+                "Runs {@code %s} into existing grids, one for each component; null discards a component."
+                        + (merges() ? " The elements are merged into what the cells hold." : ""));
     }
 
     private MethodSpec steps() {

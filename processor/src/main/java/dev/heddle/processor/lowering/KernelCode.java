@@ -17,6 +17,7 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.loop.LoopFunction;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +33,23 @@ public final class KernelCode {
     private @Nullable LoopFunction interior;
 
     public KernelCode(KernelForms forms, Boundaries boundaries) {
+        this(forms, boundaries, forms.general().gathering().coordinates());
+    }
+
+    /** For entries that write an element's coordinates out like the rest of its results. */
+    public static KernelCode listing(KernelForms forms, Boundaries boundaries) {
+        return new KernelCode(forms, boundaries, 0);
+    }
+
+    private KernelCode(KernelForms forms, Boundaries boundaries, int unwritten) {
         this.boundaries = boundaries;
         this.forms = forms;
-        this.parameters = new Parameters(forms.general());
+        this.parameters = new Parameters(forms.general(), unwritten);
         Kernel kernel = forms.general();
         List<? extends Expr> values = kernel.gathering() instanceof Gathering.Combining combining
                 ? combining.operator().identity()
                 : parameters.outputTypes().stream().map(Const::zero).toList();
-        this.nothing =
-                joined(values.size() < kernel.body().results().size() ? List.of(Const.of(-1)) : List.of(), values);
+        this.nothing = joined(Collections.nCopies(kernel.gathering().coordinates(), Const.of(-1)), values);
         this.general = new LoopFunction("element", kernel.indices(), lowering().lowerCompactly(kernel.body(), nothing));
     }
 

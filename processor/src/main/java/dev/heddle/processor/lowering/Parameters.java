@@ -17,7 +17,7 @@ import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.Exprs;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
@@ -45,12 +45,12 @@ public final class Parameters {
     private final Map<Argument, Ambient> declared = new TreeMap<>(
             Comparator.comparing(Argument::kind).thenComparingInt(Argument::of).thenComparingInt(Argument::axis));
 
-    Parameters(Kernel kernel) {
+    /** So many of the body's first results go to no output. */
+    Parameters(Kernel kernel, int coordinates) {
         this.kernel = kernel;
-        boolean placesItself =
-                kernel.gathering() instanceof Gathering.Histogram || kernel.gathering() instanceof Gathering.Scatter;
+
         this.outputs = kernel.body().results().stream()
-                .skip(placesItself ? 1 : 0)
+                .skip(coordinates)
                 .map(Expr::type)
                 .toList();
     }
@@ -153,6 +153,22 @@ public final class Parameters {
             cell = plus(cell, times(wide(subscripts.get(axis)), outputStride(output, axis)));
         }
         return cell;
+    }
+
+    /** The subscripts in the outputs that an element's coordinates name. */
+    public List<Expr> position(Builder code, List<Expr> coordinates) {
+        return Offsets.with(coordinates, 0, code.let("row", Exprs.subtract(coordinates.get(0), get(Kind.FIRST_BIN))));
+    }
+
+    /** The extent of the outputs of a kernel whose elements choose their cell. */
+    public Expr bins(int axis) {
+        return get(Kind.BINS, 0, axis);
+    }
+
+    public Expr isInOutput(List<Expr> position) {
+        return all(IntStream.range(0, position.size())
+                .mapToObj(axis -> within(position.get(axis), bins(axis)))
+                .toList());
     }
 
     /** Writes one cell of each output that is kept. */

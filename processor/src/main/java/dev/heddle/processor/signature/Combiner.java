@@ -1,6 +1,7 @@
 package dev.heddle.processor.signature;
 
 import dev.heddle.annotations.Op;
+import java.util.Optional;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 
@@ -11,7 +12,7 @@ public sealed interface Combiner {
     /**
      * A user's operator.
      *
-     * @param identity a static final field or a static method without parameters
+     * @param identity a static final field or a static method without parameters; a scatter has none
      */
-    record Custom(ExecutableElement combine, Element identity) implements Combiner {}
+    record Custom(ExecutableElement combine, Optional<Element> identity) implements Combiner {}
 }

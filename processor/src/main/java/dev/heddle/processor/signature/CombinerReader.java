@@ -14,7 +14,7 @@ import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
 
 /**
- * The operator attributes that reductions, scans and histograms share.
+ * The operator attributes that reductions, scans, histograms and scatters share.
  *
  * @param annotation its simple name
  */
@@ -31,20 +31,37 @@ record CombinerReader(String annotation, List<Op> ops, String combine, String id
             complaints.add(kernel, Message.OPERATOR_CHOICE, annotation);
             return Optional.empty();
         }
+        Optional<ExecutableElement> method = combineMethod(kernel, type, complaints);
+        Optional<Element> neutral = staticMembers(kernel, type, identity)
+                .filter(member -> isFunction(member, type, 0) || isConstant(member, type))
+                .findFirst();
+
+        if (neutral.isEmpty()) {
+            complaints.add(kernel, Message.IDENTITY_NOT_FOUND, identity, type.displayName());
+        }
+        return method.flatMap(found -> neutral.map(start -> new Combiner.Custom(found, Optional.of(start))));
+    }
+
+    /** For a scatter, which need not name an operator at all. */
+    Optional<Combiner> readWithoutIdentity(ExecutableElement kernel, ValueType type, Complaints complaints) {
+        if (ops.size() + (combine.isEmpty() ? 0 : 1) > 1) {
+            complaints.add(kernel, Message.SCATTER_OPERATORS);
+            return Optional.empty();
+        } else if (combine.isEmpty()) {
+            return ops.isEmpty() ? Optional.empty() : read(kernel, type, complaints);
+        }
+        return combineMethod(kernel, type, complaints).map(found -> new Combiner.Custom(found, Optional.empty()));
+    }
+
+    private Optional<ExecutableElement> combineMethod(ExecutableElement kernel, ValueType type, Complaints complaints) {
         Optional<ExecutableElement> method = staticMembers(kernel, type, combine)
                 .filter(member -> isFunction(member, type, 2))
                 .map(ExecutableElement.class::cast)
                 .findFirst();
-        Optional<Element> neutral = staticMembers(kernel, type, identity)
-                .filter(member -> isFunction(member, type, 0) || isConstant(member, type))
-                .findFirst();
         if (method.isEmpty()) {
             complaints.add(kernel, Message.COMBINE_NOT_FOUND, combine, type.displayName());
         }
-        if (neutral.isEmpty()) {
-            complaints.add(kernel, Message.IDENTITY_NOT_FOUND, identity, type.displayName());
-        }
-        return method.flatMap(found -> neutral.map(start -> new Combiner.Custom(found, start)));
+        return method;
     }
 
     private static void checkOperand(ExecutableElement kernel, Op op, ValueType.Leaf leaf, Complaints complaints) {

@@ -35,14 +35,27 @@ public record Signature(
         return parameters.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
-    /** Whether each element says where in a 1-D output it goes. */
+    /** Whether each element says where in the output it goes. */
     public boolean isBinned() {
         return kind == Kind.HISTOGRAM || kind == Kind.SCATTER;
     }
 
+    /** The names of the results that say where in the output an element goes. */
+    public List<String> coordinates() {
+        if (!isBinned()) {
+            return List.of();
+        }
+        return returned instanceof ValueType.Composite record
+                ? record.components().stream()
+                        .limit(record.components().size() - 1L)
+                        .map(ValueType.Component::name)
+                        .toList()
+                : List.of("bin");
+    }
+
     /** 0 for a reduction over all indices. */
     public int outputRank() {
-        return isBinned() ? 1 : margins.size() - (kind == Kind.REDUCE ? along.size() : 0);
+        return isBinned() ? coordinates().size() : margins.size() - (kind == Kind.REDUCE ? along.size() : 0);
     }
 
     public boolean hasState() {
@@ -71,6 +84,9 @@ public record Signature(
             } else if (parameter instanceof Parameter.Cells cells) {
                 text.add(cells.array().type().name() + cells.array().rank() + cells.state());
             }
+        }
+        if (coordinates().size() > 1) {
+            text.add(coordinates().size() + " coordinates");
         }
         return Names.hash(text.add(describe(output)).toString()).substring(0, 16);
     }

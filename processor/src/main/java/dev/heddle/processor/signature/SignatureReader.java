@@ -142,18 +142,24 @@ final class SignatureReader {
             return Optional.of(returned);
         } else if (kind == Kind.HISTOGRAM && returned.equals(INT)) {
             return Optional.of(new ValueType.Primitive(Type.LONG));
-        } else if (returned instanceof ValueType.Composite pair
-                && pair.components().size() == 2
-                && pair.components().get(0).type().equals(INT)) {
-            return Optional.of(pair.components().get(1).type());
         }
         boolean scatter = kind == Kind.SCATTER;
+        if (returned instanceof ValueType.Composite record) {
+            List<ValueType> parts =
+                    record.components().stream().map(ValueType.Component::type).toList();
+            int coordinates = parts.size() - 1;
+            if (coordinates >= 1
+                    && coordinates <= (scatter ? ParameterReader.MAX_RANK : 1)
+                    && parts.subList(0, coordinates).stream().allMatch(INT::equals)) {
+                return Optional.of(parts.get(coordinates));
+            }
+        }
         complaints.add(
                 method,
                 Message.BINNED_RESULT,
                 scatter ? "Scatter" : "Histogram",
                 returned.displayName(),
-                scatter ? "position" : "bin");
+                scatter ? "1 to 4 int coordinates" : "an int bin");
         return Optional.empty();
     }
 
@@ -174,7 +180,11 @@ final class SignatureReader {
                 return Optional.empty();
             }
         } else {
-            return Optional.empty();
+            Scatter scatter = method.getAnnotation(Scatter.class);
+            return scatter == null
+                    ? Optional.empty()
+                    : new CombinerReader("Scatter", List.of(scatter.value()), scatter.combine(), "")
+                            .readWithoutIdentity(method, output, complaints);
         }
         return reader.read(method, output, complaints);
     }

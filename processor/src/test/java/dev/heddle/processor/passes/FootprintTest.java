@@ -216,6 +216,7 @@ class FootprintTest {
                 List.of(scalar, scalar),
                 null,
                 null,
+                null,
                 Footprints.of(Passes.run(kernel)),
                 null,
                 split,

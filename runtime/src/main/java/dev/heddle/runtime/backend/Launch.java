@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scalars the bits of each, as {@link ElementType} defines them
  * @param outputs one per result, null where it is discarded. They are subscripted with the absolute indices that the
- *     kernel keeps, and contain the space. Those of a whole reduction have one cell; a histogram's or scatter's are 1-D.
+ *     kernel keeps, and contain the space. Those of a whole reduction have one cell; a histogram's or scatter's have
+ *     an axis for each coordinate. A listed scatter has all of its outputs, or none if they are empty.
  */
 @SuppressWarnings("ArrayRecordComponent") // Built for every launch, and never compared.
 public record Launch(

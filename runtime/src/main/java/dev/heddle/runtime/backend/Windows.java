@@ -7,13 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Where a launch lies in the user's call, if it runs on windows of the arrays. Only a failure's message needs this.
+ * Where a launch lies in the user's call, if it runs on windows of the arrays. A failure's message needs this.
  *
  * @param shift the true first index minus the one that the kernel is given
  * @param period at which the first index wraps, or 0
+ * @param firstOutputRow the first coordinate that names row 0 of a listed scatter's outputs
  */
-public record Windows(int shift, int period, List<Window> windows) {
+public record Windows(int shift, int period, List<Window> windows, int firstOutputRow) {
     public static final Windows NONE = new Windows(0, 0, List.of());
+
+    public Windows(int shift, int period, List<Window> windows) {
+        this(shift, period, windows, 0);
+    }
 
     /** It starts at {@code origin} on an axis whose true extent is {@code length}. */
     public record Window(int array, int axis, int origin, int length) {}

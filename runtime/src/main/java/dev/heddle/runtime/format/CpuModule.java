@@ -56,6 +56,10 @@ public record CpuModule(String hash, String declined, Element element, int scrat
         FOLD_ACROSS,
         /** Combines two runs cell by cell. */
         COMBINE,
+        /** Merges a run of a scatter's elements into its outputs. */
+        MERGE,
+        /** The same where the cells are beyond the caches, or many elements fall outside them. */
+        MERGE_SIFTED,
         /** Writes the running totals of a run. */
         SCAN
     }

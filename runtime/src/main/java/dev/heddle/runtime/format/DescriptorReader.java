@@ -63,6 +63,8 @@ public final class DescriptorReader {
                         .map(line -> new Scalar(line.text("name"), type(line), line.flag("step")))
                         .toList(),
                 all("result").map(DescriptorReader::result).toList(),
+                new KernelDescriptor.Placing(
+                        all("coordinate").map(DescriptorReader::result).toList(), version > 1 && kernel.flag("merges")),
                 taps,
                 version == 1 ? firstFootprint(arrays, taps) : footprint(),
                 all("site").map(DescriptorReader::site).toList(),

@@ -20,7 +20,8 @@ public final class DescriptorWriter {
                 .with("name", kernel.name())
                 .with("signature", kernel.signature())
                 .with("kind", kernel.kind())
-                .with("order", kernel.order()));
+                .with("order", kernel.order())
+                .with("merges", kernel.placing().merges()));
         kernel.indices()
                 .forEach(index -> lines.add(new Line("index")
                         .with("name", index.name())
@@ -40,13 +41,8 @@ public final class DescriptorWriter {
                         .with("name", scalar.name())
                         .with("type", scalar.type())
                         .with("step", scalar.step())));
-        kernel.results()
-                .forEach(result -> lines.add(new Line("result")
-                        .with("name", result.name())
-                        .with("type", result.type())
-                        .withAll("state", result.state().stream().boxed().toList())
-                        .with("identity", result.identity())
-                        .withAll("tap", result.tap().stream().boxed().toList())));
+        kernel.placing().coordinates().forEach(coordinate -> lines.add(result("coordinate", coordinate)));
+        kernel.results().forEach(result -> lines.add(result("result", result)));
         kernel.taps()
                 .forEach(tap -> lines.add(new Line("tap")
                         .with("array", tap.array())
@@ -83,6 +79,15 @@ public final class DescriptorWriter {
                 .withAll("passedOn", kernel.gpu().passedOn())
                 .with("hash", kernel.gpu().hash()));
         return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
+    }
+
+    private static Line result(String keyword, KernelDescriptor.Result result) {
+        return new Line(keyword)
+                .with("name", result.name())
+                .with("type", result.type())
+                .withAll("state", result.state().stream().boxed().toList())
+                .with("identity", result.identity())
+                .withAll("tap", result.tap().stream().boxed().toList());
     }
 
     private static void addNative(CpuModule cpu, List<Line> lines) {

@@ -24,6 +24,7 @@ public record KernelDescriptor(
         List<Array> arrays,
         List<Scalar> scalars,
         List<Result> results,
+        Placing placing,
         List<Tap> taps,
         Footprint footprint,
         List<FailureSite> sites,
@@ -49,6 +50,11 @@ public record KernelDescriptor(
             }
         }
         return count == kept.length ? kept : Arrays.copyOf(kept, count);
+    }
+
+    /** The axes of an output. */
+    public int outputRank() {
+        return Math.max(1, Math.max(keptIndices().length, placing.coordinates().size()));
     }
 
     /** The result that replaces an array in the next step, or -1 if the array is no state. */
@@ -89,7 +95,7 @@ public record KernelDescriptor(
 
     /** How freely the elements may be combined. */
     public enum Order {
-        /** By the promised tree only. */
+        /** By the promised tree only, or in a scatter one after another. */
         FIXED,
         /** In any order: the operator is exact, or built in and under {@code @FastMath}. */
         ANY
@@ -142,6 +148,22 @@ public record KernelDescriptor(
      * @param tap the tap that the body does nothing but return for it, so that a schedule can use that in its place
      */
     public record Result(String name, ElementType type, OptionalInt state, long identity, OptionalInt tap) {}
+
+    /**
+     * What a scatter with an operator or with several coordinates has besides its results. Its code lists the elements,
+     * and then merges them into the outputs.
+     *
+     * @param coordinates one for each axis of the output
+     * @param merges whether it has an operator, and so reads the cells that it writes
+     */
+    public record Placing(List<Result> coordinates, boolean merges) {
+        /** Of any other kernel. */
+        public static final Placing NONE = new Placing(List.of(), false);
+
+        public boolean isListed() {
+            return !coordinates.isEmpty();
+        }
+    }
 
     /** A read at constant offsets from the element. Its last subscript, and no other, follows the last index. */
     public record Tap(int array, List<Subscript> subscripts) {}

@@ -11,6 +11,7 @@ import dev.heddle.runtime.format.KernelDescriptor.Result;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the four ways of calling a kernel into launches that meet a backend's preconditions. */
@@ -41,10 +42,44 @@ public final class Dispatcher {
             requireLengths(request, outputs);
         }
         requireApart(request, outputs);
-        if (space.box().isEmpty() || !sharesStorage(request, views)) {
+        if (request.descriptor().placing().isListed()
+                && views.stream().anyMatch(Objects::isNull)
+                && views.stream().anyMatch(Objects::nonNull)) {
+            intoWithStandIns(request, views);
+        } else if (space.box().isEmpty() || !sharesStorage(request, views)) {
             run(request, views, space);
         } else {
             runApart(request, views, space);
+        }
+    }
+
+    /** An operator may need the components that are discarded, so those start as in a new grid. */
+    private void intoWithStandIns(Request request, List<@Nullable View> views) {
+        int[] shape = views.stream()
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow()
+                .shape();
+        List<@Nullable View> all = new ArrayList<>(views);
+        try {
+            for (int i = 0; i < all.size(); i++) {
+                if (all.get(i) == null) {
+                    Result result = request.descriptor().results().get(i);
+                    View standIn = allocator.allocate(result.type(), shape, false);
+                    all.set(i, standIn);
+                    if (!standIn.isEmpty()) {
+                        backend.fill(standIn, result.identity());
+                    }
+                }
+            }
+            into(request, all);
+        } finally {
+            for (int i = 0; i < all.size(); i++) {
+                View standIn = all.get(i);
+                if (standIn != null && views.get(i) == null) {
+                    backend.recycle(standIn);
+                }
+            }
         }
     }
 
@@ -70,14 +105,16 @@ public final class Dispatcher {
     /**
      * Runs a kernel into new grids, which the caller then owns.
      *
-     * @param length of the output, if it is a histogram's or a scatter's
+     * @param extents of the output, if it is a histogram's or a scatter's
      */
-    public List<View> create(Request request, int length) {
-        if (length < 0) {
-            throw request.refusal("the length is " + length + ", and cannot be negative");
+    public List<View> create(Request request, int... extents) {
+        for (int length : extents) {
+            if (length < 0) {
+                throw request.refusal("the length is " + length + ", and cannot be negative");
+            }
         }
         IndexSpace space = new IndexSpace(request, Outputs.NONE);
-        int[] shape = space.isIndexed() ? space.newShape() : new int[] {length};
+        int[] shape = space.isIndexed() ? space.newShape() : extents;
         boolean covered = space.isIndexed()
                 ? space.outputBox().size() == new Box(new int[shape.length], shape).size()
                 : request.descriptor().kind() == Kind.HISTOGRAM;
@@ -86,7 +123,9 @@ public final class Dispatcher {
             for (Result result : request.descriptor().results()) {
                 View output = allocator.allocate(result.type(), shape, !covered);
                 created.add(output);
-                if (!covered && result.state().isPresent()) {
+                if (request.descriptor().placing().merges() && result.identity() != 0 && !output.isEmpty()) {
+                    backend.fill(output, result.identity());
+                } else if (!covered && result.state().isPresent()) {
                     copyCommonCells(request.arrays().get(result.state().getAsInt()), output);
                 }
             }
@@ -197,7 +236,7 @@ public final class Dispatcher {
                 if (output == null) {
                     continue;
                 }
-                Box written = space.isIndexed() ? space.outputBox() : new Box(new int[1], output.shape());
+                Box written = space.isIndexed() ? space.outputBox() : new Box(new int[output.rank()], output.shape());
                 if (clashes.withOutput(output, written)) {
                     StandIn standIn = StandIn.of(output, written, backend, allocator);
                     standIns.add(standIn);
@@ -253,17 +292,23 @@ public final class Dispatcher {
 
     private static void requireLengths(Request request, Outputs outputs) {
         KernelDescriptor kernel = request.descriptor();
-        int expected = kernel.kind() == Kind.REDUCE ? 1 : -1;
-        String reason = "a reduction over all indices writes length 1";
+        int[] expected = kernel.kind() == Kind.REDUCE ? new int[] {1} : null;
+        int first = -1;
         for (int result = 0; result < outputs.views().size(); result++) {
             View output = outputs.views().get(result);
-            if (output != null && expected < 0) {
-                expected = output.extent(0);
-                reason = outputs.name(kernel, result) + " has length " + expected;
-            } else if (output != null && output.extent(0) != expected) {
-                throw request.refusal(
-                        outputs.name(kernel, result) + " has length " + output.extent(0) + ", but " + reason);
+            if (output != null && expected == null) {
+                expected = output.shape();
+                first = result;
+            } else if (output != null && expected != null && !Arrays.equals(output.shape(), expected)) {
+                throw request.refusal(outputs.name(kernel, result) + describe(output.shape()) + ", but "
+                        + (first < 0
+                                ? "a reduction over all indices writes length 1"
+                                : outputs.name(kernel, first) + describe(expected)));
             }
         }
+    }
+
+    private static String describe(int[] shape) {
+        return shape.length == 1 ? " has length " + shape[0] : " has shape " + Arrays.toString(shape);
     }
 }

@@ -116,10 +116,15 @@ public final class Call {
     }
 
     public Results create(int length) {
+        return create(new int[] {length});
+    }
+
+    /** Takes the shape of a scatter's output. */
+    public Results create(int... shape) {
         Claim claim = enter(List.of());
         try {
             List<GridHandle> grids = new ArrayList<>();
-            for (View view : device.owner.dispatcher().create(request(), length)) {
+            for (View view : device.owner.dispatcher().create(request(), shape)) {
                 grids.add(device.adopt(view));
             }
             return new Results(new long[0], grids);
@@ -181,7 +186,7 @@ public final class Call {
 
     private List<@Nullable View> outputViews() {
         KernelDescriptor descriptor = kernel.descriptor();
-        int rank = Math.max(1, descriptor.keptIndices().length);
+        int rank = descriptor.outputRank();
         List<@Nullable View> views = new ArrayList<>(outputs.size());
         for (int i = 0; i < outputs.size(); i++) {
             KernelDescriptor.Result result = descriptor.results().get(i);

@@ -32,6 +32,7 @@ final class Rehearsal implements Search.Bench, AutoCloseable {
         for (View output : call.launch().outputs()) {
             if (output != null
                     && (call.kernel().kind() == Kind.HISTOGRAM
+                            || call.kernel().placing().merges()
                             || call.launch().arrays().stream().anyMatch(output::sameCells))) {
                 View copy = View.dense(device.allocate(output.type(), output.shape(), false), output.shape());
                 saved.add(new Saved(output, copy));

@@ -44,6 +44,10 @@ public final class Placements {
     }
 
     public static void scatter(Workers workers, Job job) {
+        if (job.descriptor.placing().isListed()) {
+            new Merges(workers, job).run();
+            return;
+        }
         int length = length(job);
         Strip cells = new Strip(job.outputs.length);
         for (int result = 0; result < job.outputs.length; result++) {

@@ -42,20 +42,26 @@ final class Binding {
     final boolean hasDenseTaps;
 
     private final KernelDescriptor descriptor;
+    private final int coordinates;
+    private final List<KernelDescriptor.Result> results = new ArrayList<>();
 
     private Binding(CpuKernel kernel, Launch launch) {
         descriptor = launch.descriptor();
         arrays = new HeapView[launch.arrays().size()];
         gathers = new Gather[arrays.length];
-        outputs = new HeapView[launch.outputs().size()];
+        coordinates = descriptor.placing().coordinates().size();
+        results.addAll(descriptor.placing().coordinates());
+        results.addAll(descriptor.results());
+        outputs = new HeapView[coordinates + launch.outputs().size()];
         boolean shared = false;
         boolean guessed = false;
         boolean whole = true;
         for (int result = 0; result < outputs.length; result++) {
-            HeapView cells = placed(launch.outputs().get(result));
+            HeapView cells =
+                    result < coordinates ? null : placed(launch.outputs().get(result - coordinates));
             outputs[result] = cells;
             whole &= cells == null || cells.isOneArray();
-            resultTypes.add(descriptor.results().get(result).type());
+            resultTypes.add(results.get(result).type());
         }
         for (int array = 0; array < arrays.length; array++) {
             View input = launch.arrays().get(array);
@@ -98,12 +104,12 @@ final class Binding {
     }
 
     private boolean holdsFor(Launch launch) {
-        boolean holds = launch.outputs().size() == outputs.length;
+        boolean holds = coordinates + launch.outputs().size() == outputs.length;
         for (int array = 0; holds && array < arrays.length; array++) {
             holds = HeapView.of(launch.arrays().get(array)) == arrays[array];
         }
-        for (int result = 0; holds && result < outputs.length; result++) {
-            holds = placed(launch.outputs().get(result)) == outputs[result];
+        for (int result = coordinates; holds && result < outputs.length; result++) {
+            holds = placed(launch.outputs().get(result - coordinates)) == outputs[result];
         }
         return holds;
     }
@@ -122,7 +128,7 @@ final class Binding {
     private Job.@Nullable PassedTap[] passedTaps(CpuKernel kernel) {
         Job.@Nullable PassedTap[] passed = new Job.PassedTap[outputs.length];
         for (int result = 0; kernel.isOptimised() && !tapsNothing && result < passed.length; result++) {
-            OptionalInt number = descriptor.results().get(result).tap();
+            OptionalInt number = results.get(result).tap();
             if (number.isPresent()) {
                 Tap tap = descriptor.taps().get(number.getAsInt());
                 passed[result] = new Job.PassedTap(TapLine.find(kernel.lines(), tap), TapLine.offset(tap));

@@ -34,6 +34,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
     private @Nullable Strip strip;
 
     private final int[] stripCorner;
+    private final int[] stripStrides;
     private int stripWidth;
 
     private boolean streams;
@@ -52,6 +53,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         lower = new int[job.rank()];
         upper = new int[job.rank()];
         stripCorner = new int[job.rank()];
+        stripStrides = new int[job.rank()];
     }
 
     @Override
@@ -72,11 +74,25 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
 
     /** Computes some rows of one length into a strip, one after another. */
     void computeInto(Strip target, int[] index, int rows, int width) {
-        placeIn(target, width);
         for (int axis = 0; axis <= last; axis++) {
-            stripCorner[axis] = index[axis];
-            lower[axis] = index[axis];
-            upper[axis] = index[axis] + (axis == last ? width : axis == last - 1 ? rows : 1);
+            narrow(axis, index[axis], index[axis] + (axis == last ? width : axis == last - 1 ? rows : 1));
+        }
+        computeInto(target);
+    }
+
+    /** Computes a box into a strip, in row-major order. */
+    void computeInto(Strip target, Box box) {
+        for (int axis = 0; axis <= last; axis++) {
+            narrow(axis, box.lower(axis), box.upper(axis));
+        }
+        computeInto(target);
+    }
+
+    private void computeInto(Strip target) {
+        placeIn(target, upper[last] - lower[last]);
+        for (int axis = last, stride = 1; axis >= 0; stride *= upper[axis] - lower[axis], axis--) {
+            stripCorner[axis] = lower[axis];
+            stripStrides[axis] = stride;
         }
         split(0, 0);
         calls.finish();
@@ -229,7 +245,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
             return output == null ? 0 : output.gather().position(cell);
         }
         long cell = strip.at[result];
-        for (int axis = 0; !job.descriptor.kind().placesElements() && axis <= last; axis++) {
+        for (int axis = 0; !job.placesElements() && axis <= last; axis++) {
             cell += (lower[axis] - stripCorner[axis]) * outputStride(result, axis);
         }
         return cell;
@@ -240,7 +256,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         if (strip == null) {
             return output == null ? 0 : output.view().stride(axis);
         }
-        return axis == last || job.descriptor.kind().placesElements() ? 1 : stripWidth;
+        return job.placesElements() ? 1 : stripStrides[axis];
     }
 
     private int padding() {

@@ -23,7 +23,7 @@ public final class Job {
     public final HeapView[] arrays;
     final Gather[] gathers;
 
-    /** Null where a result is discarded. */
+    /** Null where a result is discarded. The coordinates of a listed scatter count as its first results. */
     public final @Nullable HeapView[] outputs;
 
     public final List<ElementType> resultTypes;
@@ -107,6 +107,11 @@ public final class Job {
                         : lead.entry().unit(index);
     }
 
+    /** Whether the code of an element also puts it into the cell that it names. */
+    boolean placesElements() {
+        return descriptor.kind().placesElements() && !descriptor.placing().isListed();
+    }
+
     public int rank() {
         return space.rank();
     }
@@ -117,7 +122,14 @@ public final class Job {
 
     /** Whether every element is a tap, and every run of them lies side by side in its array. */
     public boolean passesTapsInPlace() {
-        return tapsInPlace && !Arrays.asList(passedTaps).contains(null);
+        boolean passes = tapsInPlace && !Arrays.asList(passedTaps).contains(null);
+        // A line is bound at the element's own column, even if no tap reads that.
+        for (TapLine line : kernel.lines()) {
+            passes &= space.lower(rank() - 1) >= 0
+                    && space.upper(rank() - 1)
+                            <= gathers[line.array()].length(line.outer().size());
+        }
+        return passes;
     }
 
     /** Whether {@link #bindOutputs} binds every result of every run to its output. */

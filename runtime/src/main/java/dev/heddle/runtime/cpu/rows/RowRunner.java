@@ -1,10 +1,13 @@
 package dev.heddle.runtime.cpu.rows;
 
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.Strips;
 import dev.heddle.runtime.spi.cpu.KernelFault;
 import dev.heddle.runtime.spi.cpu.Row;
 import dev.heddle.runtime.spi.cpu.RowKernel;
+import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.util.Arrays;
 import java.util.Objects;
@@ -61,7 +64,7 @@ public final class RowRunner {
                 workspace.forKernels());
         last = job.rank() - 1;
         asWritten = job.tapsNothing ? job.kernel.reference() : null;
-        advancesResults = !job.descriptor.kind().placesElements();
+        advancesResults = !job.placesElements();
         gridLines = new GridLine[lines - callersLines.length];
         int from = job.safe.lower(last);
         int to = job.safe.upper(last);
@@ -123,6 +126,27 @@ public final class RowRunner {
         } else {
             Strips.shifted(target, 0, row.results);
             compute(index, count);
+        }
+    }
+
+    /** Computes a box of at most {@link Scratch#MAX_RUN} elements, which is a run or whole rows, into a strip. */
+    public void computeInto(Strip target, Box box) {
+        if (boxes != null) {
+            boxes.computeInto(target, box);
+            return;
+        }
+        int width = box.extent(last);
+        int rows = ShortRows.suit(job) && width == job.space.extent(last) ? box.extent(last - 1) : 1;
+        int[] index = new int[job.rank()];
+        Strip part = new Strip(target.at.length);
+        for (int done = 0; done < box.size(); done += rows * width) {
+            Runs.seek(box, done / width, index);
+            index[last] = box.lower(last);
+            if (rows > 1) {
+                computeRows(Strips.shifted(target, done, part), index, rows, width);
+            } else {
+                computeInto(Strips.shifted(target, done, part), index, width);
+            }
         }
     }
 

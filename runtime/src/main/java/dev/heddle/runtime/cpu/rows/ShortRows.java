@@ -198,7 +198,7 @@ public final class ShortRows {
             oneRun &= lineStrides[line.number] == width;
         }
         for (int stride : resultStrides) {
-            oneRun &= stride == width || job.descriptor.kind().placesElements();
+            oneRun &= stride == width || job.placesElements();
         }
         row.count = oneRun ? rows * width : width;
         try {

@@ -15,6 +15,16 @@ public interface Folds {
         throw new UnsupportedOperationException();
     }
 
+    /**
+     * Merges a scatter's elements into its outputs, one after another.
+     *
+     * @param elements their coordinates, and then their values
+     * @param firstRow the first coordinate that names row 0 of the outputs
+     */
+    default void merge(Strip elements, int count, Gather[] outputs, int firstRow) {
+        throw new UnsupportedOperationException();
+    }
+
     /** Null unless the operator merely picks the operand with the better key. */
     default @Nullable Ranking ranking() {
         return null;

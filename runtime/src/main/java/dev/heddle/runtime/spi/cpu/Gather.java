@@ -40,6 +40,13 @@ public final class Gather {
         stride3 = padded[3];
     }
 
+    /** A part of the first axis. */
+    public Gather rows(int from, int to) {
+        int[] part = shape.clone();
+        part[0] = to - from;
+        return new Gather(chunks, chunkCells, lead, cell(from), part, new long[] {stride0, stride1, stride2, stride3});
+    }
+
     public int length(int axis) {
         return shape[axis];
     }
