@@ -81,6 +81,11 @@ public final class Device extends DeviceHandle implements AutoCloseable {
         return new Grid<>(allocate(arrayType, extents, true));
     }
 
+    /** Opens a {@link Batch} for the calling thread's calls on this device. Batches may nest. */
+    public Batch batch() {
+        return new Batch(beginBatch());
+    }
+
     /** Waits until this thread's calls have finished. */
     public void synchronize() {
         awaitQueuedWork();

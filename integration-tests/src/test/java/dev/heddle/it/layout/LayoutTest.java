@@ -104,6 +104,7 @@ class LayoutTest {
     void runtimeLayersUseOnlyLowerLayers() {
         mayUseOnly(RUNTIME, "format", List.of());
         mayUseOnly(RUNTIME, "backend", List.of("format"));
+        mayUseOnly(RUNTIME, "fusion", List.of("backend", "format"));
         mayUseOnly(RUNTIME, "launch", List.of("backend", "format"));
         mayUseOnly(RUNTIME, "driver", List.of("backend", "format"));
         mayUseOnly(RUNTIME, "tuning", List.of("backend", "format"));

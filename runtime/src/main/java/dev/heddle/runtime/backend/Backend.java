@@ -4,6 +4,8 @@ import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * One open device. Its caller has checked all arguments: views are live, of this device and never empty, and so is a
@@ -46,12 +48,22 @@ public interface Backend extends AutoCloseable {
      */
     Storage allocate(ElementType type, int[] shape, boolean zeroed);
 
+    /** The same, but the storage may be {@linkplain Storage#isDeferred deferred}, and then fail when it is first used. */
+    default Storage allocateLater(ElementType type, int[] shape, boolean zeroed) {
+        return allocate(type, shape, zeroed);
+    }
+
     /** Gives storage back once the work already queued is done with it. */
     void free(Storage storage);
 
     /** Frees the dense grid that was a call's temporary. The next call is likely to ask for one like it. */
     default void recycle(View temporary) {
         free(temporary.storage());
+    }
+
+    /** Makes an array on the host. Processes that share the device all throw if one has no room. */
+    default <T> T onHost(Supplier<T> allocation) {
+        return allocation.get();
     }
 
     /** Whether unreachable storage frees itself, as heap arrays do. */
@@ -96,6 +108,14 @@ public interface Backend extends AutoCloseable {
      * cell with each other or with what it reads of any other array.
      */
     void steps(Launch launch, int steps);
+
+    /** Makes some calls, in any way that gives the bits of making them in turn. */
+    default Optional<Command.Failed> runAll(List<Command> commands) {
+        return Command.runInTurn(commands, this);
+    }
+
+    /** Hears where the kernels that are given a table touch their fields. It holds until the table is freed. */
+    default void noteSites(Storage table, Sites sites) {}
 
     /** Waits for this thread's calls. */
     void synchronize();

@@ -54,6 +54,15 @@ public final class Box {
         return true;
     }
 
+    public boolean contains(int[] point) {
+        for (int axis = 0; axis < rank(); axis++) {
+            if (point[axis] < lower[axis] || point[axis] >= upper[axis]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public boolean isEmpty() {
         return size() == 0;
     }

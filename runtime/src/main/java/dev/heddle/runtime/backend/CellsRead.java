@@ -67,6 +67,27 @@ public final class CellsRead {
         return offsetsOfTerms(index)[read.subscripts().get(axis)];
     }
 
+    /**
+     * Whether the offsets of an array's reads hold for every lane of a vector, also for those that a condition has masked
+     * out. They do not if a condition on an index has ruled a read out, or has bounded another value.
+     */
+    public boolean isTight(int array) {
+        boolean[] varies = new boolean[terms.size()];
+        for (int position = 0; position < varies.length; position++) {
+            Term term = terms.get(position);
+            if ((term.op() == Footprint.Op.AT_MOST || term.op() == Footprint.Op.AT_LEAST) && varies[term.right()]) {
+                return false;
+            }
+            varies[position] = term.op().isLeaf()
+                    ? term.op() == Footprint.Op.INDEX
+                    : varies[term.left()] || (term.op() != Footprint.Op.WHEN && varies[term.right()]);
+        }
+        return kernel.footprint().reads().stream()
+                .filter(read -> read.array() == array)
+                .flatMap(read -> read.subscripts().stream())
+                .noneMatch(term -> values[term].isEmpty());
+    }
+
     private Span[] offsetsOfTerms(int index) {
         Span indices = index(index);
         Span[] offsets = new Span[values.length];

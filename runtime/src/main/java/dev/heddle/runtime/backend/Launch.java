@@ -3,7 +3,9 @@ package dev.heddle.runtime.backend;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.FailureReport;
 import dev.heddle.runtime.format.KernelDescriptor;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,30 @@ public record Launch(
 
     public RuntimeException failure(FailureReport report) {
         return windows.failure(kernel, report);
+    }
+
+    /** The same on other views of the same shapes. */
+    public Launch on(UnaryOperator<View> views) {
+        List<View> newArrays = new ArrayList<>(arrays);
+        List<@Nullable View> newOutputs = new ArrayList<>(outputs);
+        newArrays.replaceAll(views);
+        newOutputs.replaceAll(output -> output == null ? null : views.apply(output));
+        return with(newArrays, scalars, newOutputs);
+    }
+
+    /** Some of the same elements. */
+    public Launch within(Box part) {
+        return new Launch(kernel, arrays, scalars, outputs, part, windows);
+    }
+
+    /** Those of one of its outputs that it may write. */
+    public View cellsWritten(View output) {
+        int[] kept = descriptor().keptIndices();
+        View cells = output;
+        for (int axis = 0; axis < kept.length; axis++) {
+            cells = cells.slice(axis, space.lower(kept[axis]), space.upper(kept[axis]), 1);
+        }
+        return cells;
     }
 
     public KernelDescriptor descriptor() {

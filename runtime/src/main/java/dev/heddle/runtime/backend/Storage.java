@@ -8,6 +8,11 @@ public interface Storage {
 
     long size();
 
+    /** Whether it has no memory yet, and takes that when a call first needs all of it. */
+    default boolean isDeferred() {
+        return false;
+    }
+
     /**
      * Hears that a call begins (1) or ends (-1) which reads the storage beside one that was there first. While there is
      * no such call, the one that has the storage has it to itself.

@@ -1,11 +1,14 @@
 package dev.heddle.runtime.cpu;
 
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.binary.NativeCode;
+import dev.heddle.runtime.cpu.chain.Engine;
 import dev.heddle.runtime.cpu.fold.Placements;
 import dev.heddle.runtime.cpu.fold.Reduction;
 import dev.heddle.runtime.cpu.fold.Scans;
@@ -33,6 +36,7 @@ import dev.heddle.runtime.spi.cpu.KernelFault;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
 import dev.heddle.runtime.tuning.Causes;
+import dev.heddle.runtime.tuning.Chains;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
 import java.util.ArrayList;
@@ -40,13 +44,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each call to its end before it returns, so there is never anything to wait for. */
-final class CpuBackend implements Tunable {
+final class CpuBackend implements Tunable, Engine {
     private final CpuSettings settings;
     private final Steering steering = new Steering();
     private final Lanes lanes;
@@ -54,6 +59,8 @@ final class CpuBackend implements Tunable {
 
     private final Map<CompiledKernel, CpuKernel> kernels = new ConcurrentHashMap<>();
     private final Set<HeapStorage> live = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+    private final Map<Storage, Sites> sites = Collections.synchronizedMap(new WeakHashMap<>());
 
     CpuBackend(CpuSettings settings) {
         this.settings = settings;
@@ -80,6 +87,13 @@ final class CpuBackend implements Tunable {
         View spare = zeroed ? null : spares.take(type, shape);
         HeapStorage storage =
                 spare != null ? (HeapStorage) spare.storage() : new HeapStorage(type, shape, settings.chunkCells());
+        live.add(storage);
+        return storage;
+    }
+
+    @Override
+    public Storage allocateLater(ElementType type, int[] shape, boolean zeroed) {
+        HeapStorage storage = HeapStorage.deferred(type, shape, settings.chunkCells(), zeroed);
         live.add(storage);
         return storage;
     }
@@ -148,31 +162,35 @@ final class CpuBackend implements Tunable {
     public void run(Launch launch) {
         Job job = job(launch);
         try (Lanes.Lane lane = lanes.take()) {
-            Workers workers = lane.workers;
-            long start = workers.workNanos();
-            switch (launch.descriptor().kind()) {
-                case STENCIL -> {
-                    if (job.isNative && !job.overwritesGuessedBytes) {
-                        Wavefront.run(workers, job);
-                    } else {
-                        StencilPass.run(workers, job);
-                    }
-                }
-                case REDUCE -> {
-                    if (job.foldsInLanes()) {
-                        Wavefront.run(workers, job);
-                    } else {
-                        new Reduction(workers, job).run();
-                    }
-                }
-                case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Scans.run(workers, job, null);
-                case HISTOGRAM -> Placements.histogram(workers, job);
-                case SCATTER -> Placements.scatter(workers, job);
-            }
-            Effort.record(job, workers.workNanos() - start);
+            run(lane.workers, job);
         } catch (KernelFault fault) {
             throw launch.failure(fault.report());
         }
+    }
+
+    @Override
+    public void run(Workers workers, Job job) {
+        long start = workers.workNanos();
+        switch (job.descriptor.kind()) {
+            case STENCIL -> {
+                if (job.isNative && !job.overwritesGuessedBytes) {
+                    Wavefront.run(workers, job);
+                } else {
+                    StencilPass.run(workers, job);
+                }
+            }
+            case REDUCE -> {
+                if (job.foldsInLanes()) {
+                    Wavefront.run(workers, job);
+                } else {
+                    new Reduction(workers, job).run();
+                }
+            }
+            case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Scans.run(workers, job, null);
+            case HISTOGRAM -> Placements.histogram(workers, job);
+            case SCATTER -> Placements.scatter(workers, job);
+        }
+        Effort.record(job, workers.workNanos() - start);
     }
 
     @Override
@@ -217,6 +235,23 @@ final class CpuBackend implements Tunable {
         } catch (KernelFault fault) {
             throw launch.failure(fault.report());
         }
+    }
+
+    @Override
+    public Optional<Command.Failed> runAll(List<Command> commands, Chains chains) {
+        try (Lanes.Lane lane = lanes.take()) {
+            return lane.batches(this).run(commands, chains);
+        }
+    }
+
+    @Override
+    public void noteSites(Storage table, Sites known) {
+        sites.put(table, known);
+    }
+
+    @Override
+    public @Nullable Sites sites(Storage table) {
+        return sites.get(table);
     }
 
     @Override
@@ -332,7 +367,8 @@ final class CpuBackend implements Tunable {
         return new Job(kernel, launch);
     }
 
-    private CpuKernel load(CompiledKernel compiled) {
+    @Override
+    public CpuKernel load(CompiledKernel compiled) {
         CpuKernel kernel = kernels.get(compiled);
         if (kernel == null) {
             kernel = new CpuKernel(compiled, settings);

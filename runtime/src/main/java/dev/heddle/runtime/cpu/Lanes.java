@@ -1,5 +1,7 @@
 package dev.heddle.runtime.cpu;
 
+import dev.heddle.runtime.cpu.chain.BatchRunner;
+import dev.heddle.runtime.cpu.chain.Engine;
 import dev.heddle.runtime.cpu.machine.CpuSettings;
 import dev.heddle.runtime.cpu.machine.Helpers;
 import dev.heddle.runtime.cpu.machine.Workers;
@@ -23,6 +25,16 @@ final class Lanes {
     final class Lane implements AutoCloseable {
         final Workers workers = new Workers(settings.threads(), steering, helpers);
         final Stepper stepper = new Stepper(settings, workers, steering, spares);
+
+        private @Nullable BatchRunner batches;
+
+        /** A program without batches never loads their classes. */
+        BatchRunner batches(Engine engine) {
+            if (batches == null) {
+                batches = new BatchRunner(settings, engine, spares, workers);
+            }
+            return batches;
+        }
 
         @Override
         public void close() {

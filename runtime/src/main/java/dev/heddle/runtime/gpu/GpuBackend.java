@@ -188,7 +188,7 @@ final class GpuBackend implements Tunable {
         if (steps > 1) {
             causes.addNoted(SlowPath.Calls.GPU_STEPS);
         }
-        StencilObstacles.explain(kernels.load(launch.kernel()), GpuStorage.placed(launch), steps, schedule, causes);
+        StencilObstacles.explain(kernels.load(launch.kernel()), launch.on(GpuStorage::placed), steps, schedule, causes);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.heddle.runtime.spi;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.HostCells;
+import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Spoilage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.host.ArrayType;
@@ -71,6 +72,16 @@ public final class Cells {
             lineage.add(this, child);
         }
         return child;
+    }
+
+    /** Says where the kernels that take these cells as their first array touch their fields. */
+    void noteSites(Sites sites) {
+        Claim claim = device.owner.enter(1, this);
+        try {
+            device.owner.backend().noteSites(openView().storage(), sites);
+        } finally {
+            device.owner.exit(claim);
+        }
     }
 
     public void fill(long bits) {

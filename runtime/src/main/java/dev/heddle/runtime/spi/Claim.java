@@ -1,5 +1,8 @@
 package dev.heddle.runtime.spi;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One call's hold on its grids. Others may read the grids that it only reads. */
@@ -29,6 +32,20 @@ final class Claim {
         this.written = written;
         this.isSole = isSole;
         this.joined = new boolean[grids.length];
+    }
+
+    /** The test also hears whether a grid is written. */
+    boolean anyGrid(BiPredicate<Cells, Boolean> test) {
+        for (int i = 0; i < grids.length; i++) {
+            if (test.test(grids[i], i < written)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    List<Cells> grids() {
+        return Arrays.asList(grids);
     }
 
     boolean areGridsFree() {

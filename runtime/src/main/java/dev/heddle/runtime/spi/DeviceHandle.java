@@ -45,6 +45,12 @@ public abstract class DeviceHandle {
         }
     }
 
+    /** Gives what ends it. */
+    protected final Runnable beginBatch() {
+        owner.beginBatch();
+        return owner::endBatch;
+    }
+
     protected final void closeBackend() {
         owner.close();
     }

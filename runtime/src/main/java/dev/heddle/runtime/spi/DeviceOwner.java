@@ -7,6 +7,10 @@ import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.launch.Allocator;
 import dev.heddle.runtime.launch.Dispatcher;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** Owns an open backend, and lets calls in as their grids allow. It refers to no grid, so that they can be collected. */
 final class DeviceOwner implements Allocator {
@@ -16,6 +20,7 @@ final class DeviceOwner implements Allocator {
     private final Claims claims = new Claims();
     private final boolean takesTurns;
     private final DroppedGrids dropped;
+    private final List<OpenBatch> batches = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
 
     DeviceOwner(Backend backend) {
@@ -30,12 +35,43 @@ final class DeviceOwner implements Allocator {
         return name;
     }
 
+    /** What the calling thread's calls go to. */
     Backend backend() {
-        return backend;
+        OpenBatch batch = ownBatch();
+        return batch == null ? backend : batch.recorder;
     }
 
     Dispatcher dispatcher() {
-        return dispatcher;
+        OpenBatch batch = ownBatch();
+        return batch == null ? dispatcher : batch.dispatcher;
+    }
+
+    /** Opens a batch for the calling thread, or one within its batch. */
+    void beginBatch() {
+        requireOpen();
+        OpenBatch batch = ownBatch();
+        if (batch == null) {
+            batch = new OpenBatch(backend, this);
+            batches.add(batch);
+        }
+        batch.depth++;
+    }
+
+    void endBatch() {
+        OpenBatch batch = Objects.requireNonNull(ownBatch());
+        if (--batch.depth > 0) {
+            return;
+        }
+        Claim claim = new Claim(new Cells[0], 0, takesTurns);
+        take(claim);
+        try {
+            if (!closed) {
+                batch.recorder.synchronize();
+            }
+        } finally {
+            exit(claim);
+            batches.remove(batch);
+        }
     }
 
     void requireOpen() {
@@ -51,19 +87,26 @@ final class DeviceOwner implements Allocator {
      */
     Claim enter(int written, Cells... grids) {
         Claim claim = new Claim(grids, written, takesTurns);
-        claims.take(claim);
+        take(claim);
         try {
             requireOpen();
             dropped.freeReported();
             return claim;
         } catch (RuntimeException | Error e) {
-            claims.release(claim);
+            exit(claim);
             throw e;
         }
     }
 
     void exit(Claim claim) {
-        claims.release(claim);
+        try {
+            OpenBatch batch = ownBatch();
+            if (batch != null) {
+                batch.endCall(claim);
+            }
+        } finally {
+            claims.release(claim);
+        }
     }
 
     @Override
@@ -72,32 +115,36 @@ final class DeviceOwner implements Allocator {
         dropped.collectIfGrown();
         long freedBefore = dropped.freed();
         try {
-            return View.dense(backend.allocate(type, shape, zeroed), shape);
+            return View.dense(backend().allocate(type, shape, zeroed), shape);
         } catch (DeviceMemoryException e) {
             // The collector cannot see that device memory is short, so dropped grids may still be holding it.
             // Another thread or process may have found some, where this one finds none.
             if (!dropped.collect(freedBefore) && backend.processes() == 1) {
                 throw e;
             }
-            return View.dense(backend.allocate(type, shape, zeroed), shape);
+            return View.dense(backend().allocate(type, shape, zeroed), shape);
         }
     }
 
     /** Frees the cells' storage once they are unreachable. */
     void watch(Cells cells) {
         dropped.watch(cells);
+        OpenBatch batch = ownBatch();
+        if (batch != null) {
+            batch.keep(cells);
+        }
     }
 
     void free(Cells grid) {
         Claim claim = new Claim(new Cells[] {grid}, 1, takesTurns);
-        claims.take(claim);
+        take(claim);
         try {
             if (!closed) {
                 dropped.forget(grid.view().storage());
-                backend.free(grid.view().storage());
+                backend().free(grid.view().storage());
             }
         } finally {
-            claims.release(claim);
+            exit(claim);
         }
     }
 
@@ -108,10 +155,47 @@ final class DeviceOwner implements Allocator {
             if (!closed) {
                 closed = true;
                 dropped.forgetAll();
-                backend.close();
+                try (backend) {
+                    batches.forEach(OpenBatch::runForOther);
+                    batches.forEach(OpenBatch::catchUp);
+                }
             }
         } finally {
             claims.release(claim);
         }
+    }
+
+    /** Then runs the calls of other threads' batches that this one must come after. */
+    private void take(Claim claim) {
+        claims.take(claim);
+        if (batches.isEmpty()) {
+            return;
+        }
+        OpenBatch own = ownBatch();
+        try {
+            for (OpenBatch batch : batches) {
+                if (!batch.equals(own) && claim.anyGrid(batch::conflictsWith)) {
+                    batch.runForOther();
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            claims.release(claim);
+            throw e;
+        }
+        if (own != null) {
+            own.beginCall();
+        }
+    }
+
+    private @Nullable OpenBatch ownBatch() {
+        if (batches.isEmpty()) {
+            return null;
+        }
+        for (OpenBatch batch : batches) {
+            if (batch.thread.equals(Thread.currentThread())) {
+                return batch;
+            }
+        }
+        return null;
     }
 }

@@ -21,6 +21,8 @@ final class ProfileTable {
 
     private record Key(String stem, String schedule) {}
 
+    final ChainTable chains = new ChainTable();
+
     private final String device;
     private final Map<Key, Row> kernels = new HashMap<>();
     private final Map<Profiler.Route, Row> copies = new EnumMap<>(Profiler.Route.class);
@@ -125,6 +127,7 @@ final class ProfileTable {
         List<String> lines = new ArrayList<>(List.of("", "Heddle profile of " + device));
         rows.forEach(
                 row -> lines.add(String.format(layout + "%s", row.toArray()).stripTrailing()));
+        lines.addAll(chains.lines());
         forms.forEach((form, names) -> lines.add("Form of " + String.join(", ", names) + ": " + form + "."));
         profiles.values().stream().distinct().forEach(profile -> lines.add("Defaults are " + profile + "."));
         longestFirst.stream().map(row -> row.name).distinct().forEach(kernel -> addSlowPaths(kernel, lines));
@@ -141,7 +144,7 @@ final class ProfileTable {
                         + (calls == 1 ? " call: " : " calls: ") + cause.text()));
     }
 
-    private static String decimal(double value, int places) {
+    static String decimal(double value, int places) {
         return String.format(Locale.ROOT, "%." + places + "f", value);
     }
 }

@@ -1,13 +1,16 @@
 package dev.heddle.runtime.tuning;
 
+import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
 import dev.heddle.runtime.format.KernelFacts;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +73,36 @@ final class Profiler {
             table.addCauses(call.kernel().name(), causes);
         }
         return results;
+    }
+
+    /** Times each chain as a whole, and notes what ended it. */
+    Chains chains(Tunable device, Backend alone) {
+        return new Chains() {
+            @Override
+            public Backend alone() {
+                return alone;
+            }
+
+            @Override
+            public <T> T run(Supplier<List<String>> names, int temporaries, Supplier<T> chain) {
+                device.await();
+                long start = System.nanoTime();
+                T outcome = chain.get();
+                device.await();
+                long nanos = System.nanoTime() - start;
+                synchronized (Profiler.this) {
+                    table(device).chains.add(names.get(), temporaries, nanos);
+                }
+                return outcome;
+            }
+
+            @Override
+            public void broke(Break ending) {
+                synchronized (Profiler.this) {
+                    table(device).chains.add(ending);
+                }
+            }
+        };
     }
 
     synchronized void overlap(Tunable device, CompiledKernel kernel, Footprint.Read read) {

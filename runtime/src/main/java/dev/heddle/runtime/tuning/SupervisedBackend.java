@@ -2,14 +2,17 @@ package dev.heddle.runtime.tuning;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A device whose launches follow a tuning file, are tuned first, or are profiled. */
@@ -51,6 +54,25 @@ final class SupervisedBackend implements Backend {
     @Override
     public void scanFrom(List<View> before, Launch launch) {
         device.scanFrom(before, launch);
+    }
+
+    /** A tuner times each call by itself. */
+    @Override
+    public Optional<Command.Failed> runAll(List<Command> commands) {
+        if (tuner != null) {
+            return Command.runInTurn(commands, this);
+        }
+        return device.runAll(commands, profiler == null ? () -> this : profiler.chains(device, this));
+    }
+
+    @Override
+    public void noteSites(Storage table, Sites sites) {
+        device.noteSites(table, sites);
+    }
+
+    @Override
+    public Storage allocateLater(ElementType type, int[] shape, boolean zeroed) {
+        return device.allocateLater(type, shape, zeroed);
     }
 
     @Override

@@ -1,10 +1,12 @@
 package dev.heddle.runtime.tuning;
 
 import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import java.util.List;
+import java.util.Optional;
 
 /** A back end whose launches can be steered and timed. */
 public interface Tunable extends Backend {
@@ -19,6 +21,16 @@ public interface Tunable extends Backend {
     }
 
     Steering steering();
+
+    @Override
+    default Optional<Command.Failed> runAll(List<Command> commands) {
+        return runAll(commands, () -> this);
+    }
+
+    /** The same under supervision. */
+    default Optional<Command.Failed> runAll(List<Command> commands, Chains chains) {
+        return Command.runInTurn(commands, chains.alone());
+    }
 
     /** The same for all devices on which a launch takes the same time, whatever their ordinals. */
     String model();

@@ -1,14 +1,19 @@
 package dev.heddle.runtime.cpu.fold;
 
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.machine.CallQueue;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
+import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.cpu.storage.Strips;
+import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Folds some or all indices in the promised order.
@@ -62,6 +67,25 @@ public final class Reduction {
         }
         units = unitCount;
         threads = workers.threadsFor(Effort.of(job));
+    }
+
+    /** Folds the totals of subtrees that follow each other, given as one line for each component. */
+    public static long[] foldTotals(Workers workers, Job job, List<View> totals) {
+        Workspace workspace = workers.own();
+        TreeStack stack = new TreeStack(Operator.of(job, workspace), () -> workspace.take(job.resultTypes));
+        List<HeapView> lines = totals.stream().map(HeapView::new).toList();
+        stack.start(totals.get(0).shape(), 1);
+        for (int number = 0; number < totals.get(0).extent(0); number++) {
+            Strip next = stack.next();
+            for (int result = 0; result < lines.size(); result++) {
+                lines.get(result).read(number, next.arrays[result], next.at[result], 1);
+            }
+            stack.push();
+        }
+        Strip total = stack.top();
+        return IntStream.range(0, lines.size())
+                .mapToLong(result -> Primitives.get(lines.get(result).type(), total.arrays[result], total.at[result]))
+                .toArray();
     }
 
     public void run() {

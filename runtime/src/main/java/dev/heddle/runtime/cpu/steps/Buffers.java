@@ -46,7 +46,7 @@ final class Buffers {
         followers = new int[states.size()];
         Arrays.fill(followers, -1);
         for (int result = 0; mayFollow && result < followers.length; result++) {
-            int leader = TileSpace.followed(job, result);
+            int leader = TileSpace.followed(job.descriptor, result);
             if (leader >= 0 && mayTrade(job, state(leader), state(result))) {
                 followers[leader] = result;
                 states.set(result, null);

@@ -13,6 +13,9 @@ import dev.heddle.runtime.spi.cpu.Gather;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +38,14 @@ public final class HeapStorage implements Storage {
 
     private static final Contents RELEASED = new Contents(new Object[0], 1, 0, Padding.NONE);
 
+    /** Stand for cells that have no memory yet. */
+    private static final Contents DEFERRED = new Contents(new Object[0], 1, 0, Padding.NONE);
+
+    private static final Contents DEFERRED_ZEROS = new Contents(new Object[0], 1, 0, Padding.NONE);
+
     private final ElementType type;
+    private final int[] shape;
+    private final int chunkLimit;
     private final long size;
     /** A call may replace them with equal ones while others read, so each reader looks once. */
     private volatile Contents contents;
@@ -70,19 +80,42 @@ public final class HeapStorage implements Storage {
     }
 
     public HeapStorage(ElementType type, int[] shape, int chunkLimit) {
+        this(type, shape, chunkLimit, DEFERRED);
+        allocate();
+    }
+
+    private HeapStorage(ElementType type, int[] shape, int chunkLimit, Contents contents) {
         this.type = type;
+        this.shape = shape.clone();
+        this.chunkLimit = chunkLimit;
         this.size = new Box(new int[shape.length], shape).size();
-        int row = Math.max(1, shape[shape.length - 1]);
-        if (size > Runtime.getRuntime().maxMemory() / type.bytes() || row > Integer.MAX_VALUE - 64) {
+        this.contents = contents;
+        if (size > Runtime.getRuntime().maxMemory() / type.bytes()
+                || shape[shape.length - 1] > Integer.MAX_VALUE - 64) {
             throw noRoom(shape, null);
         }
+    }
+
+    /** One that takes its memory when it is first {@linkplain #admit admitted}. */
+    public static HeapStorage deferred(ElementType type, int[] shape, int chunkLimit, boolean zeroed) {
+        return new HeapStorage(type, shape, chunkLimit, zeroed ? DEFERRED_ZEROS : DEFERRED);
+    }
+
+    public HeapStorage deferredTwin() {
+        return deferred(type, shape, chunkLimit, false);
+    }
+
+    private synchronized void allocate() {
+        int row = Math.max(1, shape[shape.length - 1]);
         Padding wanted = CachePadding.of(type, shape);
         try {
-            contents = wanted.place(size) <= chunkLimit
-                    ? inOneArray(wanted)
-                    : size <= chunkLimit
-                            ? inOneArray(Padding.NONE)
-                            : inChunks((long) row * Math.max(1, chunkLimit / row));
+            if (isDeferred()) {
+                contents = wanted.place(size) <= chunkLimit
+                        ? inOneArray(wanted)
+                        : size <= chunkLimit
+                                ? inOneArray(Padding.NONE)
+                                : inChunks((long) row * Math.max(1, chunkLimit / row));
+            }
         } catch (OutOfMemoryError e) {
             throw noRoom(shape, e);
         }
@@ -119,6 +152,9 @@ public final class HeapStorage implements Storage {
      */
     public static void admit(View view) {
         HeapStorage storage = (HeapStorage) view.storage();
+        if (storage.isDeferred()) {
+            storage.allocate();
+        }
         if (!storage.suits(view, storage.contents)) {
             storage.pack();
         }
@@ -146,6 +182,25 @@ public final class HeapStorage implements Storage {
         return size;
     }
 
+    public int[] shape() {
+        return shape.clone();
+    }
+
+    public boolean isLike(HeapStorage other) {
+        return type == other.type && Arrays.equals(shape, other.shape);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isDeferred() {
+        return contents == DEFERRED || contents == DEFERRED_ZEROS;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isDeferredZeros() {
+        return contents == DEFERRED_ZEROS;
+    }
+
     public long firstCell() {
         return Primitives.get(type, contents.chunks[0], contents.lead);
     }
@@ -155,6 +210,24 @@ public final class HeapStorage implements Storage {
         Contents own = contents;
         replace(other.contents);
         other.replace(own);
+    }
+
+    /** Gives each storage the contents of the one that it is mapped to. */
+    public static void permute(Map<HeapStorage, HeapStorage> sources) {
+        Map<HeapStorage, Contents> next = new HashMap<>();
+        sources.forEach((storage, source) -> {
+            if (!storage.equals(source)) {
+                next.put(storage, source.contents);
+            }
+        });
+        next.forEach(HeapStorage::replace);
+    }
+
+    /** Gives up its memory, if it has any, as a grid of its own. */
+    public Optional<View> detach() {
+        HeapStorage taker = deferredTwin();
+        swap(taker);
+        return taker.isDeferred() ? Optional.empty() : Optional.of(View.dense(taker, shape));
     }
 
     /** Lets the arrays be collected while the closed grid is still referred to. */

@@ -42,7 +42,8 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
             if (state.isEmpty()) {
                 return null;
             }
-            fields.add(new Field(state.getAsInt(), job.resultTypes.get(result), result, followed(job, result)));
+            fields.add(
+                    new Field(state.getAsInt(), job.resultTypes.get(result), result, followed(job.descriptor, result)));
         }
         return job.rank() > 3 || job.tapsNothing ? null : holding(job, steps, List.copyOf(fields), false);
     }
@@ -94,8 +95,7 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
     }
 
     /** A state that is read only at its own cell may follow one that is computed and that no earlier state follows. */
-    public static int followed(Job job, int result) {
-        KernelDescriptor kernel = job.descriptor;
+    public static int followed(KernelDescriptor kernel, int result) {
         OptionalInt number = kernel.results().get(result).tap();
         if (number.isEmpty()
                 || kernel.arrays()

@@ -1,6 +1,5 @@
 package dev.heddle.runtime.gpu.memory;
 
-import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.backend.Spoilage;
 import dev.heddle.runtime.backend.Storage;
@@ -9,9 +8,6 @@ import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.GpuModule;
 import dev.heddle.runtime.gpu.order.Uses;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Cells from the start of a buffer, in rows that are padded to whole vectors. Below the back end, views are {@linkplain
@@ -67,14 +63,6 @@ public final class GpuStorage implements Storage {
     public static View placed(View view) {
         Padding padding = of(view).padding;
         return padding.isNone() ? view : padding.placed(view);
-    }
-
-    public static Launch placed(Launch launch) {
-        List<View> arrays = new ArrayList<>(launch.arrays());
-        List<@Nullable View> outputs = new ArrayList<>(launch.outputs());
-        arrays.replaceAll(GpuStorage::placed);
-        outputs.replaceAll(output -> output == null ? null : placed(output));
-        return launch.with(arrays, launch.scalars(), outputs);
     }
 
     /** Whether a placed view is all of its storage, and laid out as a new grid of its shape, so that the two can trade. */

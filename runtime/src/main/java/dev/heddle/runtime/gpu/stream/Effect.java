@@ -39,19 +39,9 @@ sealed interface Effect {
                         && (failure != null
                                 || (overwrites
                                         && !GpuStorage.of(output).spoilage().isNone()))) {
-                    new Copy(written(output)).apply(caller, failure);
+                    new Copy(launch.cellsWritten(output)).apply(caller, failure);
                 }
             }
-        }
-
-        private View written(View output) {
-            int[] kept = launch.descriptor().keptIndices();
-            View cells = output;
-            for (int axis = 0; axis < kept.length; axis++) {
-                cells = cells.slice(
-                        axis, launch.space().lower(kept[axis]), launch.space().upper(kept[axis]), 1);
-            }
-            return cells;
         }
     }
 }

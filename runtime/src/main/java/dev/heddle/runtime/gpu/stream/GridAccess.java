@@ -45,7 +45,7 @@ final class GridAccess {
                 admitToWrite(output);
             }
         }
-        return padded ? GpuStorage.placed(call.with(arrays, call.scalars(), call.outputs())) : call;
+        return padded ? call.with(arrays, call.scalars(), call.outputs()).on(GpuStorage::placed) : call;
     }
 
     View write(View view) {

@@ -1,0 +1,157 @@
+package dev.heddle.runtime.cpu.chain;
+
+import dev.heddle.runtime.backend.Storage;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.cpu.machine.Workers;
+import dev.heddle.runtime.cpu.storage.Copies;
+import dev.heddle.runtime.cpu.storage.HeapStorage;
+import dev.heddle.runtime.fusion.Access;
+import dev.heddle.runtime.fusion.Reach;
+import dev.heddle.runtime.fusion.Skew;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The rows of a temporary that one thread's wavefront needs. A kernel's code wants rows evenly spaced, so the ring is a window
+ * that slides: when the wavefront comes to its end, the rows that are still needed move to its start.
+ */
+final class Ring {
+    /** A gang of rows, or of lanes down a column, may load this many rows past its box. */
+    private static final int SLACK_ROWS = 4;
+
+    private static final int SLACK_CELLS = 256;
+
+    /**
+     * Where a chain touches a temporary. All are distances in rows from a position.
+     *
+     * @param behind with {@code ahead}, the first and last row that the elements with a down position touch
+     * @param wedgeEnd after the last row that the wedge around a position touches
+     * @param writtenBelow after the last row that the elements below a down position write
+     * @param writtenFrom the first row that those from an up position on write
+     */
+    record Shape(HeapStorage whole, long behind, long ahead, long wedgeEnd, long writtenBelow, long writtenFrom) {}
+
+    final Shape shape;
+    private final HeapStorage window;
+    private final long rowCells;
+    private final int slack;
+    private final int rows;
+
+    /** The row that comes after the slack. */
+    private long first;
+
+    /** Room for so many rows besides those that one position touches. */
+    Ring(Shape shape, long more) {
+        int[] extents = shape.whole.shape();
+        this.shape = shape;
+        this.rowCells = shape.whole.size() / extents[0];
+        this.slack = (int) (SLACK_ROWS + SLACK_CELLS / rowCells);
+        this.rows = Math.toIntExact(shape.ahead - shape.behind + more);
+        extents[0] = rows + 2 * slack;
+        this.window = new HeapStorage(shape.whole.type(), extents, Integer.MAX_VALUE);
+        HeapStorage.admit(View.dense(window, extents));
+        window.addLaterReaders(1);
+    }
+
+    /** The temporaries of a chain that can be rings: it has all their uses, and those follow its sweep along their first axis. */
+    static List<Shape> shapes(Renaming renaming, int start, int count, Set<Storage> contested, Skew sweep) {
+        Map<HeapStorage, Boolean> isInside = new LinkedHashMap<>();
+        for (Renaming.Life life : renaming.lives) {
+            if (life.storage.isDeferred() && life.first < start + count && (!life.closed || life.last >= start)) {
+                boolean needsZeros = life.startsAsZeros && !overwrites(renaming.links.get(life.first), life.storage);
+                isInside.merge(
+                        life.storage,
+                        life.closed && life.first >= start && life.last < start + count && !needsZeros,
+                        Boolean::logicalAnd);
+            }
+        }
+        return isInside.keySet().stream()
+                .filter(storage -> isInside.getOrDefault(storage, false)
+                        && contested.contains(storage)
+                        && sweep.axis(storage) == 0)
+                .flatMap(storage -> shape(storage, renaming.links.subList(start, start + count), sweep).stream())
+                .toList();
+    }
+
+    private static boolean overwrites(Link link, HeapStorage storage) {
+        List<Access> accesses = link.footing().accesses().stream()
+                .filter(access -> access.storage().equals(storage))
+                .toList();
+        return accesses.size() == 1
+                && accesses.get(0).writes()
+                && accesses.get(0).axes().stream().allMatch(axis -> axis.index() != Reach.NONE)
+                && accesses.get(0).bytes()
+                        == (double) storage.size() * storage.type().bytes();
+    }
+
+    private static Optional<Shape> shape(HeapStorage storage, List<Link> links, Skew sweep) {
+        Shape shape = new Shape(storage, Zone.FAR, -Zone.FAR, -Zone.FAR, -Zone.FAR, Zone.FAR);
+        for (int call = 0; call < links.size(); call++) {
+            for (Access access : links.get(call).footing().accesses()) {
+                if (access.storage().equals(storage)) {
+                    Skew.Rows rows = sweep.rows(call, access);
+                    if (!access.isTight() || (access.writes() && rows.least() != rows.most())) {
+                        return Optional.empty();
+                    }
+                    shape = new Shape(
+                            storage,
+                            Math.min(shape.behind, rows.least() - sweep.down(call)),
+                            Math.max(shape.ahead, rows.most() - sweep.down(call)),
+                            Math.max(shape.wedgeEnd, rows.most() - sweep.up(call)),
+                            Math.max(shape.writtenBelow, access.writes() ? rows.most() - sweep.down(call) : -Zone.FAR),
+                            Math.min(shape.writtenFrom, access.writes() ? rows.least() - sweep.up(call) : Zone.FAR));
+                }
+            }
+        }
+        return Optional.of(shape).filter(found -> found.writtenFrom < Zone.FAR);
+    }
+
+    /** The ring for the wedge around a position. */
+    static Ring around(Shape shape, long position) {
+        Ring ring = new Ring(shape, shape.wedgeEnd - shape.ahead + 1);
+        ring.startAt(position);
+        return ring;
+    }
+
+    /** A view of the temporary, of which only the rows in the window may be touched. */
+    View of(View view) {
+        return view.at(window, view.offset() - (first - slack) * rowCells);
+    }
+
+    void startAt(long position) {
+        first = position + shape.behind;
+    }
+
+    /** Whether it has the rows for all positions below this one. */
+    boolean reaches(long position) {
+        return position + shape.ahead <= first + rows;
+    }
+
+    /** Goes on at a position, with the rows that were written before. */
+    void slideTo(long position, Workers workers) {
+        long next = position + shape.behind;
+        long kept = position + shape.writtenBelow;
+        // A piece is no longer than the move, so it does not overlap where it goes.
+        for (long row = next; row < kept; row += next - first) {
+            long count = Math.min(next - first, kept - row);
+            Copies.copy(workers, rows(row, row + count), rows(row - (next - first), row - (next - first) + count));
+        }
+        first = next;
+    }
+
+    /** Hands a wedge those of some rows that both have. */
+    void export(long from, long to, Ring wedge, Workers workers) {
+        long start = Math.max(from, Math.max(first, wedge.first));
+        long end = Math.min(to, Math.min(first + rows, wedge.first + wedge.rows));
+        if (start < end) {
+            Copies.copy(workers, rows(start, end), wedge.rows(start, end));
+        }
+    }
+
+    private View rows(long from, long to) {
+        return View.dense(window, window.shape()).slice(0, (int) (from - first + slack), (int) (to - first + slack), 1);
+    }
+}

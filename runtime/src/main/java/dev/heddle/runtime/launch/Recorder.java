@@ -1,0 +1,153 @@
+package dev.heddle.runtime.launch;
+
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Command;
+import dev.heddle.runtime.backend.DeviceMemoryException;
+import dev.heddle.runtime.backend.HostCells;
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Sites;
+import dev.heddle.runtime.backend.Storage;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.format.Footprint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A back end that holds its calls back for another, as far as they return nothing. */
+public final class Recorder implements Backend {
+    private final Backend device;
+    private final HeldCommands<?> held;
+    private final Runnable catchUp;
+
+    /**
+     * Takes where the commands go.
+     *
+     * @param catchUp runs all of them, and throws a failure that the caller has not been thrown
+     */
+    public Recorder(Backend device, HeldCommands<?> held, Runnable catchUp) {
+        this.device = device;
+        this.held = held;
+        this.catchUp = catchUp;
+    }
+
+    @Override
+    public String name() {
+        return device.name();
+    }
+
+    @Override
+    public int process() {
+        return device.process();
+    }
+
+    @Override
+    public int processes() {
+        return device.processes();
+    }
+
+    @Override
+    public Storage allocate(ElementType type, int[] shape, boolean zeroed) {
+        Storage storage;
+        try {
+            storage = device.allocateLater(type, shape, zeroed);
+        } catch (DeviceMemoryException e) {
+            // Grids that were closed hold their memory until their calls have run.
+            catchUp.run();
+            storage = device.allocateLater(type, shape, zeroed);
+        }
+        held.made(storage);
+        return storage;
+    }
+
+    @Override
+    public void free(Storage storage) {
+        held.freed(storage);
+        if (held.uses(storage, true)) {
+            held.add(new Command.Free(storage));
+        } else {
+            device.free(storage);
+        }
+    }
+
+    @Override
+    public void fill(View target, long bits) {
+        held.add(new Command.Fill(target, bits));
+    }
+
+    @Override
+    public void copy(View source, View target) {
+        held.add(new Command.Copy(source, target));
+    }
+
+    @Override
+    public void move(View temporary, View target, Box cells) {
+        held.add(new Command.Move(temporary, target, cells));
+    }
+
+    @Override
+    public void run(Launch launch) {
+        held.add(new Command.Run(launch));
+    }
+
+    @Override
+    public void steps(Launch launch, int steps) {
+        held.add(new Command.Steps(launch, steps));
+    }
+
+    @Override
+    public long[] reduce(Launch launch) {
+        List<long[]> result = new ArrayList<>();
+        held.add(new Command.Reduce(launch, result::add));
+        catchUp.run();
+        return result.get(0);
+    }
+
+    @Override
+    public void noteOverlap(CompiledKernel kernel, Footprint.Read read) {
+        device.noteOverlap(kernel, read);
+    }
+
+    @Override
+    public void noteSites(Storage table, Sites sites) {
+        device.noteSites(table, sites);
+    }
+
+    @Override
+    public <T> T onHost(Supplier<T> allocation) {
+        return device.onHost(allocation);
+    }
+
+    @Override
+    public void upload(HostCells source, View target) {
+        if (held.uses(target.storage(), true)) {
+            catchUp.run();
+        }
+        device.upload(source, target);
+    }
+
+    @Override
+    public void download(View source, HostCells target) {
+        catchUp.run();
+        device.download(source, target);
+    }
+
+    @Override
+    public void scanFrom(List<View> before, Launch launch) {
+        catchUp.run();
+        device.scanFrom(before, launch);
+    }
+
+    @Override
+    public void synchronize() {
+        catchUp.run();
+        device.synchronize();
+    }
+
+    @Override
+    public void close() {
+        device.close();
+    }
+}

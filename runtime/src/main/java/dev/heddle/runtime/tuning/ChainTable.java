@@ -1,0 +1,49 @@
+package dev.heddle.runtime.tuning;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What one device has fused in batches, and what kept it from fusing more. */
+final class ChainTable {
+    private static final class Row {
+        long chains;
+        long calls;
+        long temporaries;
+        long nanos;
+    }
+
+    /** By the kernels that the chains have. */
+    private final Map<List<String>, Row> rows = new LinkedHashMap<>();
+
+    private final Map<Chains.Break, Long> breaks = new LinkedHashMap<>();
+
+    void add(List<String> names, int temporaries, long nanos) {
+        Row row = rows.computeIfAbsent(names.stream().distinct().sorted().toList(), first -> new Row());
+        row.chains++;
+        row.calls += names.size();
+        row.temporaries += temporaries;
+        row.nanos += nanos;
+    }
+
+    void add(Chains.Break ending) {
+        breaks.merge(ending, 1L, Long::sum);
+    }
+
+    List<String> lines() {
+        List<String> lines = new ArrayList<>();
+        rows.forEach((names, row) -> lines.add("Fused " + String.join(", ", names) + ": " + row.calls + " calls in "
+                + counted(row.chains, "chain") + ", " + ProfileTable.decimal(row.nanos / 1e6, 3) + " ms"
+                + (row.temporaries == 0
+                        ? "."
+                        : ", with " + counted(row.temporaries, "grid") + " never stored whole.")));
+        breaks.forEach((ending, times) -> lines.add(
+                "Not fused " + counted(times, "time") + ": " + ending.call() + ", since " + ending.reason() + "."));
+        return lines;
+    }
+
+    private static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+}
