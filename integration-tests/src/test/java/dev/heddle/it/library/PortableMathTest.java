@@ -65,7 +65,7 @@ class PortableMathTest {
         List<Double> wrong = new ArrayList<>();
         for (int i = 0; i < 1_000_000; i++) {
             double x = precision.anyBits(random);
-            double root = random.nextInt(1 << precision.digits / 2);
+            double root = random.nextInt(1 << (precision.digits / 2));
             if (Double.compare(Elementary.POW.of(precision, x, 1), x) != 0) {
                 wrong.add(x);
             } else if (Elementary.POW.of(precision, root * root, 0.5) != root) {
