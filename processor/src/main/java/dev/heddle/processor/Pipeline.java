@@ -118,7 +118,7 @@ final class Pipeline {
                 forms,
                 descriptors,
                 CompletableFuture.supplyAsync(() -> GpuSources.of(forms, stepping), threads),
-                CompletableFuture.supplyAsync(() -> CpuSource.of(forms), threads));
+                CompletableFuture.supplyAsync(() -> CpuSource.of(PortableFunctions.substitute(forms)), threads));
     }
 
     /** All in one call, since each call starts a compiler. */

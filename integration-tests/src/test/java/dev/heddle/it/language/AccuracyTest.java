@@ -37,6 +37,11 @@ class AccuracyTest {
                 "double",
                 TranscendentalsKernels.on(device).doubles(device.copyOf(x), device.copyOf(y)),
                 i -> Transcendentals.doubles(x, y, i));
+        measure(
+                device,
+                "fast-double",
+                TranscendentalsKernels.on(device).fastDoubles(device.copyOf(x), device.copyOf(y)),
+                i -> Transcendentals.fastDoubles(x, y, i));
     }
 
     @OnEveryDevice

@@ -61,6 +61,12 @@ final class Transcendentals {
 
     @Stencil
     @FastMath
+    static Doubles fastDoubles(double[] xs, double[] ys, @Index int i) {
+        return all(xs[i], ys[i]);
+    }
+
+    @Stencil
+    @FastMath
     static Floats fastFloats(float[] xs, float[] ys, @Index int i) {
         Doubles all = all(xs[i], ys[i]);
         return new Floats(

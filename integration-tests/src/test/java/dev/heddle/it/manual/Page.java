@@ -23,7 +23,8 @@ record Page(String source, List<Sample> samples) {
 
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w*)\n(.*?)^```");
     private static final String LEAD = "(?s)(?:(?://[^\n]*|/\\*.*?\\*/)\\s*)*+";
-    private static final Pattern TYPE = Pattern.compile(LEAD + "(?:public |final )*(?:class|record) (\\w+).*");
+    private static final Pattern TYPE =
+            Pattern.compile(LEAD + "(?:@KernelLibrary\n|public |final )*(?:class|record) (\\w+).*");
     private static final Pattern MEMBER = Pattern.compile(LEAD + "(?:@|static |private |public ).*");
 
     static Page of(String markdown) {

@@ -65,7 +65,7 @@ public record CpuProgram(
                                 lines,
                                 statement,
                                 "Math." + function
-                                        + " keeps the whole kernel in its JVM form, since only the JVM has its own bits of it. Compute it in a kernel of its own, or pass it as an argument.");
+                                        + " keeps the whole kernel in its JVM form, since only the JVM has its own bits of it. Call PortableMath, or mark the kernel @FastMath.");
                     }));
             functions.addAll(transcendentals(body.results()));
         }

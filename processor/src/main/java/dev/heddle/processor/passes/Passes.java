@@ -1,20 +1,22 @@
 package dev.heddle.processor.passes;
 
 import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.Gathering;
-import dev.heddle.processor.ir.IrPrinter;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
-import dev.heddle.processor.ir.TypeChecker;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.ir.tools.IrPrinter;
+import dev.heddle.processor.ir.tools.TypeChecker;
 import dev.heddle.processor.passes.range.Facts;
 import dev.heddle.processor.passes.transform.ClampedReads;
 import dev.heddle.processor.passes.transform.Contract;
 import dev.heddle.processor.passes.transform.DeadCode;
+import dev.heddle.processor.passes.transform.ExpandCalls;
 import dev.heddle.processor.passes.transform.Flatten;
 import dev.heddle.processor.passes.transform.Proofs;
 import dev.heddle.processor.passes.transform.Scalarise;
@@ -50,6 +52,30 @@ public final class Passes {
     /** Also gives {@code dump} the name of each pass and the text of its result. A name may come more than once. */
     public static KernelForms run(Kernel written, BiConsumer<String, String> dump) {
         return new Passes(written, (pass, result) -> dump.accept(pass, IrPrinter.print(result))).forms();
+    }
+
+    /** The optimised forms with bodies in place of their transcendental calls. Their taps and failures stay. */
+    public static KernelForms expand(KernelForms forms, Function<Expr.Call, ExpandCalls.Definition> definitions) {
+        UnaryOperator<Body> expand = body -> {
+            Body expanded = ExpandCalls.run(body, definitions);
+            return expanded.equals(body)
+                    ? body
+                    : DeadCode.run(Simplify.run(expanded, forms.general().fastMath(), UnrollBudget.none()));
+        };
+        Kernel general = forms.general().withBody(expand.apply(forms.general().body()));
+        if (general.gathering() instanceof Gathering.Combining combining) {
+            Operator operator = combining.operator();
+            general = general.withGathering(combining.withOperator(operator.withBody(expand.apply(operator.body()))));
+        }
+        TypeChecker.check(general);
+        return new KernelForms(
+                forms.written(),
+                forms.simplified(),
+                general,
+                expand.apply(forms.guarded()),
+                expand.apply(forms.interior()),
+                forms.taps(),
+                forms.failures());
     }
 
     private KernelForms forms() {

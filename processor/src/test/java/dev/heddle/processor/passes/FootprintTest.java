@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
-import dev.heddle.processor.ir.Evaluator;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.tools.Evaluator;
 import dev.heddle.processor.passes.footprint.Footprints;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.CellsRead;

@@ -3,12 +3,12 @@ package dev.heddle.processor.passes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.IrPrinter;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.ir.tools.IrPrinter;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

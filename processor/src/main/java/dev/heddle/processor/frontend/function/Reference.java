@@ -1,6 +1,8 @@
 package dev.heddle.processor.frontend.function;
 
 import dev.heddle.processor.ir.Type;
+import java.lang.invoke.MethodType;
+import java.util.Locale;
 
 /**
  * Names a member of a class.
@@ -17,9 +19,12 @@ public record Reference(String owner, String key) {
         return key.indexOf('(') < 0;
     }
 
-    /** Of a method that returns a primitive. */
+    /** Of a method of primitives. */
     public Type primitiveResult() {
-        return Type.values()["ZBSCIJFD".indexOf(key.charAt(key.length() - 1))];
+        return Type.valueOf(MethodType.fromMethodDescriptorString(key.substring(key.indexOf('(')), null)
+                .returnType()
+                .getName()
+                .toUpperCase(Locale.ROOT));
     }
 
     public boolean isInJdk() {

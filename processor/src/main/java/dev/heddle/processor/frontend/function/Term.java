@@ -15,7 +15,9 @@ import java.util.stream.Stream;
  */
 public sealed interface Term {
     /** Does nothing, and gives no value. */
-    Term NOTHING = new Sequence(List.of());
+    static Term nothing() {
+        return new Sequence(List.of());
+    }
 
     static Term of(int value) {
         return new Literal(Const.of(value));
@@ -60,7 +62,7 @@ public sealed interface Term {
     /** A mutable variable is read when the value is used, so it must not be assigned in between. */
     record Get(Local variable) implements Term {}
 
-    /** Declares a variable. An array or a closure that is assigned later starts as {@link #NOTHING}. */
+    /** Declares a variable. An array or a closure that is assigned later starts as {@link #nothing}. */
     record Let(Local variable, Term value) implements Term {}
 
     record Assign(Local variable, Term value, Site site) implements Term {}

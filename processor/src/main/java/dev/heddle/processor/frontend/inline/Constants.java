@@ -9,7 +9,7 @@ import dev.heddle.processor.frontend.function.Refusal;
 import dev.heddle.processor.frontend.function.Site;
 import dev.heddle.processor.frontend.function.Term;
 import dev.heddle.processor.ir.Array;
-import dev.heddle.processor.ir.Evaluator;
+import dev.heddle.processor.ir.tools.Evaluator;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

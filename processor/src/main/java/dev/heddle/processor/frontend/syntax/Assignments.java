@@ -54,7 +54,7 @@ final class Assignments {
         Element variable = sources.element(left);
         if (!variables.isLocal(left)) {
             if (!used && variables.isOwn(left) && isIgnored(variable, path)) {
-                return Term.NOTHING;
+                return Term.nothing();
             }
             // Reading it gives the reason: a mutable static, or a field of some other object.
             variables.read(left);

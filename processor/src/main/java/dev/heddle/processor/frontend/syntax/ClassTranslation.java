@@ -58,7 +58,17 @@ final class ClassTranslation {
         path = new SourceFile(tree.getCompilationUnit()).path();
     }
 
-    ClassCode translate() {
+    /** Never throws, since the class may be no valid Java, or of no concern to any kernel. */
+    ClassCode translateIfValid() {
+        try {
+            translate();
+        } catch (RuntimeException erroneous) {
+            members.clear();
+        }
+        return ClassCode.of(sources.name(owner), path, members);
+    }
+
+    private void translate() {
         boolean isValue = ValueType.of(owner.asType()).isPresent();
         boolean isEnum = owner.getKind() == ElementKind.ENUM && owner.getNestingKind() != NestingKind.ANONYMOUS;
         if (isEnum) {
@@ -83,7 +93,6 @@ final class ClassTranslation {
                 constructor((ExecutableElement) member, isEnum);
             }
         }
-        return ClassCode.of(sources.name(owner), path, members);
     }
 
     /** Whether a kernel in another file could use any of what was translated, or must be told why not. */
@@ -179,7 +188,10 @@ final class ClassTranslation {
         TreePath declaration = sources.declaration(method).orElse(null);
         Reference reference = sources.reference(method);
         if (!types.admitsSignature((ExecutableType) method.asType())) {
-            if (declaration != null && !changes.arrayUse(method).read().isEmpty() && Sources.isLibrary(owner)) {
+            if (declaration != null
+                    && method.getParameters().stream()
+                            .anyMatch(parameter ->
+                                    JavaTypes.rank(parameter.asType()) > 0 && types.admits(parameter.asType()))) {
                 // No kernel can call it, but a table may be handed to it.
                 add(reference, method, declaration, scope -> {
                     throw sources.refusal(declaration, Message.LIBRARY_METHOD, reference.describe());
@@ -207,7 +219,7 @@ final class ClassTranslation {
         }
         syntax.getParameters()
                 .forEach(parameter -> parameters.add(scope.declare(sources.element(child(declaration, parameter)))));
-        Jumps.Exit exit = new Jumps.Exit(method.getSimpleName().toString(), method.getReturnType(), Term.NOTHING);
+        Jumps.Exit exit = new Jumps.Exit(method.getSimpleName().toString(), method.getReturnType(), Term.nothing());
         return new Function(
                 parameters,
                 scope.statements.body(
@@ -224,7 +236,7 @@ final class ClassTranslation {
         } catch (Refusal refusal) {
             refusals.add(refusal);
         } catch (RuntimeException | StackOverflowError | AssertionError erroneous) {
-            // The code may be no valid Java, or of no concern to any kernel, so this must not stop javac.
+            // A fault only once a kernel uses the member and javac has accepted it.
             refusals.add(Refusal.fault(erroneous));
         }
         reachable |= (refusals.isEmpty() || !arrays.read().isEmpty())

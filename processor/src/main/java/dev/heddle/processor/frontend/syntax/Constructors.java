@@ -75,7 +75,7 @@ final class Constructors {
                 : chainedCall(child(body, all.get(chained)))
                         .filter(call -> Sources.owner(sources.element(call)).equals(scope.owner));
         boolean compact = !isEnum && handOver.isEmpty() && fields.stream().noneMatch(scope::isAssigned);
-        Term start = compact ? Term.NOTHING : handOver.map(this::handOver).orElseGet(() -> initialisers(declaration));
+        Term start = compact ? Term.nothing() : handOver.map(this::handOver).orElseGet(() -> initialisers(declaration));
         Term result = compact
                 ? new Term.Struct(
                         fields.stream()

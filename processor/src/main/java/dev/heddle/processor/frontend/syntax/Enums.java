@@ -80,12 +80,12 @@ final class Enums {
         Site site = sources.site(place);
         Term count = Term.of(constants(type).size());
         return values(type).isInJdk()
-                ? Term.NOTHING
+                ? Term.nothing()
                 : new Term.If(
                         new Term.Binary(BinaryOp.GREATER, new Term.Length(values(type, place)), count, site),
                         new Term.Throw(
                                 Failure.Kind.THROWN_ILLEGAL_STATE, type.getSimpleName() + " has new constants", site),
-                        Term.NOTHING);
+                        Term.nothing());
     }
 
     /** What a call of the method on a value of the enum runs. */

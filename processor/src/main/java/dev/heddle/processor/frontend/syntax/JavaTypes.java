@@ -112,7 +112,7 @@ final class JavaTypes {
 
     /** What a field of this type holds before it is assigned. An array or a closure has none. */
     static Term zero(TypeMirror type) {
-        return ValueType.of(type).map(JavaTypes::zero).orElse(Term.NOTHING);
+        return ValueType.of(type).map(JavaTypes::zero).orElse(Term.nothing());
     }
 
     private static Term zero(ValueType type) {

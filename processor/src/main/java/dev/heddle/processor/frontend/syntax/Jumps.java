@@ -42,7 +42,7 @@ final class Jumps {
         }
 
         Term store(Term value, Site site) {
-            return value.equals(Term.NOTHING) ? value : new Term.Assign(result, value, site);
+            return value.equals(Term.nothing()) ? value : new Term.Assign(result, value, site);
         }
 
         Term leave(Term value, Site site) {

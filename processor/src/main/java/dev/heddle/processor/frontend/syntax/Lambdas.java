@@ -48,7 +48,7 @@ final class Lambdas {
                 .toList();
         TreePath body = child(path, tree.getBody());
         if (tree.getBody() instanceof BlockTree block) {
-            Jumps.Exit exit = new Jumps.Exit("lambda", result, Term.NOTHING);
+            Jumps.Exit exit = new Jumps.Exit("lambda", result, Term.nothing());
             return scope.closure(parameters, scope.statements.body(body, block.getStatements(), exit));
         }
         Term value = result.getKind() == TypeKind.VOID

@@ -78,7 +78,7 @@ final class Statements {
             Site site = sources.site(result == null ? end : child(end, result));
             Term value = result == null ? exit.implicit() : scope.expressions.converted(child(end, result), exit.type);
             // With one exit the result needs no variable, so it stays a constant or a bare index if it is one.
-            boolean direct = !exit.isTaken() && !value.equals(Term.NOTHING);
+            boolean direct = !exit.isTaken() && !value.equals(Term.nothing());
             Term last = direct ? value : exit.store(value, site);
             Term whole = Term.sequence(first, result == null ? last : new Term.Statement(sources.site(end), last));
             return direct ? whole : exit.around(whole);
@@ -101,13 +101,13 @@ final class Statements {
             return translateAll(path, block.getStatements());
         }
         Term term = scope.attempt(() -> dispatch(path));
-        return term.equals(Term.NOTHING) ? term : new Term.Statement(sources.site(path), term);
+        return term.equals(Term.nothing()) ? term : new Term.Statement(sources.site(path), term);
     }
 
     private Term dispatch(TreePath path) {
         Tree tree = path.getLeaf();
         return switch (tree.getKind()) {
-            case EMPTY_STATEMENT, CLASS, RECORD, ENUM, INTERFACE -> Term.NOTHING;
+            case EMPTY_STATEMENT, CLASS, RECORD, ENUM, INTERFACE -> Term.nothing();
             case VARIABLE -> declare(path, (VariableTree) tree);
             case EXPRESSION_STATEMENT ->
                 scope.expressions.effect(child(path, ((ExpressionStatementTree) tree).getExpression()));
@@ -130,7 +130,7 @@ final class Statements {
     private Term declare(TreePath path, VariableTree tree) {
         VariableElement variable = (VariableElement) sources.element(path);
         if (variable.getConstantValue() != null) {
-            return Term.NOTHING;
+            return Term.nothing();
         }
         // A switch declares its variables before its cases.
         boolean declared = scope.has(variable);
@@ -156,7 +156,7 @@ final class Statements {
     }
 
     private Term optional(TreePath parent, @Nullable StatementTree statement) {
-        return statement == null ? Term.NOTHING : translate(child(parent, statement));
+        return statement == null ? Term.nothing() : translate(child(parent, statement));
     }
 
     private Term labelled(TreePath path, LabeledStatementTree tree) {
@@ -232,7 +232,7 @@ final class Statements {
 
     private Term test(TreePath loop, @Nullable ExpressionTree condition, Label end) {
         if (condition == null) {
-            return Term.NOTHING;
+            return Term.nothing();
         }
         TreePath path = child(loop, condition);
         Term holds = scope.expressions.translate(path);
@@ -241,6 +241,6 @@ final class Statements {
     }
 
     private static Term leaveUnless(Term condition, Label end) {
-        return new Term.If(new Term.Unary(UnaryOp.NOT, condition), new Term.Break(end), Term.NOTHING);
+        return new Term.If(new Term.Unary(UnaryOp.NOT, condition), new Term.Break(end), Term.nothing());
     }
 }

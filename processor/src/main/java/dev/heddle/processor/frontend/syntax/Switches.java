@@ -57,7 +57,7 @@ final class Switches {
     }
 
     Term expression(TreePath path, SwitchExpressionTree tree, TypeMirror type) {
-        Jumps.Exit exit = new Jumps.Exit("switch", type, Term.NOTHING);
+        Jumps.Exit exit = new Jumps.Exit("switch", type, Term.nothing());
         Arm arm = body -> body.getLeaf() instanceof ExpressionTree
                 ? new Term.Statement(
                         sources.site(body), exit.store(scope.expressions.converted(body, type), sources.site(body)))
@@ -123,7 +123,7 @@ final class Switches {
             Term body = arrow
                     ? arm.translate(child(casePath, tree.getBody()))
                     : scope.statements.translateAll(casePath, tree.getStatements());
-            terms.add(new Term.If(runs, body, Term.NOTHING));
+            terms.add(new Term.If(runs, body, Term.nothing()));
             fallsIn = arrow || body.endsInJump() ? FALSE : runs;
         }
         return Term.sequence(terms);

@@ -66,7 +66,7 @@ public final class Translator implements Program {
         boolean reachable = false;
         for (TypeElement type : declared) {
             ClassTranslation translation = new ClassTranslation(sources, changes, type);
-            ClassCode code = translation.translate();
+            ClassCode code = translation.translateIfValid();
             reachable |= translation.isReachable();
             codes.add(code);
             classes.put(code.name(), code);

@@ -1,15 +1,15 @@
 package dev.heddle.processor.ir.loop;
 
-import static dev.heddle.processor.ir.TypeChecker.expect;
-import static dev.heddle.processor.ir.TypeChecker.expectFor;
-import static dev.heddle.processor.ir.TypeChecker.require;
+import static dev.heddle.processor.ir.tools.TypeChecker.expect;
+import static dev.heddle.processor.ir.tools.TypeChecker.expectFor;
+import static dev.heddle.processor.ir.tools.TypeChecker.require;
 
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
-import dev.heddle.processor.ir.TypeChecker;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.ir.tools.TypeChecker;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

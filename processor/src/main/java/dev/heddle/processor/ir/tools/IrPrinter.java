@@ -1,7 +1,20 @@
-package dev.heddle.processor.ir;
+package dev.heddle.processor.ir.tools;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Failure;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.Label;
+import dev.heddle.processor.ir.Operator;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.UnaryOp;
+import dev.heddle.processor.ir.Var;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.heddle.processor.frontend.syntax;
+package dev.heddle.processor.frontend;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.Tree;
@@ -23,7 +23,7 @@ public final class SyntaxDepth {
         List<TreePath> refused = ((ClassTree) owner.getLeaf())
                 .getMembers().stream()
                         .filter(SyntaxDepth::isTooDeep)
-                        .map(member -> Sources.child(owner, member))
+                        .map(member -> new TreePath(owner, member))
                         .filter(isKernel)
                         .toList();
         refused.forEach(method -> reporter.error(method, Message.TOO_DEEP.with(Limits.SYNTAX_DEPTH)));

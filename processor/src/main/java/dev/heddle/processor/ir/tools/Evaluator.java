@@ -1,5 +1,15 @@
-package dev.heddle.processor.ir;
+package dev.heddle.processor.ir.tools;
 
+import dev.heddle.processor.ir.Arithmetic;
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Failure;
+import dev.heddle.processor.ir.Label;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Var;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,7 +1,14 @@
-package dev.heddle.processor.ir;
+package dev.heddle.processor.ir.tools;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Label;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

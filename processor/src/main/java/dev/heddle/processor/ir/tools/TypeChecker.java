@@ -1,5 +1,18 @@
-package dev.heddle.processor.ir;
+package dev.heddle.processor.ir.tools;
 
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.BinaryOp;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Gathering;
+import dev.heddle.processor.ir.Kernel;
+import dev.heddle.processor.ir.Label;
+import dev.heddle.processor.ir.Operator;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.Walk;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

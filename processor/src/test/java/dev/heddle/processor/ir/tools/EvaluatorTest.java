@@ -1,8 +1,17 @@
-package dev.heddle.processor.ir;
+package dev.heddle.processor.ir.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Exprs;
+import dev.heddle.processor.ir.Failure;
+import dev.heddle.processor.ir.Label;
+import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Type;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

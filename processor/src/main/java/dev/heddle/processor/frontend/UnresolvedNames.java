@@ -1,4 +1,4 @@
-package dev.heddle.processor.frontend.syntax;
+package dev.heddle.processor.frontend;
 
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CompilationUnitTree;
@@ -28,7 +28,7 @@ public final class UnresolvedNames extends TreePathScanner<@Nullable Void, Trees
         if (tree == null || tree instanceof BlockTree) {
             return null;
         }
-        TypeMirror type = trees.getTypeMirror(Sources.child(getCurrentPath(), tree));
+        TypeMirror type = trees.getTypeMirror(new TreePath(getCurrentPath(), tree));
         found |= type != null && type.getKind() == TypeKind.ERROR;
         return super.scan(tree, trees);
     }

@@ -1,0 +1,25 @@
+package kernels;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.heddle.annotations.Index;
+import dev.heddle.annotations.Op;
+import dev.heddle.annotations.Reduce;
+import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Region;
+import formulas.Optics;
+import org.junit.jupiter.api.Test;
+
+class LensTest {
+    @Reduce(Op.SUM)
+    static double midpoints(@Index int i) {
+        return Optics.mean(Math::abs, i, i + 1);
+    }
+
+    @Test
+    void aKernelOfTheTestsUsesTheFormulasToo() {
+        try (Device device = Device.open("reference")) {
+            assertEquals(8, LensTestKernels.on(device).within(Region.of(4)).midpoints());
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** What runs, checks and prints kernel IR. */
+package dev.heddle.processor.ir.tools;
