@@ -84,6 +84,9 @@
               <testIncludes>
                 <include>jdk/*.java</include>
                 <include>**/PortableMath.java</include>
+                <!-- javac would find its parts by itself, but Maven would not notice when they change. -->
+                <include>**/library/*Double*.java</include>
+                <include>**/library/*Float*.java</include>
               </testIncludes>
               <implicit>class</implicit>
               <outputDirectory>${project.build.directory}/built-ins</outputDirectory>
@@ -94,6 +97,18 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>src/main/kernel/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
