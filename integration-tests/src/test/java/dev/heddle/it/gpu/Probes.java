@@ -2,6 +2,7 @@ package dev.heddle.it.gpu;
 
 import dev.heddle.annotations.Boundary;
 import dev.heddle.annotations.Edge;
+import dev.heddle.annotations.Filter;
 import dev.heddle.annotations.Histogram;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Op;
@@ -133,6 +134,18 @@ final class Probes {
 
     static Affine then(Affine first, Affine second) {
         return new Affine(first.scale() * second.scale(), (int) (first.shift() * second.scale() + second.shift()));
+    }
+
+    record Deposit(int at, double value) {}
+
+    @Scatter(Op.SUM)
+    static Deposit deposit(int[] keys, double[] values, @Index int i) {
+        return new Deposit(keys[i], values[i]);
+    }
+
+    @Filter
+    static boolean positive(double[] values, @Index int i) {
+        return values[i] > 0;
     }
 
     static Matrix times(Matrix left, Matrix right) {

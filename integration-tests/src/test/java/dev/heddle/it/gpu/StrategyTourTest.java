@@ -79,6 +79,17 @@ public class StrategyTourTest {
         int[] positions = IntStream.range(0, 1031).map(i -> i * 7 % 1031 - 1).toArray();
         visit(gpu, on -> kernels(on).place(1000, on.copyOf(positions)).serial().toArray(), "general");
 
+        int[] groups = inputs.ints(cells.length, -1, 6);
+        visit(
+                gpu,
+                on -> kernels(on)
+                        .deposit(5, on.copyOf(groups), on.copyOf(cells))
+                        .toArray(),
+                "one-block",
+                "buckets",
+                "serial");
+        visit(gpu, on -> kernels(on).positive(on.copyOf(cells)).toArray(), "general");
+
         List<String> all = new ArrayList<>();
         for (Object strategy :
                 Class.forName("dev.heddle.runtime.gpu.launch.Strategy").getEnumConstants()) {

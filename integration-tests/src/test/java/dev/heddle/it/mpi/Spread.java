@@ -7,6 +7,7 @@ import static dev.heddle.annotations.Edge.REFLECT;
 import static dev.heddle.annotations.Edge.WRAP;
 
 import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.Filter;
 import dev.heddle.annotations.Histogram;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Interior;
@@ -175,6 +176,18 @@ final class Spread {
     @Scatter
     static Stored store(int[][] keys, @Index int y, @Index int x) {
         return new Stored(keys[y][x], y);
+    }
+
+    record Deposit(int y, int x, float value) {}
+
+    @Scatter(Op.SUM)
+    static Deposit deposit(int[][] cells, float[] values, @Index int p) {
+        return new Deposit(cells[p][0], cells[p][1], values[p]);
+    }
+
+    @Filter
+    static boolean rises(@Boundary(WRAP) float[] u, @Index int i) {
+        return u[i] > u[i - 1] && i % 3 != 0;
     }
 
     static Narrow join(Narrow a, Narrow b) {

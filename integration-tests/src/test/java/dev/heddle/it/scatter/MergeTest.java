@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Cpus;
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.Layout;
 import dev.heddle.it.support.OnEveryDevice;
 import dev.heddle.it.support.OnTheCpu;
@@ -13,6 +14,7 @@ import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.Region;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -57,6 +59,26 @@ class MergeTest {
     void anOperatorOfOnesOwnNeedNotBeAssociative(Device device) {
         checkVisits(device, 3, 50);
         checkVisits(device, 700, 5);
+    }
+
+    @Tag("large")
+    @OnEveryDevice
+    void everyScheduleKeepsTheOrder(Device device) {
+        Forcing.each(device, List.of("one-block", "buckets", "serial"), () -> {
+            checkGroups(device, 1, 1, 1);
+            checkGroups(device, 1500, 1, 1);
+            checkGroups(device, 1500, 900, 1);
+            checkVisits(device, 3, 130);
+        });
+        Forcing.each(device, List.of("shared-bins", "global-bins"), () -> checkFreeOrder(device, 700, 90, 100));
+    }
+
+    /** Sorted keys give long runs of one cell, which end anywhere. */
+    @Tag("large")
+    @OnEveryDevice
+    void runsOfOneCellKeepTheOrder(Device device) {
+        int[] keys = Arrays.stream(keys(3000, 70)).sorted().toArray();
+        Forcing.each(device, List.of("one-block", "buckets"), () -> checkGroups(device, keys, 70, 1));
     }
 
     @OnEveryDevice
@@ -155,8 +177,12 @@ class MergeTest {
         }
     }
 
-    void checkGroups(Device device, int rows, int groups, int runs) {
-        int[] keys = keys(rows, groups);
+    private void checkGroups(Device device, int rows, int groups, int runs) {
+        checkGroups(device, keys(rows, groups), groups, runs);
+    }
+
+    private void checkGroups(Device device, int[] keys, int groups, int runs) {
+        int rows = keys.length;
         double[] values = random.doubles(rows)
                 .map(value -> Math.scalb(value - 0.5, random.nextInt(30)))
                 .toArray();
@@ -178,7 +204,7 @@ class MergeTest {
         }
     }
 
-    void checkSpread(Device device, Layout layout, int points, int[] shape) {
+    private void checkSpread(Device device, Layout layout, int points, int[] shape) {
         int[][] cell = Stream.generate(() ->
                         new int[] {random.nextInt(shape[0] + 3) - 2, random.nextInt(shape[1] + 3) - 2})
                 .limit(points)
@@ -203,7 +229,7 @@ class MergeTest {
         }
     }
 
-    void checkVisits(Device device, int rows, int columns) {
+    private void checkVisits(Device device, int rows, int columns) {
         int[][] keys = Stream.generate(() -> keys(columns, 6 * 32)).limit(rows).toArray(int[][]::new);
         long[][][] hashes = new long[6][3][8];
         byte[][][] visits = new byte[6][3][8];
@@ -227,7 +253,7 @@ class MergeTest {
         Cells.assertHolds(alone, hashes, "with a component discarded");
     }
 
-    void checkFreeOrder(Device device, int count, int rows, int columns) {
+    private void checkFreeOrder(Device device, int count, int rows, int columns) {
         int[] ys = keys(count, rows);
         int[] xs = keys(count, columns);
         float[][] sums = new float[rows][columns];

@@ -154,6 +154,23 @@ final class Schedules {
                                         .collect(Collectors.joining(
                                                 " × ", ", which share operands on a tile of ", " elements.")));
             case SCATTER -> add(GPU, "direct", true, block + ".");
+            case MERGE -> {
+                add(
+                        GPU,
+                        "one-block",
+                        true,
+                        "One block of " + entry.size(Size.THREADS)
+                                + " threads, which merges a few elements in their order.");
+                add(
+                        GPU,
+                        "buckets",
+                        true,
+                        block + ", each of which merges one bucket of cells, after two launches that fill those.");
+            }
+            case SERIAL -> add(GPU, "serial", true, "One thread, where a CPU stands in for the GPU.");
+            case MARK ->
+                add(GPU, "direct", true, block + ", which leave a bit for each element. A second launch lists them.");
+            case PARTITION, COMPACT -> {}
             default -> add(GPU, label(entry.schedule()), true, block + stencilSizes(entry) + ".");
         }
     }

@@ -24,7 +24,7 @@ public enum Message {
     SEVERAL_KINDS("A method is one kind of kernel. Keep one of %s, and call it from a second method for the other."),
     KERNEL_METHOD("A kernel is a static method with a body and no type parameters. Declare it so."),
     NOT_A_KERNEL("@%s has no effect outside a kernel. Remove it, or annotate the method with @Stencil, @Reduce, @Scan,"
-            + " @Histogram or @Scatter."),
+            + " @Histogram, @Scatter or @Filter."),
     INDEX_COUNT("A kernel has 1 to 4 @Index parameters, not %s. Declare one '@Index int' per axis, slowest first."),
     MISPLACED_ANNOTATION("@%s belongs on %s. Move or remove it."),
     PARAMETER_TYPE(
@@ -48,6 +48,8 @@ public enum Message {
             + " Declare one in the kernel's class or in the record."),
     ALONG("Cannot go along \"%s\". Name each index at most once, from: %s."),
     BINNED_RESULT("@%s cannot return %s. Return a record of %s and a value."),
+    FILTER_SIGNATURE(
+            "A filter has one @Index parameter and returns boolean. To filter a grid of several axes, reshape it."),
     COUNT_OPERATOR("A histogram that returns int counts, and takes no operator. Remove it, or return a record of a bin"
             + " and a value."),
     LAUNCHER_CLASH(

@@ -16,9 +16,11 @@ import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Exprs;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.Operator;
+import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.signature.Combiner;
 import dev.heddle.processor.signature.Names;
@@ -87,11 +89,7 @@ public final class FrontEnd {
                     List.copyOf(indices),
                     List.copyOf(scalars),
                     List.copyOf(arrays),
-                    signature.kind() == Kind.HISTOGRAM && signature.returned() instanceof ValueType.Primitive
-                            ? new Body(
-                                    body.get().statements(),
-                                    List.of(body.get().results().get(0), Const.of(1L)))
-                            : body.get(),
+                    new Body(body.get().statements(), gathered(body.get().results())),
                     gathering.get(),
                     signature.fastMath());
             List<KernelFacts.Method> methods = used.keySet().stream()
@@ -184,9 +182,21 @@ public final class FrontEnd {
             return new Value.Struct(struct.names(), parts);
         }
 
+        /** What the method returns, as its {@link Gathering} takes it. */
+        private List<Expr> gathered(List<Expr> results) {
+            if (signature.kind() == Kind.FILTER) {
+                return List.of(Exprs.cast(Type.BYTE, Exprs.select(results.get(0), Const.of(1), Const.of(0))));
+            }
+            return signature.kind() == Kind.HISTOGRAM && signature.returned() instanceof ValueType.Primitive
+                    ? List.of(results.get(0), Const.of(1L))
+                    : results;
+        }
+
         private Optional<Gathering> gathering() {
             int coordinates = signature.coordinates().size();
-            if (signature.combiner().isEmpty() && coordinates > 1) {
+            if (signature.kind() == Kind.FILTER) {
+                return Optional.of(new Gathering.Filter());
+            } else if (signature.combiner().isEmpty() && coordinates > 1) {
                 List<Var> left = variables(signature.output(), "left");
                 List<Var> right = variables(signature.output(), "right");
                 Operator replace =

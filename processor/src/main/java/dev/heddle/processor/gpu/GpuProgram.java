@@ -1,6 +1,9 @@
 package dev.heddle.processor.gpu;
 
+import dev.heddle.processor.gpu.fold.FilterSchedule;
 import dev.heddle.processor.gpu.fold.HistogramSchedule;
+import dev.heddle.processor.gpu.fold.MergeSchedule;
+import dev.heddle.processor.gpu.fold.PartitionSchedule;
 import dev.heddle.processor.gpu.fold.ReduceSchedule;
 import dev.heddle.processor.gpu.fold.ScanSchedule;
 import dev.heddle.processor.gpu.fold.ScatterSchedule;
@@ -118,10 +121,21 @@ public record GpuProgram(
         } else if (gathering instanceof Gathering.Scan scan) {
             return Map.of(Schedule.SCAN, ScanSchedule.build(kernel, scan));
         } else if (gathering instanceof Gathering.Histogram histogram) {
-            return Map.of(Schedule.HISTOGRAM, HistogramSchedule.build(kernel, histogram));
-        } else if (gathering instanceof Gathering.Merge) {
-            return Map.of(Schedule.SCATTER, new Offer.Declined("It merges."));
-        } else if (gathering instanceof Gathering.Scatter) {
+            return Map.of(Schedule.HISTOGRAM, HistogramSchedule.build(kernel, histogram.operator()));
+        } else if (gathering instanceof Gathering.Merge merge && !merge.stores()) {
+            return kernel.forms().general().combinesInAnyOrder()
+                    ? Map.of(Schedule.HISTOGRAM, HistogramSchedule.build(kernel, merge.operator()))
+                    : new EnumMap<>(Map.of(
+                            Schedule.PARTITION,
+                            PartitionSchedule.build(kernel),
+                            Schedule.MERGE,
+                            MergeSchedule.build(kernel, merge),
+                            Schedule.SERIAL,
+                            MergeSchedule.serial(kernel, merge)));
+        } else if (gathering instanceof Gathering.Filter) {
+            return new EnumMap<>(Map.of(
+                    Schedule.MARK, FilterSchedule.mark(kernel), Schedule.COMPACT, FilterSchedule.compact(kernel)));
+        } else if (gathering instanceof Gathering.Scatter || gathering instanceof Gathering.Merge) {
             return Map.of(Schedule.SCATTER, ScatterSchedule.build(kernel));
         }
         Optional<StepBody> step = StepBody.of(kernel, stepping);

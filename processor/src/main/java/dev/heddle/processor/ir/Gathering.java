@@ -12,6 +12,9 @@ public sealed interface Gathering {
     /** Each element is a cell of the output. */
     record Stencil() implements Gathering {}
 
+    /** The body's one result is a {@code byte}: 1 if the element's index is kept, and else 0. */
+    record Filter() implements Gathering {}
+
     /** A gathering that merges elements with an operator. */
     sealed interface Combining extends Gathering {
         Operator operator();

@@ -7,6 +7,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
+import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.signature.Combiner;
 import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
@@ -74,8 +75,21 @@ final class KernelMethods {
     }
 
     List<MethodSpec> methods() {
+        if (signature.kind() == Kind.FILTER) {
+            return List.of(filter());
+        }
         MethodSpec direct = signature.outputRank() == 0 ? reduce() : create();
         return signature.hasState() ? List.of(direct, into(), steps()) : List.of(direct, into());
+    }
+
+    private MethodSpec filter() {
+        String results = names.clone().newName("results");
+        return finish(
+                MethodSpec.methodBuilder(name)
+                        .returns(RuntimeTypes.grid(Type.INT, 1))
+                        .addStatement("$T $N = $L$Z.filter()", RuntimeTypes.RESULTS, results, call)
+                        .addStatement("return $N.grid(0)", results),
+                "Runs {@code %s} and waits. Gives the indices that passed, ascending, in new storage, which the caller may close.");
     }
 
     private MethodSpec reduce() {

@@ -157,17 +157,26 @@ public final class Parameters {
 
     /** The subscripts in the outputs that an element's coordinates name. */
     public List<Expr> position(Builder code, List<Expr> coordinates) {
-        return Offsets.with(coordinates, 0, code.let("row", Exprs.subtract(coordinates.get(0), get(Kind.FIRST_BIN))));
+        return Offsets.with(coordinates, 0, code.let("row", Exprs.subtract(coordinates.get(0), get(Kind.FIRST_ROW))));
     }
 
-    /** The extent of the outputs of a kernel whose elements choose their cell. */
-    public Expr bins(int axis) {
-        return get(Kind.BINS, 0, axis);
+    /** Of a listed scatter's outputs. */
+    public Expr outputExtent(int axis) {
+        return get(Kind.OUTPUT_EXTENT, 0, axis);
+    }
+
+    /** The row-major number of a cell of the outputs, which wraps in more than 2³¹. */
+    public Expr cellNumber(List<Expr> position) {
+        Expr number = position.get(0);
+        for (int axis = 1; axis < position.size(); axis++) {
+            number = Exprs.add(Exprs.multiply(number, outputExtent(axis)), position.get(axis));
+        }
+        return number;
     }
 
     public Expr isInOutput(List<Expr> position) {
         return all(IntStream.range(0, position.size())
-                .mapToObj(axis -> within(position.get(axis), bins(axis)))
+                .mapToObj(axis -> within(position.get(axis), outputExtent(axis)))
                 .toList());
     }
 

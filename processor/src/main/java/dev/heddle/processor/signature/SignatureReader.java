@@ -1,6 +1,7 @@
 package dev.heddle.processor.signature;
 
 import dev.heddle.annotations.FastMath;
+import dev.heddle.annotations.Filter;
 import dev.heddle.annotations.Histogram;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Interior;
@@ -106,6 +107,8 @@ final class SignatureReader {
             return scan.exclusive() ? Kind.EXCLUSIVE_SCAN : Kind.INCLUSIVE_SCAN;
         } else if (histogram != null) {
             return Kind.HISTOGRAM;
+        } else if (method.getAnnotation(Filter.class) != null) {
+            return Kind.FILTER;
         }
         return method.getAnnotation(Scatter.class) != null ? Kind.SCATTER : Kind.STENCIL;
     }
@@ -138,7 +141,13 @@ final class SignatureReader {
     }
 
     private Optional<ValueType> output(Kind kind, ValueType returned) {
-        if (kind != Kind.HISTOGRAM && kind != Kind.SCATTER) {
+        if (kind == Kind.FILTER) {
+            if (indices.size() > 1 || !returned.equals(new ValueType.Primitive(Type.BOOLEAN))) {
+                complaints.add(method, Message.FILTER_SIGNATURE);
+                return Optional.empty();
+            }
+            return Optional.of(new ValueType.Primitive(Type.BYTE));
+        } else if (kind != Kind.HISTOGRAM && kind != Kind.SCATTER) {
             return Optional.of(returned);
         } else if (kind == Kind.HISTOGRAM && returned.equals(INT)) {
             return Optional.of(new ValueType.Primitive(Type.LONG));

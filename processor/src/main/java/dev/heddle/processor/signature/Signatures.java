@@ -2,6 +2,7 @@ package dev.heddle.processor.signature;
 
 import dev.heddle.annotations.Boundary;
 import dev.heddle.annotations.FastMath;
+import dev.heddle.annotations.Filter;
 import dev.heddle.annotations.Histogram;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Interior;
@@ -32,7 +33,7 @@ import javax.lang.model.util.ElementFilter;
 /** Finds the kernels of a class. */
 public final class Signatures {
     private static final List<Class<? extends Annotation>> KINDS =
-            List.of(Stencil.class, Reduce.class, Scan.class, Histogram.class, Scatter.class);
+            List.of(Stencil.class, Reduce.class, Scan.class, Histogram.class, Scatter.class, Filter.class);
     private static final List<Class<? extends Annotation>> MODIFIERS =
             List.of(Index.class, Boundary.class, State.class, Step.class, Interior.class, FastMath.class);
 

@@ -5,6 +5,7 @@ import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /**
@@ -13,7 +14,7 @@ import java.util.function.Supplier;
  * unless the back end {@linkplain #isConcurrent is concurrent}.
  *
  * <p>The calls of one thread take effect in order, and so do those on one storage. Only {@link #download},
- * {@link #reduce}, {@link #synchronize} and {@link #close} need wait.
+ * {@link #reduce}, {@link #filter}, {@link #synchronize} and {@link #close} need wait.
  *
  * <p>A kernel's failure goes to the thread that launched it, once. Where the launch itself throws it, the caller of the
  * back end keeps other threads from reading the outputs. A back end that finds it later throws it from that thread's next
@@ -89,7 +90,7 @@ public interface Backend extends AutoCloseable {
 
     void download(View source, HostCells target);
 
-    /** Runs a kernel of any kind into its outputs. A histogram's bins already hold the identity. */
+    /** Runs any kernel but a filter into its outputs. A histogram's bins already hold the identity. */
     void run(Launch launch);
 
     /**
@@ -102,6 +103,13 @@ public interface Backend extends AutoCloseable {
 
     /** Runs a reduction over all indices, which has no outputs, and returns the bits of each component. */
     long[] reduce(Launch launch);
+
+    /**
+     * Runs a filter, whose one output is null, and waits.
+     *
+     * @param result is asked once, unless the kernel fails, for the new grid of {@code int}s that is to hold so many indices
+     */
+    void filter(Launch launch, IntFunction<View> result);
 
     /**
      * Advances a stencil's states in place by one or more steps. The launch's outputs are the states, which share no

@@ -9,6 +9,7 @@ import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.binary.NativeCode;
 import dev.heddle.runtime.cpu.chain.Engine;
+import dev.heddle.runtime.cpu.fold.Filters;
 import dev.heddle.runtime.cpu.fold.Placements;
 import dev.heddle.runtime.cpu.fold.Reduction;
 import dev.heddle.runtime.cpu.fold.Scans;
@@ -48,6 +49,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each call to its end before it returns, so there is never anything to wait for. */
@@ -189,6 +191,7 @@ final class CpuBackend implements Tunable, Engine {
             case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Scans.run(workers, job, null);
             case HISTOGRAM -> Placements.histogram(workers, job);
             case SCATTER -> Placements.scatter(workers, job);
+            case FILTER -> throw new IllegalArgumentException("A filter has no outputs");
         }
         Effort.record(job, workers.workNanos() - start);
     }
@@ -206,6 +209,18 @@ final class CpuBackend implements Tunable, Engine {
         }
         try (Lanes.Lane lane = lanes.take()) {
             Scans.run(lane.workers, job(launch), totals);
+        } catch (KernelFault fault) {
+            throw launch.failure(fault.report());
+        }
+    }
+
+    @Override
+    public void filter(Launch launch, IntFunction<View> result) {
+        Job job = job(launch);
+        try (Lanes.Lane lane = lanes.take()) {
+            long start = lane.workers.workNanos();
+            Filters.run(lane.workers, job, result);
+            Effort.record(job, lane.workers.workNanos() - start);
         } catch (KernelFault fault) {
             throw launch.failure(fault.report());
         }

@@ -98,9 +98,11 @@ public record Argument(Kind kind, int of, int axis) {
         VECTOR_STORES(4),
         /** 1 if a carried scan continues an earlier one, whose totals then come before those of its tiles. */
         CONTINUES(4),
-        /** The bin, or the first coordinate, that names the first cell of the outputs. */
-        FIRST_BIN(4),
+        /** The first coordinate that names row 0 of a listed scatter's outputs. */
+        FIRST_ROW(4),
         /** Per axis, the extent of those. */
+        OUTPUT_EXTENT(4),
+        FIRST_BIN(4),
         BINS(4),
         /** The bins are kept in 2 to this power copies, so that fewer threads meet at one. */
         COPY_BITS(4),

@@ -26,6 +26,9 @@ public record GpuModule(
     /** The longest last axis that {@link Schedule#SHORT_ROWS} has room for. */
     public static final int MAX_CHANNELS = 16;
 
+    /** The most buckets of {@link Schedule#PARTITION}. Its list follows their starts, their ends and each block's counts. */
+    public static final int BUCKETS = 256;
+
     /** An empty kernel, which an OpenCL program has if its fences order memory between blocks. */
     public static final String DEVICE_FENCE_MARKER = "heddle_fences_device";
 
@@ -69,7 +72,12 @@ public record GpuModule(
         REDUCE,
         SCAN,
         HISTOGRAM,
-        SCATTER
+        SCATTER,
+        PARTITION,
+        MERGE,
+        SERIAL,
+        MARK,
+        COMPACT
     }
 
     /**

@@ -43,7 +43,7 @@ public record KernelDescriptor(
                     switch (kind) {
                         case STENCIL, INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> true;
                         case REDUCE -> !indices.get(index).folded();
-                        case HISTOGRAM, SCATTER -> false;
+                        case HISTOGRAM, SCATTER, FILTER -> false;
                     };
             if (keeps) {
                 kept[count++] = index;
@@ -81,7 +81,9 @@ public record KernelDescriptor(
         INCLUSIVE_SCAN,
         EXCLUSIVE_SCAN,
         HISTOGRAM,
-        SCATTER;
+        SCATTER,
+        /** Its one result is a byte that says whether the index passed. */
+        FILTER;
 
         /** Whether each element chooses its own cell of the output. */
         public boolean placesElements() {

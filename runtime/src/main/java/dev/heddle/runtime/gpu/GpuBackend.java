@@ -7,6 +7,7 @@ import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.SlowPath;
+import dev.heddle.runtime.gpu.fold.MergePlan;
 import dev.heddle.runtime.gpu.fold.PlacementPlan;
 import dev.heddle.runtime.gpu.fold.ReducePlan;
 import dev.heddle.runtime.gpu.fold.ScanPlan;
@@ -27,11 +28,13 @@ import dev.heddle.runtime.tuning.Causes;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** A GPU behind any driver. Each thread's work goes to a queue of its own, so nothing waits unless it returns data. */
 final class GpuBackend implements Tunable {
     private static final PlanCache.Planner<Plan> REDUCTIONS = (kernel, launch, steps) -> ReducePlan.of(kernel, launch);
     private static final PlanCache.Planner<Plan> SCANS = (kernel, launch, steps) -> ScanPlan.of(kernel, launch);
+    private static final PlanCache.Planner<Plan> MERGES = (kernel, launch, steps) -> MergePlan.of(kernel, launch);
 
     private final String name;
     private final String model;
@@ -113,10 +116,16 @@ final class GpuBackend implements Tunable {
                     case STENCIL -> launcher.run(kernel, StencilPlan.PLANNER, launch);
                     case REDUCE -> launcher.run(kernel, REDUCTIONS, launch);
                     case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> launcher.run(kernel, SCANS, launch);
-                    case HISTOGRAM, SCATTER ->
-                        launcher.run(
-                                kernel,
-                                new PlacementPlan(kernel, temporaries, copies).of(launch, context.properties()));
+                    case HISTOGRAM, SCATTER -> {
+                        if (call.descriptor().placing().isListed()) {
+                            launcher.run(kernel, MERGES, launch);
+                        } else {
+                            launcher.run(
+                                    kernel,
+                                    new PlacementPlan(kernel, temporaries, copies).of(launch, context.properties()));
+                        }
+                    }
+                    case FILTER -> throw new IllegalArgumentException("A filter has no outputs");
                 }
             });
         }
@@ -131,6 +140,11 @@ final class GpuBackend implements Tunable {
                 launcher.run(kernel, ScanPlan.continuing(kernel, launch, totals, temporaries, copies));
             });
         }
+    }
+
+    @Override
+    public void filter(Launch call, IntFunction<View> result) {
+        new Filtering(this, streams, kernels.load(call.kernel()), call).run(result);
     }
 
     @Override

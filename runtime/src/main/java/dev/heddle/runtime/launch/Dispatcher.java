@@ -5,13 +5,16 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Overlap;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import dev.heddle.runtime.format.KernelDescriptor.Result;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the four ways of calling a kernel into launches that meet a backend's preconditions. */
@@ -33,6 +36,28 @@ public final class Dispatcher {
                     .toArray();
         }
         return backend.reduce(new Launch(request.kernel(), request.arrays(), request.scalars(), List.of(), space));
+    }
+
+    /** The indices that pass a filter, in a new grid which the caller then owns. */
+    public View filter(Request request) {
+        Box space = new IndexSpace(request, Outputs.NONE).box();
+        List<View> created = new ArrayList<>(1);
+        IntFunction<View> result = length -> {
+            created.add(allocator.allocate(ElementType.INT, new int[] {length}, false));
+            return created.get(0);
+        };
+        if (space.isEmpty()) {
+            backend.synchronize();
+            return result.apply(0);
+        }
+        try {
+            List<@Nullable View> none = Collections.singletonList(null);
+            backend.filter(new Launch(request.kernel(), request.arrays(), request.scalars(), none, space), result);
+            return created.get(0);
+        } catch (RuntimeException e) {
+            created.forEach(view -> backend.free(view.storage()));
+            throw e;
+        }
     }
 
     public void into(Request request, List<@Nullable View> views) {

@@ -14,6 +14,7 @@ import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /** A back end that holds its calls back for another, as far as they return nothing. */
@@ -132,6 +133,12 @@ public final class Recorder implements Backend {
     public void download(View source, HostCells target) {
         catchUp.run();
         device.download(source, target);
+    }
+
+    @Override
+    public void filter(Launch launch, IntFunction<View> result) {
+        catchUp.run();
+        device.filter(launch, result);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +76,12 @@ final class LocalDevice {
     void run(Launch launch) {
         if (canRun(launch)) {
             attempt(() -> backend.run(launch));
+        }
+    }
+
+    void filter(Launch launch, IntFunction<View> result) {
+        if (canRun(launch)) {
+            attempt(() -> backend.filter(launch, result));
         }
     }
 

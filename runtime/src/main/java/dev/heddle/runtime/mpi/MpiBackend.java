@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,6 +149,23 @@ final class MpiBackend implements Backend {
     }
 
     @Override
+    public void filter(Launch launch, IntFunction<View> result) {
+        Sieve sieve = new Sieve(node);
+        Sweep sweep = isAlone() ? null : new Sweep(node, new Reads(launch, 1, node));
+        launch(launch, "", 0, () -> {
+            if (sweep == null) {
+                sieve.test(localised(launch), 0);
+            } else {
+                sieve.test(sweep);
+            }
+            sieve.count();
+        });
+        awaitAll(launch.descriptor().name(), 0, local::synchronize);
+        View indices = result.apply(sieve.length());
+        write(launch.descriptor().name(), 0, indices, () -> sieve.deliver(indices));
+    }
+
+    @Override
     public long[] reduce(Launch launch) {
         AtomicReference<long[]> bits = new AtomicReference<>(new long[0]);
         Runnable work;
@@ -190,6 +208,9 @@ final class MpiBackend implements Backend {
     }
 
     private Runnable plan(Launch launch) {
+        if (launch.descriptor().placing().isListed()) {
+            return Merging.plan(node, launch);
+        }
         Reads reads = new Reads(launch, 1, node);
         KernelDescriptor kernel = launch.descriptor();
         boolean alongRows = kernel.indices().get(0).folded();
@@ -200,6 +221,7 @@ final class MpiBackend implements Backend {
             case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> alongRows ? new Scanning(node, reads)::run : byRows;
             case HISTOGRAM -> new Folding(node, new Sweep(node, reads))::intoOutputs;
             case SCATTER -> new Scattering(node, new Sweep(node, reads))::run;
+            case FILTER -> throw new IllegalArgumentException("A filter has no outputs");
         };
     }
 

@@ -15,7 +15,10 @@ final class Scratch implements AutoCloseable {
     }
 
     View grid(ElementType type, int... shape) {
-        View grid = local.allocate(type, shape);
+        return hold(local.allocate(type, shape));
+    }
+
+    View hold(View grid) {
         held.add(grid);
         return grid;
     }

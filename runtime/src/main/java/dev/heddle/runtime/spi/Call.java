@@ -111,6 +111,16 @@ public final class Call {
         }
     }
 
+    public Results filter() {
+        Claim claim = enter(List.of());
+        try {
+            return new Results(
+                    new long[0], List.of(device.adopt(device.owner.dispatcher().filter(request()))));
+        } finally {
+            device.owner.exit(claim);
+        }
+    }
+
     public Results create() {
         return create(0);
     }

@@ -6,21 +6,30 @@ import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Access;
 import dev.heddle.runtime.format.KernelDescriptor.Kind;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Any of the three ways in which a back end runs a kernel.
+ * Any of the ways in which a back end runs a kernel.
  *
  * @param steps 0 unless the call is {@code Steps}
+ * @param passed makes a filter's result; null for any other kernel
  */
-record Invocation(Launch launch, int steps) {
+record Invocation(Launch launch, int steps, @Nullable IntFunction<View> passed) {
     private static final long[] NO_RESULTS = {};
+
+    Invocation(Launch launch, int steps) {
+        this(launch, steps, null);
+    }
 
     KernelDescriptor kernel() {
         return launch.descriptor();
     }
 
     long[] runOn(Backend backend) {
-        if (steps > 0) {
+        if (passed != null) {
+            backend.filter(launch, passed);
+        } else if (steps > 0) {
             backend.steps(launch, steps);
         } else if (launch.outputs().isEmpty()) {
             return backend.reduce(launch);

@@ -13,6 +13,7 @@ import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A device whose launches follow a tuning file, are tuned first, or are profiled. */
@@ -39,6 +40,11 @@ final class SupervisedBackend implements Backend {
     @Override
     public void run(Launch launch) {
         launch(new Invocation(launch, 0));
+    }
+
+    @Override
+    public void filter(Launch launch, IntFunction<View> result) {
+        launch(new Invocation(launch, 0, result));
     }
 
     @Override
@@ -84,7 +90,8 @@ final class SupervisedBackend implements Backend {
 
     private long[] launch(Invocation call) {
         Entry entry = entries == null ? null : entries.find(call);
-        if (entry == null && tuner != null) {
+        // A filter has nothing to choose, and each rehearsal would make a grid.
+        if (entry == null && tuner != null && call.passed() == null) {
             entry = tuner.tune(call);
         }
         try (Steering.Course course = device.steering().begin(entry == null ? Choice.DEFAULT : entry.choice())) {

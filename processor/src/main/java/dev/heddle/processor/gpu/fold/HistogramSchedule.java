@@ -2,6 +2,7 @@ package dev.heddle.processor.gpu.fold;
 
 import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.not;
+import static dev.heddle.processor.ir.Exprs.or;
 import static dev.heddle.processor.ir.Exprs.subtract;
 import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.THREAD;
@@ -17,6 +18,7 @@ import static dev.heddle.processor.lowering.Loops.lowBits;
 import static dev.heddle.processor.lowering.Loops.modulo;
 import static dev.heddle.processor.lowering.Loops.mutables;
 import static dev.heddle.processor.lowering.Loops.plus;
+import static dev.heddle.processor.lowering.Loops.quotient;
 import static dev.heddle.processor.lowering.Loops.shiftedUp;
 import static dev.heddle.processor.lowering.Loops.storeCell;
 import static dev.heddle.processor.lowering.Loops.times;
@@ -30,7 +32,6 @@ import dev.heddle.processor.gpu.tile.PatchBudget;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
@@ -51,7 +52,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Histograms of any size, in one entry, after the multi-pass design that Futhark uses.
+ * Histograms of any size, and scatters that may merge in any order, in one entry, after the multi-pass design that Futhark uses.
  *
  * <p>Where a range of bins fits, a block gathers it in shared memory, in as many copies as there is room for, and merges
  * into the output at its end. Otherwise it updates device memory: the output, or one of several copies that a second
@@ -85,7 +86,8 @@ public final class HistogramSchedule {
         this.needsLock = operator.builtIn() == null && operator.types().size() > 1;
         List<Expr> results = kernel.forms().general().body().results();
         this.counts = operator.builtIn() == Op.SUM
-                && results.subList(1, results.size()).equals(List.of(Const.of(1L)));
+                && results.subList(kernel.forms().general().gathering().coordinates(), results.size())
+                        .equals(List.of(Const.of(1L)));
         List<Type> types = counts ? List.of(Type.INT) : operator.types();
         this.sharedBins =
                 Math.max(1, TileShape.SHARED_BYTES / Integer.BYTES / (Words.count(types) + (needsLock ? 1 : 0)));
@@ -96,8 +98,8 @@ public final class HistogramSchedule {
         this.copyBits = parameters.get(Kind.COPY_BITS);
     }
 
-    public static Scheduled build(KernelCode kernel, Gathering.Histogram histogram) {
-        return new HistogramSchedule(kernel, histogram.operator()).build();
+    public static Scheduled build(KernelCode kernel, Operator operator) {
+        return new HistogramSchedule(kernel, operator).build();
     }
 
     private Scheduled build() {
@@ -116,10 +118,12 @@ public final class HistogramSchedule {
                 code,
                 kernel,
                 shape,
-                Placements.function("tally", parameters, code, this::tally),
-                offsets -> joined(
-                        List.of(modulo(offsets.get(offsets.size() - 1), bins)),
-                        copies.load(copies.ofElement(offsets))));
+                Placements.function("tally", kernel, code, this::tally),
+                Placements.isListed(kernel)
+                        ? null
+                        : offsets -> joined(
+                                List.of(modulo(offsets.get(offsets.size() - 1), bins)),
+                                copies.load(copies.ofElement(offsets))));
         barrier(code);
         code.when(inShared, () -> forBlock(code, "bin", bins, shape.threads(), this::flush));
         return shape.scheduled(Schedule.HISTOGRAM, Map.of(Size.SHARED_BINS, sharedBins), code.statements());
@@ -139,18 +143,34 @@ public final class HistogramSchedule {
     }
 
     /** A bin's copies are neighbours in shared memory, so that with 32 of them every lane has a bank to itself. */
-    private void tally(Expr position, List<Expr> values) {
+    private void tally(List<Expr> position, List<Expr> values) {
         Expr bins = parameters.get(Kind.BINS);
-        Expr bin = code.let("bin", subtract(position, parameters.get(Kind.FIRST_BIN)));
+        Expr bin = code.let("bin", subtract(parameters.cellNumber(position), parameters.get(Kind.FIRST_BIN)));
+        Expr inShared = parameters.is(Mode.SHARED_BINS);
+        boolean listed = Placements.isListed(kernel);
         code.when(
-                within(bin, bins),
+                listed ? or(not(inShared), within(bin, bins)) : within(bin, bins),
                 () -> code.when(
-                        parameters.is(Mode.SHARED_BINS),
+                        inShared,
                         () -> mergeShared(
                                 code.let("cell", plus(shiftedUp(bin, copyBits), lowBits(THREAD, copyBits))), values),
-                        () -> mergeOutput(
-                                code.let("copy", plus(position, times(lowBits(parameters.block(), copyBits), bins))),
-                                values)));
+                        () -> mergeOutput(listed ? position : inOwnCopy(position.get(0)), values)));
+    }
+
+    private List<Expr> inOwnCopy(Expr bin) {
+        return List.of(code.let(
+                "copy", plus(bin, times(lowBits(parameters.block(), copyBits), parameters.get(Kind.BINS)))));
+    }
+
+    /** Undoes {@link Parameters#cellNumber}. */
+    private List<Expr> position(Expr bin) {
+        Expr[] position = new Expr[kernel.forms().general().gathering().coordinates()];
+        position[0] = code.let("position", plus(bin, parameters.get(Kind.FIRST_BIN)));
+        for (int axis = position.length - 1; axis > 0; axis--) {
+            position[axis] = code.let("position", modulo(position[0], parameters.outputExtent(axis)));
+            position[0] = code.let("position", quotient(position[0], parameters.outputExtent(axis)));
+        }
+        return List.of(position);
     }
 
     private void mergeShared(Expr cell, List<Expr> values) {
@@ -165,7 +185,7 @@ public final class HistogramSchedule {
         merge(cells, values, action -> Atomics.locked(code, sharedLocks, cell, action));
     }
 
-    private void mergeOutput(Expr position, List<Expr> values) {
+    private void mergeOutput(List<Expr> position, List<Expr> values) {
         merge(
                 Placements.outputCells(code, parameters, position),
                 values,
@@ -207,8 +227,6 @@ public final class HistogramSchedule {
                         Words.toWord(total.get(i)),
                         Words.toWord(operator.identity().get(i))))
                 .toList());
-        code.when(
-                not(untouched),
-                () -> mergeOutput(code.let("position", plus(bin, parameters.get(Kind.FIRST_BIN))), List.copyOf(total)));
+        code.when(not(untouched), () -> mergeOutput(position(bin), List.copyOf(total)));
     }
 }

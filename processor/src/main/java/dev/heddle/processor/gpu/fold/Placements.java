@@ -9,6 +9,7 @@ import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
@@ -55,29 +56,48 @@ final class Placements {
                                         offsets, partial == null ? null : () -> partial.apply(offsets))))));
     }
 
-    /** A function of a position and the values to place there. */
-    static LoopFunction function(String name, Parameters parameters, Builder code, BiConsumer<Expr, List<Expr>> body) {
-        Var position = Var.value("position", Type.INT);
+    /**
+     * A function of an element's results, whose body takes the subscripts of a cell and the values to place there. It leaves
+     * out the cells that a listed scatter's outputs do not have.
+     */
+    static LoopFunction function(
+            String name, KernelCode kernel, Builder code, BiConsumer<List<Expr>, List<Expr>> body) {
+        Parameters parameters = kernel.parameters();
+        List<Var> coordinates = Stream.generate(() -> Var.value("position", Type.INT))
+                .limit(kernel.forms().general().gathering().coordinates())
+                .toList();
         List<Var> values = parameters.outputTypes().stream()
                 .map(type -> Var.value("value", type))
                 .toList();
-        List<Stmt> statements = code.capture(() -> body.accept(position, List.copyOf(values)));
+        List<Stmt> statements = code.capture(() -> {
+            if (isListed(kernel)) {
+                List<Expr> position = parameters.position(code, List.copyOf(coordinates));
+                code.when(parameters.isInOutput(position), () -> body.accept(position, List.copyOf(values)));
+            } else {
+                body.accept(List.copyOf(coordinates), List.copyOf(values));
+            }
+        });
         return new LoopFunction(
-                name, Stream.concat(Stream.of(position), values.stream()).toList(), new Body(statements, List.of()));
+                name, Stream.concat(coordinates.stream(), values.stream()).toList(), new Body(statements, List.of()));
     }
 
-    static List<Atomics.Cell> outputCells(Builder code, Parameters parameters, Expr position) {
+    static boolean isListed(KernelCode kernel) {
+        return kernel.forms().general().gathering() instanceof Gathering.Merge;
+    }
+
+    static List<Atomics.Cell> outputCells(Builder code, Parameters parameters, List<Expr> position) {
         return IntStream.range(0, parameters.outputTypes().size())
                 .mapToObj(output -> new Atomics.Cell(
                         parameters.output(output),
-                        code.let("cell", parameters.outputCell(output, List.of(position))),
+                        code.let("cell", parameters.outputCell(output, position)),
                         parameters.outputTypes().get(output)))
                 .toList();
     }
 
     /** Runs the action while no other thread of the device does so for this position. */
-    static void locked(Builder code, Parameters parameters, Expr position, Runnable action) {
-        Atomics.locked(code, parameters.buffer(Kind.LOCKS), and(position, Const.of(Argument.LOCK_COUNT - 1)), action);
+    static void locked(Builder code, Parameters parameters, List<Expr> position, Runnable action) {
+        Expr lock = and(parameters.cellNumber(position), Const.of(Argument.LOCK_COUNT - 1));
+        Atomics.locked(code, parameters.buffer(Kind.LOCKS), lock, action);
     }
 
     static void storeAll(Builder code, List<Atomics.Cell> cells, List<Expr> values) {

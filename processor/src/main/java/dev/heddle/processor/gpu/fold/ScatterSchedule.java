@@ -5,6 +5,7 @@ import static dev.heddle.processor.lowering.Loops.within;
 import dev.heddle.processor.gpu.thread.Atomics;
 import dev.heddle.processor.gpu.thread.Scheduled;
 import dev.heddle.processor.ir.Builder;
+import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Parameters;
@@ -26,16 +27,19 @@ public final class ScatterSchedule {
         boolean single = parameters.outputTypes().size() == 1;
         LoopFunction place = Placements.function(
                 "place",
-                parameters,
+                kernel,
                 code,
-                (position, values) -> code.when(within(position, parameters.get(Kind.BINS)), () -> {
-                    List<Atomics.Cell> cells = Placements.outputCells(code, parameters, position);
-                    if (single) {
-                        Placements.storeAll(code, cells, values);
-                    } else {
-                        Placements.locked(code, parameters, position, () -> Placements.storeAll(code, cells, values));
-                    }
-                }));
+                (position, values) -> code.when(
+                        Placements.isListed(kernel) ? Const.TRUE : within(position.get(0), parameters.get(Kind.BINS)),
+                        () -> {
+                            List<Atomics.Cell> cells = Placements.outputCells(code, parameters, position);
+                            if (single) {
+                                Placements.storeAll(code, cells, values);
+                            } else {
+                                Placements.locked(
+                                        code, parameters, position, () -> Placements.storeAll(code, cells, values));
+                            }
+                        }));
         TileShape shape = TileShape.of(
                 kernel, kernel.rank() - 1, new TileShape.Demands(List.of(), single ? STORE_COST : LOCK_COST));
         Placements.visit(code, kernel, shape, place, null);

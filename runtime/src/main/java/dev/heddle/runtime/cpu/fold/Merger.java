@@ -69,8 +69,8 @@ final class Merger implements NativeEntry.Arguments {
             case OUTPUT -> calls.memory(outputs[of - coordinates].nearChunk());
             case OUTPUT_OFFSET -> outputs[of - coordinates].nearOrigin();
             case OUTPUT_STRIDE -> outputs[of - coordinates].nearStride(argument.axis());
-            case FIRST_BIN -> firstRow;
-            case BINS -> outputs[0].length(argument.axis());
+            case FIRST_ROW -> firstRow;
+            case OUTPUT_EXTENT -> outputs[0].length(argument.axis());
             default -> throw new IllegalStateException("A merge has no " + argument);
         };
     }

@@ -87,6 +87,24 @@ public final class PlacementPlan {
                 : new Plan(List.of(global(Stage.first(kernel, Schedule.HISTOGRAM, launch), bins)), Plan.Partials.NONE);
     }
 
+    /** For a scatter with coordinates whose elements may come in any order. Few elements never pay for many bins. */
+    static Plan ofListed(LoadedKernel kernel, Launch launch) {
+        if (!launch.descriptor().placing().merges()) {
+            return new Plan(List.of(global(Stage.first(kernel, Schedule.SCATTER, launch), 0)), Plan.Partials.NONE);
+        }
+        Stage stage = Stage.first(kernel, Schedule.HISTOGRAM, launch);
+        View output = launch.outputs().get(0);
+        long bins = output == null ? 0 : output.size();
+        long ranges = (bins - 1) / stage.callable().entry().size(Size.SHARED_BINS) + 1;
+        boolean repays = launch.space().size() >= bins * ELEMENTS_PER_BIN || Strategy.SHARED_BINS.isForced(kernel);
+        if (bins > 0 && ranges <= MAX_PASSES && repays && !Strategy.GLOBAL_BINS.isForced(kernel)) {
+            Strategy.SHARED_BINS.report(kernel, launch);
+            return shared(stage, (int) bins, (int) ((bins - 1) / ranges + 1));
+        }
+        Strategy.GLOBAL_BINS.report(kernel, launch);
+        return new Plan(List.of(global(stage, 0)), Plan.Partials.NONE);
+    }
+
     private static Plan shared(Stage stage, int bins, int binsPerPass) {
         Tiling tiling = stage.tiling(true, true);
         long elements = stage.box().size();

@@ -52,7 +52,7 @@ public final class Demands {
     /** A kernel can do with its general entry, so the others are left out where they ask too much of the device. */
     static boolean isOptional(Entry entry) {
         return switch (entry.schedule()) {
-            case GENERAL, REDUCE, SCAN, HISTOGRAM, SCATTER -> false;
+            case GENERAL, REDUCE, SCAN, HISTOGRAM, SCATTER, PARTITION, MERGE, SERIAL, MARK, COMPACT -> false;
             default -> true;
         };
     }

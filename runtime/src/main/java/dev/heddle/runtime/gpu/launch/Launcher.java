@@ -153,7 +153,8 @@ public final class Launcher {
             case ARRAY_EXTENT -> arguments.addInt(launch.arrays().get(of).extent(argument.axis()));
             case SCALAR, WIDE_SCALAR ->
                 arguments.add(launch.scalars()[of], argument.kind().bytes());
-            case OUTPUT, OUTPUT_OFFSET, OUTPUT_STRIDE, OUTPUT_KEPT ->
+            case FIRST_ROW -> arguments.addInt(launch.windows().firstOutputRow());
+            case OUTPUT, OUTPUT_OFFSET, OUTPUT_STRIDE, OUTPUT_EXTENT, OUTPUT_KEPT ->
                 addOutput(argument, launch.outputs().get(of));
             case FAILURE -> arguments.addBuffer(status.failureWord());
             case FAILURE_COPY -> arguments.addBuffer(status.failureCopy());
@@ -170,6 +171,7 @@ public final class Launcher {
                         output == null ? null : GpuStorage.of(output).buffer());
             case OUTPUT_OFFSET -> arguments.addLong(output == null ? 0 : output.offset());
             case OUTPUT_STRIDE -> arguments.addLong(output == null ? 0 : output.stride(argument.axis()));
+            case OUTPUT_EXTENT -> arguments.addInt(output == null ? 0 : output.extent(argument.axis()));
             default -> arguments.addInt(output == null ? 0 : 1);
         }
     }

@@ -30,7 +30,10 @@ public enum Strategy {
     LOOK_BACK,
     TWO_PASS,
     SHARED_BINS,
-    GLOBAL_BINS;
+    GLOBAL_BINS,
+    ONE_BLOCK,
+    BUCKETS,
+    SERIAL;
 
     private static final System.Logger LOG = System.getLogger(Strategy.class.getPackageName());
 
@@ -59,7 +62,9 @@ public enum Strategy {
                         kernel.find(Schedule.TILED) == null ? Stream.of(TREE, ATOMIC) : Stream.of(TILED, TREE, ATOMIC);
                     case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Stream.of(LOOK_BACK, TWO_PASS);
                     case HISTOGRAM -> Stream.of(SHARED_BINS, GLOBAL_BINS);
-                    case SCATTER -> Stream.of();
+                    case SCATTER ->
+                        kernel.find(Schedule.HISTOGRAM) == null ? Stream.of() : Stream.of(SHARED_BINS, GLOBAL_BINS);
+                    case FILTER -> Stream.of();
                 };
         return candidates.map(strategy -> strategy.label).toList();
     }

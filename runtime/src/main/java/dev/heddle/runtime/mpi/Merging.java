@@ -1,0 +1,130 @@
+package dev.heddle.runtime.mpi;
+
+import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.backend.Windows;
+import dev.heddle.runtime.format.KernelDescriptor.Access;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A scatter with an operator or several coordinates. Whichever is smaller travels: its arrays, or its outputs. */
+final class Merging {
+    private final Node node;
+    private final Launch launch;
+
+    /** Empty if they have no cells. */
+    private final List<View> outputs;
+
+    private Merging(Node node, Launch launch) {
+        this.node = node;
+        this.launch = launch;
+        outputs = launch.outputs().stream().filter(Objects::nonNull).toList();
+    }
+
+    /** Refuses a call whose arrays and outputs are both too large. */
+    static Runnable plan(Node node, Launch launch) {
+        Merging merging = new Merging(node, launch);
+        long written = merging.outputs.stream().mapToLong(Merging::bytes).sum();
+        long read = 0;
+        long largest = 0;
+        for (int array = 0; array < launch.arrays().size(); array++) {
+            long bytes = merging.isRead(array) ? bytes(launch.arrays().get(array)) : 0;
+            read += bytes;
+            largest = Math.max(largest, bytes);
+        }
+        long limit = node.settings().gatherBytes();
+        if (written > 0 && largest <= limit && (read <= written || written > limit)) {
+            return merging::atOwners;
+        }
+        Sweep sweep = new Sweep(node, new Reads(launch, 1, node));
+        for (View output : merging.outputs) {
+            Reads.requireSmall(
+                    launch,
+                    node.settings(),
+                    "the output " + Arrays.toString(output.shape()),
+                    written,
+                    "any element may go anywhere in it, and its arrays are too large to send instead");
+        }
+        return () -> merging.inTurn(sweep);
+    }
+
+    /** Every process goes through all the elements, and keeps those that fall into its own rows. */
+    private void atOwners() {
+        try (Scratch scratch = new Scratch(node.local())) {
+            List<View> arrays = new ArrayList<>();
+            for (View array : launch.arrays()) {
+                arrays.add(
+                        isRead(arrays.size())
+                                ? SplitStorage.of(array).replicas().copyOf(array, node)
+                                : View.dense(scratch.grid(array.type(), 1).storage(), array.shape()));
+            }
+            View first = outputs.get(0);
+            Cuts cuts = Cuts.following(first, 0, new Rows(0, first.extent(0)), node.processes());
+            Windows own = new Windows(0, 0, List.of(), cuts.of(node.rank()).from());
+            update(
+                    scratch,
+                    cuts::of,
+                    cells -> node.local()
+                            .run(new Launch(launch.kernel(), arrays, launch.scalars(), cells, launch.space(), own)));
+        }
+    }
+
+    /** The outputs go from process to process, each of which merges its share of the elements. */
+    private void inTurn(Sweep sweep) {
+        try (Scratch scratch = new Scratch(node.local())) {
+            List<Sweep.Part> parts = sweep.run(scratch, part -> {});
+            Consumer<List<@Nullable View>> merge =
+                    cells -> parts.forEach(part -> node.local().run(part.launch(part.rows(), cells)));
+            if (outputs.isEmpty()) {
+                merge.accept(launch.outputs());
+                return;
+            }
+            for (int process = 0; process < node.processes(); process++) {
+                int turn = process;
+                int rows = sweep.share(turn).isEmpty() ? 0 : outputs.get(0).extent(0);
+                update(scratch, other -> new Rows(0, other == turn ? rows : 0), merge);
+            }
+        }
+    }
+
+    /** Has each process change some rows of the outputs: where they lie if it owns them, and else in a copy. */
+    private void update(Scratch scratch, IntFunction<Rows> rowsOf, Consumer<List<@Nullable View>> change) {
+        Exchange fetch = new Exchange(node);
+        Exchange giveBack = new Exchange(node);
+        List<@Nullable View> own = new ArrayList<>();
+        for (int process = 0; process < node.processes(); process++) {
+            Rows rows = rowsOf.apply(process);
+            for (View output : rows.isEmpty() ? List.<View>of() : outputs) {
+                View cells = rows.sliceOf(output, 0);
+                boolean inPlace = SplitStorage.isOwned(cells, process);
+                View local = null;
+                if (process == node.rank()) {
+                    local = inPlace ? SplitStorage.local(cells) : scratch.grid(cells.type(), cells.shape());
+                    own.add(local);
+                }
+                if (!inPlace) {
+                    fetch.pull(process, cells, local);
+                    giveBack.push(process, local, cells);
+                }
+            }
+        }
+        fetch.run();
+        if (!own.isEmpty()) {
+            change.accept(own);
+        }
+        giveBack.run();
+    }
+
+    private boolean isRead(int array) {
+        return launch.descriptor().arrays().get(array).access() != Access.NONE;
+    }
+
+    private static long bytes(View view) {
+        return view.size() * view.type().bytes();
+    }
+}
