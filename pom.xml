@@ -23,8 +23,8 @@
     <module>bindings</module>
     <module>runtime</module>
     <module>processor</module>
-    <module>library</module>
     <module>maven-plugin</module>
+    <module>library</module>
     <module>doctor</module>
     <module>examples</module>
     <module>benchmarks</module>

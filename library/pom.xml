@@ -11,7 +11,7 @@
 
   <artifactId>heddle-library</artifactId>
   <name>Heddle library</name>
-  <description>Elementary functions and random numbers with the same bits on the JVM and on every device.</description>
+  <description>Elementary functions, random numbers and points with the same bits on the JVM and on every device.</description>
 
   <properties>
     <module.name>dev.heddle.library</module.name>
@@ -21,6 +21,12 @@
     <dependency>
       <groupId>dev.heddle</groupId>
       <artifactId>heddle-annotations</artifactId>
+    </dependency>
+    <!-- Whoever has a device to pass has this already. -->
+    <dependency>
+      <groupId>dev.heddle</groupId>
+      <artifactId>heddle-runtime</artifactId>
+      <scope>provided</scope>
     </dependency>
     <!-- Makes the reactor build the processor first. -->
     <dependency>
@@ -44,6 +50,43 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <plugin>
+        <groupId>dev.heddle</groupId>
+        <artifactId>heddle-maven-plugin</artifactId>
+        <configuration>
+          <!-- The application's own build brings it. -->
+          <bundleCudaRuntime>false</bundleCudaRuntime>
+        </configuration>
+        <executions>
+          <!-- Examples and quick tests fetch no compiler for a GPU that is not there. -->
+          <execution>
+            <id>this-machine</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <cuda>driver</cuda>
+              <amd>driver</amd>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jar</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <properties>
+        <heddle.cpuTargets>linux-x86_64,linux-aarch64,macos-x86_64,macos-aarch64,windows-x86_64</heddle.cpuTargets>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -88,7 +88,9 @@ class FilterTest {
         assertThat(counts.toArray()).containsExactly(10, 12, 11, 10);
     }
 
-    @Tag("large") @OnTheCpu void threadsDoNotChangeTheResult() {
+    @Tag("large")
+    @OnTheCpu
+    void threadsDoNotChangeTheResult() {
         try (Cpus cpus = Cpus.withThreadCounts()) {
             cpus.each(device -> checkLarge(device, 400_009, Layout.WHOLE));
         }

@@ -5,17 +5,31 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Where the elements of a kernel with one index touch one of its grids, the field. Its subscripts come from a table, so its
- * footprint cannot tell. It holds for every call whose first array is that table, and the kernel writes no cell of another grid
- * from two elements.
+ * Where the elements of a scatter with one index touch one of its grids, the field. Its subscripts come from a table, so its
+ * footprint cannot tell. It holds for every call whose first array is that table.
  *
- * @param anchors a cell of the field for each element, in row-major order. One may lie a few cells outside it.
- * @param before how far an element reaches below its anchor on any axis
+ * <p>The kernel has one output, and a scalar for each axis of the field, which it takes off the subscripts there. They are 0
+ * unless it is given only a part of the field.
+ *
+ * @param anchors a cell of the field for each element, in row-major order. They leave out leading axes of extent 1.
+ * @param reach how far beyond its anchor an element touches the field on any axis
+ * @param hull the least box with all anchors
  * @param field the position of that array, or {@link #OUTPUT}
+ * @param columns the cell that each element writes, if the field is read. The output is then one row, of which each cell is
+ *     written once.
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Sites(int[][] anchors, int before, int after, int field) {
+public record Sites(int[][] anchors, int reach, Box hull, int field, int[] columns) {
     public static final int OUTPUT = -1;
+
+    /** Each element merges into its anchor. */
+    public static Sites writing(int[][] anchors) {
+        return new Sites(anchors, 0, hullOf(anchors, List.of(all(anchors))), OUTPUT, new int[0]);
+    }
+
+    public static Sites reading(int[][] anchors, int reach, int field, int[] columns) {
+        return new Sites(anchors, reach, hullOf(anchors, List.of(all(anchors))), field, columns);
+    }
 
     public View field(Launch launch) {
         return field == OUTPUT
@@ -23,21 +37,20 @@ public record Sites(int[][] anchors, int before, int after, int field) {
                 : launch.arrays().get(field);
     }
 
-    /** The least box with the anchors of all elements. */
-    public Box hull() {
-        int[] lower = anchors[0].clone();
-        int[] upper = anchors[0].clone();
-        for (int[] anchor : anchors) {
-            for (int axis = 0; axis < anchor.length; axis++) {
-                lower[axis] = Math.min(lower[axis], anchor[axis]);
-                upper[axis] = Math.max(upper[axis], anchor[axis] + 1);
-            }
-        }
-        return new Box(lower, upper);
+    /** Which of the anchors' axes one of a field's is, or less than 0. */
+    public int axisOf(View view, int axis) {
+        return axis - (view.rank() - hull.rank());
     }
 
-    /** The runs of elements whose anchors lie in a box, each as an index space. */
-    public List<Box> within(Box cells) {
+    /** The runs of elements whose anchors lie in a box, each as an index space. The box may have the leading axes. */
+    public List<Box> within(Box box) {
+        int[] lower = new int[hull.rank()];
+        int[] upper = new int[hull.rank()];
+        for (int axis = 0; axis < hull.rank(); axis++) {
+            lower[axis] = box.lower(box.rank() - hull.rank() + axis);
+            upper[axis] = box.upper(box.rank() - hull.rank() + axis);
+        }
+        Box cells = new Box(lower, upper);
         List<Box> runs = new ArrayList<>();
         int end = firstFrom(cells.upper(0));
         for (int first = firstFrom(cells.lower(0)), next; first < end; first = next + 1) {
@@ -50,6 +63,35 @@ public record Sites(int[][] anchors, int before, int after, int field) {
             }
         }
         return runs;
+    }
+
+    /** The least box of a field that has all that some runs touch. */
+    public Box touched(View view, List<Box> runs) {
+        Box around = hullOf(anchors, runs);
+        Box cells = new Box(new int[view.rank()], view.shape());
+        for (int axis = view.rank() - hull.rank(), own = 0; axis < view.rank(); axis++, own++) {
+            cells = cells.with(
+                    axis, around.lower(own), (int) Math.min(view.extent(axis), (long) around.upper(own) + reach));
+        }
+        return cells;
+    }
+
+    private static Box all(int[][] anchors) {
+        return new Box(new int[1], new int[] {anchors.length});
+    }
+
+    private static Box hullOf(int[][] anchors, List<Box> runs) {
+        int[] lower = anchors[runs.get(0).lower(0)].clone();
+        int[] upper = lower.clone();
+        for (Box run : runs) {
+            for (int element = run.lower(0); element < run.upper(0); element++) {
+                for (int axis = 0; axis < lower.length; axis++) {
+                    lower[axis] = Math.min(lower[axis], anchors[element][axis]);
+                    upper[axis] = Math.max(upper[axis], anchors[element][axis] + 1);
+                }
+            }
+        }
+        return new Box(lower, upper);
     }
 
     private int firstFrom(int row) {

@@ -34,6 +34,16 @@ public final class View {
         return new View(other, newOffset, shape, strides);
     }
 
+    /** The same cells, behind further axes of extent 1. */
+    public View withRank(int rank) {
+        int[] newShape = new int[rank];
+        long[] newStrides = new long[rank];
+        int added = rank - rank();
+        Arrays.setAll(newShape, axis -> axis < added ? 1 : shape[axis - added]);
+        Arrays.setAll(newStrides, axis -> strides[Math.max(0, axis - added)]);
+        return new View(storage, offset, newShape, newStrides);
+    }
+
     private static View dense(Storage storage, long offset, int[] shape) {
         long[] strides = new long[shape.length];
         long stride = 1;

@@ -137,8 +137,8 @@ public record Footing(Box space, List<Access> accesses, int uncut, int block) {
                         isField ? "its field" : "its series",
                         writes,
                         false,
-                        axis -> isField
-                                ? Reach.along(space, axis, -sites.before(), sites.after())
+                        axis -> isField && sites.axisOf(view, axis) >= 0
+                                ? Reach.along(space, sites.axisOf(view, axis), 0, sites.reach())
                                 : Reach.fixed(0, view.extent(axis) - 1)));
             }
         }

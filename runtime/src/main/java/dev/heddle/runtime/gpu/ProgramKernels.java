@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 
 /** Finds the kernels in the directories and jars of the running program, before any of their classes is loaded. */
 final class ProgramKernels {
+    /** Most programs that have the library never call its kernels, so those rule out no device. */
+    private static final String LIBRARY = "dev.heddle.library.";
+
     private ProgramKernels() {}
 
     static List<CompiledKernel> all() {
@@ -25,7 +28,7 @@ final class ProgramKernels {
                 Thread.currentThread().getContextClassLoader(), ClassLoader.getSystemClassLoader());
         return loader.resources(Format.ROOT)
                 .flatMap(root -> filesUnder(root).stream())
-                .filter(file -> file.endsWith(Format.DESCRIPTOR_SUFFIX))
+                .filter(file -> file.endsWith(Format.DESCRIPTOR_SUFFIX) && !file.startsWith(LIBRARY))
                 .map(file -> file.substring(0, file.length() - Format.DESCRIPTOR_SUFFIX.length()))
                 .distinct()
                 .sorted()

@@ -5,6 +5,7 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.CompiledKernel;
@@ -108,6 +109,11 @@ final class MpiBackend implements Backend {
     }
 
     @Override
+    public void noteSites(Storage table, Sites sites) {
+        ((SplitStorage) table).sites = sites;
+    }
+
+    @Override
     public boolean isGarbageCollected() {
         return local.unguarded().isGarbageCollected();
     }
@@ -208,7 +214,12 @@ final class MpiBackend implements Backend {
     }
 
     private Runnable plan(Launch launch) {
-        if (launch.descriptor().placing().isListed()) {
+        Sites sites = launch.arrays().isEmpty()
+                ? null
+                : SplitStorage.of(launch.arrays().get(0)).sites;
+        if (sites != null) {
+            return new AtSites(node, launch, sites)::run;
+        } else if (launch.descriptor().placing().isListed()) {
             return Merging.plan(node, launch);
         }
         Reads reads = new Reads(launch, 1, node);

@@ -1,6 +1,7 @@
 package dev.heddle.runtime.mpi;
 
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
@@ -9,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A grid whose rows are shared out among the processes in order. Each of them knows where every cell is. */
 final class SplitStorage implements Storage {
@@ -23,6 +25,10 @@ final class SplitStorage implements Storage {
     private final long ownStart;
     private final View own;
     private final Replicas replicas = new Replicas();
+
+    /** Of the kernels that take this as their first array, if they are known. */
+    @Nullable
+    Sites sites;
 
     /**
      * Makes this process's share.

@@ -209,12 +209,8 @@ public final class Call {
 
     private View view(GridHandle grid, String name, ArrayType type) {
         Cells cells = grid.cells;
-        if (cells.device() != device) {
-            throw new IllegalArgumentException(argument(name) + " is a grid of another device, "
-                    + cells.device().owner.name() + "; bring it over with device.copyOf(grid)");
-        }
-        if (!cells.isOpen()) {
-            throw new IllegalStateException(argument(name) + " " + cells.whyClosed());
+        if (!cells.isUsableOn(device)) {
+            throw cells.refusal(device, argument(name));
         }
         if (!type.matches(cells.view())) {
             throw new IllegalArgumentException(

@@ -133,7 +133,19 @@ public final class Cells {
         return "Grid<" + ArrayType.of(view) + "> " + Arrays.toString(view.shape()) + " on " + device.owner.name();
     }
 
-    String whyClosed() {
+    boolean isUsableOn(DeviceHandle user) {
+        return device == user && isOpen();
+    }
+
+    /** Why they cannot be an argument of a call on a device. */
+    RuntimeException refusal(DeviceHandle user, String argument) {
+        return device == user
+                ? new IllegalStateException(argument + " " + whyClosed())
+                : new IllegalArgumentException(argument + " is a grid of another device, " + device.owner.name()
+                        + "; bring it over with device.copyOf(grid)");
+    }
+
+    private String whyClosed() {
         return closed.get() ? "is closed" : "is a view of a closed grid";
     }
 

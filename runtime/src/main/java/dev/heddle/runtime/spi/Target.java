@@ -1,7 +1,6 @@
 package dev.heddle.runtime.spi;
 
 import dev.heddle.runtime.backend.Box;
-import dev.heddle.runtime.backend.Sites;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +22,6 @@ public final class Target {
     /** Keeps the arrays, of which a region gives out copies. */
     public Target within(int[] lower, int[] upper) {
         return new Target(device, new Box(lower, upper));
-    }
-
-    /** For the library: says where the kernels that take a table as their first array touch their fields. */
-    public static void noteSites(GridHandle table, Sites sites) {
-        table.cells.noteSites(sites);
     }
 
     public Call call(Kernel kernel) {
