@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -23,6 +24,9 @@ import javax.tools.StandardLocation;
 final class ClassPath implements StoredClasses.Finder {
     /** {@code module} is as the filer takes it, with a slash. */
     private record Place(StandardLocation location, String module) {}
+
+    /** Where Maven and Gradle put a module's main classes, by the directory beside it that gets those of its tests. */
+    private static final Map<String, String> MAIN_OUTPUTS = Map.of("test-classes", "classes", "test", "main");
 
     private final Filer filer;
     private final List<Place> places = new ArrayList<>();
@@ -72,7 +76,9 @@ final class ClassPath implements StoredClasses.Finder {
                         .normalize();
                 origin = root.toString();
                 Path code = root.resolve(codeFile);
-                return Files.exists(code) ? file(own, origin, Files.newInputStream(code)) : Optional.empty();
+                return Files.exists(code)
+                        ? file(own || isMainOutput(root), origin, Files.newInputStream(code))
+                        : Optional.empty();
             }
             Optional<FileObject> code = open(place, codeFile);
             return code.isEmpty()
@@ -81,6 +87,22 @@ final class ClassPath implements StoredClasses.Finder {
         } catch (IOException damaged) {
             return Optional.of(new StoredClasses.File(own, origin, ""));
         }
+    }
+
+    /** Whether these are the main classes of the module whose tests are being compiled. */
+    private boolean isMainOutput(Path classes) {
+        URI probe;
+        try {
+            probe = filer.getResource(StandardLocation.CLASS_OUTPUT, "", "any").toUri();
+        } catch (IOException severalModules) {
+            return false;
+        }
+        if (!"file".equals(probe.getScheme())) {
+            return false;
+        }
+        Path output = Path.of(probe).resolve("..").normalize();
+        String main = MAIN_OUTPUTS.get(String.valueOf(output.getFileName()));
+        return main != null && output.resolveSibling(main).equals(classes);
     }
 
     private static Optional<StoredClasses.File> file(boolean own, String origin, InputStream contents)

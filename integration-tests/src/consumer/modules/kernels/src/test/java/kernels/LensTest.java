@@ -13,13 +13,13 @@ import org.junit.jupiter.api.Test;
 class LensTest {
     @Reduce(Op.SUM)
     static double midpoints(@Index int i) {
-        return Optics.mean(Math::abs, i, i + 1);
+        return Optics.mean(Math::abs, i, i + 1) + Lens.path(new double[] {2}, Optics.Glass.FLINT, 0);
     }
 
     @Test
-    void aKernelOfTheTestsUsesTheFormulasToo() {
+    void aKernelOfTheTestsUsesTheFormulasAndTheMainClasses() {
         try (Device device = Device.open("reference")) {
-            assertEquals(8, LensTestKernels.on(device).within(Region.of(4)).midpoints());
+            assertEquals(8 + 4 * 2, LensTestKernels.on(device).within(Region.of(4)).midpoints());
         }
     }
 }

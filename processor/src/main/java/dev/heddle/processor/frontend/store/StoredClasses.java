@@ -16,7 +16,7 @@ public final class StoredClasses implements Program {
     /**
      * A file of stored code.
      *
-     * @param own whether it is in this compilation's output, and so of the same module
+     * @param own whether it is of the module that is being compiled
      * @param origin its jar or directory
      * @param text empty if it could not be read
      */
