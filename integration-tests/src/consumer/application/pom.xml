@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Has kernels in its main sources, in its test sources and in a library, and is shaded into one jar. -->
+<!-- Has kernels in its main sources, in its test sources and in a library, and is shaded into one jar
+     under other packages. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
@@ -71,9 +72,19 @@
           </execution>
         </executions>
         <configuration>
+          <relocations>
+            <relocation>
+              <pattern>demo</pattern>
+              <shadedPattern>hidden.weather</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>forecast</pattern>
+              <shadedPattern>moved</shadedPattern>
+            </relocation>
+          </relocations>
           <transformers>
             <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-              <mainClass>forecast.Forecast</mainClass>
+              <mainClass>moved.Forecast</mainClass>
             </transformer>
           </transformers>
         </configuration>

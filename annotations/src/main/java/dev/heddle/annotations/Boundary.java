@@ -14,6 +14,6 @@ public @interface Boundary {
     /** One rule for all axes, or one per axis. */
     Edge[] value() default Edge.THROW;
 
-    /** What {@link Edge#CONSTANT} gives. It must lie within the element type of the array. */
+    /** What {@link Edge#CONSTANT} gives. It must lie within the element type of the array. A {@code long} constant keeps its exact value. */
     double fill() default 0;
 }

@@ -116,7 +116,7 @@ final class Compilation implements TaskListener {
 
     private void writeLauncher(TypeElement owner) {
         Launcher launcher =
-                new Launcher(owner, Signatures.of(owner, reporter), environment.getElementUtils(), reporter);
+                new Launcher(owner, Signatures.of(owner, trees, reporter), environment.getElementUtils(), reporter);
         try {
             output.source(launcher.qualifiedName(), launcher.source(), owner);
         } catch (IOException e) {
@@ -151,7 +151,9 @@ final class Compilation implements TaskListener {
         program.files().forEach((file, unit) -> code.put(file, Stamps.files(file, unit)));
         if (!owners.isEmpty()) {
             Pipeline pipeline = new Pipeline(new FrontEnd(program, reporter), reporter, output);
-            pipeline.compile(owners.stream().map(this::type).toList())
+            pipeline.compile(owners.stream()
+                            .flatMap(owner -> Signatures.of(type(owner), trees, reporter).stream())
+                            .toList())
                     .forEach(fault -> faults.put(trees.getPath(fault.kernel()), fault.problem()));
             reporter.flush();
         }

@@ -15,7 +15,6 @@ import dev.heddle.processor.passes.Passes;
 import dev.heddle.processor.passes.split.Relocation;
 import dev.heddle.processor.passes.split.Relocation.Relocatable;
 import dev.heddle.processor.signature.Signature;
-import dev.heddle.processor.signature.Signatures;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.DescriptorWriter;
@@ -37,7 +36,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.element.TypeElement;
 
 /** Takes the kernels of one compilation from typed trees to resources. */
 final class Pipeline {
@@ -74,9 +72,8 @@ final class Pipeline {
         this.output = output;
     }
 
-    List<Fault> compile(List<TypeElement> owners) {
-        List<Job<Signature>> declared = owners.stream()
-                .flatMap(owner -> Signatures.of(owner, reporter).stream())
+    List<Fault> compile(List<Signature> kernels) {
+        List<Job<Signature>> declared = kernels.stream()
                 .map(signature -> new Job<>(signature, List.of(), List.of(), signature))
                 .toList();
         List<Job<Kernel>> lowered = each(declared, this::lower);

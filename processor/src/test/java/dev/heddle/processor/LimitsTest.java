@@ -12,6 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitsTest {
     @TempDir
@@ -32,6 +34,10 @@ class LimitsTest {
         });
     }
 
+    private static String list(int count, IntFunction<String> item) {
+        return IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(", "));
+    }
+
     private static String lines(int count, IntFunction<String> line) {
         return IntStream.range(0, count).mapToObj(line).collect(Collectors.joining(" "));
     }
@@ -43,6 +49,59 @@ class LimitsTest {
 
         assertRefused(
                 project(helpers + " static int h30(int x) { return x; }", "return h0(i);"), "too-large", "100000");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "@Stencil static Wide k(@Index int i) { return null; }",
+                "@Stencil static float k(Wide w, @Index int i) { return 0; }",
+                "@Stencil static float k(@Index int i) { Wide w = new Wide(half(), half(), i); return w.last(); }"
+            })
+    void refusesARecordOf251FloatsWhereverItStands(String kernel) {
+        String half = "record Half(" + list(125, n -> "float f" + n) + ") {} static Half half() { return new Half("
+                + list(125, n -> "0") + "); }";
+        Project project = new Project(directory)
+                .source(
+                        "K",
+                        "class K { " + half + " record Wide(Half low, Half high, float last) {}\n" + kernel + " }");
+
+        assertThat(project.compile()).isNotEmpty().allSatisfy(report -> {
+            assertThat(report.code()).isEqualTo("record-too-large");
+            assertThat(report.line()).isEqualTo(2);
+            assertThat(report.text()).contains("K.Wide", "limit of 250");
+        });
+    }
+
+    @Test
+    void runsARecordOf130Floats() throws Exception {
+        Project project = new Project(directory)
+                .source(
+                        "K",
+                        "class K { record Wide(" + list(130, n -> "float f" + n) + ") {}"
+                                + " @Stencil static Wide k(Wide w, @Index int i) { return new Wide("
+                                + list(130, n -> "w.f" + (129 - n) + "() + i") + "); }"
+                                + " static Object run(Device d) { Wide w = new Wide(" + list(130, String::valueOf)
+                                + ");"
+                                + " return KKernels.on(d).within(Region.of(3)).k(w).f1().toArray()[2]; } }");
+
+        assertThat(project.build().run("K")).isEqualTo(130f);
+    }
+
+    @Test
+    void refusesALauncherWithMoreParametersThanTheJvmAllows() {
+        Project project = new Project(directory)
+                .source(
+                        "K",
+                        "class K { record Wide(" + list(130, n -> "float f" + n) + ") {}\n"
+                                + "@Stencil static Wide k(" + list(130, n -> "@State float[] f" + n)
+                                + ", @Index int i) { return new Wide("
+                                + list(130, n -> "f" + n + "[i]") + "); } }");
+
+        assertRefused(
+                project,
+                "parameters-too-many",
+                "kInto would have parameters that fill 261 slots, and the JVM's limit is 255");
     }
 
     @Test

@@ -83,7 +83,12 @@ class ConsumerIT {
                     "sm_90.cubin",
                     "sm_100.cubin",
                     "sm_120.cubin",
-                    "compute_75.ptx")) {
+                    "compute_75.ptx",
+                    "gfx90a.hsaco",
+                    "gfx942.hsaco",
+                    "gfx1100.hsaco",
+                    "gfx1200.hsaco",
+                    "gfx1201.hsaco")) {
                 assertThat(names)
                         .filteredOn(name -> name.endsWith(binary))
                         .as(binary)
@@ -227,7 +232,7 @@ class ConsumerIT {
     }
 
     @Test
-    void servesAsALibraryOfAShadedApplicationOnJdk25(@TempDir Path directory) throws IOException {
+    void servesAsALibraryOfAShadedAndRelocatedApplicationOnJdk25(@TempDir Path directory) throws IOException {
         Needs.nvrtc();
         Tools.require(Tools.newerJdk().isPresent(), "JDK 25, in HEDDLE_NEWER_JDK");
         Path jdk = Tools.newerJdk().orElseThrow();
@@ -254,6 +259,32 @@ class ConsumerIT {
             java.environment("HEDDLE_DEVICE", "cuda").under(ChildJvm.emulate("--driver-only", "cuda", shaded));
             assertThat(java.run().success()).contains("energy 13.5 on cuda:0");
         }
+        Path tuning = directory.resolve("tuning.txt");
+        String[] tune = {
+            "-Dheddle.device=cuda", "-Dheddle.tune=true", "-Dheddle.tune.seconds=1", "-Dheddle.tuning=" + tuning
+        };
+        Object[] cuda = ChildJvm.emulate("--driver-only", "cuda", shaded);
+        ChildProcess.of(jdk.resolve("bin/java"))
+                .with((Object[]) tune)
+                .with("-cp", separateJars, "forecast.Forecast")
+                .under(cuda)
+                .run()
+                .success();
+        String written = Files.readString(tuning);
+        assertThat(written).contains("kernel=demo.Weather/energy-0");
+        assertThat(ChildProcess.of(jdk.resolve("bin/java"))
+                        .with((Object[]) tune)
+                        .with("-jar", shaded)
+                        .under(cuda)
+                        .run()
+                        .success())
+                .doesNotContain("Tuned", "there is no kernel");
+        assertThat(tuning).as("the entries serve the relocated kernels").hasContent(written);
+        assertThat(ChildProcess.of(
+                                jdk.resolve("bin/java"), "-Dheddle.device=cpu", "-Dheddle.cpu.code=jvm", "-jar", shaded)
+                        .run()
+                        .success())
+                .contains("energy 13.5 on cpu");
     }
 
     @Test

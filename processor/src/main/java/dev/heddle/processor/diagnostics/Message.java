@@ -36,6 +36,7 @@ public enum Message {
     AXIS_COUNT("@%s has %s values for %s axes. Give one value, or one per axis."),
     NEGATIVE_INTERIOR("@Interior cannot leave out %s cells. Give 0 or more."),
     FILL_RANGE("The fill %s is not a value of type %s. Give one that is; a boolean takes 0 or 1."),
+    FILL_EXPRESSION("A fill this large is read from its source, which cannot compare strings. Name it in a constant."),
     UNUSED_FILL("The fill has no effect without Edge.CONSTANT. Write @Boundary(value = Edge.CONSTANT, fill = %s)."),
     STATE_UNMATCHED("%s. Give each component one @State array of its name, or a primitive result exactly one."),
     STATE_TYPE("The state %s cannot hold the result. Declare it as %s."),
@@ -96,6 +97,10 @@ public enum Message {
             + " switch."),
     ARRAY_TOO_LARGE("This array exceeds the limit of %s cells. Pass it as a parameter."),
     TOO_SLOW("The initialiser of %s exceeds the limit of %s steps. Compute the value in the calling code."),
+    RECORD_TOO_LARGE(
+            "The record %s exceeds the limit of %s primitives, with those of the records in it. Pass an array, or split it."),
+    PARAMETERS_TOO_MANY(
+            "The launcher's %s would have parameters that fill %s slots, and the JVM's limit is 255. A long or a double takes two, and each component of the result one. Pass scalars in a record, or split the kernel."),
     METHOD_TOO_LARGE("With its helpers inlined this kernel exceeds the JVM's limit of 65535 bytes of code in a method."
             + " Use loops and tables, or split the kernel.");
 

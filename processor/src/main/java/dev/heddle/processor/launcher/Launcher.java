@@ -2,6 +2,7 @@ package dev.heddle.processor.launcher;
 
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.MethodSpec;
@@ -40,6 +41,8 @@ public final class Launcher {
             "wait()",
             "wait(long)",
             "wait(long, int)");
+
+    private static final int MAX_SLOTS = 255;
 
     private static final ClassName NULLABLE = ClassName.get("org.jspecify.annotations", "Nullable");
 
@@ -136,16 +139,43 @@ public final class Launcher {
         KernelMethods added = new KernelMethods(
                 name, kernel, field, KernelDoc.parse(elements.getDocComment(kernel.method())), discardable);
         List<MethodSpec> methods = added.methods();
+        for (MethodSpec method : methods) {
+            if (slots(method) > MAX_SLOTS) {
+                reporter.error(kernel.method(), Message.PARAMETERS_TOO_MANY.with(method.name(), slots(method)));
+                return;
+            }
+        }
         Optional<String> clash = claim(methods, added.resultRecord());
         if (clash.isPresent()) {
             reporter.error(kernel.method(), Message.LAUNCHER_CLASH.with(clash.get()));
             return;
         }
         type.addField(FieldSpec.builder(RuntimeTypes.KERNEL, field, Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
-                .initializer("new $T($T.class, $S, $S)", RuntimeTypes.KERNEL, name, kernel.stem(), kernel.fingerprint())
+                .initializer(
+                        "new $T($T.class, $L, $L)",
+                        RuntimeTypes.KERNEL,
+                        name,
+                        unrelocatable(kernel.stem()),
+                        unrelocatable(kernel.fingerprint()))
                 .build());
         type.addMethods(methods);
         added.resultRecord().ifPresent(record -> type.addType(record.declaration()));
+    }
+
+    /** With the one for {@code this}. */
+    private static int slots(MethodSpec method) {
+        return 1
+                + method.parameters().stream()
+                        .mapToInt(parameter -> parameter.type().equals(TypeName.LONG)
+                                        || parameter.type().equals(TypeName.DOUBLE)
+                                ? 2
+                                : 1)
+                        .sum();
+    }
+
+    /** A tool that relocates packages rewrites every string that starts like one of them, but leaves our resources alone. */
+    private static CodeBlock unrelocatable(String text) {
+        return CodeBlock.of("$S.substring(1)", "#" + text);
     }
 
     /** Takes the names of a kernel's members, and gives the first that was taken already. */

@@ -31,7 +31,9 @@ final class Complaints {
     /** Refuses a type, unless it is one that javac cannot resolve and will complain of itself. */
     void addType(Element element, Message message, TypeMirror type) {
         any = true;
-        if (!isUnresolved(type)) {
+        if (ValueType.isTooWide(type)) {
+            add(element, Message.RECORD_TOO_LARGE, type, ValueType.MAX_LEAVES);
+        } else if (!isUnresolved(type)) {
             add(element, message, type);
         }
     }

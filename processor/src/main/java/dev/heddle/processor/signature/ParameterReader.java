@@ -22,11 +22,15 @@ import javax.lang.model.type.TypeMirror;
 final class ParameterReader {
     static final int MAX_RANK = 4;
 
+    private static final double FIRST_ROUNDED_LONG = 0x1p53;
+
     private final Complaints complaints;
+    private final AnnotationConstants constants;
     private final boolean stencil;
     private int arrays;
 
-    ParameterReader(Complaints complaints, boolean stencil) {
+    ParameterReader(Complaints complaints, AnnotationConstants constants, boolean stencil) {
+        this.constants = constants;
         this.complaints = complaints;
         this.stencil = stencil;
     }
@@ -83,14 +87,27 @@ final class ParameterReader {
                 fill(element, fill, primitive.type())));
     }
 
-    private Const fill(VariableElement element, double given, Type type) {
-        Const fill = type == Type.BOOLEAN ? Const.of(given != 0) : Arithmetic.cast(type, Const.of(given));
+    private Const fill(VariableElement element, double rounded, Type type) {
+        Const given = Math.abs(rounded) < FIRST_ROUNDED_LONG ? Const.of(rounded) : asWritten(element, rounded);
+        Const fill = type == Type.BOOLEAN ? Const.of(rounded != 0) : Arithmetic.cast(type, given);
         boolean fits = type.isFloating()
-                ? Double.isInfinite(Arithmetic.number(fill)) == Double.isInfinite(given)
-                : (double) fill.bits() == given;
+                ? Double.isInfinite(Arithmetic.number(fill)) == Double.isInfinite(rounded)
+                : (double) fill.bits() == rounded;
         if (!fits) {
-            complaints.add(element, Message.FILL_RANGE, given, type.javaName());
+            complaints.add(
+                    element,
+                    Message.FILL_RANGE,
+                    given.type() == Type.LONG ? given.bits() : (Object) rounded,
+                    type.javaName());
         }
         return fill;
+    }
+
+    private Const asWritten(VariableElement element, double rounded) {
+        Optional<Const> written = constants.of(element, Boundary.class, "fill");
+        if (written.isEmpty()) {
+            complaints.add(element, Message.FILL_EXPRESSION);
+        }
+        return written.filter(value -> value.type() == Type.LONG).orElse(Const.of(rounded));
     }
 }

@@ -50,10 +50,10 @@ final class SignatureReader {
                 .toList();
     }
 
-    Optional<Signature> read(String stem) {
+    Optional<Signature> read(String stem, AnnotationConstants constants) {
         checkMethod();
         Kind kind = kind();
-        ParameterReader reader = new ParameterReader(complaints, kind == Kind.STENCIL);
+        ParameterReader reader = new ParameterReader(complaints, constants, kind == Kind.STENCIL);
         List<Parameter> parameters = method.getParameters().stream()
                 .flatMap(parameter -> reader.read(parameter).stream())
                 .toList();

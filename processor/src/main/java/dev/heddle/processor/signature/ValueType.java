@@ -12,6 +12,7 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
@@ -30,6 +31,29 @@ public sealed interface ValueType {
     /** Empty for any other type, and for records that are empty, generic, recursive or too wide. */
     static Optional<ValueType> of(TypeMirror type) {
         return of(type, new HashSet<>());
+    }
+
+    /** Whether it is a record, or an array of one, with more than {@link #MAX_LEAVES} leaves. */
+    static boolean isTooWide(TypeMirror type) {
+        return type instanceof ArrayType array
+                ? isTooWide(array.getComponentType())
+                : room(type, MAX_LEAVES, new HashSet<>()) < 0;
+    }
+
+    /** What is left of some room for leaves; it stops counting once that is negative. */
+    private static int room(TypeMirror type, int before, Set<TypeElement> enclosing) {
+        if (type.getKind() != TypeKind.DECLARED
+                || !(((DeclaredType) type).asElement() instanceof TypeElement element)
+                || element.getRecordComponents().isEmpty()
+                || !enclosing.add(element)) {
+            return before - 1;
+        }
+        int left = before;
+        for (RecordComponentElement component : element.getRecordComponents()) {
+            left = left < 0 ? left : room(component.asType(), left, enclosing);
+        }
+        enclosing.remove(element);
+        return left;
     }
 
     private static Optional<ValueType> of(TypeMirror type, Set<TypeElement> enclosing) {

@@ -52,7 +52,7 @@ final class Source {
                                     List.of(unit),
                                     new StoredClasses(name -> Optional.empty())),
                             reporter)
-                    .lower(Signatures.of(owner, reporter).get(0))
+                    .lower(Signatures.of(owner, trees, reporter).get(0))
                     .orElseThrow()
                     .kernel();
         } catch (IOException e) {

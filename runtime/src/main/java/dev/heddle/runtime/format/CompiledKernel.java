@@ -3,6 +3,8 @@ package dev.heddle.runtime.format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
@@ -19,10 +21,34 @@ public final class CompiledKernel {
         InputStream open(String path);
     }
 
-    /** No lambda, since a program's first result waits for this. */
-    private record OfClass(Class<?> launcher) implements Resources {
+    /**
+     * Looks beside the launcher first: a relocated copy of another version may be earlier on the class path, with
+     * resources of the same names. It is no lambda, since a program's first result waits for this.
+     */
+    private static final class OfClass implements Resources {
+        private final Class<?> launcher;
+        private final @Nullable URL classFile;
+        private final String root;
+
+        OfClass(Class<?> launcher) {
+            String path = launcher.getName().replace('.', '/');
+            this.launcher = launcher;
+            this.classFile = launcher.getResource("/" + path + ".class");
+            this.root = "../".repeat(path.split("/", -1).length - 1);
+        }
+
         @Override
         public @Nullable InputStream open(String path) {
+            try {
+                if (classFile != null) {
+                    URLConnection connection = new URL(classFile, root + path).openConnection();
+                    // A cached jar would stay open after its class loader is closed.
+                    connection.setUseCaches(false);
+                    return connection.getInputStream();
+                }
+            } catch (IOException | IllegalArgumentException elsewhere) {
+                // A build may keep resources apart from classes.
+            }
             return launcher.getResourceAsStream("/" + path);
         }
     }

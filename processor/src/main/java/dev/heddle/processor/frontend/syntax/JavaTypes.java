@@ -88,6 +88,8 @@ final class JavaTypes {
             return sources.refusal(place, Message.CONSTRUCT, "null");
         } else if (name.equals("java.lang.String")) {
             return sources.refusal(place, Message.STRING);
+        } else if (ValueType.isTooWide(type)) {
+            return sources.refusal(place, Message.RECORD_TOO_LARGE, name, ValueType.MAX_LEAVES);
         }
         boolean box = name.matches("java\\.lang\\.(Boolean|Byte|Short|Character|Integer|Long|Float|Double)");
         return sources.refusal(place, box ? Message.BOXING : Message.OBJECT, name);
