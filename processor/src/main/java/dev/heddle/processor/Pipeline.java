@@ -97,6 +97,9 @@ final class Pipeline {
     private Job<Kernel> lower(Job<Signature> job) {
         FrontEnd.Lowered lowered = frontEnd.lower(job.signature())
                 .orElseThrow(() -> new IllegalStateException("the front end met code that it does not understand"));
+        if (JvmCompiler.isTooLarge(Passes.unoptimised(lowered.kernel()))) {
+            reporter.error(job.signature().method(), Message.METHOD_TOO_LARGE.with());
+        }
         return new Job<>(job.signature(), lowered.used(), lowered.methods(), lowered.kernel());
     }
 

@@ -114,6 +114,21 @@ class LimitsTest {
                 "K");
     }
 
+    /** With 2,048 calls javac has to find the size, and with 4,096 a lower bound is enough. */
+    @ParameterizedTest
+    @ValueSource(ints = {11, 12})
+    void refusesTooMuchBytecodeBeforeAnyPassRuns(int doublings) {
+        String helpers =
+                lines(doublings, n -> "static int h" + n + "(int x) { return h" + (n + 1) + "(h" + (n + 1) + "(x)); }");
+        Path dump = directory.resolve("dump");
+        Project project = project(
+                helpers + " static int h" + doublings + "(int x) { return x > 100000 ? x - 100001 : x + 100002; }",
+                "return h0(i);");
+
+        assertRefused(project.options("-Aheddle.dump=" + dump), "method-too-large", "65535");
+        assertThat(dump).doesNotExist();
+    }
+
     @Test
     void refusesASumThatIsTooLongForJavacItself() {
         assertRefused(project("", "return i" + " + i".repeat(2000) + ";"), "too-deep", "1500");

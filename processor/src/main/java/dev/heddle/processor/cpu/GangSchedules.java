@@ -3,6 +3,7 @@ package dev.heddle.processor.cpu;
 import dev.heddle.processor.cpu.spmd.Dependence;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Var;
@@ -13,6 +14,7 @@ import dev.heddle.runtime.format.CpuModule;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -67,14 +69,13 @@ final class GangSchedules {
         List<Integer> kept =
                 axes.stream().filter(axis -> !reduce.along().contains(axis)).toList();
         List<Var> indices = kernel.forms().general().indices();
+        List<Set<Expr>> dependent =
+                indices.stream().map(index -> Dependence.on(index, body)).toList();
         boolean shares = Walk.all(Stmt.Read.class, body.statements()).stream()
                 .anyMatch(read -> read.array() instanceof Array.Parameter
                         && reduce.along().stream()
-                                .anyMatch(axis ->
-                                        Dependence.on(indices.get(axis), body).contains(read.target()))
-                        && kept.stream()
-                                .anyMatch(axis ->
-                                        !Dependence.on(indices.get(axis), body).contains(read.target())));
+                                .anyMatch(axis -> dependent.get(axis).contains(read.target()))
+                        && kept.stream().anyMatch(axis -> !dependent.get(axis).contains(read.target())));
         if (!shares) {
             return Optional.empty();
         }

@@ -77,8 +77,9 @@ final class AlignedRows {
     private void stages(JavaMethod run) {
         run.line("int start = row.commonStart();");
         List<Stage> stages = Stage.split(line, STAGE_BUDGET);
+        int firstFreeSlot = Stage.firstFreeSlot(stages);
         for (int number = 0; number < stages.size(); number++) {
-            stage("stage" + number, stages.get(number), Stage.firstFreeSlot(stages));
+            stage("stage" + number, stages.get(number), firstFreeSlot);
             String call = "stage" + number + "(row, start);";
             // What fails here is the same for the whole row.
             run.atPosition("0", line.invariant(), () -> run.line(call));

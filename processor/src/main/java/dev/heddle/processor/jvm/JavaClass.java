@@ -1,16 +1,21 @@
 package dev.heddle.processor.jvm;
 
+import dev.heddle.processor.ir.Failure;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.spi.cpu.Row;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** The source of one generated class. */
 final class JavaClass {
     static final String PACKAGE = "dev.heddle.generated";
 
+    private final Map<Failure, Integer> sites = new HashMap<>();
     private final String name;
     private final Class<?> implemented;
     private final Map<String, String> members = new LinkedHashMap<>();
@@ -28,6 +33,14 @@ final class JavaClass {
     /** A name for a variable, label or array. Only these end in an underscore and a number, so none can clash. */
     String nameOf(Object node, String hint) {
         return names.computeIfAbsent(node, key -> identifier(hint) + "_" + names.size());
+    }
+
+    /** The number of one of its kernel's failures. */
+    int site(List<Failure> failures, Failure failure) {
+        while (sites.size() < failures.size()) {
+            sites.put(failures.get(sites.size()), sites.size());
+        }
+        return Objects.requireNonNull(sites.get(failure));
     }
 
     /** Adds a field or method unless one has this name, and returns the name. */

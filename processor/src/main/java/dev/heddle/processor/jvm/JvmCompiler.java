@@ -39,17 +39,39 @@ public final class JvmCompiler {
     /** A method of the kernel would be past the JVM's 64 KiB of bytecode. */
     public record TooLarge() implements Outcome {}
 
+    private static final int MAX_METHOD_BYTES = 65_535;
+
+    /** A body of fewer is soon compiled, and soon refused if it must be. */
+    private static final int FEW_BYTES = 20_000;
+
     private final KernelForms forms;
     private final String prefix;
     private final Map<CpuForm, JavaClass> classes = new EnumMap<>(CpuForm.class);
 
-    private JvmCompiler(Input kernel, String prefix) {
-        this.forms = kernel.forms;
+    private JvmCompiler(KernelForms forms, String prefix) {
+        this.forms = forms;
         this.prefix = prefix;
-        writeRows(kernel.stepped);
-        if (forms.general().gathering() instanceof Gathering.Combining) {
-            writeFolds();
+        writeScalar(CpuForm.REFERENCE_ROWS, forms.written().body());
+        if (combines()) {
+            ScalarFolds.write(start(CpuForm.REFERENCE_FOLDS, Folds.class), forms, forms.written(), false);
         }
+    }
+
+    /**
+     * Whether the written form is too large, which needs no optimiser. It is the only one that is not cut into several
+     * methods, so it reaches the limit first.
+     */
+    public static boolean isTooLarge(KernelForms forms) {
+        int bytes = Math.max(
+                LeastBytes.of(forms.written().body()),
+                forms.written().gathering() instanceof Gathering.Combining combining
+                        ? LeastBytes.of(combining.operator().body())
+                        : 0);
+        if (bytes < FEW_BYTES || bytes > MAX_METHOD_BYTES) {
+            return bytes > MAX_METHOD_BYTES;
+        }
+        List<JavaClass> written = List.copyOf(new JvmCompiler(forms, "Written").classes.values());
+        return !InMemoryJavac.compile(written).tooLarge().isEmpty();
     }
 
     /** Compiles all kernels of a compilation together, since starting javac costs more than a kernel does. */
@@ -58,7 +80,9 @@ public final class JvmCompiler {
         Map<String, Integer> namesakes = new HashMap<>();
         for (Input kernel : kernels) {
             String name = JavaClass.identifier(kernel.forms.general().name());
-            all.add(new JvmCompiler(kernel, name + "_" + namesakes.merge(name, 1, Integer::sum)));
+            JvmCompiler compiler = new JvmCompiler(kernel.forms, name + "_" + namesakes.merge(name, 1, Integer::sum));
+            compiler.writeOptimised(kernel.stepped);
+            all.add(compiler);
         }
         Set<JvmCompiler> fitting = new LinkedHashSet<>(all);
         while (!fitting.isEmpty()) {
@@ -92,8 +116,14 @@ public final class JvmCompiler {
                         .toList());
     }
 
-    private void writeRows(boolean stepped) {
-        writeScalar(CpuForm.REFERENCE_ROWS, forms.written().body());
+    private boolean combines() {
+        return forms.general().gathering() instanceof Gathering.Combining;
+    }
+
+    private void writeOptimised(boolean stepped) {
+        if (combines()) {
+            ScalarFolds.write(start(CpuForm.PLAIN_FOLDS, Folds.class), forms, forms.general(), true);
+        }
         if (forms.taps().stream().anyMatch(tap -> tap.array().edges().contains(Edge.THROW))) {
             writeScalar(CpuForm.GUARDED_ROWS, forms.guarded());
         }
@@ -128,11 +158,6 @@ public final class JvmCompiler {
     private void writeScalar(CpuForm form, Body body) {
         ScalarRows.write(
                 start(form, RowKernel.class), "public void run(Row row)", forms, body, form != CpuForm.REFERENCE_ROWS);
-    }
-
-    private void writeFolds() {
-        ScalarFolds.write(start(CpuForm.REFERENCE_FOLDS, Folds.class), forms, forms.written(), false);
-        ScalarFolds.write(start(CpuForm.PLAIN_FOLDS, Folds.class), forms, forms.general(), true);
     }
 
     private JavaClass start(CpuForm form, Class<?> implemented) {

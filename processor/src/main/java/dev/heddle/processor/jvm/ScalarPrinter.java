@@ -231,9 +231,7 @@ final class ScalarPrinter {
     }
 
     private OptionalInt site(@Nullable Failure failure) {
-        return failure == null
-                ? OptionalInt.empty()
-                : OptionalInt.of(forms.failures().indexOf(failure));
+        return failure == null ? OptionalInt.empty() : OptionalInt.of(type.site(forms.failures(), failure));
     }
 
     private List<String> texts(List<Expr> expressions) {

@@ -78,6 +78,12 @@ public final class Passes {
                 forms.failures());
     }
 
+    /** Has the written form in place of all. */
+    public static KernelForms unoptimised(Kernel written) {
+        Body body = written.body();
+        return new KernelForms(written, body, written, body, body, List.of(), failures(written));
+    }
+
     private KernelForms forms() {
         Stage simplified = simplified(new Stage("general", kernel.body(), kernel::withBody));
         Kernel general = proven(simplified);
@@ -98,7 +104,7 @@ public final class Passes {
             interior = interior(new Stage("interior", guarded, general::withBody), taps);
         }
         return new KernelForms(
-                kernel, simplified.body, general, guarded, interior, union(taps, Taps.of(interior)), failures());
+                kernel, simplified.body, general, guarded, interior, union(taps, Taps.of(interior)), failures(kernel));
     }
 
     private Stage simplified(Stage stage) {
@@ -147,7 +153,7 @@ public final class Passes {
     }
 
     /** No pass invents a failure, so the written form has them all. */
-    private List<Failure> failures() {
+    private static List<Failure> failures(Kernel kernel) {
         List<Stmt> statements = new ArrayList<>(kernel.body().statements());
         if (kernel.gathering() instanceof Gathering.Combining combining) {
             statements.addAll(combining.operator().body().statements());

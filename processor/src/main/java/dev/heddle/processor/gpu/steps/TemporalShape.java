@@ -71,6 +71,7 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
                         body.states().stream(),
                         kernel.forms().taps().stream()
                                 .map(Tap::array)
+                                .distinct()
                                 .filter(array ->
                                         body.taps(array).stream().allMatch(tap -> Offsets.followsIndices(tap, rank))))
                 .distinct()
