@@ -129,7 +129,7 @@ public final class CallQueue {
 
     /** Every platform with native code is little-endian. */
     private int word(int number) {
-        return (int) (program[number / 2] >> Integer.SIZE * (number % 2));
+        return (int) (program[number / 2] >> (Integer.SIZE * (number % 2)));
     }
 
     private void clear() {
