@@ -38,7 +38,7 @@ public final class Grid<A> extends GridHandle implements AutoCloseable {
     /** Waits for the device, and returns the cells in a new array. */
     @SuppressWarnings("unchecked") // A grid is only ever made with the type of its array.
     public A toArray() {
-        NestedArray array = NestedArray.newLike(view());
+        NestedArray array = cells().newArray();
         cells().download(array);
         return (A) array.array();
     }

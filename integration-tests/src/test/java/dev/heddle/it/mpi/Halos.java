@@ -185,6 +185,7 @@ class Halos {
         Path launched = Path.of(System.getProperty("heddle.test.shared"), "launched");
         try (Device device = Jobs.withoutGathering(4)) {
             Grid<int[][]> u = device.zeros(int[][].class, 200, 16);
+            Grid<int[][]> out = device.zeros(int[][].class, 200, 16);
             CompletableFuture<Boolean> overlapped;
             if (device.process() == 0) {
                 DriverDouble.calls();
@@ -194,7 +195,7 @@ class Halos {
             } else {
                 overlapped = CompletableFuture.completedFuture(comesTrue(() -> Files.exists(launched)));
             }
-            SpreadKernels.on(device).blurSteps(4, u);
+            SpreadKernels.on(device).blurInto(out, u);
             assertThat(overlapped.join()).isTrue();
         }
     }

@@ -23,6 +23,7 @@ class JobsIT {
             MPICH    | THROWS      | the program's own fault
             OPEN_MPI | EXITS       | process 1 ended while process
             OPEN_MPI | READS_ALONE | the processes did not make the same calls
+            MPICH    | LINGERS     | the processes did not make the same calls
             """)
     void aProcessThatGoesAstrayEndsTheJob(MpiLauncher launcher, Mishap mishap, String reason) {
         assertThat(launcher.start(3, program(mishap)).run().failure())

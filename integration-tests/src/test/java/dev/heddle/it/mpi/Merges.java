@@ -51,8 +51,8 @@ class Merges {
         SpreadKernels unaligned = kernels.within(Region.between(new int[] {5}, new int[] {LENGTH}));
         long bytes = Jobs.sentDuring(() -> assertThat(unaligned.sum(grid)).isEqualTo(expected))
                 .bytes();
-        // Two subtrees for each bit of the length, and a word for failures.
-        assertThat(bytes).isLessThanOrEqualTo((device.processes() - 1L) * (2 * 17 + 1) * Float.BYTES);
+        // Two subtrees for each bit of the length.
+        assertThat(bytes).isLessThanOrEqualTo((device.processes() - 1L) * 2 * 17 * Float.BYTES);
     }
 
     @Test

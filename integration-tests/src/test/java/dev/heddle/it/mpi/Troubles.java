@@ -26,11 +26,10 @@ class Troubles {
                 u.fill(1);
                 bystander.fill(row + 1);
                 u.slice(0, row, row + 1).fill(0);
-                kernels.quotientsInto(u, u);
-                kernels.blurSteps(1, bystander);
-                assertThatThrownBy(device::synchronize)
+                assertThatThrownBy(() -> kernels.quotientsInto(u, u))
                         .isInstanceOf(ArithmeticException.class)
                         .hasMessageStartingWith("Division by zero in kernel Spread.quotients (Spread.java:");
+                kernels.blurSteps(1, bystander);
                 Cells.assertHolds(bystander, Cells.filled(Primitive.INT, u.shape(), at -> 9 * (row + 1)));
             }
         }

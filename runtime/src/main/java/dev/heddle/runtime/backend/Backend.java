@@ -3,9 +3,11 @@ package dev.heddle.runtime.backend;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
@@ -19,6 +21,9 @@ import java.util.function.Supplier;
  * <p>A kernel's failure goes to the thread that launched it, once. Where the launch itself throws it, the caller of the
  * back end keeps other threads from reading the outputs. A back end that finds it later throws it from that thread's next
  * call that waits, and throws a {@link SpoiledGridException} at any other that reads the outputs.
+ *
+ * <p>A call takes its memory before its first write to a grid that it reads. If there is none, it throws
+ * {@link DeviceMemoryException}, or {@link OutOfMemoryError} where that concerns the heap.
  */
 public interface Backend extends AutoCloseable {
     /** Starts with what {@code Device.open} takes. */
@@ -124,6 +129,21 @@ public interface Backend extends AutoCloseable {
 
     /** Hears where the kernels that are given a table touch their fields. It holds until the table is freed. */
     default void noteSites(Storage table, Sites sites) {}
+
+    /** Makes sure now of the memory that steps of these launches will need, one after another. */
+    default void reserveSteps(List<Launch> launches) {
+        List<View> twins = new ArrayList<>();
+        try {
+            for (Launch launch : launches) {
+                for (View state : launch.outputs()) {
+                    int[] shape = Objects.requireNonNull(state).shape();
+                    twins.add(View.dense(allocate(state.type(), shape, false), shape));
+                }
+            }
+        } finally {
+            twins.forEach(this::recycle);
+        }
+    }
 
     /** Waits for this thread's calls. */
     void synchronize();

@@ -67,4 +67,17 @@ public record Launch(
     public KernelDescriptor descriptor() {
         return kernel.descriptor();
     }
+
+    /** Whether an output may have cells of an array, which the launch must then leave whole if it finds no memory. */
+    public boolean mayWriteItsArrays() {
+        for (int result = 0; result < outputs.size(); result++) {
+            View output = outputs.get(result);
+            for (int array = 0; output != null && array < arrays.size(); array++) {
+                if (Overlap.isPossible(arrays.get(array), output)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
 }

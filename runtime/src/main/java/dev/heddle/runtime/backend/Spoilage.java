@@ -21,7 +21,16 @@ public final class Spoilage {
         all = next;
     }
 
-    public void overwrite(View cells) {
+    /**
+     * The same for a call that is about to throw it itself.
+     *
+     * @param read by the call, which leaves those whole for lack of memory
+     */
+    public void addThrown(View cells, List<View> read, RuntimeException failure) {
+boolean whole = failure instanceof DeviceMemoryException noRoom && !noRoom.isPartway() && read.stream().anyMatch(array -> Overlap.between(array, cells));
+if (!whole) { add(cells, Thread.currentThread(), failure); } }
+
+public void overwrite(View cells) {
         if (!isNone()) {
             synchronized (this) {
                 all = outside(cells);

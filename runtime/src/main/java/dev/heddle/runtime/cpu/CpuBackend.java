@@ -2,6 +2,8 @@ package dev.heddle.runtime.cpu;
 
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Command;
+import dev.heddle.runtime.backend.DeviceMemoryException;
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Sites;
@@ -34,7 +36,6 @@ import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.SlowPath;
 import dev.heddle.runtime.spi.cpu.KernelFault;
-import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
 import dev.heddle.runtime.tuning.Causes;
 import dev.heddle.runtime.tuning.Chains;
@@ -134,6 +135,7 @@ final class CpuBackend implements Tunable, Engine {
     /** Where most of a grid moves, the rest moves the other way, and the two trade their memory. */
     @Override
     public void move(View temporary, View target, Box cells) {
+        Heap.requireReserve();
         if (cells.size() > target.size() / 2 && HeapStorage.isAllOf(temporary) && HeapStorage.isAllOf(target)) {
             List<View> kept = target.around(cells);
             List<View> gaps = temporary.around(cells);
@@ -164,7 +166,20 @@ final class CpuBackend implements Tunable, Engine {
     public void run(Launch launch) {
         Job job = job(launch);
         try (Lanes.Lane lane = lanes.take()) {
-            run(lane.workers, job);
+            Workers workers = lane.workers;
+            if (!launch.mayWriteItsArrays()) {
+                run(workers, job);
+                return;
+            }
+            Heap.requireReserve();
+            long starts = workers.starts();
+            try {
+                run(workers, job);
+            } catch (OutOfMemoryError e) {
+                DeviceMemoryException failure =
+                        Heap.exhausted(launch.descriptor().name(), e);
+                throw workers.starts() == starts ? failure : failure.asPartway();
+            }
         } catch (KernelFault fault) {
             throw launch.failure(fault.report());
         }
@@ -201,7 +216,7 @@ final class CpuBackend implements Tunable, Engine {
         Strip totals = new Strip(before.size());
         for (int result = 0; result < before.size(); result++) {
             View view = before.get(result);
-            totals.set(result, Primitives.newArray(view.type(), (int) view.size()), 0);
+            totals.set(result, Heap.array(view.type(), (int) view.size()), 0);
             View flat = view.reshape((int) view.size());
             HeapStorage.admit(flat);
             HeapView cells = new HeapView(flat);
@@ -256,6 +271,13 @@ final class CpuBackend implements Tunable, Engine {
     public Optional<Command.Failed> runAll(List<Command> commands, Chains chains) {
         try (Lanes.Lane lane = lanes.take()) {
             return lane.batches(this).run(commands, chains);
+        }
+    }
+
+    @Override
+    public void reserveSteps(List<Launch> launches) {
+        try (Lanes.Lane lane = lanes.take()) {
+            lane.stepper.reserve(launches.stream().map(this::job).toList());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.host;
 
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
@@ -47,7 +48,7 @@ public final class NestedArray implements HostCells {
     }
 
     public static NestedArray newLike(View view) {
-        return new NestedArray(Array.newInstance(view.type().primitive(), view.shape()), view.shape(), view.type());
+        return new NestedArray(Heap.array(view.type(), view.shape()), view.shape(), view.type());
     }
 
     public Object array() {

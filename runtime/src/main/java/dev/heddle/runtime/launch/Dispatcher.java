@@ -2,6 +2,7 @@ package dev.heddle.runtime.launch;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Overlap;
 import dev.heddle.runtime.backend.View;
@@ -53,8 +54,7 @@ public final class Dispatcher {
         try {
             List<@Nullable View> none = Collections.singletonList(null);
             backend.filter(new Launch(request.kernel(), request.arrays(), request.scalars(), none, space), result);
-            return created.get(0);
-        } catch (RuntimeException e) {
+            return created.get(0); } catch (RuntimeException | OutOfMemoryError e) {
             created.forEach(view -> backend.free(view.storage()));
             throw e;
         }
@@ -156,7 +156,7 @@ public final class Dispatcher {
             }
             run(request, created, space);
             return created;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             created.forEach(view -> backend.free(view.storage()));
             throw e;
         }
@@ -232,7 +232,7 @@ public final class Dispatcher {
         try {
             backend.copy(source, copy);
             return copy;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             backend.free(copy.storage());
             throw e;
         }
@@ -272,8 +272,14 @@ public final class Dispatcher {
                 }
             }
             run(request, targets, space);
-            for (StandIn standIn : standIns) {
-                backend.move(standIn.view(), standIn.output(), standIn.written());
+            for (int moved = 0; moved < standIns.size(); moved++) {
+                StandIn standIn = standIns.get(moved);
+                Runnable move = () -> backend.move(standIn.view(), standIn.output(), standIn.written());
+                if (moved == 0) {
+                    move.run();
+                } else {
+                    DeviceMemoryException.insistOn(move);
+                }
             }
         } finally {
             for (StandIn standIn : standIns) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,7 @@ final class DeepSteps {
     void run(int steps) {
         int tiles = (steps - 1) / deepest(steps) + 1;
         int halo = ((steps - 1) / tiles + 1) * reach;
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             List<View> gathered = reads.gather(node, scratch);
             Exchange coefficients = new Exchange(node);
             Exchange halos = new Exchange(node);
@@ -97,11 +98,16 @@ final class DeepSteps {
                 }
             }
             coefficients.run();
+            results.reserve();
+            node.local()
+                    .reserveSteps(Stream.concat(inPlace.stream(), strips.stream())
+                            .map(part -> launch(part, stepped(part), 0))
+                            .toList());
             long cells = cuts.of(node.rank()).across(launch.space()).size();
             for (int tile = 0, done = 0; tile < tiles; tile++) {
                 int first = done;
                 int depth = (steps - done) / (tiles - tile);
-                halos.runDuring(cells * depth, () -> inPlace.forEach(part -> advance(part, first, depth)));
+                halos.runDuring(cells * depth, true, () -> inPlace.forEach(part -> advance(part, first, depth)));
                 strips.forEach(part -> advance(part, first, depth));
                 results.run();
                 done += depth;
@@ -163,23 +169,25 @@ final class DeepSteps {
 
     private void advance(Part part, int first, int depth) {
         if (toleratesStaleRows()) {
-            int margin = toleratesFalseEdges() ? 0 : reach;
-            Rows window = part.window;
-            step(
-                    part,
-                    new Rows(
-                            window.from() + (wraps || window.from() > 0 ? margin : 0),
-                            window.to() - (wraps || window.to() < extent ? margin : 0)),
-                    first,
-                    depth);
+            node.agreement().write(() -> node.local().steps(launch(part, stepped(part), first), depth));
         } else {
             for (int step = 0; step < depth; step++) {
-                step(part, widened(part.rows, (depth - 1 - step) * reach), first + step, 1);
+                Launch single = launch(part, widened(part.rows, (depth - 1 - step) * reach), first + step);
+                node.agreement().write(() -> node.local().steps(single, 1));
             }
         }
     }
 
-    private void step(Part part, Rows rows, int first, int steps) {
+    /** The rows of a part's window that take every step, where stale ones do no harm. */
+    private Rows stepped(Part part) {
+        int margin = toleratesFalseEdges() ? 0 : reach;
+        Rows window = part.window;
+        return new Rows(
+                window.from() + (wraps || window.from() > 0 ? margin : 0),
+                window.to() - (wraps || window.to() < extent ? margin : 0));
+    }
+
+    private Launch launch(Part part, Rows rows, int first) {
         long[] scalars = reads.scalars(part.arrays, part.window.from(), computed(part.window));
         kernel.split().period().ifPresent(scalar -> scalars[scalar] = wraps ? extent : 0);
         kernel.advance(scalars, first, scalars);
@@ -188,7 +196,7 @@ final class DeepSteps {
                 .forEach(result -> states.add(part.arrays.get(result.state().orElseThrow())));
         Box space = relative(computed(rows), part).across(launch.space());
         Windows windows = reads.windows(part.window.from(), computed(part.window), wraps ? extent : 0);
-        node.local().steps(new Launch(launch.kernel(), part.arrays, scalars, states, space, windows), steps);
+        return new Launch(launch.kernel(), part.arrays, scalars, states, space, windows);
     }
 
     private Rows computed(Rows rows) {

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.mpi;
 
+import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.host.FlatBuffer;
@@ -7,6 +8,7 @@ import dev.heddle.runtime.mpi.link.Messages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,9 @@ final class Exchange {
     private final List<Transfer> outgoing = new ArrayList<>();
     private final List<Transfer> incoming = new ArrayList<>();
     private final List<Copy> copies = new ArrayList<>();
+
+    /** Whether any process has a message. */
+    private boolean travels;
 
     private record Transfer(int peer, View cells) {
         int bytes() {
@@ -51,12 +56,29 @@ final class Exchange {
     }
 
     void run() {
-        runDuring(0, () -> {});
+        runDuring(0, false, () -> {});
     }
 
-    /** Reads the sources, does some work on about so many cells while they travel, and then writes the targets. */
-    void runDuring(long cells, Runnable work) {
-        LocalDevice local = node.local();
+    /** The same where the targets may be cells that the call reads. */
+    void overwrite() {
+        runDuring(0, true, () -> {});
+    }
+
+    /** Makes sure now of the memory for its messages. */
+    void reserve() {
+        Messages messages = node.world().messages();
+        Stream.concat(incoming.stream(), outgoing.stream())
+                .forEach(transfer -> messages.receive(transfer.peer, transfer.bytes(), bytes -> {}));
+        messages.discard();
+    }
+
+    /**
+     * Reads the sources, does some work on about so many cells while they travel, and then writes the targets.
+     *
+     * @param overwrites whether cells that the call reads are written from here on
+     */
+    void runDuring(long cells, boolean overwrites, Runnable work) {
+        Backend local = node.local();
         Messages messages = node.world().messages();
         for (Transfer transfer : incoming) {
             messages.receive(
@@ -70,16 +92,22 @@ final class Exchange {
                     transfer.bytes(),
                     bytes -> local.download(transfer.cells, FlatBuffer.over(bytes, transfer.cells.type())));
         }
-        copies.forEach(copy -> local.copy(copy.source, copy.target));
-        if (cells >= LONG_WORK) {
-            messages.moveDuring(work);
-        } else {
-            work.run();
+        if (overwrites) {
+            node.agreement().commit();
         }
-        messages.await();
+        copies.forEach(copy -> local.copy(copy.source, copy.target));
+        if (travels && cells >= LONG_WORK) {
+            node.agreement().exchangeDuring(messages, work);
+            return;
+        }
+        work.run();
+        if (travels) {
+            node.agreement().exchange(messages);
+        }
     }
 
     private void move(int process, View split, @Nullable View own, boolean pulls) {
+        travels |= !split.isEmpty() && !SplitStorage.isOwned(split, process);
         int me = node.rank();
         if (process != me) {
             for (Box box : SplitStorage.ownedBoxes(split, me)) {

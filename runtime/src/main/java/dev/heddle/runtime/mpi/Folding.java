@@ -49,7 +49,7 @@ final class Folding {
     }
 
     void intoOutputs() {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             List<Values> own = foldShare(scratch);
             if (launch.outputs().stream().anyMatch(Objects::nonNull)) {
                 Partials partials = new Partials(node, launch.outputs(), written);
@@ -71,11 +71,12 @@ final class Folding {
                 .max()
                 .orElseThrow();
         ByteBuffer own = ByteBuffer.allocate((int) Values.bytes(types, most));
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             foldShare(scratch).forEach(values -> values.write(new Rows(0, 1), own));
         }
         List<List<Values>> all = new ArrayList<>();
-        for (byte[] block : node.world().allGather(own.array())) {
+        node.agreement().compare();
+        for (byte[] block : node.world().allGatherTotals(own.array())) {
             ByteBuffer bytes = ByteBuffer.wrap(block);
             all.add(subtrees(all.size()).stream()
                     .map(rows -> Values.read(types, 1, bytes))
@@ -107,7 +108,7 @@ final class Folding {
         if (written.isEmpty()) {
             return List.of();
         }
-        Subtrees own = new Subtrees(launch, node.local());
+        Subtrees own = new Subtrees(launch);
         folded.forEach((rows, views) -> own.add(rows, Values.download(node.local(), views)));
         return own.totals();
     }
@@ -126,7 +127,7 @@ final class Folding {
     }
 
     private Values merge(List<List<Values>> byProcess) {
-        Subtrees tree = new Subtrees(launch, node.local());
+        Subtrees tree = new Subtrees(launch);
         for (int process = 0; process < byProcess.size(); process++) {
             tree.addAll(sweep.share(process), byProcess.get(process));
         }

@@ -42,7 +42,7 @@ final class HostCopies {
                             new Part(target, source, blocksByOwner.get(owner).get(round)));
                 }
             }
-            messages.await();
+            node.agreement().exchange(messages);
         }
     }
 

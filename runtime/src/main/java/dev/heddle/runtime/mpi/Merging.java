@@ -55,7 +55,7 @@ final class Merging {
 
     /** Every process goes through all the elements, and keeps those that fall into its own rows. */
     private void atOwners() {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             List<View> arrays = new ArrayList<>();
             for (View array : launch.arrays()) {
                 arrays.add(
@@ -76,7 +76,7 @@ final class Merging {
 
     /** The outputs go from process to process, each of which merges its share of the elements. */
     private void inTurn(Sweep sweep) {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             List<Sweep.Part> parts = sweep.run(scratch, part -> {});
             Consumer<List<@Nullable View>> merge =
                     cells -> parts.forEach(part -> node.local().run(part.launch(part.rows(), cells)));

@@ -17,17 +17,18 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One process's part of a device that several share. All make the same calls, and each works out from the arguments
  * alone what every other will send it. A launch is planned, and perhaps refused, before the first message.
+ * Each call ends before it returns, and throws its own failure.
  */
 final class MpiBackend implements Backend {
     /** Counts through all devices, so that a grid's number names its device too. */
@@ -35,14 +36,13 @@ final class MpiBackend implements Backend {
 
     private final String name;
     private final Node node;
-    private final LocalDevice local;
+    private final Backend local;
     private final Set<SplitStorage> live = Collections.newSetFromMap(new WeakHashMap<>());
 
     MpiBackend(String name, Node node) {
         this.node = node;
         this.local = node.local();
-        this.name = name + " (process " + node.rank() + " of " + node.processes() + " on "
-                + local.unguarded().name() + ")";
+        this.name = name + " (process " + node.rank() + " of " + node.processes() + " on " + local.name() + ")";
     }
 
     @Override
@@ -62,32 +62,34 @@ final class MpiBackend implements Backend {
 
     @Override
     public Storage allocate(ElementType type, int[] shape, boolean zeroed) {
-        SplitStorage storage = null;
-        Optional<RuntimeException> failure = Optional.empty();
+        long number = GRIDS.incrementAndGet();
+        List<SplitStorage> made = new ArrayList<>();
         try {
-            storage = new SplitStorage(
-                    node,
-                    GRIDS.incrementAndGet(),
-                    type,
-                    shape,
-                    share -> local.unguarded().allocate(type, share, zeroed));
+            call("new grid " + type + Arrays.toString(shape), 0, () -> {
+                made.add(new SplitStorage(
+                        node, number, type, shape, share -> allocateShare(type, shape, share, zeroed)));
+                live.addAll(made);
+            });
+            return made.get(0);
+        } catch (RuntimeException e) {
+            made.forEach(this::free);
+            throw e;
+        }
+    }
+
+    private Storage allocateShare(ElementType type, int[] shape, int[] share, boolean zeroed) {
+        try {
+            return local.allocate(type, share, zeroed);
         } catch (DeviceMemoryException e) {
             long bytes = Cuts.all(shape).size() * type.bytes();
-            failure = Optional.of(new DeviceMemoryException(
-                    "Cannot hold its share of a grid of " + bytes + " bytes: " + e.getMessage(), e));
-        } catch (RuntimeException e) {
-            failure = Optional.of(e);
+            throw new DeviceMemoryException(
+                    "Cannot hold its share of a grid of " + bytes + " bytes: " + e.getMessage(), e);
         }
-        Optional<RuntimeException> own = failure;
-        Optional<RuntimeException> first = node.world()
-                .call("new grid " + type + Arrays.toString(shape), 0, () -> Failures.agree(node.world(), own));
-        if (storage != null && first.isEmpty()) {
-            live.add(storage);
-            return storage;
-        } else if (storage != null) {
-            storage.free(local);
-        }
-        throw first.orElseThrow();
+    }
+
+    @Override
+    public <T> T onHost(Supplier<T> allocation) {
+        return result("toArray or copyOf", 0, allocation);
     }
 
     /** Concerns no other process, since each collects its garbage when it likes. */
@@ -105,7 +107,7 @@ final class MpiBackend implements Backend {
 
     @Override
     public void noteOverlap(CompiledKernel kernel, Footprint.Read read) {
-        local.unguarded().noteOverlap(kernel, read);
+        local.noteOverlap(kernel, read);
     }
 
     @Override
@@ -115,7 +117,7 @@ final class MpiBackend implements Backend {
 
     @Override
     public boolean isGarbageCollected() {
-        return local.unguarded().isGarbageCollected();
+        return local.isGarbageCollected();
     }
 
     @Override
@@ -129,7 +131,11 @@ final class MpiBackend implements Backend {
 
     @Override
     public void copy(View source, View target) {
-        write("copyFrom", Fingerprints.of(source), target, () -> copyBetween(source, target));
+        write(
+                "copyFrom",
+                Fingerprints.of(source),
+                target,
+                () -> copying(List.of(source), List.of(target)).overwrite());
     }
 
     @Override
@@ -139,14 +145,18 @@ final class MpiBackend implements Backend {
 
     @Override
     public void download(View source, HostCells target) {
-        // A kernel's failure leaves the target as it was.
-        awaitAll("toArray or copyTo", Fingerprints.of(source), local::synchronize);
-        awaitAll("toArray or copyTo", 0, () -> HostCopies.download(node, source, target));
+        call("toArray or copyTo", Fingerprints.of(source), () -> HostCopies.download(node, source, target));
     }
 
     @Override
     public void run(Launch launch) {
-        launch(launch, "", 0, isAlone() ? () -> local.run(localised(launch)) : plan(launch));
+        launch(launch, "", 0, () -> {
+            if (isAlone()) {
+                local.run(localised(launch));
+            } else {
+                plan(launch).run();
+            }
+        });
     }
 
     @Override
@@ -157,59 +167,59 @@ final class MpiBackend implements Backend {
     @Override
     public void filter(Launch launch, IntFunction<View> result) {
         Sieve sieve = new Sieve(node);
-        Sweep sweep = isAlone() ? null : new Sweep(node, new Reads(launch, 1, node));
+        
         launch(launch, "", 0, () -> {
-            if (sweep == null) {
+            if (isAlone()) {
                 sieve.test(localised(launch), 0);
             } else {
-                sieve.test(sweep);
+                sieve.test(new Sweep(node, new Reads(launch, 1, node)));
             }
             sieve.count();
         });
-        awaitAll(launch.descriptor().name(), 0, local::synchronize);
+        
         View indices = result.apply(sieve.length());
         write(launch.descriptor().name(), 0, indices, () -> sieve.deliver(indices));
     }
 
     @Override
     public long[] reduce(Launch launch) {
-        AtomicReference<long[]> bits = new AtomicReference<>(new long[0]);
-        Runnable work;
-        if (isAlone()) {
-            work = () -> local.attempt(() -> bits.set(local.unguarded().reduce(localised(launch))));
-        } else {
-            Folding folding = new Folding(node, new Sweep(node, new Reads(launch, 1, node)));
-            work = () -> bits.set(folding.total());
-        }
-        launch(launch, "", 0, work);
-        awaitAll(launch.descriptor().name(), 0, local::synchronize);
-        return Objects.requireNonNull(bits.get());
+        List<long[]> bits = new ArrayList<>();
+        launch(
+                launch,
+                "",
+                0,
+                () -> bits.add(
+                        isAlone()
+                                ? local.reduce(localised(launch))
+                                : new Folding(node, new Sweep(node, new Reads(launch, 1, node))).total()));
+        return bits.get(0);
     }
 
     @Override
     public void steps(Launch launch, int steps) {
-        Runnable work;
-        if (isAlone()) {
-            work = () -> local.steps(localised(launch), steps);
-        } else {
-            Optional<DeepSteps> deep = DeepSteps.of(node, new Reads(launch, steps, node));
-            work = () -> deep.ifPresentOrElse(tiled -> tiled.run(steps), () -> stepSingly(launch, steps));
-        }
-        launch(launch, "Steps", steps, work);
+        launch(launch, "Steps", steps, () -> {
+            if (isAlone()) {
+                local.steps(localised(launch), steps);
+            } else {
+                DeepSteps.of(node, new Reads(launch, steps, node))
+                        .ifPresentOrElse(tiled -> tiled.run(steps), () -> stepSingly(launch, steps));
+            }
+        });
     }
 
     @Override
     public void synchronize() {
-        awaitAll("synchronize", 0, local::synchronize);
+        call("synchronize", 0, local::synchronize);
     }
 
     /** A job that is broken has said so already, and its processes no longer wait for each other. */
     @Override
     public void close() {
         live.clear();
-        local.attempt(local.unguarded()::close);
-        if (!node.world().isBroken()) {
-            awaitAll("close", 0, () -> {});
+        try (local) {
+            if (!node.world().isBroken()) {
+                call("close", 0, local::synchronize);
+            }
         }
     }
 
@@ -236,49 +246,56 @@ final class MpiBackend implements Backend {
         };
     }
 
-    /** A sweep for each step, back and forth between the states and twins of them. */
+    /** A sweep for each step, back and forth between two sets of twins. Any may find no room, so the states come last. */
     private void stepSingly(Launch launch, int steps) {
         KernelDescriptor kernel = launch.descriptor();
         List<View> states =
                 launch.outputs().stream().map(Objects::requireNonNull).toList();
-        List<View> twins = states.stream().map(this::twinOf).toList();
-        for (int step = 0; step < steps; step++) {
-            // The last step writes the states.
-            boolean toStates = (steps - step) % 2 == 1;
-            List<View> arrays = new ArrayList<>(launch.arrays());
-            for (int result = 0; toStates && result < twins.size(); result++) {
-                arrays.set(kernel.results().get(result).state().orElseThrow(), twins.get(result));
+        List<View> twins = new ArrayList<>();
+        try {
+            List<View> from = states;
+            for (int step = 0; step < steps; step++) {
+                if (step < 2) {
+                    states.forEach(state -> twins.add(twinOf(state)));
+                    copying(states, twins.subList(step * states.size(), twins.size()))
+                            .run();
+                }
+                List<View> to = List.copyOf(twins.subList(step % 2 * states.size(), (step % 2 + 1) * states.size()));
+                List<View> arrays = new ArrayList<>(launch.arrays());
+                for (int result = 0; result < from.size(); result++) {
+                    arrays.set(kernel.results().get(result).state().orElseThrow(), from.get(result));
+                }
+                long[] scalars = new long[launch.scalars().length];
+                kernel.advance(launch.scalars(), step, scalars);
+                plan(new Launch(launch.kernel(), arrays, scalars, new ArrayList<>(to), launch.space()))
+                        .run();
+                to.forEach(this::changed);
+                from = to;
             }
-            long[] scalars = new long[launch.scalars().length];
-            kernel.advance(launch.scalars(), step, scalars);
-            Launch single = new Launch(
-                    launch.kernel(), arrays, scalars, new ArrayList<>(toStates ? states : twins), launch.space());
-            plan(single).run();
-            single.outputs().forEach(this::changed);
+            copying(from, states).overwrite();
+        } finally {
+            twins.forEach(twin -> SplitStorage.of(twin).free(local));
         }
-        twins.forEach(twin -> SplitStorage.of(twin).free(local));
     }
 
     private View twinOf(View state) {
-        SplitStorage storage = new SplitStorage(
-                node,
-                0,
-                state.type(),
-                state.shape(),
-                share -> local.allocate(state.type(), share).storage());
-        View twin = View.dense(storage, state.shape());
-        copyBetween(state, twin);
-        return twin;
+        return View.dense(
+                new SplitStorage(
+                        node, 0, state.type(), state.shape(), share -> local.allocate(state.type(), share, false)),
+                state.shape());
     }
 
-    private void copyBetween(View source, View target) {
+    private Exchange copying(List<View> sources, List<View> targets) {
         Exchange exchange = new Exchange(node);
-        for (int process = 0; process < node.processes(); process++) {
-            for (Box box : SplitStorage.ownedBoxes(target, process)) {
-                exchange.pull(process, source.slice(box), SplitStorage.local(target.slice(box)));
+        for (int pair = 0; pair < sources.size(); pair++) {
+            View target = targets.get(pair);
+            for (int process = 0; process < node.processes(); process++) {
+                for (Box box : SplitStorage.ownedBoxes(target, process)) {
+                    exchange.pull(process, sources.get(pair).slice(box), SplitStorage.local(target.slice(box)));
+                }
             }
         }
-        exchange.run();
+        return exchange;
     }
 
     private boolean isAlone() {
@@ -293,8 +310,14 @@ final class MpiBackend implements Backend {
         return new Launch(launch.kernel(), arrays, launch.scalars(), outputs, launch.space());
     }
 
+    /** Waits for a GPU if the kernel can fail. */
     private void launch(Launch launch, String suffix, int steps, Runnable work) {
-        call(launch.descriptor().name() + suffix, 31 * Fingerprints.of(launch) + steps, work);
+        call(launch.descriptor().name() + suffix, 31 * Fingerprints.of(launch) + steps, () -> {
+            work.run();
+            if (!launch.descriptor().sites().isEmpty()) {
+                local.synchronize();
+            }
+        });
         launch.outputs().forEach(this::changed);
         launch.arrays().forEach(array -> SplitStorage.of(array).replicas().trim(local));
     }
@@ -311,22 +334,24 @@ final class MpiBackend implements Backend {
     }
 
     private void call(String what, long fingerprint, Runnable work) {
-        node.world().call(what, fingerprint, () -> {
+        result(what, fingerprint, () -> {
             work.run();
             return what;
         });
     }
 
-    /** Does some work, waits for the other processes, and throws the first failure that any has had, on all of them. */
-    private void awaitAll(String what, long fingerprint, Runnable work) {
-        Optional<RuntimeException> failure = node.world().call(what, fingerprint, () -> {
-            work.run();
-            return Failures.agree(node.world(), local.takeFailure());
-        });
-        if (failure.isPresent()) {
-            // The failure may have been that there was no room for one.
+    private <T> T result(String what, long fingerprint, Supplier<T> work) {
+        try {
+            return node.agreement().call(what, fingerprint, work);
+        } catch (RuntimeException failure) {
+            // The processes may have come to differ in which they hold.
             live.forEach(storage -> storage.replicas().drop(local));
-            throw failure.get();
+            try {
+                local.synchronize();
+            } catch (RuntimeException ofTheSameCall) {
+                failure.addSuppressed(ofTheSameCall);
+            }
+            throw failure;
         }
     }
 }

@@ -10,8 +10,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
@@ -43,21 +43,17 @@ public final class MpiDevices {
         }
         String name = PREFIX + provider.kind();
         Seat seat = world.call("open " + name, settings.hashCode(), () -> seat(world));
-        Backend opened = null;
-        RuntimeException failure = null;
+        Agreement agreement = new Agreement(world);
+        List<Backend> opened = new ArrayList<>();
         try {
-            opened = provider.openShare(ordinal.orElseGet(() -> choose(provider, seat)), seat.sharers);
+            return agreement.call("open " + name, 0, () -> {
+                opened.add(provider.openShare(ordinal.orElseGet(() -> choose(provider, seat)), seat.sharers));
+                return new MpiBackend(name, new Node(world, agreement, opened.get(0), settings));
+            });
         } catch (RuntimeException e) {
-            failure = e;
+            opened.forEach(Backend::close);
+            throw e;
         }
-        Optional<RuntimeException> own = Optional.ofNullable(failure);
-        Optional<RuntimeException> first = world.call("open " + name, 0, () -> Failures.agree(world, own));
-        if (opened != null && first.isEmpty()) {
-            return new MpiBackend(name, new Node(world, new LocalDevice(opened), settings));
-        } else if (opened != null) {
-            opened.close();
-        }
-        throw first.orElseThrow();
     }
 
     /** Takes turns through the GPUs, or through all devices of the kind if none is one. */

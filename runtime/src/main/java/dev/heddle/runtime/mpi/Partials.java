@@ -72,7 +72,7 @@ final class Partials {
                 messages.send(peer, (int) Values.bytes(types, out.count()), bytes -> values.write(out, bytes));
             }
         }
-        messages.await();
+        node.agreement().exchange(messages);
         return received;
     }
 
@@ -109,6 +109,6 @@ final class Partials {
                 merged.get().upload(node.local(), relays);
             }
         }
-        delivery.run();
+        delivery.overwrite();
     }
 }

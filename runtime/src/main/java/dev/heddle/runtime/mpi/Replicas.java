@@ -1,5 +1,6 @@
 package dev.heddle.runtime.mpi;
 
+import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.View;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,24 +29,29 @@ final class Replicas {
     }
 
     /** Frees the older copies, once the kernels that use them are queued. */
-    void trim(LocalDevice local) {
+    void trim(Backend local) {
         while (kept.size() > MAX_KEPT) {
             local.free(kept.removeFirst().copy.storage());
         }
     }
 
-    void drop(LocalDevice local) {
+    void drop(Backend local) {
         kept.forEach(replica -> local.free(replica.copy.storage()));
         kept.clear();
     }
 
     private static Replica gather(View view, Node node) {
-        View copy = node.local().allocate(view.type(), view.shape());
-        Exchange exchange = new Exchange(node);
-        for (int process = 0; process < node.processes(); process++) {
-            exchange.pull(process, view, copy);
+        View copy = node.allocate(view.type(), view.shape());
+        try {
+            Exchange exchange = new Exchange(node);
+            for (int process = 0; process < node.processes(); process++) {
+                exchange.pull(process, view, copy);
+            }
+            exchange.run();
+            return new Replica(view, copy);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            node.local().free(copy.storage());
+            throw e;
         }
-        exchange.run();
-        return new Replica(view, copy);
     }
 }

@@ -45,9 +45,12 @@ final class RowOutputs {
 
     /** A stencil, or a reduction or scan along other indices than the first. */
     static void sweep(Node node, Sweep sweep) {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             RowOutputs outputs = new RowOutputs(node, sweep, scratch);
-            sweep.run(scratch, part -> node.local().run(part.launch(part.rows(), outputs.of(part))));
+            sweep.run(
+                    scratch,
+                    outputs,
+                    part -> node.agreement().write(() -> node.local().run(part.launch(part.rows(), outputs.of(part)))));
             outputs.deliver();
         }
     }
@@ -66,6 +69,11 @@ final class RowOutputs {
         views.replaceAll(view ->
                 view == null ? null : view.slice(0, part.shift(), part.rows().to(), 1));
         return views;
+    }
+
+    /** Makes sure now of the memory for {@link #deliver}. */
+    void reserve() {
+        delivery.reserve();
     }
 
     /** Takes the other rows to their owners. */

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.mpi;
 
+import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
@@ -40,15 +41,21 @@ final class Scanning {
     }
 
     void run() {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             RowOutputs outputs = new RowOutputs(node, sweep, scratch);
             List<Sweep.Part> parts = sweep.run(scratch, this::findTotals);
             Subtrees earlier = exchangeTotals();
+            List<Runnable> scans = new ArrayList<>();
             for (Sweep.Part part : parts) {
                 for (Rows rows : Subtrees.cut(launch, part.rows())) {
-                    scan(part.launch(rows, outputs.of(part)), rows, earlier, scratch);
+                    scans.addAll(prepare(part.launch(rows, outputs.of(part)), rows, earlier, scratch));
                 }
             }
+            if (launch.mayWriteItsArrays()) {
+                outputs.reserve();
+                node.agreement().commit();
+            }
+            scans.forEach(node.agreement()::write);
             outputs.deliver();
         }
     }
@@ -61,7 +68,7 @@ final class Scanning {
             Rows scanned = new Rows(rows.from(), rows.to() + (exclusive ? 1 : 0));
             Box space = part.shifted(scanned).across(launch.space());
             int[] shape = IntStream.range(0, space.rank()).map(space::upper).toArray();
-            try (Scratch scratch = new Scratch(node.local())) {
+            try (Scratch scratch = new Scratch(node)) {
                 List<View> running = types.stream()
                         .map(type -> scratch.lastRows(type, shape, scanned.count()))
                         .toList();
@@ -79,7 +86,7 @@ final class Scanning {
 
     /** The subtrees of all rows before this process's. */
     private Subtrees exchangeTotals() {
-        Subtrees own = new Subtrees(launch, node.local());
+        Subtrees own = new Subtrees(launch);
         totals.forEach(own::add);
         List<List<Values>> received = Partials.exchange(
                 node,
@@ -88,22 +95,24 @@ final class Scanning {
                 process -> Subtrees.cut(launch, sweep.share(process)).size(),
                 (sender, receiver) ->
                         new Rows(0, sender < receiver && !sweep.share(receiver).isEmpty() ? rowCells : 0));
-        Subtrees earlier = new Subtrees(launch, node.local());
+        Subtrees earlier = new Subtrees(launch);
         for (int process = 0; process < node.rank(); process++) {
             earlier.addAll(sweep.share(process), received.get(process));
         }
         return earlier;
     }
 
-    private void scan(Launch block, Rows rows, Subtrees earlier, Scratch scratch) {
-        LocalDevice local = node.local();
+    /** Takes the memory for scanning a subtree, and gives the writes that are left to do. */
+    private List<Runnable> prepare(Launch block, Rows rows, Subtrees earlier, Scratch scratch) {
+        Backend local = node.local();
+        List<Runnable> writes = new ArrayList<>();
         if (rows.from() == launch.space().lower(0)) {
-            local.run(block);
+            writes.add(() -> local.run(block));
         } else {
             List<View> before =
                     types.stream().map(type -> scratch.grid(type, rowCells)).toList();
             earlier.total().upload(local, before);
-            local.scanFrom(before, block);
+            writes.add(() -> local.scanFrom(before, block));
         }
         Values total = totals.get(rows);
         if (total != null) {
@@ -112,8 +121,10 @@ final class Scanning {
         if (mendsLastRow(rows)) {
             List<@Nullable View> lastRows = new ArrayList<>(block.outputs());
             lastRows.replaceAll(output -> output == null ? null : lastRow(output, block.space()));
-            earlier.total().upload(local, lastRows);
+            Values through = earlier.total();
+            writes.add(() -> through.upload(local, lastRows));
         }
+        return writes;
     }
 
     /** The total through a whole block merges that with its earlier siblings first, which the device knows nothing of. */

@@ -45,7 +45,7 @@ final class Scattering {
     }
 
     void run() {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             List<View> copies = kept.stream()
                     .map(output -> SplitStorage.of(output).replicas().copyOf(output, node))
                     .toList();

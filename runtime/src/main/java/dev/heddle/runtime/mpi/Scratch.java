@@ -7,15 +7,15 @@ import java.util.List;
 
 /** This process's memory for the span of one call. */
 final class Scratch implements AutoCloseable {
-    private final LocalDevice local;
+    private final Node node;
     private final List<View> held = new ArrayList<>();
 
-    Scratch(LocalDevice local) {
-        this.local = local;
+    Scratch(Node node) {
+        this.node = node;
     }
 
     View grid(ElementType type, int... shape) {
-        return hold(local.allocate(type, shape));
+        return hold(node.allocate(type, shape));
     }
 
     View hold(View grid) {
@@ -40,6 +40,6 @@ final class Scratch implements AutoCloseable {
 
     @Override
     public void close() {
-        held.forEach(grid -> local.free(grid.storage()));
+        held.forEach(grid -> node.local().free(grid.storage()));
     }
 }

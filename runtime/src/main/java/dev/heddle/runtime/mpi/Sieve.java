@@ -1,5 +1,6 @@
 package dev.heddle.runtime.mpi;
 
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
@@ -23,7 +24,7 @@ final class Sieve {
     }
 
     void test(Sweep sweep) {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             for (Sweep.Part part : sweep.run(scratch, part -> {})) {
                 test(part.launch(part.rows(), sweep.launch().outputs()), part.shift());
             }
@@ -32,15 +33,14 @@ final class Sieve {
 
     /** For a launch on this process's device, whose index is less than the true one by the shift. */
     void test(Launch launch, int shift) {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             List<View> passed = new ArrayList<>(1);
             node.local().filter(launch, count -> {
-                passed.add(scratch.hold(View.dense(
-                        node.local().unguarded().allocate(ElementType.INT, new int[] {count}, false), count)));
+                passed.add(scratch.hold(node.allocate(ElementType.INT, count)));
                 return passed.get(0);
             });
             if (!passed.isEmpty() && !passed.get(0).isEmpty()) {
-                int[] indices = new int[passed.get(0).extent(0)];
+                int[] indices = (int[]) Heap.array(ElementType.INT, passed.get(0).extent(0));
                 node.local().download(passed.get(0), NestedArray.of(indices));
                 Arrays.setAll(indices, i -> indices[i] + shift);
                 found.add(indices);
@@ -52,8 +52,8 @@ final class Sieve {
     void count() {
         int own = found.stream().mapToInt(indices -> indices.length).sum();
         int process = 0;
-        for (byte[] count : node.world()
-                .allGather(ByteBuffer.allocate(Integer.BYTES).putInt(own).array())) {
+        node.agreement().compare();
+for (byte[] count : node.world().allGatherTotals(ByteBuffer.allocate(Integer.BYTES).putInt(own).array())) {
             starts[process + 1] = starts[process] + ByteBuffer.wrap(count).getInt();
             process++;
         }
@@ -64,7 +64,7 @@ final class Sieve {
     }
 
     void deliver(View result) {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             Exchange exchange = new Exchange(node);
             for (int process = 0; process < node.processes(); process++) {
                 Rows places = new Rows(starts[process], starts[process + 1]);

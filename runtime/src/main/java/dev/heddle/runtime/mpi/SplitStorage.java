@@ -1,5 +1,6 @@
 package dev.heddle.runtime.mpi;
 
+import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Storage;
@@ -115,14 +116,14 @@ final class SplitStorage implements Storage {
         return replicas;
     }
 
-    void free(LocalDevice local) {
+    void free(Backend local) {
         replicas.drop(local);
         local.free(own.storage());
     }
 
-    void recycle(LocalDevice local) {
+    void recycle(Backend local) {
         replicas.drop(local);
-        local.attempt(() -> local.unguarded().recycle(own));
+        local.recycle(own);
     }
 
     private long start(int process) {

@@ -14,14 +14,13 @@ import java.util.List;
  */
 final class Subtrees {
     private final Launch launch;
-    private final LocalDevice local;
+
     private final List<Total> totals = new ArrayList<>();
 
     private record Total(Rows rows, Values values) {}
 
-    Subtrees(Launch launch, LocalDevice local) {
+    Subtrees(Launch launch) {
         this.launch = launch;
-        this.local = local;
     }
 
     /** The fewest subtrees that some rows consist of, which is also what adding them leaves. */
@@ -77,8 +76,7 @@ final class Subtrees {
 
     private Values combine(Values left, Values right) {
         Values total = new Values(left.types(), left.count());
-        local.attempt(
-                () -> HostOperator.combine(launch.kernel(), left.strip(), right.strip(), total.strip(), total.count()));
+        HostOperator.combine(launch.kernel(), left.strip(), right.strip(), total.strip(), total.count());
         return total;
     }
 

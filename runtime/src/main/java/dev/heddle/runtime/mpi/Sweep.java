@@ -86,6 +86,11 @@ final class Sweep {
 
     /** Fetches what this process reads, hands over each of its parts as soon as that is there, and returns them in order. */
     List<Part> run(Scratch scratch, Consumer<Part> action) {
+        return run(scratch, null, action);
+    }
+
+    /** The same for an action that writes the outputs, of which this takes the memory first if the launch reads them. */
+    List<Part> run(Scratch scratch, @Nullable RowOutputs written, Consumer<Part> action) {
         List<View> gathered = reads.gather(node, scratch);
         Exchange halos = new Exchange(node);
         List<Part> parts = new ArrayList<>();
@@ -118,7 +123,11 @@ final class Sweep {
         Box space = launch.space();
         long cells =
                 ready.stream().mapToLong(part -> part.rows.across(space).size()).sum();
-        halos.runDuring(cells, () -> ready.forEach(action));
+        boolean overwrites = written != null && launch.mayWriteItsArrays();
+        if (written != null && overwrites) {
+            written.reserve();
+        }
+        halos.runDuring(cells, overwrites, () -> ready.forEach(action));
         waiting.forEach(action);
         return parts;
     }

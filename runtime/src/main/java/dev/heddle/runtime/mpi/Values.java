@@ -1,5 +1,7 @@
 package dev.heddle.runtime.mpi;
 
+import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
@@ -22,7 +24,7 @@ final class Values {
         this.count = count;
         strip = new Strip(types.size());
         for (int component = 0; component < types.size(); component++) {
-            strip.set(component, Primitives.newArray(types.get(component), count), 0);
+            strip.set(component, Heap.array(types.get(component), count), 0);
         }
     }
 
@@ -31,7 +33,7 @@ final class Values {
     }
 
     /** The cells of one view for each component. */
-    static Values download(LocalDevice local, List<View> views) {
+    static Values download(Backend local, List<View> views) {
         Values values = new Values(
                 views.stream().map(View::type).toList(), (int) views.get(0).size());
         for (int component = 0; component < views.size(); component++) {
@@ -61,7 +63,7 @@ final class Values {
     }
 
     /** Leaves out the components whose view is null. */
-    void upload(LocalDevice local, List<? extends @Nullable View> views) {
+    void upload(Backend local, List<? extends @Nullable View> views) {
         for (int component = 0; component < views.size(); component++) {
             View view = views.get(component);
             if (view != null) {

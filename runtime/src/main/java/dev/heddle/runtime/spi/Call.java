@@ -1,6 +1,8 @@
 package dev.heddle.runtime.spi;
 
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.DeviceMemoryException;
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.KernelDescriptor;
@@ -71,12 +73,11 @@ public final class Call {
             List<@Nullable View> views = outputViews();
             try {
                 device.owner.dispatcher().into(request, views);
-            } catch (ArithmeticException | IndexOutOfBoundsException failure) {
-                spoil(outputs, request, failure);
-                throw failure;
+            } catch (ArithmeticException | IndexOutOfBoundsException | DeviceMemoryException | OutOfMemoryError e) {
+                throw spoil(outputs, request, e);
             }
             if (kernel.descriptor().kind() != KernelDescriptor.Kind.SCATTER) {
-                mend(outputs, request);
+                mend(request);
             }
         } finally {
             device.owner.exit(claim);
@@ -93,9 +94,8 @@ public final class Call {
             Request request = request();
             try {
                 device.owner.dispatcher().steps(request, steps);
-            } catch (ArithmeticException | IndexOutOfBoundsException failure) {
-                spoil(states, request, failure);
-                throw failure;
+            } catch (ArithmeticException | IndexOutOfBoundsException | DeviceMemoryException | OutOfMemoryError e) {
+                throw spoil(states, request, e);
             }
         } finally {
             device.owner.exit(claim);
@@ -106,6 +106,8 @@ public final class Call {
         Claim claim = enter(List.of());
         try {
             return new Results(device.owner.dispatcher().reduce(request()), List.of());
+        } catch (OutOfMemoryError e) {
+            throw Heap.exhausted(kernel.descriptor().name(), e);
         } finally {
             device.owner.exit(claim);
         }
@@ -115,8 +117,7 @@ public final class Call {
         Claim claim = enter(List.of());
         try {
             return new Results(
-                    new long[0], List.of(device.adopt(device.owner.dispatcher().filter(request()))));
-        } finally {
+                    new long[0], List.of(device.adopt(device.owner.dispatcher().filter(request())))); } catch (OutOfMemoryError e) { throw Heap.exhausted(kernel.descriptor().name(), e); } finally {
             device.owner.exit(claim);
         }
     }
@@ -138,6 +139,8 @@ public final class Call {
                 grids.add(device.adopt(view));
             }
             return new Results(new long[0], grids);
+        } catch (OutOfMemoryError e) {
+            throw Heap.exhausted(kernel.descriptor().name(), e);
         } finally {
             device.owner.exit(claim);
         }
@@ -162,18 +165,20 @@ public final class Call {
         return count;
     }
 
-    private void spoil(List<@Nullable GridHandle> written, Request request, RuntimeException failure) {
+    /** Keeps other threads from what the failed call may have written, and gives the exception for this one. */
+    private RuntimeException spoil(List<@Nullable GridHandle> written, Request request, Throwable thrown) {
+        RuntimeException failure = Heap.explained(kernel.descriptor().name(), thrown);
         for (GridHandle grid : written) {
             if (grid != null) {
-                grid.cells.spoilage.add(
-                        Dispatcher.cellsWritten(request, grid.cells.view()), Thread.currentThread(), failure);
+                grid.cells.spoilage.addThrown(Dispatcher.cellsWritten(request, grid.cells.view()), request.arrays(), failure);
             }
         }
+        return failure;
     }
 
-    private void mend(List<@Nullable GridHandle> written, Request request) {
-        for (int i = 0; i < written.size(); i++) {
-            GridHandle grid = written.get(i);
+    private void mend(Request request) {
+        for (int i = 0; i < outputs.size(); i++) {
+            GridHandle grid = outputs.get(i);
             if (grid != null && !grid.cells.spoilage.isNone()) {
                 grid.cells.spoilage.overwrite(Dispatcher.cellsWritten(request, grid.cells.view()));
             }

@@ -1,6 +1,8 @@
 package dev.heddle.runtime.spi;
 
 import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.DeviceMemoryException;
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Spoilage;
@@ -102,8 +104,23 @@ public final class Cells {
             } else {
                 owner.backend().download(view, target);
             }
+        } catch (OutOfMemoryError e) {
+            throw Heap.exhausted("a copy of " + this, e);
         } finally {
             owner.exit(claim);
+        }
+    }
+
+    /** An array on the host with their type and shape. */
+    public NestedArray newArray() {
+        Claim claim = device.owner.enter(0);
+        try {
+            openView();
+            return device.owner.backend().onHost(() -> NestedArray.newLike(view));
+        } catch (OutOfMemoryError e) {
+            throw Heap.exhausted("a copy of " + this, e);
+        } finally {
+            device.owner.exit(claim);
         }
     }
 
@@ -112,7 +129,7 @@ public final class Cells {
         if (source.device == device) {
             overwrite(backend -> device.owner.dispatcher().copy(source.view, view), this, source);
         } else {
-            NestedArray relay = NestedArray.newLike(source.view);
+            NestedArray relay = (device.owner.backend().processes() > 1 ? this : source).newArray();
             source.download(relay);
             upload(relay);
         }
@@ -176,6 +193,10 @@ public final class Cells {
                 action.accept(owner.backend());
                 spoilage.overwrite(view);
             }
+        } catch (DeviceMemoryException | OutOfMemoryError e) {
+            RuntimeException failure = Heap.explained("a write to " + this, e);
+            spoilage.addThrown(view, Arrays.stream(grids).skip(1).map(Cells::view).toList(), failure);
+            throw failure;
         } finally {
             owner.exit(claim);
         }

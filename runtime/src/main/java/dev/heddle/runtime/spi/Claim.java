@@ -16,8 +16,8 @@ final class Claim {
     /** Whether it excludes every other call. */
     final boolean isSole;
 
-    /** Per grid, whether another call was reading it already. */
-    private final boolean[] joined;
+    /** A bit for each grid that another call was reading already. Grids that share a bit are all announced. */
+    private long joined;
 
     @Nullable
     Thread waiter;
@@ -31,7 +31,6 @@ final class Claim {
         this.grids = grids;
         this.written = written;
         this.isSole = isSole;
-        this.joined = new boolean[grids.length];
     }
 
     /** The test also hears whether a grid is written. */
@@ -71,7 +70,7 @@ final class Claim {
 
     void markGrids() {
         for (int i = written; i < grids.length; i++) {
-            joined[i] = grids[i].usage.readers > 0;
+            joined |= grids[i].usage.readers > 0 ? 1L << i : 0;
         }
         for (int i = 0; i < grids.length; i++) {
             grids[i].usage.written |= i < written;
@@ -89,7 +88,7 @@ final class Claim {
     /** Tells each storage that others were reading already that this call comes, or goes. */
     void announce(int readers) {
         for (int i = written; i < grids.length; i++) {
-            if (joined[i]) {
+            if ((joined & (1L << i)) != 0) {
                 grids[i].view().storage().addLaterReaders(readers);
             }
         }

@@ -1,8 +1,10 @@
 package dev.heddle.runtime.spi;
 
 import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.host.ArrayType;
+import java.util.Arrays;
 
 /** The part of a device that launchers use. */
 public abstract class DeviceHandle {
@@ -31,6 +33,8 @@ public abstract class DeviceHandle {
         Claim claim = owner.enter(0);
         try {
             return Cells.owning(this, owner.allocate(type.element(), shape, zeroed));
+        } catch (OutOfMemoryError e) {
+            throw Heap.exhausted("a grid of " + type + " " + Arrays.toString(shape), e);
         } finally {
             owner.exit(claim);
         }

@@ -111,18 +111,19 @@ final class DeviceOwner implements Allocator {
 
     @Override
     public View allocate(ElementType type, int[] shape, boolean zeroed) {
-        ArrayType.checkedSize(shape);
+        // The other extents of an empty grid may have any product.
+        int[] held = ArrayType.checkedSize(shape) == 0 ? new int[shape.length] : shape;
         dropped.collectIfGrown();
         long freedBefore = dropped.freed();
         try {
-            return View.dense(backend().allocate(type, shape, zeroed), shape);
+            return View.dense(backend().allocate(type, held, zeroed), shape);
         } catch (DeviceMemoryException e) {
             // The collector cannot see that device memory is short, so dropped grids may still be holding it.
             // Another thread or process may have found some, where this one finds none.
             if (!dropped.collect(freedBefore) && backend.processes() == 1) {
                 throw e;
             }
-            return View.dense(backend().allocate(type, shape, zeroed), shape);
+            return View.dense(backend().allocate(type, held, zeroed), shape);
         }
     }
 

@@ -58,6 +58,11 @@ final class SupervisedBackend implements Backend {
     }
 
     @Override
+    public void reserveSteps(List<Launch> launches) {
+        device.reserveSteps(launches);
+    }
+
+    @Override
     public void scanFrom(List<View> before, Launch launch) {
         device.scanFrom(before, launch);
     }

@@ -62,7 +62,7 @@ final class Tuner {
                 }
                 Log.warning("Not tuning " + subject + ": there was no time to compare its candidates. Raise "
                         + (left < budget.nanosPerCall() ? Tuning.TOTAL_SECONDS : Tuning.SECONDS));
-            } catch (DeviceMemoryException e) {
+            } catch (DeviceMemoryException | OutOfMemoryError e) {
                 Log.warning("Not tuning " + subject + ", which takes a copy of its outputs. " + e.getMessage());
             } finally {
                 SPENT_NANOS.addAndGet(System.nanoTime() - start);

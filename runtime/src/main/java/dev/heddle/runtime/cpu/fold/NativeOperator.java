@@ -39,7 +39,7 @@ final class NativeOperator implements Operator, NativeEntry.Arguments {
 
     NativeOperator(Job job, Workspace workspace) {
         this.job = job;
-        calls = workspace.calls();
+        calls = job.calls(workspace);
         identity = Strips.allocate(job.resultTypes, 1);
         Strips.fillWithIdentity(job.descriptor, identity, 1);
         shifted = new Strip(job.resultTypes.size());

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu.fold;
 
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.rows.Effort;
@@ -9,7 +10,6 @@ import dev.heddle.runtime.cpu.rows.ShortRows;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.cpu.storage.Strips;
 import dev.heddle.runtime.cpu.wavefront.Wavefront;
-import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,7 +30,7 @@ public final class Placements {
                 (int) Math.max(1, Math.min(workers.threadsFor(Effort.of(job)), job.space.size() / Math.max(1, length)));
         List<Strip> histograms = Collections.synchronizedList(new ArrayList<>());
         place(workers, threads, job, length, () -> {
-            Strip bins = Strips.allocate(job.resultTypes, length);
+            Strip bins = Strips.bulk(job.resultTypes, length);
             Strips.fillWithIdentity(job.descriptor, bins, length);
             histograms.add(bins);
             return bins;
@@ -55,7 +55,7 @@ public final class Placements {
             if (output != null && output.isDirect(output.cell(START), length)) {
                 output.bind(cells, result, output.cell(START));
             } else if (output != null) {
-                cells.set(result, Primitives.newArray(output.type(), length), 0);
+                cells.set(result, Heap.array(output.type(), length), 0);
                 output.read(output.cell(START), cells.arrays[result], 0, length);
             }
         }

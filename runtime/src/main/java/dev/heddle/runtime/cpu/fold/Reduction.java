@@ -104,7 +104,7 @@ public final class Reduction {
             return;
         }
         int width = stripAxis < 0 ? 1 : Math.min(leafShape[stripAxis], job.space.extent(stripAxis));
-        Strip partials = Strips.allocate(job.resultTypes, Math.toIntExact(units * parts * width));
+        Strip partials = Strips.bulk(job.resultTypes, Math.toIntExact(units * parts * width));
         workers.run(threads, units * parts, workspace -> {
             Folder folder = new Folder(workspace);
             return task -> Strips.copy(folder.fold(task / parts, task % parts), 0, partials, (int) task * width, width);

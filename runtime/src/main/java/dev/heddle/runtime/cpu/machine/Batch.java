@@ -63,6 +63,10 @@ final class Batch {
         return busyNanos.get();
     }
 
+    boolean hasStarted() {
+        return started;
+    }
+
     private void awaitHelpers() {
         boolean interrupted = false;
         atWork.decrementAndGet();

@@ -1,6 +1,8 @@
 package dev.heddle.runtime.cpu.machine;
 
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.cpu.binary.Bridge;
+import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.FailureReport;
 import dev.heddle.runtime.spi.cpu.KernelFault;
 import java.util.Arrays;
@@ -66,12 +68,16 @@ public final class CallQueue {
         return memoryCount++;
     }
 
-    /** The argument for this thread's scratch memory. */
-    public int scratch(int longs) {
+    /** Comes before any call that needs scratch memory, and so before the first write. */
+    public void reserveScratch(int longs) {
         if (scratch.length < longs) {
-            scratch = new long[longs];
+            scratch = (long[]) Heap.array(ElementType.LONG, longs);
             scratchOffset = -1;
         }
+    }
+
+    /** The argument for this thread's scratch memory. */
+    public int scratch() {
         return memory(scratch);
     }
 

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu.machine;
 
+import dev.heddle.runtime.backend.Daemons;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -14,7 +15,8 @@ public final class Helpers {
     /** Takes the device's threads, of which a caller is one. */
     public Helpers(int threads) {
         int helpers = Math.max(1, threads - 1);
-        pool = new ThreadPoolExecutor(helpers, helpers, IDLE_SECONDS, TimeUnit.SECONDS, requests, Helpers::newThread);
+        pool = new ThreadPoolExecutor(
+                helpers, helpers, IDLE_SECONDS, TimeUnit.SECONDS, requests, new Daemons("heddle-cpu"));
         pool.allowCoreThreadTimeOut(true);
     }
 
@@ -38,13 +40,5 @@ public final class Helpers {
 
     public void close() {
         pool.shutdown();
-    }
-
-    /** It outlives the call that starts it, and so inherits nothing from that. */
-    private static Thread newThread(Runnable work) {
-        Thread thread = new Thread(null, work, "heddle-cpu", 0, false);
-        thread.setContextClassLoader(null);
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -15,6 +15,8 @@ public final class Workers {
     /** How far {@link #workNanos} is ahead of the clock. */
     private long lead;
 
+    private long starts;
+
     /** What one thread does. */
     public interface Worker {
         void run(long task);
@@ -40,6 +42,16 @@ public final class Workers {
         return System.nanoTime() + lead;
     }
 
+    /** Counts the runs that got as far as their tasks. A run that fails before has written nothing. */
+    public long starts() {
+        return starts;
+    }
+
+    /** Counts work that the calling thread is about to do by itself. */
+    public void start() {
+        starts++;
+    }
+
     /** The calling thread's workspace, between runs. */
     public Workspace own() {
         return workspaces[0].reset();
@@ -49,13 +61,19 @@ public final class Workers {
     public void run(int threads, long tasks, Function<Workspace, Worker> factory) {
         if (threads == 1 || tasks <= 1) {
             Worker worker = factory.apply(own());
+            start();
             for (long task = 0; task < tasks; task++) {
                 worker.run(task);
             }
             return;
         }
         long start = System.nanoTime();
-        long busy = new Batch(tasks, factory, helpers, workspaces, (int) Math.min(threads, tasks)).run();
-        lead += busy - (System.nanoTime() - start);
+        Batch batch = new Batch(tasks, factory, helpers, workspaces, (int) Math.min(threads, tasks));
+        try {
+            long busy = batch.run();
+            lead += busy - (System.nanoTime() - start);
+        } finally {
+            starts += batch.hasStarted() ? 1 : 0;
+        }
     }
 }

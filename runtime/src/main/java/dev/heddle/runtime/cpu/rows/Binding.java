@@ -41,6 +41,8 @@ final class Binding {
     /** Whether each tapped array is one Java array with dense rows. */
     final boolean hasDenseTaps;
 
+    Job.@Nullable Chosen lastChosen;
+
     private final KernelDescriptor descriptor;
     private final int coordinates;
     private final List<KernelDescriptor.Result> results = new ArrayList<>();

@@ -45,9 +45,9 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
     /** Takes whether all elements go to strips, and none to the job's outputs. */
     public BoxRunner(Job job, Workspace workspace, boolean toStrips) {
         this.job = job;
-        calls = workspace.calls();
+        calls = job.calls(workspace);
         last = job.rank() - 1;
-        tapped = job.foldsInLanes() ? List.of() : job.entries.tapped(toStrips);
+        tapped = job.foldsInLanes() ? List.of() : job.tapped(toStrips);
         kept = job.descriptor.keptIndices();
         scalars = job.launch.scalars().clone();
         lower = new int[job.rank()];

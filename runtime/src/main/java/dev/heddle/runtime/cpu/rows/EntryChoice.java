@@ -3,7 +3,6 @@ package dev.heddle.runtime.cpu.rows;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.CpuModule.Schedule;
-import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,8 +87,7 @@ final class EntryChoice {
     }
 
     /** The entry that takes most of the job, and what the job costs with it on one thread. */
-    Job.Lead lead(int threads) {
-        List<Tapped> tapped = tapped(job.descriptor.kind() != KernelDescriptor.Kind.STENCIL);
+    Job.Lead lead(List<Tapped> tapped, int threads) {
         NativeEntry entry =
                 tapped.isEmpty() ? anywhere(job.space, threads) : tapped.get(0).entry();
         boolean joinsRows = !tapped.isEmpty() && tapped.get(0).joinsRows();

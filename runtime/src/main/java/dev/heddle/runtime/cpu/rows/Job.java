@@ -3,6 +3,8 @@ package dev.heddle.runtime.cpu.rows;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.cpu.binary.NativeCode;
+import dev.heddle.runtime.cpu.machine.CallQueue;
+import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.ElementType;
@@ -60,7 +62,12 @@ public final class Job {
     /** Null unless it is native. */
     public final @Nullable Lead lead;
 
+    private final @Nullable Chosen chosen;
+
     record PassedTap(int line, int offset) {}
+
+    /** The entries for one index space of a binding. */
+    record Chosen(Box space, List<EntryChoice.Tapped> tapped, Lead lead) {}
 
     /**
      * The entry that computes most of the elements.
@@ -90,12 +97,29 @@ public final class Job {
         tapsInPlace = binding.hasDenseTaps && inside.contains(space);
         passedTaps = binding.passedTaps;
         entries = new EntryChoice(this);
-        lead = isNative ? entries.lead(kernel.threads) : null;
+Chosen known = binding.lastChosen;
+        if (isNative && (known == null || !known.space.contains(space) || !space.contains(known.space))) {
+            
+            List<EntryChoice.Tapped> tapped = entries.tapped(leadsToStrips());
+            known = new Chosen(space, tapped, entries.lead(tapped, kernel.threads));
+            binding.lastChosen = known;
+        }
+        chosen = known;
+        lead = known == null ? null : known.lead;
     }
 
     /** Whether it is a reduction that one entry computes like a stencil, with a total in each lane. */
     public boolean foldsInLanes() {
         return lead != null && lead.entry().schedule() == CpuModule.Schedule.MASKED_FOLD;
+    }
+
+    /** As {@link EntryChoice#tapped}. */
+    List<EntryChoice.Tapped> tapped(boolean toStrips) {
+        return chosen != null && toStrips == leadsToStrips() ? chosen.tapped : entries.tapped(toStrips);
+    }
+
+    private boolean leadsToStrips() {
+        return descriptor.kind() != KernelDescriptor.Kind.STENCIL;
     }
 
     /** The elements along an index that are best not parted. */
@@ -110,6 +134,12 @@ public final class Job {
     /** Whether the code of an element also puts it into the cell that it names. */
     boolean placesElements() {
         return descriptor.kind().placesElements() && !descriptor.placing().isListed();
+    }
+
+    /** A thread's queue, with the scratch memory that the job's native code needs. */
+    public CallQueue calls(Workspace workspace) {
+        workspace.calls().reserveScratch(descriptor.cpu().scratch());
+        return workspace.calls();
     }
 
     public int rank() {

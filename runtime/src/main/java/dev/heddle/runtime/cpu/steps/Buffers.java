@@ -10,6 +10,7 @@ import dev.heddle.runtime.cpu.timetile.TileSpace;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,7 @@ final class Buffers {
     /** Per result; null for a follower. */
     private final List<@Nullable View> states;
 
-    private final List<@Nullable View> partners;
-    private final List<@Nullable View> borrowed;
+    private final List<@Nullable View> partners = new ArrayList<>();
 
     /** Per result, the one that follows it, or -1. */
     private final int[] followers;
@@ -38,8 +38,7 @@ final class Buffers {
 
     private record Aside(View cells, View copy) {}
 
-    /** Takes all the memory that it needs before it writes any state. */
-    Buffers(Workers workers, Job job, Spares spares, boolean mayFollow) {
+    Buffers(Workers workers, Job job, boolean mayFollow) {
         this.workers = workers;
         this.launch = job.launch;
         states = new ArrayList<>(launch.outputs());
@@ -52,24 +51,38 @@ final class Buffers {
                 states.set(result, null);
             }
         }
-        List<@Nullable View> unfollowed = new ArrayList<>(states);
+    }
+
+    /** The views for each of which it needs a spare. */
+    List<View> wanted() {
+        List<View> wanted = new ArrayList<>();
         for (int result = 0; result < followers.length; result++) {
             if (followers[result] >= 0) {
-                unfollowed.set(result, null);
-                for (View cells : outside(state(followers[result]))) {
-                    aside.add(new Aside(cells, spares.allocate(cells)));
-                }
+                wanted.addAll(outside(state(followers[result])));
+            } else if (states.get(result) != null) {
+                wanted.add(state(result));
             }
         }
-        borrowed = spares.like(unfollowed);
-        partners = new ArrayList<>(borrowed);
+        return wanted;
+    }
+
+    /** Takes those spares, and writes to the followers. */
+    void start(List<View> spares) {
+        Iterator<View> next = spares.iterator();
+        for (int result = 0; result < followers.length; result++) {
+            if (followers[result] >= 0) {
+                for (View cells : outside(state(followers[result]))) {
+                    aside.add(new Aside(cells, next.next()));
+                }
+                partners.add(state(followers[result]));
+            } else {
+                partners.add(states.get(result) == null ? null : next.next());
+            }
+        }
         for (Aside cells : aside) {
             Copies.copy(workers, cells.cells, cells.copy);
         }
         for (int result = 0; result < followers.length; result++) {
-            if (followers[result] >= 0) {
-                partners.set(result, state(followers[result]));
-            }
             // No step writes these cells, but every step may read them.
             List<View> from = outside(states.get(result));
             List<View> to = outside(partners.get(result));
@@ -120,10 +133,6 @@ final class Buffers {
         for (Aside cells : aside) {
             Copies.copy(workers, cells.copy, cells.cells);
         }
-    }
-
-    void giveBack(Spares spares) {
-        spares.giveBack(borrowed);
     }
 
     private static boolean mayTrade(Job job, View leader, View follower) {

@@ -24,33 +24,23 @@ public final class Spares {
         this.chunkCells = chunkCells;
     }
 
-    /** One like each view, with any contents, and null for null. */
-    List<@Nullable View> like(List<@Nullable View> views) {
-        List<@Nullable View> spares = new ArrayList<>();
-        for (View view : views) {
-            spares.add(view == null ? null : take(view.type(), view.shape()));
+    /** One like each view, with any contents. */
+    List<View> like(List<View> views) {
+        @Nullable View[] found = new View[views.size()];
+        for (int i = 0; i < found.length; i++) {
+            found[i] = take(views.get(i).type(), views.get(i).shape());
         }
-        for (int i = 0; i < views.size(); i++) {
-            View view = views.get(i);
-            if (view != null && spares.get(i) == null) {
-                dropThoseNear(view.size());
-                spares.set(i, allocate(view));
-            }
-        }
-        for (View spare : spares) {
-            if (spare != null) {
-                HeapStorage.admit(spare);
-            }
+        List<View> spares = new ArrayList<>();
+        for (int i = 0; i < found.length; i++) {
+            View spare = found[i] != null ? found[i] : allocate(views.get(i));
+            HeapStorage.admit(spare);
+            spares.add(spare);
         }
         return spares;
     }
 
-    synchronized void giveBack(List<@Nullable View> spares) {
-        for (View spare : spares) {
-            if (spare != null) {
-                idle().add(spare);
-            }
-        }
+    synchronized void giveBack(List<View> spares) {
+        idle().addAll(spares);
     }
 
     /** Gives up one of this shape, with any contents, if it has one. */
@@ -73,8 +63,8 @@ public final class Spares {
         idle.add(grid);
     }
 
-    /** One that is not kept. */
-    View allocate(View like) {
+    private View allocate(View like) {
+        dropThoseNear(like.size());
         return View.dense(new HeapStorage(like.type(), like.shape(), chunkCells), like.shape());
     }
 

@@ -1,5 +1,7 @@
 package dev.heddle.runtime.cpu.steps;
 
+import dev.heddle.runtime.backend.Heap;
+import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.machine.CpuSettings;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
@@ -40,15 +42,43 @@ public final class Stepper {
     public void run(Job job, int steps) {
         boolean inWavefronts = takesWavefronts(job);
         TilePlan plan = inWavefronts ? null : SteeredTiles.plan(job, steps, threads(job, steps), settings, steering);
-        Buffers buffers = new Buffers(workers, job, spares, plan == null);
+        Heap.requireReserve();
+        Buffers buffers = new Buffers(workers, job, plan == null);
+        List<View> borrowed = spares.like(buffers.wanted());
         try {
-            if (inWavefronts) {
+            buffers.start(borrowed);
+            advance(job, steps, plan, buffers);
+        } finally {
+            spares.giveBack(borrowed);
+        }
+    }
+
+    /** Leaves the spares and the scratch memory of some jobs where their steps will find them. */
+    public void reserve(List<Job> jobs) {
+        List<View> wanted = new ArrayList<>();
+        for (Job job : jobs) {
+            wanted.addAll(new Buffers(workers, job, takesWavefronts(job)).wanted());
+            if (job.isNative) {
+                job.calls(workers.own());
+            }
+        }
+        spares.giveBack(spares.like(wanted));
+    }
+
+    private void advance(Job job, int steps, @Nullable TilePlan plan, Buffers buffers) {
+        long starts = workers.starts();
+        try {
+            if (takesWavefronts(job)) {
                 inWavefronts(job, steps, buffers);
             } else {
                 onTheJvm(job, steps, plan, buffers);
             }
-        } finally {
-            buffers.giveBack(spares);
+        } catch (OutOfMemoryError e) {
+            if (workers.starts() > starts) {
+                throw Heap.exhausted(job.descriptor.name(), e).asPartway();
+            }
+            buffers.finish(0);
+            throw e;
         }
     }
 
@@ -82,26 +112,41 @@ public final class Stepper {
         while (rings.size() < settings.threads()) {
             rings.add(new RingMemory());
         }
-        rings.forEach(RingMemory::startCall);
-        int passes =
-                plan == null ? steps : (int) Runs.divideUp(steps, plan.shape().depth());
-        for (int pass = 0, done = 0; pass < passes; pass++) {
-            int depth = (steps - done) / (passes - pass);
-            Job step = new Job(job.kernel, buffers.turn(pass, done));
-            long start = workers.workNanos();
-            if (plan == null) {
-                StencilPass.run(workers, step);
-            } else {
 
-                workers.run(threads(job, steps), plan.tiles(), workspace -> {
-                    RingMemory memory = rings.get(workspace.seat());
-                    memory.startPass();
-                    return new TimeTile(step, plan, depth, workspace, memory)::run;
-                });
+        TilePlan tiles = plan;
+        int passes = 0;
+        for (int done = 0; done < steps; ) {
+            int left = steps - done;
+            int depth = tiles == null
+                    ? 1
+                    : left / (int) Runs.divideUp(left, tiles.shape().depth());
+            Job step = new Job(job.kernel, buffers.turn(passes, done));
+            long start = workers.workNanos();
+            if (tiles == null) {
+                StencilPass.run(workers, step);
+            } else if (!inTiles(step, tiles, depth, threads(job, steps))) {
+                tiles = null;
+                continue;
             }
             Effort.record(job, (workers.workNanos() - start) / depth);
             done += depth;
+            passes++;
         }
         buffers.finish(passes);
+    }
+
+    /** Says whether there was room for the rings. A pass in tiles changes nothing that it reads, so another can replace it. */
+    private boolean inTiles(Job step, TilePlan plan, int depth, int threads) {
+        try {
+            workers.run(threads, plan.tiles(), workspace -> {
+                RingMemory memory = rings.get(workspace.seat());
+                memory.startPass();
+                return new TimeTile(step, plan, depth, workspace, memory)::run;
+            });
+            return true;
+        } catch (OutOfMemoryError e) {
+            rings.clear();
+            return false;
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.heddle.runtime.cpu.storage;
 
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.DeviceMemoryException;
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
@@ -129,7 +130,7 @@ public final class HeapStorage implements Storage {
                 + (bytes < STAGGERED_BYTES
                         ? 0
                         : Math.floorMod(STAGGERED.getAndIncrement(), 7) * STAGGER_LINES * perLine);
-        Object array = Primitives.newArray(type, room + perLine + places + CpuModule.OVERRUN);
+        Object array = Heap.array(type, room + perLine + places + CpuModule.OVERRUN);
         Bridge.adviseHugePages(array, bytes);
         int lead = room + (bytes < ALIGNED_BYTES ? 0 : CacheLines.lead(type, array));
         return new Contents(new Object[] {array}, Long.MAX_VALUE, lead, padding);
@@ -139,7 +140,7 @@ public final class HeapStorage implements Storage {
         Object[] chunks = new Object[(int) Runs.divideUp(size, chunkCells)];
         int lead = CacheLines.lead(type);
         for (int i = 0; i < chunks.length; i++) {
-            chunks[i] = Primitives.newArray(type, lead + (int) Math.min(chunkCells, size - i * chunkCells));
+            chunks[i] = Heap.array(type, lead + (int) Math.min(chunkCells, size - i * chunkCells));
         }
         return new Contents(chunks, chunkCells, lead, Padding.NONE);
     }

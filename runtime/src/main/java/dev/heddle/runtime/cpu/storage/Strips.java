@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu.storage;
 
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Primitives;
@@ -10,6 +11,16 @@ import java.util.List;
 public final class Strips {
     private Strips() {}
 
+    /** For cells whose number grows with the grids. */
+    public static Strip bulk(List<ElementType> types, int cells) {
+        Strip strip = new Strip(types.size());
+        for (int component = 0; component < types.size(); component++) {
+            strip.set(component, Heap.array(types.get(component), cells), 0);
+        }
+        return strip;
+    }
+
+    /** For a few cells. */
     public static Strip allocate(List<ElementType> types, int cells) {
         Strip strip = new Strip(types.size());
         for (int component = 0; component < types.size(); component++) {
@@ -23,7 +34,7 @@ public final class Strips {
         Strip strip = new Strip(types.size());
         for (int component = 0; component < types.size(); component++) {
             ElementType type = types.get(component);
-            Object array = Primitives.newArray(type, cells + CacheLines.cells(type));
+            Object array = Heap.array(type, cells + CacheLines.cells(type));
             strip.set(component, array, CacheLines.lead(type, array));
         }
         return strip;

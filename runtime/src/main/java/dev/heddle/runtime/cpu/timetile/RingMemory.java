@@ -1,9 +1,9 @@
 package dev.heddle.runtime.cpu.timetile;
 
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.storage.CacheLines;
 import dev.heddle.runtime.format.ElementType;
-import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Scratch;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.lang.ref.WeakReference;
@@ -40,17 +40,12 @@ public final class RingMemory {
     /** Takes back all that was lent, and drops what the last pass had no use for. */
     public void startPass() {
         idle.clear();
-        idle.addAll(lent);
-        lent.clear();
-    }
-
-    /** Starts afresh if the rows may have moved. Later passes do not, since they must not run out of memory. */
-    public void startCall() {
         if (unmoved.refersTo(null)) {
             unmoved = new WeakReference<>(new Object());
-            idle.clear();
-            lent.clear();
+        } else {
+            idle.addAll(lent);
         }
+        lent.clear();
     }
 
     /** Each fills whole cache lines and they are made one straight after another, so that most are aligned alike. */
@@ -59,7 +54,7 @@ public final class RingMemory {
         int perLine = CacheLines.cells(type);
         int length = (int) Runs.divideUp(MAX_MARGIN + pitch, perLine) * perLine + CacheLines.lead(type);
         for (int row = 0; row < rows; row++) {
-            strip.set(row, Primitives.newArray(type, length), MAX_MARGIN);
+            strip.set(row, Heap.array(type, length), MAX_MARGIN);
         }
         return strip;
     }

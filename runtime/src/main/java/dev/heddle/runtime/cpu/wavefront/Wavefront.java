@@ -46,6 +46,7 @@ public final class Wavefront {
             return;
         }
         BoxRunner runner = new BoxRunner(job, workers.own(), false);
+        workers.start();
         runner.compute(job.space);
         runner.flush();
     }

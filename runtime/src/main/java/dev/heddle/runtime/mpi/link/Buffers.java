@@ -1,5 +1,6 @@
 package dev.heddle.runtime.mpi.link;
 
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.driver.support.NativeBytes;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,10 +15,13 @@ final class Buffers {
     private final Map<Integer, Deque<NativeBytes>> idleBySize = new HashMap<>();
     private long idleBytes;
 
-    NativeBytes take(int length) {
+    NativeBytes take(int length, boolean forCells) {
         int size = Math.max(SMALLEST, Integer.highestOneBit(length - 1) << 1);
         NativeBytes idle = idle(size).pollLast();
         if (idle == null) {
+            if (forCells) {
+                Heap.announce(size);
+            }
             return new NativeBytes(size);
         }
         idleBytes -= size;
@@ -26,9 +30,16 @@ final class Buffers {
 
     void giveBack(NativeBytes bytes) {
         int size = bytes.buffer().capacity();
-        if (idleBytes + size <= MAX_IDLE_BYTES) {
-            idle(size).addLast(bytes);
-            idleBytes += size;
+        idle(size).addLast(bytes);
+        idleBytes += size;
+    }
+
+    /** Comes between calls, so that one which has had its buffers once gets them again. The largest go first. */
+    void trim() {
+        for (int size = Messages.MAX_BYTES; size > 0 && idleBytes > MAX_IDLE_BYTES; size /= 2) {
+            while (idleBytes > MAX_IDLE_BYTES && idle(size).pollFirst() != null) {
+                idleBytes -= size;
+            }
         }
     }
 

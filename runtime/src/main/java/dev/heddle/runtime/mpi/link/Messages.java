@@ -5,95 +5,84 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Messages that are under way together. Those between two processes pair up in the order in which they are added. */
+/**
+ * Messages that travel together. Adding one takes its memory and sends nothing, so they can be given up until they are
+ * delivered. Those between two processes pair up in the order in which they are added.
+ */
 public final class Messages {
     /** The longest message. */
     public static final int MAX_BYTES = 1 << 30;
 
-    private static final long POLL_MICROS = 1000;
-
     private final World world;
+
+    private final Load load;
+
     private final List<Message> all = new ArrayList<>();
-    private final List<Message> open = new ArrayList<>();
 
-    private record Message(int peer, long request, NativeBytes bytes, int length, Consumer<ByteBuffer> whenDone) {}
+    private record Message(int peer, boolean outgoing, NativeBytes bytes, int length, Consumer<ByteBuffer> reader) {}
 
-    /** Most MPIs move a large message on only while some thread is calling them. */
-    private static final class Courier {
-        static final ScheduledThreadPoolExecutor THREAD = new ScheduledThreadPoolExecutor(1, work -> {
-            Thread thread = new Thread(work, "heddle-mpi-courier");
-            thread.setDaemon(true);
-            return thread;
-        });
-
-        static {
-            THREAD.setRemoveOnCancelPolicy(true);
-        }
+    /** What messages hold. */
+    enum Load {
+        CELLS,
+        /** A few values, whose buffers are taken after the processes have agreed to exchange them. */
+        TOTALS,
+        /** What the processes think of a call, which does not count as traffic. */
+        NOTES
     }
 
-    Messages(World world) {
+    private record Request(int peer, long handle) {}
+
+    Messages(World world, Load load) {
         this.world = world;
+        this.load = load;
     }
 
-    /** Sends what the writer puts into a buffer of this length. */
+    /** Sends what the writer now puts into a buffer of this length. */
     public void send(int peer, int length, Consumer<ByteBuffer> writer) {
-        NativeBytes bytes = world.buffers().take(length);
+        NativeBytes bytes = world.buffers().take(length, load == Load.CELLS);
         writer.accept(window(bytes, length));
-        add(new Message(peer, world.send(bytes, length, peer), bytes, length, sent -> {}));
+        all.add(new Message(peer, true, bytes, length, sent -> {}));
     }
 
-    /** The reader is called by {@link #await}, and may not keep the buffer. */
+    /** The reader is called by {@link #read}, and may not keep the buffer. */
     public void receive(int peer, int length, Consumer<ByteBuffer> reader) {
-        NativeBytes bytes = world.buffers().take(length);
-        add(new Message(peer, world.receive(bytes, length, peer), bytes, length, reader));
+        all.add(new Message(peer, false, world.buffers().take(length, load == Load.CELLS), length, reader));
     }
 
-    /** Keeps the messages moving while this thread does some long work. */
-    public void moveDuring(Runnable work) {
-        if (poll()) {
-            work.run();
-            return;
-        }
-        Future<?> polling =
-                Courier.THREAD.scheduleWithFixedDelay(this::poll, POLL_MICROS / 10, POLL_MICROS, TimeUnit.MICROSECONDS);
-        try {
-            work.run();
-        } finally {
-            polling.cancel(false);
-        }
-    }
-
-    /** Waits for all of them, and then calls the readers in order. */
-    public void await() {
-        Watch.Wait wait = world.startWait();
-        while (!poll()) {
-            wait.pause(this::awaitedPeers);
-        }
+    /** Starts all of them, and waits for them. */
+    public Messages deliver() {
+        world.underWay(this, true);
+        List<Request> open = new ArrayList<>();
         for (Message message : all) {
-            message.whenDone.accept(window(message.bytes, message.length));
-            world.buffers().giveBack(message.bytes);
+            long handle = message.outgoing
+                    ? world.send(message.bytes, message.length, message.peer, load != Load.NOTES)
+                    : world.receive(message.bytes, message.length, message.peer);
+            open.add(new Request(message.peer, handle));
         }
+        for (Watch.Wait wait = world.startWait(); !areDone(open); ) {
+            wait.pause(() -> open.stream().map(Request::peer).distinct().toList());
+        }
+        world.underWay(this, false);
+        return this;
+    }
+
+    /** Calls the readers of delivered messages in order. */
+    public void read() {
+        all.forEach(message -> message.reader.accept(window(message.bytes, message.length)));
+        discard();
+    }
+
+    /** Leaves their memory to the next messages. */
+    public void discard() {
+        all.forEach(message -> world.buffers().giveBack(message.bytes));
         all.clear();
-        world.settled(this);
     }
 
-    private synchronized void add(Message message) {
-        all.add(message);
-        open.add(message);
-    }
-
-    private synchronized boolean poll() {
-        open.removeIf(message -> world.mpi().isDone(message.request));
+    private boolean areDone(List<Request> open) {
+        open.removeIf(request -> world.mpi().isDone(request.handle));
         return open.isEmpty();
-    }
-
-    private synchronized List<Integer> awaitedPeers() {
-        return open.stream().map(Message::peer).distinct().toList();
     }
 
     private static ByteBuffer window(NativeBytes bytes, int length) {

@@ -3,6 +3,7 @@ package dev.heddle.runtime.mpi.link;
 import static dev.heddle.runtime.driver.support.CType.INT;
 import static dev.heddle.runtime.driver.support.CType.POINTER;
 
+import dev.heddle.runtime.backend.Daemons;
 import dev.heddle.runtime.driver.support.CType;
 import dev.heddle.runtime.driver.support.ForeignCaller;
 import dev.heddle.runtime.driver.support.ForeignFunction;
@@ -36,11 +37,7 @@ final class Mpi {
     private final Function probe = function("MPI_Iprobe", INT, INT, abi.handle, POINTER, POINTER);
 
     /** The thread that starts MPI must end it, so this one does nothing else. As a daemon it outlasts the shutdown. */
-    private final Executor mainThread = Executors.newSingleThreadExecutor(task -> {
-        Thread thread = new Thread(task, "heddle-mpi-main");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final Executor mainThread = Executors.newSingleThreadExecutor(new Daemons("heddle-mpi-main"));
 
     private int openRequests;
     private boolean ended;

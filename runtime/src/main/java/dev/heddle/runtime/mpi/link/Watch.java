@@ -1,5 +1,6 @@
 package dev.heddle.runtime.mpi.link;
 
+import dev.heddle.runtime.backend.Daemons;
 import dev.heddle.runtime.mpi.link.Notices.Kind;
 import dev.heddle.runtime.mpi.link.Notices.Notice;
 import java.lang.System.Logger.Level;
@@ -71,11 +72,33 @@ final class Watch {
     }
 
     /** Makes every later call fail, on all processes. */
-    synchronized void breakJob(String reason) {
+    synchronized void fail(Throwable cause) {
+        breakJob("process " + rank + " failed in " + names[place(call)] + " with " + cause);
+    }
+
+    private void breakJob(String reason) {
         if (broken == null) {
-            broken = reason;
+            doom(reason);
             if (!leaving) {
                 tell(others, Kind.BROKEN, reason);
+            }
+        }
+    }
+
+    /** The program may catch its exception, or have other threads that keep the JVM from shutting down. */
+    private void doom(String reason) {
+        broken = reason;
+        new Daemons("heddle-mpi-abort").newThread(this::abortSoon).start();
+    }
+
+    private void abortSoon() {
+        for (Patience patience = new Patience(); !patience.hasLasted(BEFORE_ABORTING); ) {
+            patience.pause();
+        }
+        synchronized (this) {
+            if (!leaving) {
+                System.getLogger("dev.heddle").log(Level.ERROR, "Ending the MPI job: " + broken);
+                mpi.end(false);
             }
         }
     }
@@ -151,7 +174,11 @@ final class Watch {
         for (Notice notice : notices.arrived()) {
             switch (notice.kind()) {
                 case WAITING -> waiting.put(notice.sender(), notice);
-                case BROKEN -> broken = broken == null ? notice.text() : broken;
+                case BROKEN -> {
+                    if (broken == null) {
+                        doom(notice.text());
+                    }
+                }
                 case LEFT -> left.add(notice.sender());
             }
         }

@@ -27,7 +27,7 @@ public final class World {
     private long sentMessages;
     private long sentBytes;
 
-    /** What a process has sent. */
+    /** The cells and totals that a process has sent. */
     public record Traffic(long messages, long bytes) {
         public Traffic minus(Traffic earlier) {
             return new Traffic(messages - earlier.messages, bytes - earlier.bytes);
@@ -80,25 +80,41 @@ public final class World {
     public synchronized <T> T call(String name, long fingerprint, Supplier<T> body) {
         tag = watch.enter(name, fingerprint);
         try {
-            return body.get();
+            return orBreak(body);
+        } finally {
+            buffers.trim();
+        }
+    }
+
+    /** Runs a part of a call that cannot be left halfway without breaking the job. */
+    public <T> T orBreak(Supplier<T> part) {
+        try {
+            return part.get();
         } catch (RuntimeException | Error e) {
-            watch.breakJob("process " + rank + " failed in " + name + " with " + e);
+            watch.fail(e);
             throw e;
         }
     }
 
     public Messages messages() {
-        Messages messages = new Messages(this);
-        underWay.add(messages);
-        return messages;
+        return new Messages(this, Messages.Load.CELLS);
     }
 
     /** Gives every process the bytes of each, which are equally many. What a process knows doubles with each round. */
     public List<byte[]> allGather(byte[] own) {
+        return allGather(own, Messages.Load.NOTES);
+    }
+
+    /** The same for a kernel's results. */
+    public List<byte[]> allGatherTotals(byte[] own) {
+        return orBreak(() -> allGather(own, Messages.Load.TOTALS));
+    }
+
+    private List<byte[]> allGather(byte[] own, Messages.Load load) {
         List<byte[]> fromOwnOn = new ArrayList<>(List.of(own));
         for (int distance = 1; distance < size; distance *= 2) {
             int count = Math.min(distance, size - distance);
-            Messages round = messages();
+            Messages round = new Messages(this, load);
             round.receive((rank + distance) % size, count * own.length, bytes -> {
                 for (int i = 0; i < count; i++) {
                     byte[] block = new byte[own.length];
@@ -110,16 +126,16 @@ public final class World {
                     (rank + size - distance) % size,
                     count * own.length,
                     bytes -> fromOwnOn.subList(0, count).forEach(bytes::put));
-            round.await();
+            round.deliver().read();
         }
         return IntStream.range(0, size)
                 .mapToObj(process -> fromOwnOn.get((process + size - rank) % size))
                 .toList();
     }
 
-    long send(NativeBytes bytes, int length, int peer) {
-        sentMessages++;
-        sentBytes += length;
+    long send(NativeBytes bytes, int length, int peer, boolean counts) {
+        sentMessages += counts ? 1 : 0;
+        sentBytes += counts ? length : 0;
         return mpi.send(bytes, length, peer, tag);
     }
 
@@ -127,8 +143,12 @@ public final class World {
         return mpi.receive(bytes, length, peer, tag);
     }
 
-    void settled(Messages messages) {
-        underWay.remove(messages);
+    void underWay(Messages messages, boolean are) {
+        if (are) {
+            underWay.add(messages);
+        } else {
+            underWay.remove(messages);
+        }
     }
 
     Watch.Wait startWait() {
