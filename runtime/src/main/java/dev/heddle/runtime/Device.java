@@ -1,8 +1,10 @@
 package dev.heddle.runtime;
 
 import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.host.ArrayType;
+import dev.heddle.runtime.host.FlatCells;
 import dev.heddle.runtime.host.NestedArray;
 import dev.heddle.runtime.spi.Cells;
 import dev.heddle.runtime.spi.DeviceHandle;
@@ -63,8 +65,23 @@ public final class Device extends DeviceHandle implements AutoCloseable {
 
     /** A new grid with the contents of a rectangular array of primitives with 1 to 4 dimensions. */
     public <A> Grid<A> copyOf(A array) {
+        FlatCells.requireShaped(array);
         NestedArray source = NestedArray.of(array);
         return filled(new ArrayType(source.type(), source.shape().length), source.shape(), grid -> grid.upload(source));
+    }
+
+    /**
+     * A new grid with cells that are given in row-major order, as in {@code copyOf(float[][].class, cells, rows, columns)}.
+     *
+     * @param cells exactly as many as the shape has: a flat array or a buffer of the grid's element type, a
+     *     {@link java.nio.ByteBuffer} in its byte order, or a {@code MemorySegment} in the machine's. A buffer gives what
+     *     remains of it, and keeps its position.
+     */
+    public <A> Grid<A> copyOf(Class<A> type, Object cells, int... shape) {
+        ArrayType arrayType = ArrayType.of(Objects.requireNonNull(type, "type is null"), "type");
+        int[] extents = Objects.requireNonNull(shape, "shape is null").clone();
+        HostCells source = FlatCells.of(arrayType, cells, extents);
+        return filled(arrayType, extents, grid -> grid.upload(source));
     }
 
     /** A new grid with the contents of a grid or view from any device. */

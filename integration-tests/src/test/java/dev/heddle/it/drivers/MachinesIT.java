@@ -51,6 +51,24 @@ class MachinesIT {
         assertThat(directory).isEmptyDirectory();
     }
 
+    /** A file stands for the home, since root may write to any directory. */
+    @Test
+    void poclWithAnUnwritableHomeIsToldHowToGetACache() throws IOException {
+        Tools.requirePocl();
+        Path home = Files.createFile(directory.resolve("home"));
+        ChildProcess probe = probe(Vendor.OPENCL, ChildSuite.CLASS_PATH)
+                .under("env", "-u", "POCL_CACHE_DIR", "-u", "XDG_CACHE_HOME")
+                .environment("HOME", home);
+        assertThat(probe.run().success())
+                .contains("pocl cannot write its cache " + home + "/.cache/pocl", "set POCL_CACHE_DIR");
+        assertThat(probe(Vendor.OPENCL, ChildSuite.CLASS_PATH)
+                        .environment("HOME", home)
+                        .environment("POCL_CACHE_DIR", directory.resolve("pocl"))
+                        .run()
+                        .success())
+                .doesNotContain("cannot write", "No OpenCL");
+    }
+
     @Test
     void withNoGpuTheDefaultDeviceLoadsNothingNative() {
         assumeWithout("libcuda.so.1", "nvcuda.dll", "libamdhip64.so.6", "libamdhip64.so.7");

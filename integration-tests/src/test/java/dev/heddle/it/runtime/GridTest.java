@@ -1,6 +1,7 @@
 package dev.heddle.it.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Cpus;
@@ -66,6 +67,26 @@ class GridTest {
         assertThat(device.copyOf(empty).shape()).containsExactly(0, 5);
         Cells.assertHolds(empty.transpose().slice(0, 1, 5, 2), new float[2][0]);
         assertThat(empty.reshape(float[].class, 0).toArray()).isEmpty();
+    }
+
+    @OnEveryDevice
+    void thoseMayHaveAnyProduct(Device device) {
+        for (int axis = 0; axis < 4; axis++) {
+            int[] shape = {Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE};
+            shape[axis] = 0;
+            Grid<double[][][][]> empty = device.zeros(double[][][][].class, shape);
+            empty.fill(1);
+            assertThat(empty.size()).isZero();
+            assertThat(device.copyOf(empty).shape()).isEqualTo(shape);
+            assertThat(empty.transpose()
+                            .slice(axis == 0 ? 1 : 0, 5, 9)
+                            .reshape(double[].class, 0)
+                            .toArray())
+                    .isEmpty();
+        }
+        assertThatIllegalStateException()
+                .isThrownBy(device.zeros(int[][][].class, Integer.MAX_VALUE, Integer.MAX_VALUE, 0)::toArray)
+                .withMessageContaining("No room for");
     }
 
     @OnEveryDevice

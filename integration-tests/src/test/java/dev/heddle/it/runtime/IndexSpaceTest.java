@@ -46,6 +46,19 @@ class IndexSpaceTest {
     }
 
     @OnEveryDevice
+    void withoutArraysTheInteriorIsCutFromTheOutputOrElseFromZeroToTheRegionsUpperCorner(Device device) {
+        SamplesKernels kernels = SamplesKernels.on(device);
+        Cells.assertHolds(kernels.within(Region.of(4)).framed(), new int[] {0, 11, 12, 0});
+        Cells.assertHolds(
+                kernels.within(Region.between(new int[] {2}, new int[] {5})).framed(), new int[] {0, 0, 12, 13, 0});
+        Grid<int[]> out = device.zeros(int[].class, 5);
+        kernels.within(Region.of(3)).framedInto(out);
+        Cells.assertHolds(out, new int[] {0, 11, 12, 0, 0});
+        kernels.framedInto(out);
+        Cells.assertHolds(out, new int[] {0, 11, 12, 13, 0});
+    }
+
+    @OnEveryDevice
     void aRegionLetsGridsDifferAndTheLastOneCounts(Device device) {
         Grid<int[][]> a = device.copyOf(new int[][] {{1, 2, 3}, {4, 5, 6}});
         Grid<int[][]> b = device.copyOf(new int[][] {{10, 20}, {30, 40}, {50, 60}});

@@ -35,6 +35,13 @@ final class Samples {
         return 10L * y + x;
     }
 
+    /** Nor here. */
+    @Stencil
+    @Interior(1)
+    static int framed(@Index int i) {
+        return 10 + i;
+    }
+
     @Scan(Op.SUM)
     static int through(int[][] u, @Index int y, @Index int x) {
         return u[y][x];

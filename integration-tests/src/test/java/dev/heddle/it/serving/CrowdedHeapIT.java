@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What {@link AllocationFailureTest} shows with injected failures holds on a heap that is really full. */
+/** What {@link OutOfMemoryTest} shows with injected failures holds on a heap that is really full. */
 class CrowdedHeapIT {
     private static final List<Workload> WORKLOADS =
             List.of(Workload.STEPS, Workload.STEPS_WITH_A_FOLLOWER, Workload.OVER_BOTH_ITS_ARRAYS, Workload.TO_ARRAY);

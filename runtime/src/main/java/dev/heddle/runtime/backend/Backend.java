@@ -5,9 +5,9 @@ import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
@@ -102,7 +102,7 @@ public interface Backend extends AutoCloseable {
      * Runs a scan along the first index as the continuation of an earlier one. The promised order results if the rows are
      * an aligned block of the whole scan, except in the last row of an inclusive one.
      *
-     * @param before per result, the dense totals before the first row, one for each cell of a row of the space
+     * @param before per result, a 1-D grid of the totals before the first row, one for each cell of a row of the space
      */
     void scanFrom(List<View> before, Launch launch);
 
@@ -130,11 +130,11 @@ public interface Backend extends AutoCloseable {
     /** Hears where the kernels that are given a table touch their fields. It holds until the table is freed. */
     default void noteSites(Storage table, Sites sites) {}
 
-    /** Makes sure now of the memory that steps of these launches will need, one after another. */
-    default void reserveSteps(List<Launch> launches) {
+    /** Makes sure now of the memory that some launches will need one after another, for {@link #steps} or else {@link #run}. */
+    default void reserve(List<Launch> launches, boolean forSteps) {
         List<View> twins = new ArrayList<>();
         try {
-            for (Launch launch : launches) {
+            for (Launch launch : forSteps ? launches : List.<Launch>of()) {
                 for (View state : launch.outputs()) {
                     int[] shape = Objects.requireNonNull(state).shape();
                     twins.add(View.dense(allocate(state.type(), shape, false), shape));

@@ -4,6 +4,11 @@ import java.nio.ByteBuffer;
 
 /** The caller's side of a copy, a nested array or a buffer, as cells numbered in row-major order. */
 public interface HostCells {
+    /** Whether only the calling thread may touch them. */
+    default boolean isConfined() {
+        return false;
+    }
+
     /** Copies cells into a primitive array. */
     void get(long start, Object array, int at, int count);
 

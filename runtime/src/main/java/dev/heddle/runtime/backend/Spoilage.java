@@ -27,10 +27,15 @@ public final class Spoilage {
      * @param read by the call, which leaves those whole for lack of memory
      */
     public void addThrown(View cells, List<View> read, RuntimeException failure) {
-boolean whole = failure instanceof DeviceMemoryException noRoom && !noRoom.isPartway() && read.stream().anyMatch(array -> Overlap.between(array, cells));
-if (!whole) { add(cells, Thread.currentThread(), failure); } }
+        boolean whole = failure instanceof DeviceMemoryException noRoom
+                && !noRoom.isPartway()
+                && read.stream().anyMatch(array -> Overlap.between(array, cells));
+        if (!whole) {
+            add(cells, Thread.currentThread(), failure);
+        }
+    }
 
-public void overwrite(View cells) {
+    public void overwrite(View cells) {
         if (!isNone()) {
             synchronized (this) {
                 all = outside(cells);

@@ -216,11 +216,9 @@ final class CpuBackend implements Tunable, Engine {
         Strip totals = new Strip(before.size());
         for (int result = 0; result < before.size(); result++) {
             View view = before.get(result);
-            totals.set(result, Heap.array(view.type(), (int) view.size()), 0);
-            View flat = view.reshape((int) view.size());
-            HeapStorage.admit(flat);
-            HeapView cells = new HeapView(flat);
-            cells.read(cells.view().offset(), totals.arrays[result], 0, (int) view.size());
+            HeapStorage.admit(view);
+            HeapView row = new HeapView(view);
+            row.bind(totals, result, row.view().offset());
         }
         try (Lanes.Lane lane = lanes.take()) {
             Scans.run(lane.workers, job(launch), totals);
@@ -275,9 +273,13 @@ final class CpuBackend implements Tunable, Engine {
     }
 
     @Override
-    public void reserveSteps(List<Launch> launches) {
+    public void reserve(List<Launch> launches, boolean forSteps) {
+        List<Job> jobs = launches.stream().map(this::job).toList();
         try (Lanes.Lane lane = lanes.take()) {
-            lane.stepper.reserve(launches.stream().map(this::job).toList());
+            jobs.stream().filter(job -> job.isNative).forEach(job -> job.calls(lane.workers.own()));
+            if (forSteps) {
+                lane.stepper.reserve(jobs);
+            }
         }
     }
 

@@ -22,7 +22,10 @@ public final class FlatBuffer implements HostCells {
     private final Buffer buffer;
     private final ElementType type;
 
-    private FlatBuffer(Buffer buffer, ElementType type) {
+    private final boolean confined;
+
+    private FlatBuffer(Buffer buffer, ElementType type, boolean confined) {
+        this.confined = confined;
         this.buffer = buffer;
         this.type = type;
     }
@@ -39,26 +42,32 @@ public final class FlatBuffer implements HostCells {
             throw new IllegalArgumentException("buffer has " + buffer.remaining() + " elements remaining, but the grid "
                     + Arrays.toString(view.shape()) + " has " + view.size() + " cells");
         }
-        return new FlatBuffer(buffer.slice(), view.type());
+        return of(buffer, view.type());
+    }
+
+    /** Takes a user's buffer of the type's class. */
+    static FlatBuffer of(Buffer buffer, ElementType type) {
+        return new FlatBuffer(buffer.slice(), type, Segments.viewsConfinedSegment(buffer));
     }
 
     /** The bytes of a buffer from its start, as cells in its byte order. */
     public static FlatBuffer over(ByteBuffer bytes, ElementType type) {
-        ByteBuffer whole = bytes.duplicate().clear().order(bytes.order());
-        return new FlatBuffer(
-                switch (type) {
-                    case BOOLEAN, BYTE -> whole;
-                    case SHORT -> whole.asShortBuffer();
-                    case CHAR -> whole.asCharBuffer();
-                    case INT -> whole.asIntBuffer();
-                    case LONG -> whole.asLongBuffer();
-                    case FLOAT -> whole.asFloatBuffer();
-                    case DOUBLE -> whole.asDoubleBuffer();
-                },
-                type);
+        return new FlatBuffer(as(type, bytes.duplicate().clear().order(bytes.order())), type, false);
     }
 
-    private static Class<? extends Buffer> bufferClass(ElementType type) {
+    static Buffer as(ElementType type, ByteBuffer whole) {
+        return switch (type) {
+            case BOOLEAN, BYTE -> whole;
+            case SHORT -> whole.asShortBuffer();
+            case CHAR -> whole.asCharBuffer();
+            case INT -> whole.asIntBuffer();
+            case LONG -> whole.asLongBuffer();
+            case FLOAT -> whole.asFloatBuffer();
+            case DOUBLE -> whole.asDoubleBuffer();
+        };
+    }
+
+    static Class<? extends Buffer> bufferClass(ElementType type) {
         return switch (type) {
             case BOOLEAN, BYTE -> ByteBuffer.class;
             case SHORT -> ShortBuffer.class;
@@ -68,6 +77,11 @@ public final class FlatBuffer implements HostCells {
             case FLOAT -> FloatBuffer.class;
             case DOUBLE -> DoubleBuffer.class;
         };
+    }
+
+    @Override
+    public boolean isConfined() {
+        return confined;
     }
 
     @Override

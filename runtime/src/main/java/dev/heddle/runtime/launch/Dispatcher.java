@@ -54,7 +54,8 @@ public final class Dispatcher {
         try {
             List<@Nullable View> none = Collections.singletonList(null);
             backend.filter(new Launch(request.kernel(), request.arrays(), request.scalars(), none, space), result);
-            return created.get(0); } catch (RuntimeException | OutOfMemoryError e) {
+            return created.get(0);
+        } catch (RuntimeException | OutOfMemoryError e) {
             created.forEach(view -> backend.free(view.storage()));
             throw e;
         }

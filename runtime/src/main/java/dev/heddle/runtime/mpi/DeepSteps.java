@@ -100,9 +100,11 @@ final class DeepSteps {
             coefficients.run();
             results.reserve();
             node.local()
-                    .reserveSteps(Stream.concat(inPlace.stream(), strips.stream())
-                            .map(part -> launch(part, stepped(part), 0))
-                            .toList());
+                    .reserve(
+                            Stream.concat(inPlace.stream(), strips.stream())
+                                    .map(part -> launch(part, stepped(part), 0))
+                                    .toList(),
+                            true);
             long cells = cuts.of(node.rank()).across(launch.space()).size();
             for (int tile = 0, done = 0; tile < tiles; tile++) {
                 int first = done;

@@ -68,6 +68,11 @@ final class HostCopies {
         }
 
         @Override
+        public boolean isConfined() {
+            return whole.isConfined();
+        }
+
+        @Override
         public void get(long start, Object array, int at, int count) {
             forEachRun(start, count, (cell, done, run) -> whole.get(cell, array, at + done, run));
         }

@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -167,7 +166,7 @@ final class MpiBackend implements Backend {
     @Override
     public void filter(Launch launch, IntFunction<View> result) {
         Sieve sieve = new Sieve(node);
-        
+
         launch(launch, "", 0, () -> {
             if (isAlone()) {
                 sieve.test(localised(launch), 0);
@@ -176,7 +175,7 @@ final class MpiBackend implements Backend {
             }
             sieve.count();
         });
-        
+
         View indices = result.apply(sieve.length());
         write(launch.descriptor().name(), 0, indices, () -> sieve.deliver(indices));
     }

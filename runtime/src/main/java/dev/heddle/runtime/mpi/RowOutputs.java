@@ -1,5 +1,6 @@
 package dev.heddle.runtime.mpi;
 
+import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
@@ -71,8 +72,10 @@ final class RowOutputs {
         return views;
     }
 
-    /** Makes sure now of the memory for {@link #deliver}. */
-    void reserve() {
+    /** Makes sure now of the memory for computing some parts and delivering them. */
+    void reserve(Backend local, List<Sweep.Part> parts) {
+        local.reserve(
+                parts.stream().map(part -> part.launch(part.rows(), of(part))).toList(), false);
         delivery.reserve();
     }
 

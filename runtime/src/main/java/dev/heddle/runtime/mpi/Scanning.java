@@ -52,7 +52,7 @@ final class Scanning {
                 }
             }
             if (launch.mayWriteItsArrays()) {
-                outputs.reserve();
+                outputs.reserve(node.local(), parts);
                 node.agreement().commit();
             }
             scans.forEach(node.agreement()::write);

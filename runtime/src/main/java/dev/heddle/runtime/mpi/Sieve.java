@@ -40,7 +40,8 @@ final class Sieve {
                 return passed.get(0);
             });
             if (!passed.isEmpty() && !passed.get(0).isEmpty()) {
-                int[] indices = (int[]) Heap.array(ElementType.INT, passed.get(0).extent(0));
+                int[] indices =
+                        (int[]) Heap.array(ElementType.INT, passed.get(0).extent(0));
                 node.local().download(passed.get(0), NestedArray.of(indices));
                 Arrays.setAll(indices, i -> indices[i] + shift);
                 found.add(indices);
@@ -53,7 +54,8 @@ final class Sieve {
         int own = found.stream().mapToInt(indices -> indices.length).sum();
         int process = 0;
         node.agreement().compare();
-for (byte[] count : node.world().allGatherTotals(ByteBuffer.allocate(Integer.BYTES).putInt(own).array())) {
+        for (byte[] count : node.world()
+                .allGatherTotals(ByteBuffer.allocate(Integer.BYTES).putInt(own).array())) {
             starts[process + 1] = starts[process] + ByteBuffer.wrap(count).getInt();
             process++;
         }

@@ -125,7 +125,7 @@ final class Sweep {
                 ready.stream().mapToLong(part -> part.rows.across(space).size()).sum();
         boolean overwrites = written != null && launch.mayWriteItsArrays();
         if (written != null && overwrites) {
-            written.reserve();
+            written.reserve(node.local(), parts);
         }
         halos.runDuring(cells, overwrites, () -> ready.forEach(action));
         waiting.forEach(action);

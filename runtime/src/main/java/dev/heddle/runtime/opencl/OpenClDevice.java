@@ -26,10 +26,12 @@ import static org.bytedeco.opencl.global.OpenCL.CL_DEVICE_VERSION;
 import static org.bytedeco.opencl.global.OpenCL.CL_DRIVER_VERSION;
 import static org.bytedeco.opencl.global.OpenCL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 import static org.bytedeco.opencl.global.OpenCL.CL_FP_DENORM;
+import static org.bytedeco.opencl.global.OpenCL.CL_PLATFORM_NAME;
 import static org.bytedeco.opencl.global.OpenCL.CL_SUCCESS;
 import static org.bytedeco.opencl.global.OpenCL.clGetDeviceIDs;
 import static org.bytedeco.opencl.global.OpenCL.clGetDeviceInfo;
 import static org.bytedeco.opencl.global.OpenCL.clGetPlatformIDs;
+import static org.bytedeco.opencl.global.OpenCL.clGetPlatformInfo;
 
 import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.driver.Arguments;
@@ -42,6 +44,7 @@ import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -74,7 +77,8 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
     static List<OpenClDevice> all() {
         List<OpenClDevice> devices = new ArrayList<>();
         DriverException failure = null;
-        for (Pointer platform : platforms()) {
+        List<Pointer> platforms = platforms();
+        for (Pointer platform : platforms) {
             try {
                 devices.addAll(of(new _cl_platform_id(platform)));
             } catch (DriverException e) {
@@ -82,17 +86,30 @@ record OpenClDevice(_cl_device_id id, String identity, DeviceProperties properti
             }
         }
         if (devices.isEmpty()) {
-            throw unavailable(failure);
+            throw failure != null ? unavailable(failure) : without(platforms);
         }
         devices.sort(Comparator.comparing(device -> !device.properties.gpu()));
         return devices;
     }
 
-    private static DeviceUnavailableException unavailable(@Nullable DriverException failure) {
-        return failure == null
-                ? new DeviceUnavailableException(
-                        "No OpenCL platform has a device that compiles OpenCL C 1.2", false, null)
-                : new DeviceUnavailableException("OpenCL does not start: " + failure.getMessage(), true, failure);
+    private static DeviceUnavailableException unavailable(DriverException failure) {
+        return new DeviceUnavailableException("OpenCL does not start: " + failure.getMessage(), true, failure);
+    }
+
+    /** Says why platforms that answer have no device to give. */
+    private static DeviceUnavailableException without(List<Pointer> platforms) {
+        List<String> names = platforms.stream()
+                .map(_cl_platform_id::new)
+                .map(platform -> new OpenClInfo(
+                                "clGetPlatformInfo",
+                                (name, size, value, needed) -> clGetPlatformInfo(platform, name, size, value, needed))
+                        .text(CL_PLATFORM_NAME))
+                .toList();
+        Optional<String> fault = names.contains(PoclCache.PLATFORM) ? PoclCache.fault() : Optional.empty();
+        return new DeviceUnavailableException(
+                fault.orElse("No OpenCL platform has a device that compiles OpenCL C 1.2. The platforms are " + names),
+                fault.isPresent(),
+                null);
     }
 
     private static List<Pointer> platforms() {

@@ -117,7 +117,10 @@ public final class Call {
         Claim claim = enter(List.of());
         try {
             return new Results(
-                    new long[0], List.of(device.adopt(device.owner.dispatcher().filter(request())))); } catch (OutOfMemoryError e) { throw Heap.exhausted(kernel.descriptor().name(), e); } finally {
+                    new long[0], List.of(device.adopt(device.owner.dispatcher().filter(request()))));
+        } catch (OutOfMemoryError e) {
+            throw Heap.exhausted(kernel.descriptor().name(), e);
+        } finally {
             device.owner.exit(claim);
         }
     }
@@ -170,7 +173,8 @@ public final class Call {
         RuntimeException failure = Heap.explained(kernel.descriptor().name(), thrown);
         for (GridHandle grid : written) {
             if (grid != null) {
-                grid.cells.spoilage.addThrown(Dispatcher.cellsWritten(request, grid.cells.view()), request.arrays(), failure);
+                grid.cells.spoilage.addThrown(
+                        Dispatcher.cellsWritten(request, grid.cells.view()), request.arrays(), failure);
             }
         }
         return failure;

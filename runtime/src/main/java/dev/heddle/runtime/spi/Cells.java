@@ -195,7 +195,8 @@ public final class Cells {
             }
         } catch (DeviceMemoryException | OutOfMemoryError e) {
             RuntimeException failure = Heap.explained("a write to " + this, e);
-            spoilage.addThrown(view, Arrays.stream(grids).skip(1).map(Cells::view).toList(), failure);
+            spoilage.addThrown(
+                    view, Arrays.stream(grids).skip(1).map(Cells::view).toList(), failure);
             throw failure;
         } finally {
             owner.exit(claim);

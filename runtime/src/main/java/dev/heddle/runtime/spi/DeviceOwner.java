@@ -163,6 +163,7 @@ final class DeviceOwner implements Allocator {
             }
         } finally {
             claims.release(claim);
+            RecordLinkage.forget();
         }
     }
 

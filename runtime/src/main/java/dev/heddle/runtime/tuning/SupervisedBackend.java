@@ -58,8 +58,8 @@ final class SupervisedBackend implements Backend {
     }
 
     @Override
-    public void reserveSteps(List<Launch> launches) {
-        device.reserveSteps(launches);
+    public void reserve(List<Launch> launches, boolean forSteps) {
+        device.reserve(launches, forSteps);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.heddle.runtime.tuning;
 
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
@@ -10,7 +10,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ record TuningFile(Path path) {
     /** Nothing if the file is not there. */
     List<Entry> read() {
         try {
-            return text().entries();
+            return parse(path.toString(), bytes()).entries();
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot read the tuning file " + path + ": " + e, e);
         }
@@ -44,6 +44,9 @@ record TuningFile(Path path) {
     /** Fails before any time is spent on tuning, if that could not be saved. */
     void requireWritable() {
         try {
+            if (Files.exists(path) && !Files.isWritable(path)) {
+                throw new AccessDeniedException(path.toString());
+            }
             synchronized (TuningFile.class) {
                 openLock(target()).close();
             }
@@ -59,7 +62,14 @@ record TuningFile(Path path) {
         synchronized (TuningFile.class) {
             try (FileChannel turn = openLock(target)) {
                 turn.lock();
-                Files.writeString(next, text().with(entry, remark), CREATE_NEW, WRITE, SYNC);
+                byte[] bytes = bytes();
+                if (Files.exists(target)) {
+                    // For its mode and its owner.
+                    Files.copy(target, next, StandardCopyOption.COPY_ATTRIBUTES);
+                }
+                byte[] added =
+                        Encoding.of(bytes).encode(parse(path.toString(), bytes).with(entry, remark));
+                Files.write(next, added, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
                 Files.move(next, target, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(next);
@@ -79,15 +89,15 @@ record TuningFile(Path path) {
         return FileChannel.open(directory.resolve(target.getFileName() + ".lock"), CREATE, WRITE);
     }
 
-    private TuningText text() throws IOException {
+    private byte[] bytes() throws IOException {
         try {
-            return parse(path.toString(), Files.readAllBytes(path));
+            return Files.readAllBytes(path);
         } catch (NoSuchFileException e) {
-            return new TuningText(path.toString(), "");
+            return new byte[0];
         }
     }
 
     private static TuningText parse(String source, byte[] bytes) {
-        return new TuningText(source, new String(bytes, StandardCharsets.UTF_8));
+        return new TuningText(source, Encoding.of(bytes).decode(bytes));
     }
 }

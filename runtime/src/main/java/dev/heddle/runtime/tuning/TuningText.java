@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The text of a tuning file: {@code name=value} lines, where each {@code kernel} starts an entry. */
 final class TuningText {
     private static final String VERSION = "1";
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final List<String> HEADER = List.of(
             "# Heddle's tuning file. Edit it freely; delete an entry to have it tuned again.", "format=" + VERSION);
 
@@ -35,6 +36,7 @@ final class TuningText {
     private record Stanza(Entry entry, Map<String, Setting> settings) {}
 
     private final String source;
+    private final String mark;
     private final List<String> lines;
     private final String lineEnd;
     private final List<Stanza> stanzas = new ArrayList<>();
@@ -48,11 +50,12 @@ final class TuningText {
      */
     TuningText(String source, String text) {
         this.source = source;
-        this.lines = text.replace("\uFEFF", "").lines().toList();
+        this.mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+        this.lines = text.substring(mark.length()).lines().toList();
         this.lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
         List<Map<String, Setting>> groups = new ArrayList<>();
         for (int line = 0; line < lines.size(); line++) {
-            String content = lines.get(line).split("#", 2)[0].strip();
+            String content = asValue(Encoding.readable(lines.get(line).split("#", 2)[0]));
             if (!content.isEmpty()) {
                 add(setting(content, line), groups);
             }
@@ -60,9 +63,12 @@ final class TuningText {
         groups.forEach(settings -> stanzas.add(new Stanza(entry(settings), settings)));
     }
 
-    /** The form in which any text reads back as itself. */
+    /** The form in which any text reads back as itself. Pasted text has spaces and hyphens of other kinds, and invisible marks. */
     static String asValue(String text) {
-        return text.replaceAll("[#\\s]+", " ").strip();
+        return text.replaceAll("\\p{Cf}", "")
+                .replaceAll("\\p{Pd}", "-")
+                .replaceAll("(?U)[#\\s]+", " ")
+                .strip();
     }
 
     List<Entry> entries() {
@@ -91,7 +97,7 @@ final class TuningText {
             kept.add("");
         }
         kept.addAll(print(entry, remark));
-        return String.join(lineEnd, kept) + lineEnd;
+        return mark + String.join(lineEnd, kept) + lineEnd;
     }
 
     private static List<String> print(Entry entry, String remark) {
@@ -114,7 +120,7 @@ final class TuningText {
     private Setting setting(String content, int line) {
         String[] sides = content.split("=", 2);
         if (sides.length < 2) {
-            throw error(line, "'" + content + "' is not name=value. The file is UTF-8, and a comment starts with #");
+            throw error(line, "'" + content + "' is not name=value. A comment starts with #");
         }
         return new Setting(sides[0].strip().toLowerCase(Locale.ROOT), asValue(sides[1]), line);
     }
@@ -128,7 +134,7 @@ final class TuningText {
             versioned = true;
             return;
         } else if (!versioned) {
-            throw error(setting.line(), "format=" + VERSION + " must come first");
+            throw error(setting.line(), "format=" + VERSION + " must come first, before '" + name + "'");
         } else if (!NAMES.contains(name)) {
             throw error(setting.line(), "there is no setting '" + name + "'. The names are " + NAMES);
         } else if (setting.value().isEmpty()) {

@@ -5,11 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real processes that write one file. */
 class TuningFileTest {
@@ -72,6 +80,55 @@ class TuningFileTest {
 
         assertThat(link).isSymbolicLink();
         assertWhole(new TuningFile(real), 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "UTF-8, true",
+        "UTF-8, false",
+        "windows-1252, false",
+        "UTF-16LE, true",
+        "UTF-16BE, true",
+        "UTF-16LE, false"
+    })
+    void aFileFromAnyEditorIsReadAndKeepsItsBytes(String charset, boolean marked) throws IOException {
+        String text = (marked ? "\uFEFF" : "")
+                + "# Größe für Zoë – 5 € …\r\n\u00A0format\u00A0=\u00A01\u00A0\r\n\u00A0\r\n"
+                + "kernel=demo.Stats/count-1\u00A0# déjà\r\nshape=3\u00A0×\u00A04\r\n";
+        byte[] saved = text.getBytes(charset);
+        TuningFile file = new TuningFile(Files.write(directory.resolve("tuning.txt"), saved));
+        file.add(entry("cpu", 7), "1 ms");
+
+        assertThat(Files.readAllBytes(file.path())).startsWith(saved);
+        assertThat(file.read())
+                .extracting(entry -> entry.kernel() + " " + entry.scale().shape())
+                .containsExactly("demo.Stats/count-1 [3, 4]", "demo.Heat/diffuse-0 [7]");
+    }
+
+    @Test
+    void aCommentKeepsBytesThatAreNoTextAtAll() throws IOException {
+        byte[] comment = new byte[4000];
+        new Random(1).nextBytes(comment);
+        for (int i = 0; i < comment.length; i++) {
+            comment[i] = i < 2 || comment[i] == '\n' || comment[i] == '\r' ? (byte) '#' : comment[i];
+        }
+        Path path = Files.writeString(directory.resolve("tuning.txt"), "format=1\n");
+        byte[] saved = Files.readAllBytes(Files.write(path, comment, StandardOpenOption.APPEND));
+        new TuningFile(path).add(entry("cpu", 1), "1 ms");
+        assertThat(Files.readAllBytes(path)).startsWith(saved);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rw-------", "rw-rw-rw-"})
+    @DisabledOnOs(OS.WINDOWS)
+    void theFileKeepsItsMode(String mode) throws IOException {
+        Path path = Files.writeString(directory.resolve("tuning.txt"), "");
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
+        new TuningFile(path).add(entry("cpu", 1), "1 ms");
+
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                .isEqualTo(mode);
+        assertWhole(new TuningFile(path), 1);
     }
 
     private static int assertWhole(TuningFile file, int least) {

@@ -39,6 +39,7 @@ class TuningTextTest {
 
     static Stream<String> asPeopleSaveIt() {
         return Stream.of(
+                CLEAN.replace("=", "\u202F=\u3000\u200B").replace(" ", "\u00A0").replace("-", "\u2011"),
                 CLEAN,
                 CLEAN.stripTrailing(),
                 CLEAN.replace("\n", "\r\n"),

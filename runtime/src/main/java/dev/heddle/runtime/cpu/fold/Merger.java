@@ -38,7 +38,7 @@ final class Merger implements NativeEntry.Arguments {
         this.job = job;
         this.outputs = outputs;
         this.firstRow = firstRow;
-        calls = workspace.calls();
+        calls = job.calls(workspace);
         schedule = sifts ? Schedule.MERGE_SIFTED : Schedule.MERGE;
         coordinates = job.descriptor.placing().coordinates().size();
     }

@@ -1,6 +1,7 @@
 package dev.heddle.runtime.cpu.fold;
 
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.Stretches;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.machine.Runs;
@@ -120,7 +121,7 @@ final class Merges {
         Strip[] listed = new Strip[longest];
         int[] counts = new int[longest];
         int room = Lister.needsNoRoom(job) ? 0 : (int) stretches.get(0).size();
-        Arrays.setAll(rooms, slot -> Strips.allocate(job.resultTypes, room));
+        Arrays.setAll(rooms, slot -> Strips.bulk(job.resultTypes, room));
         Arrays.setAll(listed, slot -> new Strip(job.resultTypes.size()));
         for (long start = 0; start < stretches.count(); start += longest) {
             long first = start;
@@ -158,7 +159,7 @@ final class Merges {
             }
             return bins[seat];
         });
-        Strip listed = Strips.allocate(job.resultTypes.subList(0, coordinates), (int) cells);
+        Strip listed = Strips.bulk(job.resultTypes.subList(0, coordinates), (int) cells);
         Strip elements = new Strip(job.resultTypes.size());
         for (int axis = coordinates - 1, stride = 1; axis >= 0; stride *= shape[axis--]) {
             int[] coordinate = (int[]) listed.arrays[axis];
@@ -185,7 +186,7 @@ final class Merges {
         }
         List<Gather> bins = new ArrayList<>();
         for (KernelDescriptor.Result result : job.descriptor.results()) {
-            Object array = Primitives.newArray(result.type(), (int) cells + UNSHARED_CELLS);
+            Object array = Heap.array(result.type(), (int) cells + UNSHARED_CELLS);
             Primitives.fill(result.type(), array, 0, (int) cells, result.identity());
             bins.add(new Gather(new Object[] {array}, Long.MAX_VALUE, 0, 0, shape, strides));
         }

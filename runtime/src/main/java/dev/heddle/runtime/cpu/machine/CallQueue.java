@@ -68,7 +68,7 @@ public final class CallQueue {
         return memoryCount++;
     }
 
-    /** Comes before any call that needs scratch memory, and so before the first write. */
+    /** Takes the scratch memory ahead of the calls, and so before the first write. */
     public void reserveScratch(int longs) {
         if (scratch.length < longs) {
             scratch = (long[]) Heap.array(ElementType.LONG, longs);
@@ -77,7 +77,8 @@ public final class CallQueue {
     }
 
     /** The argument for this thread's scratch memory. */
-    public int scratch() {
+    public int scratch(int longs) {
+        reserveScratch(longs);
         return memory(scratch);
     }
 

@@ -50,7 +50,7 @@ public final class CpuKernel {
         if (code instanceof NativeCode.Loaded loaded) {
             for (int number = 0; number < module.entries().size(); number++) {
                 CpuModule.Entry entry = module.entries().get(number);
-                entries.put(entry.schedule(), new NativeEntry(loaded.entry(number), entry));
+                entries.put(entry.schedule(), new NativeEntry(loaded.entry(number), entry, module.scratch()));
             }
         }
         if (settings.schedule() == CpuSettings.Schedule.GENERAL) {

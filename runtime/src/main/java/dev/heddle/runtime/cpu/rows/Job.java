@@ -97,9 +97,9 @@ public final class Job {
         tapsInPlace = binding.hasDenseTaps && inside.contains(space);
         passedTaps = binding.passedTaps;
         entries = new EntryChoice(this);
-Chosen known = binding.lastChosen;
+        Chosen known = binding.lastChosen;
         if (isNative && (known == null || !known.space.contains(space) || !space.contains(known.space))) {
-            
+
             List<EntryChoice.Tapped> tapped = entries.tapped(leadsToStrips());
             known = new Chosen(space, tapped, entries.lead(tapped, kernel.threads));
             binding.lastChosen = known;

@@ -19,11 +19,13 @@ public final class NativeEntry {
     private final long address;
     private final CpuModule.Entry description;
     private final Argument[] arguments;
+    private final int scratch;
 
-    NativeEntry(long address, CpuModule.Entry description) {
+    NativeEntry(long address, CpuModule.Entry description, int scratch) {
         this.address = address;
         this.description = description;
         this.arguments = description.arguments().toArray(new Argument[0]);
+        this.scratch = scratch;
     }
 
     public int lanes() {
@@ -74,7 +76,7 @@ public final class NativeEntry {
         for (Argument argument : arguments) {
             Argument.Kind kind = argument.kind();
             if (kind == Argument.Kind.SCRATCH) {
-                calls.add(calls.scratch());
+                calls.add(calls.scratch(scratch));
             } else if (kind == Argument.Kind.SCRATCH_OFFSET) {
                 calls.add(calls.scratchOffset());
             } else if (kind == Argument.Kind.FAILURE) {

@@ -53,14 +53,11 @@ public final class Stepper {
         }
     }
 
-    /** Leaves the spares and the scratch memory of some jobs where their steps will find them. */
+    /** Leaves the spares of some jobs where their steps will find them. */
     public void reserve(List<Job> jobs) {
         List<View> wanted = new ArrayList<>();
         for (Job job : jobs) {
             wanted.addAll(new Buffers(workers, job, takesWavefronts(job)).wanted());
-            if (job.isNative) {
-                job.calls(workers.own());
-            }
         }
         spares.giveBack(spares.like(wanted));
     }

@@ -31,7 +31,11 @@ public final class Copies {
         boolean flat = admitsAsOneRun(target) && fromOneRun;
         HeapView from = new HeapView(flatIf(flat, source));
         HeapView to = new HeapView(flatIf(flat, target));
-        store(workers, to, (index, array, at, count) -> from.read(from.cell(index), array, at, count));
+        store(
+                workers,
+                workers.threadsFor(target.size()),
+                to,
+                (index, array, at, count) -> from.read(from.cell(index), array, at, count));
     }
 
     /** Exchanges the cells of two views of one shape and type that share none. */
@@ -52,12 +56,16 @@ public final class Copies {
 
     public static void upload(Workers workers, HostCells source, View target) {
         HeapView to = new HeapView(flatIf(admitsAsOneRun(target), target));
-        store(workers, to, (index, array, at, count) -> source.get(number(to, index), array, at, count));
+        store(
+                workers,
+                threads(workers, source, target),
+                to,
+                (index, array, at, count) -> source.get(number(to, index), array, at, count));
     }
 
     public static void download(Workers workers, View source, HostCells target) {
         HeapView from = new HeapView(flatIf(admitsAsOneRun(source), source));
-        Runs.forEach(workers, all(from), workspace -> (index, count) -> {
+        Runs.forEach(workers, threads(workers, target, source), all(from), workspace -> (index, count) -> {
             long cell = from.cell(index);
             if (from.isDirect(cell, count)) {
                 target.put(
@@ -77,8 +85,12 @@ public final class Copies {
         void read(int[] index, Object array, int at, int count);
     }
 
-    private static void store(Workers workers, HeapView to, Source source) {
-        Runs.forEach(workers, all(to), workspace -> (index, count) -> {
+    private static int threads(Workers workers, HostCells host, View cells) {
+        return host.isConfined() ? 1 : workers.threadsFor(cells.size());
+    }
+
+    private static void store(Workers workers, int threads, HeapView to, Source source) {
+        Runs.forEach(workers, threads, all(to), workspace -> (index, count) -> {
             long cell = to.cell(index);
             if (to.isDirect(cell, count)) {
                 source.read(index, to.gather().chunk(cell), to.gather().position(cell), count);

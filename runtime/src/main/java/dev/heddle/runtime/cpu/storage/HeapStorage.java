@@ -245,6 +245,7 @@ public final class HeapStorage implements Storage {
         return contents;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     HeapView placed(View view) {
         Placed known = last;
         Contents now = contents;
@@ -255,6 +256,7 @@ public final class HeapStorage implements Storage {
         return known.cells;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private boolean suits(View view, Contents now) {
         Placed known = last;
         return (known != null && known.view == view && known.contents == now)

@@ -46,6 +46,7 @@ public final class LoadOnce {
     /** JavaCPP keeps quiet when its own library does not load, and then fails at a native method. This throws the cause. */
     public static void loadJavaCpp() {
         Loader.load(Loader.class);
+        Deallocations.takeOver();
     }
 
     private static String reason(LinkageError error) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Tag;
 
 /** Memory runs out at each allocation of each kind of call in turn, on a new device that has nothing in its caches. */
 @Tag("large")
-class AllocationFailureTest {
+class OutOfMemoryTest {
     /** A way to make one of the allocations that follow fail. */
     private interface Shortage {
         void startAt(int allocation);
