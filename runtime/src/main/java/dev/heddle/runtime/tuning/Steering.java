@@ -12,6 +12,7 @@ public final class Steering {
     /** What a launch took if it has no schedules to choose from. */
     private static final String ONLY_SCHEDULE = "direct";
 
+    @SuppressWarnings("ThreadLocalUsage") // Each device has its own, and a course removes itself.
     private final ThreadLocal<@Nullable Course> courses = new ThreadLocal<>();
 
     /** Spares a device that is never steered the look-up. A thread sets it before it has a course, so a race is harmless. */
