@@ -45,7 +45,7 @@ final class AtSites {
                 arrays.set(array, SplitStorage.of(view).replicas().copyOf(view, node));
             }
         }
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             List<Part> parts = parts(scratch);
             if (sites.field() == Sites.OUTPUT) {
                 parts.forEach(part -> run(part, arrays, part.cells));
@@ -141,7 +141,7 @@ final class AtSites {
                 }
             }
         }
-        messages.await();
+        node.agreement().exchange(messages);
         for (Box box : SplitStorage.ownedBoxes(output, node.rank())) {
             ByteBuffer own = merged.slice(box.lower(1) * width, box.extent(1) * width);
             node.local()
