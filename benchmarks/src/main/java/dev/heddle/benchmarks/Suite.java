@@ -19,6 +19,7 @@ import dev.heddle.benchmarks.everyday.Everyday;
 import dev.heddle.benchmarks.everyday.Mathematics;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Passes;
+import dev.heddle.benchmarks.workload.Queries;
 import dev.heddle.benchmarks.workload.Workload;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -149,8 +150,20 @@ enum Suite {
                         List.of(HEDDLE, JVM, LOOP, COPY),
                         new Target(HEDDLE, 0.8, COPY),
                         new Target(HEDDLE, 1, LOOP)));
+        cases.addAll(queries(s, List.of(HEDDLE, JVM)));
         cases.addAll(everyday);
         return cases;
+    }
+
+    private static List<Case> queries(Sizes s, List<Contender> forms) {
+        int rows = Math.min(s.elements(), 50_000_000);
+        List<Contender> loop = Stream.concat(forms.stream(), Stream.of(LOOP)).toList();
+        List<Contender> stream =
+                Stream.concat(forms.stream(), Stream.of(STREAM)).toList();
+        return List.of(
+                new Case("group-by-few", new Queries.GroupBy(rows, 16), loop, new Target(HEDDLE, 1, LOOP)),
+                new Case("group-by-many", new Queries.GroupBy(rows, rows / 50), loop, new Target(HEDDLE, 1, LOOP)),
+                new Case("filter", new Queries.Selection(rows, 1), stream, new Target(HEDDLE, 1, STREAM)));
     }
 
     private static List<Case> cpuStencils(Sizes s, String suffix, UnaryOperator<Workload> reshape) {
@@ -208,6 +221,7 @@ enum Suite {
                 new Case("sum-columns", Passes.summingColumns(s.rows, s.columns), List.of(HEDDLE, COPY)),
                 new Case("histogram-256", Passes.counting(n, 256), cub, new Target(HEDDLE, 1, CUB)),
                 new Case("histogram-4096", Passes.counting(n, 4096), cub, new Target(HEDDLE, 1.5, CUB))));
+        cases.addAll(queries(s, List.of(HEDDLE)));
         cases.addAll(everyday);
         // Those with no target come last, where a time limit cuts the run short.
         Formula.all().stream()

@@ -7,6 +7,7 @@ import dev.heddle.annotations.Histogram;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Op;
 import dev.heddle.annotations.Reduce;
+import dev.heddle.annotations.Scatter;
 import dev.heddle.annotations.Stencil;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
@@ -28,7 +29,7 @@ public final class KMeans {
 
     record Nearest(int cluster, float squaredDistance) {}
 
-    record Term(int bin, double value) {}
+    record Term(int cluster, int axis, double value) {}
 
     private KMeans() {}
 
@@ -53,10 +54,10 @@ public final class KMeans {
         return clusters[point];
     }
 
-    /** One bin for each coordinate of each centre. */
-    @Histogram
+    /** Adds in the order of a loop, so every device finds the same centres. */
+    @Scatter(Op.SUM)
     static Term totals(float[][] points, int[] clusters, @Index int axis, @Index int point) {
-        return new Term(clusters[point] * points.length + axis, points[axis][point]);
+        return new Term(clusters[point], axis, points[axis][point]);
     }
 
     /** A centre that has no points stays where it is. */
@@ -90,9 +91,9 @@ public final class KMeans {
                 return clusters.toArray();
             }
             before = inertia;
-            try (Grid<double[]> totals = kernels.totals(count * dimensions, points, clusters);
+            try (Grid<double[][]> totals = kernels.totals(count, dimensions, points, clusters);
                     Grid<long[]> sizes = kernels.sizes(count, clusters)) {
-                kernels.moveInto(means, means, totals.reshape(double[][].class, count, dimensions), sizes);
+                kernels.moveInto(means, means, totals, sizes);
             }
         }
     }

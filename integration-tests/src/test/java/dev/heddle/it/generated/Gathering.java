@@ -14,6 +14,7 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The kind of a generated kernel: its annotation, and what that makes of the elements, by plain loops. */
 sealed interface Gathering {
@@ -27,10 +28,20 @@ sealed interface Gathering {
         return Plan.axes(rank);
     }
 
+    /** Of an output whose cells the elements name, for which the launcher asks. */
+    default List<Integer> extents() {
+        return List.of();
+    }
+
     /** The outputs, from an array of elements for each component, of which only a box counts. */
     List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper);
 
+    /** For a kernel of at most two results, of which the first may be a bin. */
     static Gathering random(Dice dice, int rank) {
+        return random(dice, rank, false);
+    }
+
+    static Gathering random(Dice dice, int rank, boolean ofAnyKind) {
         Op op = dice.oneOf(Op.SUM, Op.SUM, Op.PRODUCT, Op.MIN, Op.MAX, Op.AND, Op.OR, Op.XOR);
         Operator operator = new Operator.BuiltIn(op);
         int axis = dice.below(rank);
@@ -45,6 +56,15 @@ sealed interface Gathering {
                                 .toList());
             case 2 -> new Scan(operator, axis, dice.percent(40));
             case 3 -> new Histogram(op);
+            case 4 ->
+                ofAnyKind
+                        ? new Scatter(
+                                op,
+                                Stream.generate(() -> dice.between(2, 6))
+                                        .limit(dice.oneOf(1, 1, 2, 2, 3, 4))
+                                        .toList())
+                        : new Stencil();
+            case 5, 6 -> ofAnyKind && rank == 1 ? new Filter() : new Stencil();
             default -> new Stencil();
         };
     }
@@ -239,6 +259,11 @@ sealed interface Gathering {
             return "@Histogram(Op." + operator + ")";
         }
 
+        @Override
+        public List<Integer> extents() {
+            return List.of(BINS);
+        }
+
         /** No order is promised for floats, so they go only where it makes no difference. */
         @Override
         public List<Primitive> results(Dice dice, int count) {
@@ -264,6 +289,71 @@ sealed interface Gathering {
                 }
             });
             return List.of(bins);
+        }
+    }
+
+    record Scatter(Op operator, List<Integer> extents) implements Gathering {
+        @Override
+        public String annotation() {
+            return "@Scatter(Op." + operator + ")";
+        }
+
+        @Override
+        public List<Primitive> results(Dice dice, int count) {
+            return Stream.concat(
+                            extents.stream().map(extent -> Primitive.INT),
+                            new Operator.BuiltIn(operator).operands(dice, 1).stream())
+                    .toList();
+        }
+
+        @Override
+        public List<Integer> kept(int rank) {
+            return List.of();
+        }
+
+        @Override
+        public List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper) {
+            Object values = elements.get(extents.size());
+            int[] shape = extents.stream().mapToInt(Integer::intValue).toArray();
+            Object cells =
+                    Cells.filled(Cells.type(values), shape, at -> Operators.identity(operator, Cells.type(values)));
+            Cells.forEach(lower, upper, at -> {
+                int[] position = IntStream.range(0, shape.length)
+                        .map(axis -> (Integer) Cells.get(elements.get(axis), at))
+                        .toArray();
+                if (IntStream.range(0, shape.length)
+                        .allMatch(axis -> position[axis] >= 0 && position[axis] < shape[axis])) {
+                    Cells.set(
+                            cells,
+                            position,
+                            Operators.combine(operator, Cells.get(cells, position), Cells.get(values, at)));
+                }
+            });
+            return List.of(cells);
+        }
+    }
+
+    record Filter() implements Gathering {
+        @Override
+        public String annotation() {
+            return "@Filter";
+        }
+
+        @Override
+        public List<Primitive> results(Dice dice, int count) {
+            return List.of(Primitive.BOOLEAN);
+        }
+
+        @Override
+        public List<Integer> kept(int rank) {
+            return List.of();
+        }
+
+        @Override
+        public List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper) {
+            boolean[] passed = (boolean[]) elements.get(0);
+            return List.of(
+                    IntStream.range(lower[0], upper[0]).filter(i -> passed[i]).toArray());
         }
     }
 

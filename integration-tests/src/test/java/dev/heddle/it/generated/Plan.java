@@ -75,7 +75,7 @@ record Plan(
         int rank = dice.oneOf(1, 1, 2, 2, 2, 3, 3, 4);
         List<Integer> all = axes(rank);
         int resultCount = dice.percent(30) ? dice.between(2, 3) : 1;
-        Gathering gathering = Gathering.random(dice, rank);
+        Gathering gathering = Gathering.random(dice, rank, true);
         int states = gathering instanceof Gathering.Stencil && dice.percent(35) ? resultCount : 0;
 
         List<Parameter> arrays = new ArrayList<>();

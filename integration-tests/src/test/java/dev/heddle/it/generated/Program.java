@@ -147,6 +147,13 @@ record Program(long seed, Plan plan, String members) {
             if (plan.gathering() instanceof Gathering.Histogram) {
                 // Some bins lie outside the output, on either side.
                 components.set(0, "(" + components.get(0) + ") % " + (Gathering.Histogram.BINS + 2));
+            } else if (plan.gathering() instanceof Gathering.Scatter scatter) {
+                for (int axis = 0; axis < scatter.extents().size(); axis++) {
+                    components.set(
+                            axis,
+                            "((" + components.get(axis) + ") & 255) % "
+                                    + (scatter.extents().get(axis) + 2) + " - 1");
+                }
             }
             return components.size() == 1 ? components.get(0) : "new Out(" + String.join(", ", components) + ")";
         }

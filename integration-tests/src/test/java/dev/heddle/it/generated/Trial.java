@@ -62,6 +62,8 @@ final class Trial {
         } else if (gathering instanceof Gathering.Stencil) {
             return Stream.concat(Stream.of("", "short-rows", "tiled"), SOLVERS_SCHEDULES.stream())
                     .toList();
+        } else if (gathering instanceof Gathering.Scatter) {
+            return List.of("", "buckets", "global-bins");
         }
         return gathering instanceof Gathering.Reduce ? List.of("", "tree", "tiled") : List.of("");
     }
@@ -123,10 +125,8 @@ final class Trial {
         List<Layout.Placed> arrays = place(device, input.arrays());
         List<Layout.Placed> outputs = place(device, input.outputs());
         input.overlap().ifPresent(overlap -> overlap(device, input, overlap, arrays, outputs));
-        List<Object> arguments = new ArrayList<>();
-        if (program.plan().gathering() instanceof Gathering.Histogram) {
-            arguments.add(Gathering.Histogram.BINS);
-        } else if (input.steps() > 0) {
+        List<Object> arguments = new ArrayList<>(program.plan().gathering().extents());
+        if (input.steps() > 0) {
             arguments.add(input.steps());
         }
         Stream.concat(outputs.stream(), arrays.stream()).forEach(placed -> arguments.add(placed.view()));

@@ -25,6 +25,12 @@ final class Deposits {
 
     record Placed(int y, int x, Twins twins) {}
 
+    record Quad(long a, long b, long c, long d) {}
+
+    record Sixteen(Quad a, Quad b, Quad c, Quad d) {}
+
+    record Wide(int at, Sixteen value) {}
+
     private Deposits() {}
 
     @Scatter(Op.SUM)
@@ -78,6 +84,18 @@ final class Deposits {
     @Scatter
     static Placed place(int[] ys, int[] xs, @Index int i) {
         return new Placed(ys[i], xs[i], new Twins(i + 1, -1L - i));
+    }
+
+    /** So wide that a GPU's block has fewer threads. */
+    @Scatter(combine = "remember")
+    static Wide history(int[] keys, @Index int i) {
+        Quad quad = new Quad(i, i + 1, i + 2, i + 3);
+        return new Wide(keys[i], new Sixteen(quad, quad, quad, quad));
+    }
+
+    /** Keeps the last four values. */
+    static Sixteen remember(Sixteen cell, Sixteen value) {
+        return new Sixteen(cell.b(), cell.c(), cell.d(), value.a());
     }
 
     static int exactly(int cell, int value) {

@@ -10,14 +10,19 @@ import dev.heddle.it.support.Layout;
 import dev.heddle.it.support.OnEveryDevice;
 import dev.heddle.it.support.OnTheCpu;
 import dev.heddle.it.support.Primitive;
+import dev.heddle.it.support.Tools;
+import dev.heddle.it.support.TunedDevice;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.Region;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Scatters with operators and with several coordinates, against plain loops over their methods. */
 class MergeTest {
@@ -42,7 +47,10 @@ class MergeTest {
     @Tag("large")
     @OnEveryDevice
     void aGroupByGivesOneResultInEveryRun(Device device) {
-        boolean full = Boolean.getBoolean("heddle.test.long");
+        // The doubles would take hours over the full size.
+        boolean full = device.name().matches("(cuda|hip):.*")
+                ? System.getenv("HEDDLE_EMULATE_KERNELS") == null
+                : Tools.LONG && device.name().matches("(cpu|opencl).*");
         checkGroups(device, full ? 50_000_000 : 20_011, 16, full ? 20 : 3);
         checkGroups(device, full ? 50_000_000 : 20_011, 1_000_003, full ? 20 : 3);
     }
@@ -79,6 +87,20 @@ class MergeTest {
     void runsOfOneCellKeepTheOrder(Device device) {
         int[] keys = Arrays.stream(keys(3000, 70)).sorted().toArray();
         Forcing.each(device, List.of("one-block", "buckets"), () -> checkGroups(device, keys, 70, 1));
+    }
+
+    @Tag("large")
+    @OnEveryDevice
+    void aValueMayBeAWideRecord(Device device) {
+        int[] keys = keys(1100, 3);
+        long[] fourthLast = new long[3];
+        Arrays.setAll(fourthLast, cell -> {
+            int[] rows =
+                    IntStream.range(0, keys.length).filter(i -> keys[i] == cell).toArray();
+            return rows[rows.length - 4] + 3;
+        });
+        Cells.assertHolds(
+                DepositsKernels.on(device).history(3, device.copyOf(keys)).a().d(), fourthLast);
     }
 
     @OnEveryDevice
@@ -141,6 +163,22 @@ class MergeTest {
                 .hasMessageContaining("Overflow of Math.addExact");
     }
 
+    /** The tuner rehearses a call on the program's own grids. */
+    @OnTheCpu
+    void tuningMergesEachElementOnce(@TempDir Path directory) {
+        TunedDevice.run(
+                "cpu",
+                device -> {
+                    addsToWhatTheCellsHold(device);
+                    assertThat(SievesKernels.on(device)
+                                    .large(device.copyOf(new float[] {0, 2}), 1)
+                                    .toArray())
+                            .containsExactly(1);
+                },
+                "tune=true",
+                "tuning=" + directory.resolve("tuning"));
+    }
+
     @OnEveryDevice
     void refusesShapesThatMakeNoSense(Device device) {
         DepositsKernels kernels = DepositsKernels.on(device);
@@ -162,6 +200,7 @@ class MergeTest {
             cpus.each(device -> {
                 checkGroups(device, 600_011, 5, 1);
                 checkGroups(device, 600_011, 200_003, 1);
+                checkGroups(device, 300_007, 3_000_017, 1);
                 checkSpread(device, Layout.WHOLE, 50_000, new int[] {700, 500});
                 checkVisits(device, 30, 3001);
                 checkFreeOrder(device, 300_007, 5, 7);

@@ -2,13 +2,16 @@ package dev.heddle.processor.cpu;
 
 import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.cast;
+import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.greater;
 import static dev.heddle.processor.ir.Exprs.less;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.min;
 import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.ZERO;
+import static dev.heddle.processor.lowering.Loops.all;
 import static dev.heddle.processor.lowering.Loops.forRange;
+import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.wide;
 
@@ -22,6 +25,7 @@ import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.CpuModule;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -35,7 +39,7 @@ final class MergeLoops {
     /** How many cells are on their way from memory. */
     private static final int AHEAD = 48;
 
-    private static final int UNROLLED = 4;
+    private static final int UNROLLED = 8;
 
     private final Builder code = new Builder();
     private final OperatorCode operator;
@@ -68,31 +72,52 @@ final class MergeLoops {
         return CpuProgram.Scheduled.ofOperator(CpuModule.Schedule.MERGE_SIFTED, 1, 1, loops.code.statements());
     }
 
+    /** A group-by does so little for an element that a multiplication by a stride would show. */
     private void direct() {
-        int unrolled = operator.isLight() ? UNROLLED : 1;
-        Expr whole = unrolled == 1 ? like(count, 0) : code.let("whole", and(count, like(count, -unrolled)));
-        if (unrolled > 1) {
-            forRange(code, "element", like(count, 0), whole, like(count, unrolled), first -> {
+        Runnable anyStrides = () -> each(Const.of(0L), count, operator.isLight(), this::mergeIfInside);
+        if (rank > 1 || !operator.isLight()) {
+            anyStrides.run();
+            return;
+        }
+        Expr dense = all(IntStream.range(0, operator.types().size())
+                .mapToObj(i -> equal(parameters.outputStride(rank + i, 0), Const.of(1L)))
+                .toList());
+        code.when(
+                and(dense, equal(parameters.get(Kind.FIRST_ROW), ZERO)),
+                () -> each(Const.of(0L), count, true, this::mergeDensely),
+                anyStrides);
+    }
+
+    private void each(Expr from, Expr to, boolean unrolls, Consumer<Expr> body) {
+        Expr whole = unrolls ? code.let("whole", plus(from, and(minus(to, from), like(to, -UNROLLED)))) : from;
+        if (unrolls) {
+            forRange(code, "element", from, whole, like(to, UNROLLED), first -> {
                 elements.prefetch(code, first, parameters);
-                IntStream.range(0, unrolled).forEach(i -> mergeIfInside(plus(first, i)));
+                IntStream.range(0, UNROLLED).forEach(i -> body.accept(plus(first, i)));
             });
         }
-        forRange(code, "element", whole, count, like(count, 1), this::mergeIfInside);
+        forRange(code, "element", whole, to, like(to, 1), body);
     }
 
     private void mergeIfInside(Expr element) {
         List<Expr> results = elements.load(code, element, 1);
         List<Expr> position = position(results);
-        code.when(isInside(position), () -> merge(position, results));
+        code.when(parameters.isInOutput(position), () -> merge(cells(position), results));
+    }
+
+    private void mergeDensely(Expr element) {
+        List<Expr> results = elements.load(code, element, 1);
+        code.when(
+                parameters.isInOutput(results.subList(0, 1)),
+                () -> merge(cells(List.of()).from(wide(results.get(0))), results));
     }
 
     private void sift(Run list, Expr first) {
         Expr one = Const.of(1L);
         Var found = code.mutable("found", Const.of(0L));
-        forRange(code, "element", first, code.let("end", min(count, plus(first, SIFTED))), one, element -> {
-            elements.prefetch(code, element, parameters);
+        each(first, code.let("end", min(count, plus(first, SIFTED))), true, element -> {
             list.store(code, found, List.of(cast(Type.INT, element)));
-            Expr inside = isInside(position(elements.load(code, element, 1)));
+            Expr inside = parameters.isInOutput(position(elements.load(code, element, 1)));
             code.assign(found, plus(found, select(inside, one, Const.of(0L))));
         });
         forRange(code, "next", Const.of((long) -AHEAD), found, one, next -> {
@@ -104,7 +129,7 @@ final class MergeLoops {
             });
             code.when(greater(next, Const.of(-1L)), () -> {
                 List<Expr> results = listed(list, next);
-                merge(position(results), results);
+                merge(cells(position(results)), results);
             });
         });
     }
@@ -117,12 +142,7 @@ final class MergeLoops {
         return parameters.position(code, results.subList(0, rank));
     }
 
-    private Expr isInside(List<Expr> position) {
-        return parameters.isInOutput(position);
-    }
-
-    private void merge(List<Expr> position, List<Expr> results) {
-        Run cells = cells(position);
+    private void merge(Run cells, List<Expr> results) {
         cells.store(code, ZERO, operator.apply(code, cells.load(code, ZERO, 1), results.subList(rank, results.size())));
     }
 

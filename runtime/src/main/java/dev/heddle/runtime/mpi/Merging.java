@@ -3,7 +3,10 @@ package dev.heddle.runtime.mpi;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.backend.Windows;
+import dev.heddle.runtime.cpu.HostOperator;
 import dev.heddle.runtime.format.KernelDescriptor.Access;
+import dev.heddle.runtime.format.KernelDescriptor.Order;
+import dev.heddle.runtime.mpi.link.Messages;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -50,7 +53,8 @@ final class Merging {
                     written,
                     "any element may go anywhere in it, and its arrays are too large to send instead");
         }
-        return () -> merging.inTurn(sweep);
+        boolean anyOrder = launch.descriptor().order() == Order.ANY && written > 0 && written <= Messages.MAX_BYTES;
+        return anyOrder ? () -> merging.sideBySide(sweep) : () -> merging.inTurn(sweep);
     }
 
     /** Every process goes through all the elements, and keeps those that fall into its own rows. */
@@ -90,6 +94,53 @@ final class Merging {
                 update(scratch, other -> new Rows(0, other == turn ? rows : 0), merge);
             }
         }
+    }
+
+    /**
+     * Each process merges its share into a version of its own, and the owner of a cell merges the versions. The first starts
+     * from what the outputs hold, and the others from the identity.
+     */
+    private void sideBySide(Sweep sweep) {
+        try (Scratch scratch = new Scratch(node.local())) {
+            List<View> version = new ArrayList<>();
+            Exchange fetch = new Exchange(node);
+            for (View output : outputs) {
+                View cells = scratch.grid(output.type(), output.shape());
+                fetch.pull(0, output, node.rank() == 0 ? cells : null);
+                if (node.rank() > 0) {
+                    node.local()
+                            .fill(
+                                    cells,
+                                    launch.descriptor()
+                                            .results()
+                                            .get(version.size())
+                                            .identity());
+                }
+                version.add(cells);
+            }
+            fetch.run();
+            sweep.run(scratch, part -> node.local().run(part.launch(part.rows(), new ArrayList<>(version))));
+            Partials partials =
+                    new Partials(node, launch.outputs(), Cuts.all(outputs.get(0).shape()));
+            List<List<Values>> versions = Partials.exchange(
+                    node,
+                    Values.resultTypes(launch.descriptor()),
+                    List.of(Values.download(node.local(), version)),
+                    process -> 1,
+                    (sender, receiver) -> partials.cells(receiver));
+            partials.store(
+                    scratch,
+                    () -> versions.stream()
+                            .flatMap(List::stream)
+                            .reduce(this::combine)
+                            .orElseThrow());
+        }
+    }
+
+    /** A built-in operator cannot fail. */
+    private Values combine(Values left, Values right) {
+        HostOperator.combine(launch.kernel(), left.strip(), right.strip(), left.strip(), left.count());
+        return left;
     }
 
     /** Has each process change some rows of the outputs: where they lie if it owns them, and else in a copy. */

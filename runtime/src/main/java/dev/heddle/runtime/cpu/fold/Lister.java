@@ -2,6 +2,7 @@ package dev.heddle.runtime.cpu.fold;
 
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Stretches;
+import dev.heddle.runtime.cpu.machine.CallQueue;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.RowRunner;
@@ -11,8 +12,8 @@ import dev.heddle.runtime.spi.cpu.Strip;
 
 /** Lists the results of {@link Stretches} of a job's elements on one thread. */
 final class Lister {
-    /** Elements that lie in place need no room, so a stretch of them is as long as one native call should be. */
-    private static final int MOST_IN_PLACE = 1 << 15;
+    /** A job of elements that lie in place has at least this many stretches, for threads to share. */
+    private static final int LEAST_STRETCHES = 256;
 
     private final Job job;
     private final RowRunner runner;
@@ -31,11 +32,15 @@ final class Lister {
         return job.passesTapsInPlace() && (job.rank() == 1 || job.space.extent(job.rank() - 1) > Scratch.MAX_RUN / 2);
     }
 
-    /** Each stretch fits a workspace's strip, unless it needs no room. */
+    /** Each stretch fits a workspace's strip, unless it needs no room. It is then as long as a native call may be. */
     static Stretches stretches(Job job, int most) {
         int row = job.space.extent(job.rank() - 1);
+        long longest = Math.min(job.space.size() / LEAST_STRETCHES, CallQueue.MOST_WORK / Merger.work(job));
         return new Stretches(
-                job.space, needsNoRoom(job) ? Math.min(row, MOST_IN_PLACE) : Math.min(most, Scratch.MAX_RUN));
+                job.space,
+                needsNoRoom(job)
+                        ? (int) Math.min(row, Math.max(Scratch.MAX_RUN, longest))
+                        : Math.min(most, Scratch.MAX_RUN));
     }
 
     /** Points a strip at the results, in row-major order: where they lie in the arrays, or else in the room. */

@@ -15,7 +15,7 @@ final class Merger implements NativeEntry.Arguments {
     /** What an element costs a call, in operations. */
     private static final int ELEMENT_WORK = 16;
 
-    private static final int PREFETCH_CELLS = 256;
+    private static final int PREFETCH_CELLS = 2048;
 
     private final Job job;
     private final CallQueue calls;
@@ -43,6 +43,11 @@ final class Merger implements NativeEntry.Arguments {
         coordinates = job.descriptor.placing().coordinates().size();
     }
 
+    /** Of one element, in operations. */
+    static long work(Job job) {
+        return ELEMENT_WORK + (long) job.descriptor.cpu().element().operations();
+    }
+
     void merge(Strip listed, int length) {
         if (outputs.length == 0) {
             return;
@@ -52,9 +57,8 @@ final class Merger implements NativeEntry.Arguments {
         }
         elements = listed;
         count = length;
-        long work =
-                (long) length * (ELEMENT_WORK + job.descriptor.cpu().element().operations());
-        Objects.requireNonNull(job.kernel.entry(schedule)).call(calls, this, work);
+
+        Objects.requireNonNull(job.kernel.entry(schedule)).call(calls, this, length * work(job));
         calls.finish();
     }
 

@@ -4,6 +4,7 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.Stretches;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.cpu.machine.Caches;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
@@ -26,13 +27,16 @@ final class Merges {
     /** Outputs beyond this miss a core's own caches. */
     private static final int CACHED_BYTES = 1 << 20;
 
+    /** With so many threads, owners of cells gain even where the last level of cache has them all. */
+    private static final int MANY_THREADS = 4;
+
     /** Fewer elements than this are merged before a prefetch would have arrived. */
     private static final int LEAST_SIFTED = 64;
 
-    /** The stretches that each thread lists in a round, and that all do at most. */
-    private static final int ROUND_SHARE = 32;
+    /** The elements that each thread lists in a round, and that all do at most, so that they stay in cache. */
+    private static final int ROUND_SHARE = 1 << 18;
 
-    private static final int LONGEST_ROUND = 256;
+    private static final int LONGEST_ROUND = 1 << 20;
 
     /** Less work does not repay the room for a round, nor waking the threads twice. */
     private static final int LEAST_SHARED_EFFORT = 8 * Workers.MIN_SHARE;
@@ -59,7 +63,10 @@ final class Merges {
 
     private final int[] shape;
     private final long cells;
+
+    /** Whether the cells are best prefetched, and shared out among the threads. */
     private final boolean isLarge;
+
     private final Stretches stretches;
 
     Merges(Workers workers, Job job) {
@@ -77,7 +84,9 @@ final class Merges {
                     Objects.requireNonNull(job.outputs[coordinates + result]).gather();
             bytes += cells * job.resultTypes.get(coordinates + result).bytes();
         }
-        isLarge = bytes > CACHED_BYTES && job.space.size() >= LEAST_SIFTED;
+        boolean hasManyThreads = workers.threadsFor(job.space.size()) >= MANY_THREADS;
+        isLarge = bytes > (hasManyThreads ? CACHED_BYTES : 2 * Caches.BYTES_PER_THREAD)
+                && job.space.size() >= LEAST_SIFTED;
         stretches = Lister.stretches(job, Effort.loops(job) ? Effort.subtree(job) : Scratch.MAX_RUN);
     }
 
@@ -85,12 +94,15 @@ final class Merges {
         long effort = Effort.of(job);
         long elements = job.space.size();
         int threads = (int) Math.min(workers.threadsFor(effort), stretches.count());
+        // The JVM form does not sift, and would mispredict whose each element is.
+        int owners =
+                isLarge && job.isNative ? Math.min(Math.min(MOST_OWNERS, shape[0]), workers.threadsFor(elements)) : 1;
         boolean anyOrder = job.descriptor.order() == KernelDescriptor.Order.ANY
                 && job.descriptor.placing().merges();
         if (threads > 1 && anyOrder && !isLarge && cells > 0 && cells * threads * ELEMENTS_PER_BIN <= elements) {
             inOwnBins(threads);
-        } else if (threads > 1 && effort >= LEAST_SHARED_EFFORT && (isLarge || effort / elements >= COSTLY)) {
-            inRounds(threads, isLarge ? Math.min(Math.min(MOST_OWNERS, shape[0]), workers.threadsFor(elements)) : 1);
+        } else if (threads > 1 && effort >= LEAST_SHARED_EFFORT && (owners > 1 || effort / elements >= COSTLY)) {
+            inRounds(threads, owners);
         } else {
             listAndMerge(1, seat -> outputs);
         }
@@ -116,7 +128,9 @@ final class Merges {
 
     /** In each round all threads list some stretches, and then each owner merges what falls into its own rows. */
     private void inRounds(int threads, int owners) {
-        int longest = (int) Math.min(stretches.count(), Math.min(LONGEST_ROUND, ROUND_SHARE * threads));
+        long elements = Math.min(LONGEST_ROUND, (long) ROUND_SHARE * threads);
+        int longest = (int) Math.min(
+                stretches.count(), Runs.divideUp(elements, stretches.get(0).size()));
         Strip[] rooms = new Strip[longest];
         Strip[] listed = new Strip[longest];
         int[] counts = new int[longest];
