@@ -108,7 +108,7 @@ class LayoutTest {
         mayUseOnly(RUNTIME, "launch", List.of("backend", "format"));
         mayUseOnly(RUNTIME, "driver", List.of("backend", "format"));
         mayUseOnly(RUNTIME, "tuning", List.of("backend", "format"));
-        mayUseOnly(RUNTIME, "gpu", List.of("driver", "tuning", "backend", "format"));
+        mayUseOnly(RUNTIME, "gpu", List.of("driver", "tuning", "host", "backend", "format"));
         mayUseOnly(RUNTIME, "mpi.link", List.of("driver.support", "backend"));
         mayUseOnly(RUNTIME, "mpi", List.of("cpu", "spi.cpu", "host", "tuning", "driver.support", "backend", "format"));
         for (String vendor : List.of("cuda", "hip", "opencl")) {
