@@ -101,7 +101,7 @@ final class Merging {
      * from what the outputs hold, and the others from the identity.
      */
     private void sideBySide(Sweep sweep) {
-        try (Scratch scratch = new Scratch(node.local())) {
+        try (Scratch scratch = new Scratch(node)) {
             List<View> version = new ArrayList<>();
             Exchange fetch = new Exchange(node);
             for (View output : outputs) {
