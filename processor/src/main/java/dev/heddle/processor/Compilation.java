@@ -13,6 +13,7 @@ import dev.heddle.processor.frontend.FrontEnd;
 import dev.heddle.processor.frontend.SyntaxDepth;
 import dev.heddle.processor.frontend.UnresolvedNames;
 import dev.heddle.processor.frontend.store.StoredClasses;
+import dev.heddle.processor.frontend.syntax.AnnotationConstants;
 import dev.heddle.processor.frontend.syntax.SourceFile;
 import dev.heddle.processor.frontend.syntax.Translator;
 import dev.heddle.processor.launcher.Launcher;
@@ -115,8 +116,11 @@ final class Compilation implements TaskListener {
     }
 
     private void writeLauncher(TypeElement owner) {
-        Launcher launcher =
-                new Launcher(owner, Signatures.of(owner, trees, reporter), environment.getElementUtils(), reporter);
+        Launcher launcher = new Launcher(
+                owner,
+                Signatures.of(owner, new AnnotationConstants(trees), reporter),
+                environment.getElementUtils(),
+                reporter);
         try {
             output.source(launcher.qualifiedName(), launcher.source(), owner);
         } catch (IOException e) {
@@ -152,7 +156,8 @@ final class Compilation implements TaskListener {
         if (!owners.isEmpty()) {
             Pipeline pipeline = new Pipeline(new FrontEnd(program, reporter), reporter, output);
             pipeline.compile(owners.stream()
-                            .flatMap(owner -> Signatures.of(type(owner), trees, reporter).stream())
+                            .flatMap(owner ->
+                                    Signatures.of(type(owner), new AnnotationConstants(trees), reporter).stream())
                             .toList())
                     .forEach(fault -> faults.put(trees.getPath(fault.kernel()), fault.problem()));
             reporter.flush();

@@ -25,11 +25,11 @@ final class ParameterReader {
     private static final double FIRST_ROUNDED_LONG = 0x1p53;
 
     private final Complaints complaints;
-    private final AnnotationConstants constants;
+    private final WrittenConstants constants;
     private final boolean stencil;
     private int arrays;
 
-    ParameterReader(Complaints complaints, AnnotationConstants constants, boolean stencil) {
+    ParameterReader(Complaints complaints, WrittenConstants constants, boolean stencil) {
         this.constants = constants;
         this.complaints = complaints;
         this.stencil = stencil;

@@ -50,7 +50,7 @@ final class SignatureReader {
                 .toList();
     }
 
-    Optional<Signature> read(String stem, AnnotationConstants constants) {
+    Optional<Signature> read(String stem, WrittenConstants constants) {
         checkMethod();
         Kind kind = kind();
         ParameterReader reader = new ParameterReader(complaints, constants, kind == Kind.STENCIL);

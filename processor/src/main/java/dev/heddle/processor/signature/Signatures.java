@@ -1,6 +1,5 @@
 package dev.heddle.processor.signature;
 
-import com.sun.source.util.Trees;
 import dev.heddle.annotations.Boundary;
 import dev.heddle.annotations.FastMath;
 import dev.heddle.annotations.Filter;
@@ -66,14 +65,14 @@ public final class Signatures {
     }
 
     /** The valid kernels, in order. The errors of the others are reported. */
-    public static List<Signature> of(TypeElement type, Trees trees, Reporter reporter) {
+    public static List<Signature> of(TypeElement type, WrittenConstants constants, Reporter reporter) {
         List<Signature> signatures = new ArrayList<>();
         // Numbers overloads, and names that some file systems cannot tell apart.
         Map<String, Integer> namesakes = new HashMap<>();
         for (ExecutableElement method : kernels(type)) {
             String name = Names.portable(method.getSimpleName());
             int number = namesakes.merge(name.toLowerCase(Locale.ROOT), 1, Integer::sum) - 1;
-            read(method, Names.portable(type.getQualifiedName()) + "/" + name + "-" + number, trees, reporter)
+            read(method, Names.portable(type.getQualifiedName()) + "/" + name + "-" + number, constants, reporter)
                     .ifPresent(signatures::add);
         }
         return signatures;
@@ -92,14 +91,15 @@ public final class Signatures {
         }
     }
 
-    private static Optional<Signature> read(ExecutableElement method, String stem, Trees trees, Reporter reporter) {
+    private static Optional<Signature> read(
+            ExecutableElement method, String stem, WrittenConstants constants, Reporter reporter) {
         List<String> kinds = present(KINDS, method);
         if (kinds.size() > 1) {
             reporter.error(method, Message.SEVERAL_KINDS.with("@" + String.join(" and @", kinds)));
             return Optional.empty();
         }
         try {
-            return new SignatureReader(method, new Complaints(reporter)).read(stem, new AnnotationConstants(trees));
+            return new SignatureReader(method, new Complaints(reporter)).read(stem, constants);
         } catch (AnnotationTypeMismatchException | IncompleteAnnotationException | EnumConstantNotPresentException e) {
             // A malformed annotation, which javac reports.
             return Optional.empty();

@@ -8,6 +8,7 @@ import com.sun.source.util.Trees;
 import dev.heddle.processor.diagnostics.Reporter;
 import dev.heddle.processor.frontend.FrontEnd;
 import dev.heddle.processor.frontend.store.StoredClasses;
+import dev.heddle.processor.frontend.syntax.AnnotationConstants;
 import dev.heddle.processor.frontend.syntax.Translator;
 import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
@@ -52,7 +53,8 @@ final class Source {
                                     List.of(unit),
                                     new StoredClasses(name -> Optional.empty())),
                             reporter)
-                    .lower(Signatures.of(owner, trees, reporter).get(0))
+                    .lower(Signatures.of(owner, new AnnotationConstants(trees), reporter)
+                            .get(0))
                     .orElseThrow()
                     .kernel();
         } catch (IOException e) {

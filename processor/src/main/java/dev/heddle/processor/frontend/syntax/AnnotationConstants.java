@@ -1,4 +1,4 @@
-package dev.heddle.processor.signature;
+package dev.heddle.processor.frontend.syntax;
 
 import com.sun.source.tree.AnnotationTree;
 import com.sun.source.tree.AssignmentTree;
@@ -18,6 +18,7 @@ import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.UnaryOp;
+import dev.heddle.processor.signature.WrittenConstants;
 import java.lang.annotation.Annotation;
 import java.util.Collections;
 import java.util.List;
@@ -26,16 +27,16 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.VariableElement;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates an annotation's argument as it is written. javac gives it only after converting it, which may round it. */
-final class AnnotationConstants {
+/** Evaluates the constant expressions in annotations, before any body is typed. */
+public final class AnnotationConstants implements WrittenConstants {
     private final Trees trees;
 
-    AnnotationConstants(Trees trees) {
+    public AnnotationConstants(Trees trees) {
         this.trees = trees;
     }
 
-    /** Empty if the member is not given, or strings take part in it. */
-    Optional<Const> of(Element element, Class<? extends Annotation> annotation, String member) {
+    @Override
+    public Optional<Const> of(Element element, Class<? extends Annotation> annotation, String member) {
         return element.getAnnotationMirrors().stream()
                 .filter(mirror ->
                         mirror.getAnnotationType().asElement().toString().equals(annotation.getName()))
