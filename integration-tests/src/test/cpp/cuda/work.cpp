@@ -96,8 +96,10 @@ HEDDLE_API CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, c
 }
 
 HEDDLE_API CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction function) {
-  CUDA_CALL(require(which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, Problem::invalid_value, "an attribute that the double does not have");
-            *value = current().functions.at(function)->entry().max_threads);
+  CUDA_CALL(require(which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK || which == CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
+                    Problem::invalid_value, "an attribute that the double does not have");
+            int threads = current().functions.at(function)->entry().max_threads;
+            *value = which == CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES ? 0 : threads);
 }
 
 HEDDLE_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction function, int threads, size_t) {

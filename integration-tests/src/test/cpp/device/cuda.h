@@ -85,6 +85,9 @@ HEDDLE_SHUFFLES(long long, unsigned long long)
 HEDDLE_SHUFFLES(unsigned long long, unsigned long long)
 HEDDLE_SHUFFLES(double, unsigned long long)
 
+HEDDLE_INLINE unsigned long __cvta_generic_to_global(const void* pointer) { return (unsigned long)pointer; }
+HEDDLE_INLINE void* __cvta_global_to_generic(unsigned long address) { return (void*)address; }
+
 // Only the overloads that CUDA has.
 #define HEDDLE_OVERLOAD(name, operation, T) \
   HEDDLE_INLINE T name(T* cell, T value) { return heddle_atomic_##operation(cell, value); }

@@ -30,7 +30,7 @@ enum hipMemcpyKind {
   hipMemcpyDeviceToDevice = 3,
 };
 
-enum hipFunction_attribute { HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0 };
+enum hipFunction_attribute { HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3 };
 
 enum {
   hipStreamNonBlocking = 1,

@@ -89,8 +89,10 @@ HEDDLE_API hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t 
 }
 
 HEDDLE_API hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute which, hipFunction_t function) {
-  HIP_CALL(require(which == HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, Problem::invalid_value, "an attribute that the double does not have");
-           *value = current().functions.at(function)->entry().max_threads);
+  HIP_CALL(require(which == HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK || which == HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
+                    Problem::invalid_value, "an attribute that the double does not have");
+           int threads = current().functions.at(function)->entry().max_threads;
+            *value = which == HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES ? 0 : threads);
 }
 
 HEDDLE_API hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t function, int threads, size_t) {

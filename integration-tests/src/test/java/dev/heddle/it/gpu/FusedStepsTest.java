@@ -25,9 +25,22 @@ class FusedStepsTest {
     @OnEveryGpu
     void planesOfAnyShapeMeetTheirEdges(Device gpu) {
         for (String kernel : List.of("block", "cube", "slab")) {
-            for (int[] shape : new int[][] {{13, 6, 8}, {5, 17, 19}, {4, 35, 68}, {3, 61, 122}}) {
+            for (int[] shape : new int[][] {{13, 8, 8}, {5, 17, 19}, {4, 35, 68}, {3, 61, 122}}) {
                 new StepsCase(kernel, shape).steps(5).check(gpu, FUSED);
             }
+        }
+    }
+
+    /** Only long runs store from the steady loop. Their lengths leave it each number of single turns. */
+    @OnEveryGpu
+    void longRunsPassFromSingleTurnsToSteadyOnesAndBack(Device gpu) {
+        for (String kernel : List.of("plate", "swirl", "torus", "wave")) {
+            new StepsCase(kernel, 150, 72).steps(8).check(gpu, "temporal");
+            new StepsCase(kernel, 85, 531).steps(8).inAlignedSlice().check(gpu, "temporal");
+            new StepsCase(kernel, 170, 72).steps(8).inset(9, 2).check(gpu, "temporal");
+        }
+        for (String kernel : List.of("block", "cube", "slab")) {
+            new StepsCase(kernel, 23, 70, 67).steps(4).inAlignedSlice().check(gpu, "temporal");
         }
     }
 

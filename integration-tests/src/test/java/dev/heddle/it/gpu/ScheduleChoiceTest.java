@@ -11,13 +11,16 @@ import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.driver.Program;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -26,7 +29,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the planners make of a call on a device with an H100's limits, when nothing is forced. */
 class ScheduleChoiceTest {
-    private final IdleGpu gpu = new IdleGpu();
+    /** By the last word of an entry's name, the local memory that its code reports. */
+    private final Map<String, Integer> localBytes = new HashMap<>();
+
+    private final IdleGpu gpu = new IdleGpu() {
+        @Override
+        public Program load(CompiledKernel kernel) {
+            return function -> localBytes.isEmpty()
+                    ? this
+                    : new IdleGpu() {
+                        @Override
+                        public int localBytes() {
+                            return localBytes.getOrDefault(function.substring(function.lastIndexOf('_') + 1), 0);
+                        }
+                    };
+        }
+    };
     private final Backend backend = gpu.backend();
 
     @ParameterizedTest
@@ -73,6 +91,32 @@ class ScheduleChoiceTest {
         Launch launch = new Launch(padded.kernel(), cube, padded.scalars(), cube, padded.space());
         Runnable call = steps == 1 ? () -> backend.run(launch) : () -> backend.steps(launch, steps);
         assertThat(Forcing.used("", call)).containsExactly(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "plate, 8192 8192, 64, temporal resident, direct",
+        "plate, 8192 8192, 1, direct, shuffle",
+        "box, 512 512 512, 1, stream, shuffle",
+        "box, 64 64 64, 1, direct shuffle, stream",
+        "box, 512 512 512, 1, direct shuffle stream, strided",
+        "box, 512 512 512, 1, direct shuffle stream strided, general",
+        "box, 512 512 512, 1, general stream, stream"
+    })
+    void anEntryThatSpillsIsPassedOverWhereAnotherServes(
+            String kernel, String shape, int steps, String spilling, String expected) throws IOException {
+        Stream.of(spilling.split(" ")).forEach(entry -> localBytes.put(entry, 20));
+        theShapeAndTheStepsPickTheSchedule(kernel, shape, steps, expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"64, resident", "512, general"})
+    void aLocalArrayIsNoSpill(int reported, String expected) throws IOException {
+        localBytes.put("resident", reported);
+        localBytes.put("strided", 1 << 20);
+        localBytes.put("direct", 1 << 20);
+        localBytes.put("shuffle", 1 << 20);
+        theShapeAndTheStepsPickTheSchedule("tally", "1000", 64, expected);
     }
 
     @ParameterizedTest

@@ -40,6 +40,32 @@ class StencilStrategiesTest {
     }
 
     @OnEveryGpu
+    void aSliceOfAlignedRowsIsReadAndWrittenWithinItsOwnEnds(Device device) {
+        for (int width = 3; width <= 13; width++) {
+            int[] shape = {5, width};
+            float[][] u = inputs.floats(5, 20);
+            float[][] k = inputs.floats(5, 20);
+            float[][] expected = inputs.floats(5, 20);
+            Grid<float[][]> around = device.copyOf(expected);
+            float[][] inside = drift(slice(u, width), slice(k, width), 2, new int[2], shape);
+            for (int y = 0; y < expected.length; y++) {
+                System.arraycopy(inside[y], 0, expected[y], 4, width);
+            }
+            int end = 4 + width;
+            Forcing.each(List.of("direct", "shuffle", "stream"), () -> {
+                Grid<float[][]> out = device.copyOf(around);
+                ProbesKernels.on(device)
+                        .driftInto(
+                                out.slice(1, 4, end),
+                                device.copyOf(u).slice(1, 4, end),
+                                device.copyOf(k).slice(1, 4, end),
+                                2);
+                assertThat(out.toArray()).as(Arrays.toString(shape)).isDeepEqualTo(expected);
+            });
+        }
+    }
+
+    @OnEveryGpu
     void stepsLeaveCellsOutsideTheRegionAlone(Device device) {
         int[] lower = {1, 3};
         int[] upper = {10, 21};
@@ -150,6 +176,12 @@ class StencilStrategiesTest {
             }
         }
         return next;
+    }
+
+    private static float[][] slice(float[][] rows, int width) {
+        return Arrays.stream(rows)
+                .map(row -> Arrays.copyOfRange(row, 4, 4 + width))
+                .toArray(float[][]::new);
     }
 
     private static int mirror(int i, int n) {

@@ -16,12 +16,14 @@ import dev.heddle.annotations.Step;
 
 /**
  * Stencils with state that between them reach every path of the schedules for {@code Steps}, with every boundary rule
- * both along the first axis and across it. Only the heat kernels are symmetric.
+ * both along the first axis and across it. Only the heat kernels and {@code acoustic} are symmetric.
  */
 final class Steppers {
     record Wave(double before, double now) {}
 
     record History(int now, int before, int earlier) {}
+
+    record Pressure(float u, float before) {}
 
     private Steppers() {}
 
@@ -91,6 +93,18 @@ final class Steppers {
         return u[z - 1][y][x + 1] + 3 * u[z + 1][y][x] + 5 * u[z][y - 2][x] + 7 * u[z][y][x - 1];
     }
 
+    /** Reads whole vectors beside its own, of arrays whose edges differ. */
+    @Stencil
+    static int far(
+            @State @Boundary({CLAMP, REFLECT}) int[][] u,
+            @Boundary(WRAP) int[][] v,
+            @Boundary(MIRROR) short[] weight,
+            @Index int y,
+            @Index int x) {
+        int along = u[y][x - 6] + 3 * u[y][x - 1] + 5 * u[y][x + 2] + 7 * u[y][x + 5];
+        return along + 9 * u[y + 1][x] + 11 * v[y - 1][x + 3] + 13 * v[y][x - 2] + v[y][x] * weight[x + 2];
+    }
+
     /** Takes its planes in order, so that partial sums can stand in for them. */
     @Stencil
     static float box(
@@ -123,6 +137,31 @@ final class Steppers {
             sum += h / r * (u[z - r][y][x] + 2 * u[z + r][y][x] - u[z][y - r][x] + 3 * u[z][y + r][x] + u[z][y][x - r]);
         }
         return u[z][y][x] - scale[z][y][x] * sum;
+    }
+
+    /** Has the taps of the benchmarks' wave. */
+    @Stencil
+    static Pressure acoustic(
+            @State @Boundary(CLAMP) float[][][] u,
+            @State float[][][] before,
+            float[][][] speed,
+            @Index int z,
+            @Index int y,
+            @Index int x) {
+        float sum = 0;
+        for (int r = 1; r <= 4; r++) {
+            sum += u[z - r][y][x] + u[z + r][y][x] + u[z][y - r][x] + u[z][y + r][x] + u[z][y][x - r] + u[z][y][x + r];
+        }
+        return new Pressure(2 * u[z][y][x] - before[z][y][x] + speed[z][y][x] * sum, u[z][y][x]);
+    }
+
+    /** Has a local array of 64 bytes. */
+    @Stencil
+    static int tally(@State @Boundary(CLAMP) int[] u, @Index int i) {
+        int[] counts = new int[16];
+        counts[u[i - 1] & 15]++;
+        counts[u[i + 1] & 15]++;
+        return counts[u[i] & 15];
     }
 
     /** Guards its own reads, and divides by zero where a cell is 0. */

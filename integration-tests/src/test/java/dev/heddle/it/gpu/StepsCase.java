@@ -9,6 +9,7 @@ import dev.heddle.it.support.Layout;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.Reflection;
 import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.Region;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
@@ -22,11 +23,13 @@ import java.util.Set;
 /** Steps of a kernel of {@link Steppers} on random arrays, to hold a GPU against the reference device. */
 final class StepsCase {
     private static final int FIRST_STEP = -3;
+    private static final int VECTOR_BYTES = 16;
 
     private final Method method;
     private final int[] shape;
     private int steps = 1;
     private Layout layout = Layout.WHOLE;
+    private boolean inAlignedSlice;
     private Optional<Region> region = Optional.empty();
 
     StepsCase(String kernel, int... shape) {
@@ -41,6 +44,12 @@ final class StepsCase {
 
     StepsCase in(Layout views) {
         layout = views;
+        return this;
+    }
+
+    /** In the middle of longer rows, which hold whole vectors of any type. */
+    StepsCase inAlignedSlice() {
+        inAlignedSlice = true;
         return this;
     }
 
@@ -84,7 +93,8 @@ final class StepsCase {
             if (type.isArray()) {
                 int rank = type.getName().lastIndexOf('[') + 1;
                 int[] extents = Arrays.copyOfRange(shape, shape.length - rank, shape.length);
-                grids.add(views.place(device, Cells.random(Primitive.of(type), extents, random), extents));
+                Object cells = Cells.random(Primitive.of(type), extents, random);
+                grids.add(inAlignedSlice ? alignedSlice(device, cells, extents) : views.place(device, cells, extents));
                 arguments.add(grids.get(grids.size() - 1).view());
             } else if (parameter.isAnnotationPresent(Step.class)) {
                 arguments.add(FIRST_STEP);
@@ -95,9 +105,23 @@ final class StepsCase {
         return grids;
     }
 
+    private static Layout.Placed alignedSlice(Device device, Object cells, int[] shape) {
+        int last = shape.length - 1;
+        int[] wider = shape.clone();
+        wider[last] = (shape[last] / VECTOR_BYTES + 2) * VECTOR_BYTES;
+        Primitive type = Cells.type(cells);
+        Grid<Object> parent = Layout.WHOLE
+                .place(device, Cells.filled(type, wider, at -> type.cast(1)), wider)
+                .view();
+        Grid<Object> view = parent.slice(last, VECTOR_BYTES, VECTOR_BYTES + shape[last]);
+        view.copyFrom(cells);
+        return new Layout.Placed(view, parent);
+    }
+
     @Override
     public String toString() {
-        return steps + " steps of " + method.getName() + " on " + Arrays.toString(shape) + " " + layout
+        return steps + " steps of " + method.getName() + " on " + Arrays.toString(shape) + " "
+                + (inAlignedSlice ? "in a slice" : layout)
                 + region.map(box -> " in " + box).orElse("");
     }
 }

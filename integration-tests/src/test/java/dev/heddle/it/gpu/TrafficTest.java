@@ -115,9 +115,30 @@ class TrafficTest {
         Grid<float[][][]> u =
                 device.zeros(float[][][].class, FULL_SIZE ? new int[] {512, 512, 512} : new int[] {48, 128, 128});
         List<Traffic> traffic =
-                count("temporal", () -> SteppersKernels.on(device).blockSteps(3, u));
+                count("temporal", () -> SteppersKernels.on(device).blockSteps(4, u));
         assertThat(traffic).extracting(Traffic::function).containsOnly("Steppers_block_temporal");
-        assertThat(movedPerUpdate(traffic, u, 3)).isBetween(8.0 / 3, 4.5);
+        assertThat(movedPerUpdate(traffic, u, 4)).isBetween(2.0, 4.5);
+    }
+
+    @Test
+    void anOddWidthTakesOneLaunchAndFewMoreRequests() {
+        double[] requests = new double[2];
+        for (int less = 0; less < 2; less++) {
+            int side = (FULL_SIZE ? 512 : 16) - less;
+            Grid<float[][][]> u = device.zeros(float[][][].class, side, side, 512 - less);
+            Grid<float[][][]> before = device.copyOf(u);
+            Grid<float[][][]> speed = device.copyOf(u);
+            List<Traffic> traffic =
+                    count("stream", () -> SteppersKernels.on(device).acousticSteps(1, u, before, speed));
+            assertThat(traffic).extracting(Traffic::function).containsExactly("Steppers_acoustic_stream");
+            requests[less] = sum(
+                            traffic,
+                            launch ->
+                                    launch.reads().requests() + launch.writes().requests())
+                    / (double) u.size();
+        }
+        System.out.printf(Locale.ROOT, "An odd width takes %.2f times the requests%n", requests[1] / requests[0]);
+        assertThat(requests[1]).isBetween(requests[0], 1.15 * requests[0]);
     }
 
     @Test

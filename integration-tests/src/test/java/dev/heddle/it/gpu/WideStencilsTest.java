@@ -15,6 +15,7 @@ import java.util.List;
 /** The schedules that save loads within one step. */
 class WideStencilsTest {
     private static final String[] ALIGNED = {"shuffle", "stream", "bricks"};
+    private static final String[] MASKING = {"direct", "shuffle", "stream", "bricks"};
 
     private final Inputs inputs = new Inputs();
 
@@ -31,6 +32,24 @@ class WideStencilsTest {
             }
         }
         new StepsCase("line", 2052).steps(2).check(gpu, "shuffle");
+    }
+
+    /** The rest of the last vector belongs to the grid around the slice, and the rules must show other cells there. */
+    @OnEveryGpu
+    void rowsMayEndAnywhereInAVector(Device gpu) {
+        for (int width : new int[] {23, 33, 34, 47, 132}) {
+            for (String kernel : List.of("swirl", "torus", "wave", "far")) {
+                new StepsCase(kernel, 7, width).steps(2).inAlignedSlice().check(gpu, MASKING);
+            }
+        }
+        for (int width : new int[] {17, 18, 67}) {
+            for (String kernel : List.of("block", "cube", "box")) {
+                new StepsCase(kernel, 5, 3, width).steps(2).inAlignedSlice().check(gpu, MASKING);
+            }
+            new StepsCase("line", width).steps(1).check(gpu, "direct", "shuffle");
+        }
+        new StepsCase("far", 9, 35).steps(3).inset(1, 1).inAlignedSlice().check(gpu, MASKING);
+        new StepsCase("far", 9, 511).steps(3).check(gpu, MASKING);
     }
 
     @OnEveryGpu

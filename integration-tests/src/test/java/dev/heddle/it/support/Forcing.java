@@ -50,7 +50,9 @@ public final class Forcing {
         Handler handler = new Handler() {
             @Override
             public void publish(LogRecord entry) {
-                used.add(entry.getMessage().substring(entry.getMessage().lastIndexOf(' ') + 1));
+                if (entry.getMessage().contains(" uses ")) {
+                    used.add(entry.getMessage().substring(entry.getMessage().lastIndexOf(' ') + 1));
+                }
             }
 
             @Override

@@ -1,5 +1,6 @@
 package dev.heddle.processor.c;
 
+import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.Memory;
 import java.util.List;
 
@@ -31,5 +32,20 @@ abstract class CppDialect implements Dialect {
     @Override
     public String vector(String vectorType, String members) {
         return vectorType + "{" + members + "}";
+    }
+
+    /** Takes a macro that the target defines, and how its inline assembly asks for a thread's own register. */
+    final String fresh(Type type, String target, String constraint, Definitions definitions) {
+        String name = "fresh_" + type.javaName();
+        String spelled = Types.name(type);
+        return definitions.define(
+                name,
+                () -> List.of(
+                        function() + spelled + " " + name + "(" + spelled + " value) {",
+                        "#ifdef " + target,
+                        "    asm volatile(\"\" : \"+" + constraint + "\"(value));",
+                        "#endif",
+                        "    return value;",
+                        "}"));
     }
 }

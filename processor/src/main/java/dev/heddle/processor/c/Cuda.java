@@ -24,7 +24,7 @@ final class Cuda extends CppDialect {
 
     @Override
     public String entry(LoopEntry entry) {
-        String blocks = entry.residentBlocks() > 1 ? ", " + entry.residentBlocks() : "";
+        String blocks = entry.residentBlocks() > 0 ? ", " + entry.residentBlocks() : "";
         return "extern \"C\" __global__ void __launch_bounds__(" + entry.threads() + blocks + ") ";
     }
 
@@ -43,11 +43,28 @@ final class Cuda extends CppDialect {
     }
 
     @Override
+    public String displaced(String cell, String distance, Definitions definitions) {
+        // Given pointers, NVVM adds the subscripts first, which takes two more instructions for each access.
+        String name = definitions.define(
+                "displaced",
+                () -> List.of(
+                        "template <class T> " + function() + "T *displaced(T *cell, i64 distance) {",
+                        "    return (T *)__cvta_global_to_generic(__cvta_generic_to_global(cell) + distance * sizeof(T));",
+                        "}"));
+        return name + "(&" + cell + ", " + distance + ")[0]";
+    }
+
+    @Override
+    public String fresh(Type type, Definitions definitions) {
+        return fresh(type, "__CUDA_ARCH__", type == Type.LONG ? "l" : "r", definitions);
+    }
+
+    @Override
     public String place(LoopExpr.Place place) {
         return switch (place) {
             case THREAD -> "(int)threadIdx.x";
             case BLOCK -> "(int)blockIdx.x";
-            case BLOCKS_MAY_WAIT -> "true";
+            case BLOCKS_MAY_WAIT, ON_GPU -> "true";
             case WIDE_REGISTERS -> "false";
         };
     }

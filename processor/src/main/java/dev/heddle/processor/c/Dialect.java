@@ -83,4 +83,19 @@ interface Dialect {
 
     /** An expression that gives the old value, unless the operation is a store. */
     String atomic(LoopStmt.Atomic atomic, String address, List<String> values, Definitions definitions);
+
+    /** The function that returns its argument and hides that from the compiler, or nothing if there is no way to. */
+    default String fresh(Type type, Definitions definitions) {
+        return "";
+    }
+
+    /** Statements with which an entry starts, given the names of its integer parameters. */
+    default List<String> prologue(LoopEntry entry, List<String> values) {
+        return List.of();
+    }
+
+    /** The cell at a distance from one in device memory. */
+    default String displaced(String cell, String distance, Definitions definitions) {
+        return "(&" + cell + ")[" + distance + "]";
+    }
 }

@@ -189,6 +189,16 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     }
 
     @Override
+    public Text visit(LoopExpr.Displaced displaced) {
+        return asInC(displaced, BinaryOp.ADD);
+    }
+
+    @Override
+    public Text visit(LoopExpr.Fresh fresh) {
+        return Text.atom(dialect.fresh(fresh.type(), definitions) + "(" + print(fresh.operand()) + ")");
+    }
+
+    @Override
     public Text visit(LoopExpr.Widened widened) {
         return unsigned(widened.operand(), 1).cast(Types.name(Type.LONG));
     }

@@ -11,6 +11,7 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
@@ -61,6 +62,12 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
             }
         }
         fetchAddresses(true);
+        List<String> values = entry.parameters().stream()
+                .filter(parameter -> parameter instanceof LoopExpr.Uniform
+                        && parameter.type().isIntOrLong())
+                .map(this::name)
+                .toList();
+        dialect.prologue(entry, values).forEach(this::line);
         entry.statements().forEach(this::statement);
         close();
         return lines;
@@ -369,7 +376,16 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
     }
 
     private String cell(LoopStmt.Access access) {
-        return name(access.memory()) + "[" + expressions.print(access.index()) + "]";
+        return cell(access.memory(), access.index());
+    }
+
+    private String cell(Memory memory, Expr index) {
+        if (!(index instanceof LoopExpr.Displaced displaced)) {
+            return name(memory) + "[" + expressions.print(index) + "]";
+        }
+        String base = cell(memory, displaced.base());
+        String distance = expressions.print(displaced.distance());
+        return memory.isShared() ? "(&" + base + ")[" + distance + "]" : dialect.displaced(base, distance, definitions);
     }
 
     /** The memory at an access's cell, seen as another type. */

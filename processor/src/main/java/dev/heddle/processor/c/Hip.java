@@ -4,6 +4,7 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopStmt;
+import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.runtime.format.GpuModule;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +22,9 @@ final class Hip extends ClangDialect {
 
     /** Clang's {@code __HIP_MEMORY_SCOPE_AGENT}. */
     private static final int DEVICE_SCOPE = 4;
+
+    /** So many pointers, offsets and strides take half of a wavefront's scalar registers. */
+    private static final int MAX_WIDE_ARGUMENTS = 26;
 
     @Override
     public String suffix() {
@@ -47,6 +51,22 @@ final class Hip extends ClangDialect {
     }
 
     @Override
+    public List<String> prologue(LoopEntry entry, List<String> values) {
+        long wide = entry.parameters().stream()
+                .filter(parameter -> parameter instanceof Memory || parameter.type() == Type.LONG)
+                .count();
+        if (wide <= MAX_WIDE_ARGUMENTS) {
+            return List.of();
+        }
+        // Clang loads arguments again rather than spill them, yet reserves the stack for that. Pinned, they are its
+        // own.
+        List<String> lines = new ArrayList<>(List.of("#ifdef __AMDGCN__"));
+        values.forEach(value -> lines.add("asm(\"\" : \"+s\"(" + value + "));"));
+        lines.add("#endif");
+        return lines;
+    }
+
+    @Override
     public String function() {
         return "static __device__ inline __attribute__((always_inline)) ";
     }
@@ -67,11 +87,16 @@ final class Hip extends ClangDialect {
     }
 
     @Override
+    public String fresh(Type type, Definitions definitions) {
+        return fresh(type, "__AMDGCN__", "v", definitions);
+    }
+
+    @Override
     public String place(LoopExpr.Place place) {
         return switch (place) {
             case THREAD -> "(int)__builtin_amdgcn_workitem_id_x()";
             case BLOCK -> "(int)__builtin_amdgcn_workgroup_id_x()";
-            case BLOCKS_MAY_WAIT -> "true";
+            case BLOCKS_MAY_WAIT, ON_GPU -> "true";
             case WIDE_REGISTERS -> "false";
         };
     }

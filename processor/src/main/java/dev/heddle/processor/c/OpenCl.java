@@ -48,6 +48,12 @@ final class OpenCl implements Dialect {
             lines.add("#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable");
         }
         lines.addAll(List.of("typedef long i64;", "typedef uint u32;", "typedef ulong u64;"));
+        lines.addAll(List.of(
+                "#if defined(__x86_64__) || defined(__aarch64__)",
+                "#define ON_GPU false",
+                "#else",
+                "#define ON_GPU true",
+                "#endif"));
         return lines;
     }
 
@@ -102,6 +108,7 @@ final class OpenCl implements Dialect {
         return switch (place) {
             case THREAD -> "(int)get_local_id(0)";
             case BLOCK -> "(int)get_group_id(0)";
+            case ON_GPU -> "ON_GPU";
             case BLOCKS_MAY_WAIT, WIDE_REGISTERS -> "false";
         };
     }

@@ -19,13 +19,17 @@ import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.gpu.steps.TemporalStencil;
 import dev.heddle.processor.gpu.thread.Offer;
 import dev.heddle.processor.gpu.thread.Scheduled;
+import dev.heddle.processor.gpu.thread.Vectors;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopChecker;
 import dev.heddle.processor.ir.loop.LoopEntry;
+import dev.heddle.processor.ir.loop.LoopFunction;
+import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.Boundaries;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
@@ -38,6 +42,7 @@ import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -75,7 +80,7 @@ public record GpuProgram(
             Entry entry = new Entry(
                     function,
                     scheduled.schedule(),
-                    scheduled.sizes(),
+                    withLocalBytes(scheduled.sizes(), statements),
                     scheduled.slot(),
                     scheduled.fusion(),
                     List.copyOf(parameters.keySet()));
@@ -83,7 +88,7 @@ public record GpuProgram(
             entries.add(new LoopEntry(
                     function,
                     entry.size(Size.THREADS),
-                    entry.size(Size.RESIDENT_BLOCKS),
+                    entry.sizes().getOrDefault(Size.RESIDENT_BLOCKS, 0),
                     List.copyOf(parameters.values()),
                     statements));
         }
@@ -97,6 +102,32 @@ public record GpuProgram(
                 Needs.of(entries, fastMath),
                 passedOn(forms),
                 List.copyOf(declined));
+    }
+
+    private static Map<Size, Integer> withLocalBytes(Map<Size, Integer> sizes, List<Stmt> statements) {
+        Map<Size, Integer> all = new EnumMap<>(sizes);
+        long bytes = localBytes(statements, new IdentityHashMap<>());
+        if (bytes > 0) {
+            all.put(Size.LOCAL_BYTES, (int) Math.min(bytes, Integer.MAX_VALUE));
+        }
+        return all;
+    }
+
+    /** Each call counts, since functions are inlined. An array may start on a boundary of its own. */
+    private static long localBytes(List<Stmt> statements, IdentityHashMap<LoopFunction, Long> known) {
+        long bytes = 0;
+        for (Stmt.Declare declare : Walk.all(Stmt.Declare.class, statements)) {
+            bytes += (long) declare.array().size() * declare.array().type().bytes() + Vectors.BYTES;
+        }
+        for (LoopStmt.Call call : Walk.all(LoopStmt.Call.class, statements)) {
+            Long called = known.get(call.function());
+            if (called == null) {
+                called = localBytes(call.function().body().statements(), known);
+                known.put(call.function(), called);
+            }
+            bytes += called;
+        }
+        return bytes;
     }
 
     private static List<Integer> passedOn(KernelForms forms) {

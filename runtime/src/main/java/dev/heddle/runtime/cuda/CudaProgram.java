@@ -3,6 +3,7 @@ package dev.heddle.runtime.cuda;
 import static dev.heddle.runtime.cuda.CudaErrors.check;
 import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
 import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+import static org.bytedeco.cuda.global.cudart.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
 import static org.bytedeco.cuda.global.cudart.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 import static org.bytedeco.cuda.global.cudart.cuFuncGetAttribute;
 import static org.bytedeco.cuda.global.cudart.cuModuleGetFunction;
@@ -87,10 +88,13 @@ record CudaProgram(CudaContext context, CUmod_st module) implements Program {
         context.enter();
         check("cuModuleGetFunction of " + function, cuModuleGetFunction(handle, module, function));
         check("cuFuncGetAttribute", cuFuncGetAttribute(threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle));
-        return new Function(context, handle, threads[0]);
+        int[] local = new int[1];
+        check("cuFuncGetAttribute", cuFuncGetAttribute(local, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, handle));
+        return new Function(context, handle, threads[0], local[0]);
     }
 
-    record Function(CudaContext context, CUfunc_st handle, int maxThreadsPerBlock) implements EntryPoint {
+    record Function(CudaContext context, CUfunc_st handle, int maxThreadsPerBlock, int localBytes)
+            implements EntryPoint {
         @Override
         public int residentBlocks(int threadsPerBlock) {
             int[] blocks = new int[1];

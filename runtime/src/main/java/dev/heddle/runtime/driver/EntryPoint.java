@@ -7,4 +7,9 @@ public interface EntryPoint {
 
     /** How many blocks of this size a multiprocessor holds at once. OpenCL cannot tell, and gives an estimate. */
     int residentBlocks(int threadsPerBlock);
+
+    /** The memory that each thread takes beyond its registers: for local arrays, spills and the math library's stack. */
+    default int localBytes() {
+        return 0;
+    }
 }

@@ -94,9 +94,14 @@ public record GpuModule(
         SLOTS_PER_THREAD,
         /** The cells along the last axis that one vector holds. */
         VECTOR,
+        /** Set if rows may end inside a vector. The first format's entries need whole ones. */
+        MASKS,
+        /** The bytes of the local arrays that a thread declares. Absent in the first format. */
+        LOCAL_BYTES,
         /** The bins that fit in shared memory. */
         SHARED_BINS,
-        /** The blocks for which a compiler should leave registers on one multiprocessor. */
+        /** The blocks for which a compiler should leave registers on one multiprocessor. Unless it is set, ptxas may spill
+         * a word or two to fit one more. */
         RESIDENT_BLOCKS,
         /** The threads of a block that lie along the last axis. */
         ROW_THREADS,
@@ -141,6 +146,10 @@ public record GpuModule(
         /** One of the sizes, which is 1 unless the schedule has set it. */
         public int size(Size size) {
             return sizes.getOrDefault(size, 1);
+        }
+
+        public boolean masksRowEnds() {
+            return sizes.containsKey(Size.MASKS);
         }
 
         public boolean takes(Argument.Kind kind) {

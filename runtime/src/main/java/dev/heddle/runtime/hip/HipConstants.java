@@ -12,6 +12,7 @@ final class HipConstants {
     static final int hipEventDisableTiming = 2;
     static final int hipHostMallocDefault = 0;
     static final int HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0;
+    static final int HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3;
     static final int HIP_LAUNCH_PARAM_BUFFER_POINTER = 1;
     static final int HIP_LAUNCH_PARAM_BUFFER_SIZE = 2;
     static final int HIP_LAUNCH_PARAM_END = 3;

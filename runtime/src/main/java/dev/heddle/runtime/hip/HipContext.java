@@ -1,5 +1,6 @@
 package dev.heddle.runtime.hip;
 
+import static dev.heddle.runtime.hip.HipConstants.HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
 import static dev.heddle.runtime.hip.HipConstants.HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 import static dev.heddle.runtime.hip.HipFunction.hipFree;
 import static dev.heddle.runtime.hip.HipFunction.hipFuncGetAttribute;
@@ -56,7 +57,10 @@ final class HipContext extends OwningContext {
             enter();
             long handle = NativeBytes.of(function).lend(name -> get(hipModuleGetFunction, module, name.address()));
             return new Function(
-                    this, handle, (int) get(hipFuncGetAttribute, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle));
+                    this,
+                    handle,
+                    (int) get(hipFuncGetAttribute, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle),
+                    (int) get(hipFuncGetAttribute, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, handle));
         };
     }
 
@@ -140,7 +144,7 @@ final class HipContext extends OwningContext {
         return Objects.requireNonNullElseGet(callers.poll(), HipCaller::new);
     }
 
-    record Function(HipContext context, long handle, int maxThreadsPerBlock) implements EntryPoint {
+    record Function(HipContext context, long handle, int maxThreadsPerBlock, int localBytes) implements EntryPoint {
         @Override
         public int residentBlocks(int threadsPerBlock) {
             context.enter();

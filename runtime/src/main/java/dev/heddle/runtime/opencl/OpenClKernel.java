@@ -3,6 +3,7 @@ package dev.heddle.runtime.opencl;
 import static dev.heddle.runtime.opencl.OpenClErrors.check;
 import static org.bytedeco.opencl.global.OpenCL.CL_INVALID_KERNEL_ARGS;
 import static org.bytedeco.opencl.global.OpenCL.CL_KERNEL_NUM_ARGS;
+import static org.bytedeco.opencl.global.OpenCL.CL_KERNEL_PRIVATE_MEM_SIZE;
 import static org.bytedeco.opencl.global.OpenCL.CL_KERNEL_WORK_GROUP_SIZE;
 import static org.bytedeco.opencl.global.OpenCL.clCreateKernel;
 import static org.bytedeco.opencl.global.OpenCL.clGetKernelInfo;
@@ -23,6 +24,7 @@ final class OpenClKernel implements EntryPoint {
 
     private final _cl_kernel kernel;
     private final int maxThreads;
+    private final int localBytes;
     private final long parameters;
     private final NativeBytes argument = new NativeBytes(Long.BYTES);
 
@@ -32,11 +34,12 @@ final class OpenClKernel implements EntryPoint {
                 OpenClErrors.create("clCreateKernel of " + function, error -> clCreateKernel(program, function, error));
         context.onClose(() -> check("clReleaseKernel", clReleaseKernel(created)));
         kernel = created;
-        maxThreads = (int) new OpenClInfo(
-                        "clGetKernelWorkGroupInfo",
-                        (name, size, value, needed) -> clGetKernelWorkGroupInfo(
-                                created, context.device().id(), name, size, value, needed))
-                .number(CL_KERNEL_WORK_GROUP_SIZE);
+        OpenClInfo onDevice = new OpenClInfo(
+                "clGetKernelWorkGroupInfo",
+                (name, size, value, needed) ->
+                        clGetKernelWorkGroupInfo(created, context.device().id(), name, size, value, needed));
+        maxThreads = (int) onDevice.number(CL_KERNEL_WORK_GROUP_SIZE);
+        localBytes = (int) onDevice.number(CL_KERNEL_PRIVATE_MEM_SIZE);
         parameters = new OpenClInfo(
                         "clGetKernelInfo",
                         (name, size, value, needed) -> clGetKernelInfo(created, name, size, value, needed))
@@ -46,6 +49,11 @@ final class OpenClKernel implements EntryPoint {
     @Override
     public int maxThreadsPerBlock() {
         return maxThreads;
+    }
+
+    @Override
+    public int localBytes() {
+        return localBytes;
     }
 
     @Override

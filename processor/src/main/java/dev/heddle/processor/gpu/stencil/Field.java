@@ -90,8 +90,12 @@ public final class Field {
         return cells * Words.count(List.of(array.type()));
     }
 
-    /** Those for a new plane with its halo, and for the plane that is on its way from device memory. */
-    public int passingRegisters() {
-        return (2 * own.size() + halo.size()) * Words.count(List.of(array.type()));
+    /** Those for a new plane with its halo, and for the planes that are on their way from device memory. */
+    public int passingRegisters(int inFlight) {
+        return (1 + inFlight) * planeRegisters() + halo.size() * Words.count(List.of(array.type()));
+    }
+
+    public int planeRegisters() {
+        return own.size() * Words.count(List.of(array.type()));
     }
 }

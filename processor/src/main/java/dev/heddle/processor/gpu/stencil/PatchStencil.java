@@ -8,6 +8,7 @@ import dev.heddle.processor.gpu.thread.Offer;
 import dev.heddle.processor.gpu.thread.Scheduled;
 import dev.heddle.processor.gpu.thread.Vectors;
 import dev.heddle.processor.gpu.tile.CellLayout;
+import dev.heddle.processor.gpu.tile.Halo;
 import dev.heddle.processor.gpu.tile.LaneHalos;
 import dev.heddle.processor.gpu.tile.Patch;
 import dev.heddle.processor.gpu.tile.PatchBudget;
@@ -81,8 +82,13 @@ public final class PatchStencil {
             return new Offer.Declined(
                     "Only gathers read the arrays, and a wide patch would spread those across a warp.");
         }
-        return Offer.orDeclined(
-                aligned(kernel).map(stencil -> stencil.build(Schedule.DIRECT)), PatchBudget.BODY_TOO_LARGE);
+        return Offer.orDeclined(aligned(kernel).map(PatchStencil::loadingDirectly), PatchBudget.BODY_TOO_LARGE);
+    }
+
+    private Offer loadingDirectly() {
+        return PatchBudget.allowsLiveValues(PatchBudget.registers(taps()))
+                ? build(Schedule.DIRECT)
+                : new Offer.Declined(PatchBudget.TOO_MANY_TAPS);
     }
 
     public static Offer shuffle(KernelCode kernel) {
@@ -132,7 +138,7 @@ public final class PatchStencil {
                 statement -> statement instanceof Stmt.Read read && read.array() instanceof Array.Parameter);
     }
 
-    /** A single row may have more taps than registers: native compilers then load them as they go. */
+    /** A single row may exceed the budget, at the price of fewer resident blocks. */
     private static Optional<PatchStencil> largest(KernelCode kernel, int maxRows, int width) {
         KernelForms forms = kernel.forms();
         List<Type> outputs = kernel.parameters().outputTypes();
@@ -160,12 +166,16 @@ public final class PatchStencil {
         Map<Size, Integer> sizes = Map.of(
                 Size.THREADS,
                 Tile.THREADS,
+                Size.RESIDENT_BLOCKS,
+                1,
                 Size.SLOTS_PER_THREAD,
                 patches,
                 Size.VECTOR,
                 width,
+                Size.MASKS,
+                1,
                 Size.LOADS,
-                PatchTaps.loads(taps(), width, shuffles)
+                PatchTaps.loads(taps(), width, shuffles ? Halo.LANES : Halo.CELLS)
                         * width
                         / Patch.cells(size).size());
         return new Scheduled(schedule, sizes, size, code.statements());
@@ -203,8 +213,11 @@ public final class PatchStencil {
                 loaded.get(i).loadWith(LaneHalos.of(code, parameters, slot, offsets, width));
             }
         }
-        if (schedule != Schedule.SHUFFLE) {
+        if (schedule == Schedule.STRIDED) {
             PatchTaps.load(loaded, aligned);
+        } else if (schedule == Schedule.DIRECT) {
+            loaded.forEach(PatchTaps::request);
+            loaded.forEach(taps -> taps.finish(taps()));
         }
         List<Map<List<Integer>, List<Expr>>> results = new ArrayList<>();
         for (PatchTaps taps : loaded) {

@@ -158,7 +158,8 @@ public final class ShortRowStencil {
             List<Expr> own = joined(offsets, List.of(pixel, code.let("channel", minus(cell, times(pixel, channels)))));
             compute(Patch.at(code, parameters, own, own, size, ZERO), origin);
         });
-        return new Scheduled(Schedule.SHORT_ROWS, Map.of(Size.THREADS, THREADS), size, code.statements());
+        return new Scheduled(
+                Schedule.SHORT_ROWS, Map.of(Size.RESIDENT_BLOCKS, 1, Size.THREADS, THREADS), size, code.statements());
     }
 
     /** Copies the words that hold the block's cells of each line, and those within reach of them. */

@@ -1,26 +1,25 @@
 package dev.heddle.processor.gpu.stencil;
 
-import static dev.heddle.processor.ir.Exprs.and;
-import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.max;
 import static dev.heddle.processor.ir.Exprs.min;
 import static dev.heddle.processor.ir.Exprs.select;
-import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.THREAD;
+import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.forRange;
 import static dev.heddle.processor.lowering.Loops.invoke;
 import static dev.heddle.processor.lowering.Loops.joined;
-import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.mutables;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.shift;
 import static dev.heddle.processor.lowering.Loops.within;
 
 import dev.heddle.annotations.Edge;
+import dev.heddle.processor.gpu.stencil.StreamShape.Timing;
 import dev.heddle.processor.gpu.thread.Offer;
 import dev.heddle.processor.gpu.thread.Scheduled;
 import dev.heddle.processor.gpu.thread.Vectors;
 import dev.heddle.processor.gpu.tile.CellLayout;
+import dev.heddle.processor.gpu.tile.Halo;
 import dev.heddle.processor.gpu.tile.Patch;
 import dev.heddle.processor.gpu.tile.PatchBudget;
 import dev.heddle.processor.gpu.tile.PatchStores;
@@ -130,18 +129,24 @@ public final class StreamStencil {
         }
         List<Stages> stagings = options.get();
         List<Integer> row = Offsets.with(Collections.nCopies(rank, 1), rank - 1, width);
-        Optional<StreamShape> fitting = (rank == 3 ? Stream.of(Offsets.with(row, 1, 2), row) : Stream.of(row))
-                .filter(patch ->
-                        patch.equals(row) || PatchStencil.allowsCode(kernel, 2 * Vectors.BYTES / Integer.BYTES))
-                .flatMap(patch -> stagings.stream()
-                        .map(stages -> StreamShape.of(stages, patch))
-                        .filter(StreamShape::fits)
-                        .min(Comparator.comparingInt(StreamShape::registers))
-                        .stream())
+        List<Integer> rows = Offsets.with(row, 1, 2);
+        boolean takesRows = rank == 3 && PatchStencil.allowsCode(kernel, 2 * Vectors.BYTES / Integer.BYTES);
+        Optional<StreamShape> fitting = Stream.of(
+                        leanest(stagings, rows, true).filter(shape -> takesRows && shape.residentBlocks() > 2),
+                        leanest(stagings, row, true),
+                        leanest(stagings, row, false))
+                .flatMap(Optional::stream)
                 .findFirst();
         return Offer.orDeclined(
                 fitting.map(shape -> new StreamStencil(kernel, shape).build(schedule)),
                 "The planes in reach do not fit in a thread's registers.");
+    }
+
+    private static Optional<StreamShape> leanest(List<Stages> stagings, List<Integer> patch, boolean haloAhead) {
+        return stagings.stream()
+                .map(stages -> StreamShape.of(stages, patch, haloAhead))
+                .filter(StreamShape::fits)
+                .min(Comparator.comparingInt(StreamShape::registers));
     }
 
     /** Whether the taps read several planes, and have the first index in their first subscript or not at all. */
@@ -161,9 +166,7 @@ public final class StreamStencil {
             march(patch, Window.at(code, parameters, 0, offsets.get(0)));
         });
         int width = size.get(size.size() - 1);
-        int loads = shape.loads().stream()
-                .mapToInt(columns -> PatchTaps.loads(columns, width, false))
-                .sum();
+
         Map<Size, Integer> sizes = Map.of(
                 Size.THREADS,
                 StreamShape.THREADS,
@@ -171,10 +174,12 @@ public final class StreamStencil {
                 shape.residentBlocks(),
                 Size.VECTOR,
                 width,
+                Size.MASKS,
+                1,
                 Size.LAG,
                 shape.warmUp(),
                 Size.LOADS,
-                loads * width / Patch.cells(size).size());
+                shape.loadsInTurn() * width / Patch.cells(size).size());
         return new Scheduled(schedule, sizes, size, code.statements());
     }
 
@@ -190,67 +195,84 @@ public final class StreamStencil {
                                 zeros("partial", value.type(), stages.lifetime(stage, value) + 1)));
             }
         }
-        forRange(code, parameters.indexName(0), plus(run.from(), -shape.warmUp()), run.to(), ONE, plane -> {
-            Stream.concat(queues.values().stream(), carried.values().stream()).forEach(queue -> shift(code, queue));
-            Expr front = code.let("front", plus(plane, stages.last().plane()));
-            shape.loads().forEach(columns -> request(columns, patch, run, front));
-            Expr done = code.let("done", atLeast(plane, run.from()));
-            Map<List<Integer>, List<Expr>> results = Map.of();
-            for (Stages.Stage stage : stages.stages()) {
-                results = compute(stage, patch.inPlane(plus(front, -stage.plane())), done);
+        shape.loads(Timing.ONCE)
+                .forEach(columns ->
+                        request(columns, patch.inPlane(run.from()), Const.TRUE).run());
+        int turns = shape.turns();
+        forRange(code, parameters.indexName(0), plus(run.from(), -shape.warmUp()), run.to(), Const.of(turns), first -> {
+            for (int turn = 0; turn < turns; turn++) {
+                turn(patch, run, code.let(parameters.indexName(0), plus(first, turn)));
             }
-            Map<List<Integer>, List<Expr>> finished = results;
-            code.when(
-                    done,
-                    () -> PatchStores.storeInTurn(code, new CellLayout(parameters), patch.inPlane(plane), finished));
         });
     }
 
-    /**
-     * Keeps to the planes that the run reads, since an output may be an array that is read at the element's cell. The
-     * patch's own cells are not loaded outside them, and the others are loaded from the nearest, which the cache has.
-     */
-    private void request(Set<Tap> columns, Patch patch, Window run, Expr front) {
-        Tap any = columns.iterator().next();
-        if (!Stages.marches(any)) {
-            load(columns, patch, run.from(), Const.TRUE);
-            return;
+    private void turn(Patch patch, Window run, Expr plane) {
+        Expr front = code.let("front", plus(plane, stages.last().plane()));
+        List<Runnable> arrivals = request(Timing.AHEAD, patch, run, front);
+        request(Timing.AT_USE, patch, run, front).forEach(Runnable::run);
+        carried.values().forEach(queue -> shift(code, queue));
+        for (Stages.Stage stage : stages.stages().subList(0, stages.stages().size() - 1)) {
+            compute(stage, patch.inPlane(plus(front, -stage.plane())));
         }
+        // The branch also keeps compilers from putting the loads off until the registers of this turn are free.
+        code.when(
+                run.covers(plane, ZERO),
+                () -> PatchStores.storeInTurn(
+                        code,
+                        new CellLayout(parameters),
+                        patch.inPlane(plane),
+                        compute(stages.last(), patch.inPlane(plane))));
+        arrivals.forEach(Runnable::run);
+    }
+
+    /** Moves some columns on, and asks for their newest planes. */
+    private List<Runnable> request(Timing timing, Patch patch, Window run, Expr front) {
+        List<Set<Tap>> groups = shape.loads(timing);
+        groups.forEach(columns -> columns.forEach(column -> shift(code, Objects.requireNonNull(queues.get(column)))));
+        return groups.stream()
+                .map(columns -> request(columns, patch, run, front))
+                .toList();
+    }
+
+    /**
+     * Keeps to the planes that the run reads, since an output may be an array that is read at the element's cell.
+     * Outside them the nearest is loaded, which the cache has.
+     */
+    private Runnable request(Set<Tap> columns, Patch patch, Window run, Expr front) {
+        Tap any = columns.iterator().next();
         IntSummaryStatistics reach = kernel.forms().taps().stream()
                 .filter(tap -> tap.array().equals(any.array()) && Stages.marches(tap))
                 .mapToInt(Stages::plane)
                 .summaryStatistics();
-        Expr first = plus(run.from(), reach.getMin());
-        Expr end = plus(run.to(), reach.getMax());
         Expr wanted = plus(front, shape.span(any).high());
-        boolean early = shape.isEarly(columns);
-        Expr plane = code.let("plane", early ? wanted : min(max(wanted, first), plus(end, -1)));
+        Expr plane = code.let(
+                "plane", min(max(wanted, plus(run.from(), reach.getMin())), plus(run.to(), reach.getMax() - 1)));
         Edge edge = any.array().edges().get(0);
         Expr extent = parameters.extent(any.array(), 0);
-        Runnable load = () -> {
-            Expr above = reach.getMin() < 0 ? code.let("plane", Boundaries.fromBelow(edge, plane, extent)) : plane;
-            Expr position = reach.getMax() > 0 ? code.let("plane", Boundaries.fromAbove(edge, above, extent)) : above;
-            load(columns, patch, position, edge == Edge.CONSTANT ? within(plane, extent) : Const.TRUE);
+        Expr above = reach.getMin() < 0 ? code.let("plane", Boundaries.fromBelow(edge, plane, extent)) : plane;
+        Expr position = reach.getMax() > 0 ? code.let("plane", Boundaries.fromAbove(edge, above, extent)) : above;
+        return request(columns, patch.inPlane(position), edge == Edge.CONSTANT ? within(plane, extent) : Const.TRUE);
+    }
+
+    /**
+     * The plane is not {@code stored} beyond a {@code CONSTANT} edge.
+     *
+     * @return writes the code that waits for the cells, and puts them into their queues
+     */
+    private Runnable request(Set<Tap> columns, Patch patch, Expr stored) {
+        PatchTaps loaded = new PatchTaps(code, kernel, patch, columns, new CellLayout(parameters), Halo.VECTORS);
+        loaded.request();
+        return () -> {
+            loaded.finish(shape.columns().keySet());
+            for (Tap column : columns) {
+                code.assign(
+                        cell(column, shape.span(column).high()),
+                        select(stored, loaded.value(column), column.array().fill()));
+            }
         };
-        if (early) {
-            code.when(within(minus(plane, first), minus(end, first)), load);
-        } else {
-            load.run();
-        }
     }
 
-    /** The plane is not {@code stored} beyond a {@code CONSTANT} edge. */
-    private void load(Set<Tap> columns, Patch patch, Expr plane, Expr stored) {
-        PatchTaps loaded = new PatchTaps(code, kernel, patch.inPlane(plane), columns, new CellLayout(parameters));
-        PatchTaps.load(List.of(loaded), Const.TRUE);
-        for (Tap column : columns) {
-            code.assign(
-                    cell(column, shape.span(column).high()),
-                    select(stored, loaded.value(column), column.array().fill()));
-        }
-    }
-
-    private Map<List<Integer>, List<Expr>> compute(Stages.Stage stage, Patch patch, Expr done) {
+    private Map<List<Integer>, List<Expr>> compute(Stages.Stage stage, Patch patch) {
         LoopFunction function = stages.stages().size() == 1 ? null : function(stage);
         Map<List<Integer>, List<Expr>> results = new HashMap<>();
         for (List<Integer> cell : patch.cells()) {
@@ -264,7 +286,7 @@ public final class StreamStencil {
                         instances.size() - 1 - stage.plane() + sender(value).plane()));
             }
             List<Expr> values = function == null
-                    ? kernel.interior(code, patch.indices(cell), inputs, and(done, patch.contains(cell)))
+                    ? kernel.interior(code, patch.indices(cell), inputs, patch.contains(cell))
                     : invoke(code, "value", function, joined(patch.indices(cell), inputs));
             for (int i = 0; i < stage.sent().size(); i++) {
                 List<Var> instances = instances(cell, stage.sent().get(i));

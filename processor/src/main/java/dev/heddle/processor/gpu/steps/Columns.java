@@ -1,11 +1,13 @@
 package dev.heddle.processor.gpu.steps;
 
 import static dev.heddle.processor.ir.Exprs.and;
+import static dev.heddle.processor.ir.Exprs.atLeast;
+import static dev.heddle.processor.ir.Exprs.atMost;
 import static dev.heddle.processor.ir.Exprs.cast;
-import static dev.heddle.processor.ir.Exprs.greater;
-import static dev.heddle.processor.ir.Exprs.less;
+import static dev.heddle.processor.ir.Exprs.equal;
 import static dev.heddle.processor.ir.Exprs.not;
 import static dev.heddle.processor.ir.Exprs.notEqual;
+import static dev.heddle.processor.ir.Exprs.or;
 import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.THREAD;
 import static dev.heddle.processor.lowering.Loops.ZERO;
@@ -32,6 +34,7 @@ import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
@@ -61,11 +64,38 @@ final class Columns {
      */
     record Position(Expr lane, Expr place, Expr index) {}
 
+    /** What may hold of a step into the patch along one axis. A cell has it if each of its steps has. */
+    private enum Flag {
+        EXISTS(0),
+        IN_SPACE(8),
+        /** The window writes it. */
+        OWNED(16);
+
+        /** Four bits for each of the two axes follow. */
+        private final int firstBit;
+
+        Flag(int firstBit) {
+            this.firstBit = firstBit;
+        }
+
+        int bit(int axis, int step) {
+            return 1 << (firstBit + (axis - 1) * TemporalShape.MAX_SIDE + step);
+        }
+    }
+
+    /** The flag of the whole patch, that its rows are aligned vectors. */
+    private static final int ALIGNED = 1 << 24;
+
     private final Builder code;
     private final Parameters parameters;
     private final TemporalShape shape;
     private final List<Window> windows;
     private final int last;
+    private final boolean rare;
+
+    /** A bit for each flag that does not hold. An AMD GPU takes scalar registers for booleans, and to compare with a mask. */
+    private final Expr lacking;
+
     private final List<Position> positions = new ArrayList<>();
 
     Columns(Builder code, KernelCode kernel, TemporalShape shape, List<Window> windows) {
@@ -74,6 +104,7 @@ final class Columns {
         this.shape = shape;
         this.windows = windows;
         this.last = kernel.rank() - 1;
+        this.rare = false;
         int rowBits = log2(shape.lanes().get(last));
         for (int axis = 1; axis <= last; axis++) {
             String name = parameters.indexName(axis);
@@ -90,6 +121,35 @@ final class Columns {
             }
             positions.add(new Position(lane, place, index));
         }
+        // In rows that end inside a vector, the patches in line with that end are not aligned.
+        Expr onBoundary =
+                equal(and(position(last).index(), Const.of(shape.patch().get(last) - 1)), ZERO);
+        Expr bits = select(and(hasAlignedRows(), onBoundary), Const.of(ALIGNED), ZERO);
+        for (int axis = 1; axis <= last; axis++) {
+            for (int step = 0; step < shape.patch().get(axis); step++) {
+                for (Flag flag : Flag.values()) {
+                    bits = code.let(
+                            "flags", or(bits, select(test(flag, axis, step), Const.of(flag.bit(axis, step)), ZERO)));
+                }
+            }
+        }
+        this.lacking = code.let("lacking", new LoopExpr.Fresh(not(bits)));
+    }
+
+    private Columns(Columns original) {
+        this.code = original.code;
+        this.parameters = original.parameters;
+        this.shape = original.shape;
+        this.windows = original.windows;
+        this.last = original.last;
+        this.rare = true;
+        this.positions.addAll(original.positions);
+        this.lacking = code.let("lacking", new LoopExpr.Fresh(original.lacking));
+    }
+
+    /** The same for one use, whose booleans and addresses would otherwise be kept throughout the march. */
+    Columns afresh() {
+        return new Columns(this);
     }
 
     Position position(int axis) {
@@ -107,18 +167,14 @@ final class Columns {
     }
 
     Expr isInSpace(List<Integer> column) {
-        return onEveryAxis(axis -> parameters.isInSpace(axis, index(axis, column)));
+        return has(Flag.IN_SPACE, List.of(column));
     }
 
     /** Whether the patch has a cell that is in the arrays but not in the index space. */
     Expr holdsRim() {
-        List<List<Integer>> own = Patch.cells(shape.patch());
-        Expr whole = and(isInSpace(own.get(0)), isInSpace(own.get(own.size() - 1)));
-        Expr exists = onEveryAxis(axis -> {
-            int further = shape.patch().get(axis) - 1;
-            return within(plus(position(axis).index(), further), plus(extent(axis), further));
-        });
-        return and(exists, not(whole));
+        return and(
+                hasAny(Flag.EXISTS, Offsets.none(last + 1), shape.patch()),
+                not(has(Flag.IN_SPACE, Patch.cells(shape.patch()))));
     }
 
     /** Whether a column is near enough to the window's own to matter after so many more steps. */
@@ -136,73 +192,169 @@ final class Columns {
         return code.let(array.name() + " start", start);
     }
 
-    /** Loads those cells of a plane of the patch that the array has. */
-    void load(Array.Parameter array, Expr start, Expr plane, List<Var> targets) {
+    /**
+     * Loads those cells of a plane of the patch that the array has.
+     *
+     * @param dense whether the rows are known to be dense and aligned
+     */
+    void load(Array.Parameter array, Expr start, Expr plane, List<Var> targets, boolean dense) {
         Memory memory = parameters.cells(array);
         Expr origin = code.let("cell", plus(start, times(wide(plane), parameters.stride(array, 0))));
         List<List<Integer>> own = Patch.cells(shape.patch());
         int width = shape.patch().get(last);
-        Runnable byCell = () -> IntStream.range(0, own.size())
-                .forEach(i -> code.when(exists(own.get(i)), () -> {
-                    Expr cell = loadCell(code, memory, address(array, origin, own.get(i)));
-                    code.assign(targets.get(i), Words.fromCell(array.type(), cell));
-                }));
+
+        Runnable byCell = () -> afresh().loadCells(array, origin, targets, dense);
         if (!Vectors.isWorthwhile(array.type(), width)) {
             byCell.run();
             return;
         }
-        Runnable byRow = () -> IntStream.iterate(0, i -> i < own.size(), i -> i + width)
-                .forEach(i -> code.when(exists(own.get(i)), () -> {
-                    List<Expr> row =
-                            Vectors.load(code, array.type(), memory, address(array, origin, own.get(i)), width);
-                    assignAll(code, targets.subList(i, i + width), row);
-                }));
-        code.when(isAligned(), byRow, byCell);
+        Runnable byRow = () -> {
+            List<Expr> addresses = addresses(array, origin, true);
+            for (int i = 0; i < own.size(); i += width) {
+                assignAll(
+                        code,
+                        targets.subList(i, i + width),
+                        Vectors.load(code, array.type(), memory, addresses.get(i), width));
+            }
+        };
+        code.when(afresh().takesVectors(Flag.EXISTS, own), byRow, byCell);
     }
 
-    /** Stores those cells of a plane of the patch that are the window's own. */
-    void store(Expr plane, Map<List<Integer>, List<Expr>> results) {
-        int width = shape.patch().get(last);
-        List<Integer> size = Offsets.with(Collections.nCopies(last + 1, 1), last, width);
-        List<List<Expr>> inside = new ArrayList<>(Collections.nCopies(last, List.of(Const.TRUE)));
-        inside.add(IntStream.range(0, width)
-                .mapToObj(step -> covers(last, step, 0))
-                .toList());
-        Window across = windows.get(last);
-        Expr place = position(last).place();
-        Expr meetsWindow = and(less(place, across.to()), greater(plus(place, width), across.from()));
-        for (List<Integer> row : Patch.cells(Offsets.with(shape.patch(), last, 1))) {
-            Map<List<Integer>, List<Expr>> values = new HashMap<>();
-            Patch.cells(size).forEach(cell -> values.put(cell, results.get(Offsets.sum(row, cell))));
-            code.when(
-                    onEveryAxis(axis -> axis == last ? meetsWindow : covers(axis, row.get(axis), 0)),
-                    () -> PatchStores.store(
-                            code,
-                            new CellLayout(parameters),
-                            new Patch(indices(plane, row), size, inside),
-                            values,
-                            isAligned()));
+    private void loadCells(Array.Parameter array, Expr origin, List<Var> targets, boolean dense) {
+        List<List<Integer>> own = Patch.cells(shape.patch());
+        List<Expr> addresses = addresses(array, origin, dense);
+        for (int i = 0; i < own.size(); i++) {
+            Expr address = addresses.get(i);
+            Var target = targets.get(i);
+            // A value that might be left over would have to stay in its register.
+            code.assign(target, Const.zero(array.type()));
+            code.when(has(Flag.EXISTS, List.of(own.get(i))), () -> {
+                Expr cell = loadCell(code, parameters.cells(array), address);
+                code.assign(target, Words.fromCell(array.type(), cell));
+            });
         }
     }
 
-    private Expr isAligned() {
+    /** Stores those cells of a plane of the patch that are the window's own. */
+    void store(Expr plane, Map<List<Integer>, List<Expr>> results, boolean dense) {
+        // Windows that meet inside patches would have many of them stored cell by cell, if they were stored whole.
+        boolean byRow = last > 1 && shape.halo(1) % shape.patch().get(1) != 0;
+        List<Integer> size = byRow ? Offsets.with(shape.patch(), 1, 1) : shape.patch();
+        List<Integer> pieces = Offsets.with(
+                Collections.nCopies(last + 1, 1), 1, byRow ? shape.patch().get(1) : 1);
+
+        for (List<Integer> first : Patch.cells(pieces)) {
+            Map<List<Integer>, List<Expr>> values = new HashMap<>();
+            Patch.cells(size).forEach(cell -> values.put(cell, results.get(Offsets.sum(first, cell))));
+            List<List<Integer>> cells = Patch.cells(size).stream()
+                    .map(cell -> Offsets.sum(first, cell))
+                    .toList();
+            code.when(
+                    afresh().takesVectors(Flag.OWNED, cells),
+                    () -> PatchStores.store(
+                            code, outputs(true), owned(plane, first, size).whole(), values, Const.TRUE),
+                    () -> {
+                        Columns here = afresh();
+                        code.when(
+                                here.hasAny(Flag.OWNED, first, size),
+                                () -> PatchStores.store(
+                                        code,
+                                        here.outputs(dense),
+                                        here.owned(plane, first, size),
+                                        values,
+                                        Const.FALSE));
+                    });
+        }
+    }
+
+    /** A box of the patch, whose cells count as inside if they are the window's own. */
+    private Patch owned(Expr plane, List<Integer> first, List<Integer> size) {
+        List<List<Expr>> inside = IntStream.rangeClosed(0, last)
+                .mapToObj(axis -> IntStream.range(0, size.get(axis))
+                        .mapToObj(
+                                step -> axis == 0 ? Const.TRUE : hasBits(Flag.OWNED.bit(axis, first.get(axis) + step)))
+                        .toList())
+                .toList();
+        return new Patch(indices(plane, first), size, inside);
+    }
+
+    /** Whether the arrays' rows are dense and aligned. It is the same throughout a launch. */
+    Expr hasAlignedRows() {
         return notEqual(parameters.get(Kind.VECTOR_STORES), ZERO);
+    }
+
+    /** Whether no thread of the block {@linkplain #holdsRim holds any rim}. */
+    Expr hasNoRim() {
+        return onEveryAxis(axis -> {
+            Expr lower = parameters.get(Kind.SPACE_LOWER, axis);
+            Expr upper = plus(lower, parameters.get(Kind.SPACE_EXTENT, axis));
+            Expr origin = windows.get(axis).origin();
+            Expr startsInside = atLeast(origin, lower);
+            Expr endsInside = atMost(plus(origin, shape.window(axis)), upper);
+            Expr startsAtEdge = equal(lower, ZERO);
+            Expr endsAtEdge = equal(upper, extent(axis));
+            return shape.fusion().periodic().contains(axis)
+                    ? or(and(startsInside, endsInside), and(startsAtEdge, endsAtEdge))
+                    : and(or(startsInside, startsAtEdge), or(endsInside, endsAtEdge));
+        });
+    }
+
+    private Expr takesVectors(Flag flag, List<List<Integer>> columns) {
+        return hasBits(ALIGNED | bits(flag, columns));
+    }
+
+    private Expr test(Flag flag, int axis, int step) {
+        Expr index = plus(position(axis).index(), step);
+        return switch (flag) {
+            case EXISTS -> within(index, extent(axis));
+            case IN_SPACE -> parameters.isInSpace(axis, index);
+            case OWNED -> covers(axis, step, 0);
+        };
+    }
+
+    /** Whether all these columns have a flag. */
+    private Expr has(Flag flag, List<List<Integer>> columns) {
+        return hasBits(bits(flag, columns));
+    }
+
+    private int bits(Flag flag, List<List<Integer>> columns) {
+        return columns.stream()
+                .flatMapToInt(column -> IntStream.rangeClosed(1, last).map(axis -> flag.bit(axis, column.get(axis))))
+                .reduce(0, (some, more) -> some | more);
+    }
+
+    private Expr hasBits(int bits) {
+        return equal(and(lacking, Const.of(bits)), ZERO);
+    }
+
+    /** Whether some column of a box has it. */
+    private Expr hasAny(Flag flag, List<Integer> first, List<Integer> size) {
+        return onEveryAxis(axis -> {
+            int bits = flag.bit(axis, first.get(axis)) * ((1 << size.get(axis)) - 1);
+            return notEqual(and(lacking, Const.of(bits)), Const.of(bits));
+        });
     }
 
     private Expr covers(int axis, int step, int margin) {
         return windows.get(axis).covers(plus(position(axis).place(), step), Const.of(margin));
     }
 
-    private Expr exists(List<Integer> column) {
-        return onEveryAxis(axis -> within(index(axis, column), extent(axis)));
+    private List<Expr> addresses(Array.Parameter array, Expr origin, boolean dense) {
+        return Patch.addresses(
+                code, shape.patch(), origin, axis -> stride(parameters.stride(array, axis), axis, dense));
     }
 
-    private Expr address(Array.Parameter array, Expr origin, List<Integer> column) {
-        Expr address = origin;
-        for (int axis = 1; axis <= last; axis++) {
-            address = plus(address, times(parameters.stride(array, axis), column.get(axis)));
-        }
-        return address;
+    private CellLayout outputs(boolean dense) {
+        return new CellLayout(parameters) {
+            @Override
+            public Expr outputStride(int output, int axis) {
+                return stride(super.outputStride(output, axis), axis, dense);
+            }
+        };
+    }
+
+    private Expr stride(Expr given, int axis, boolean dense) {
+        return dense && axis == last ? Const.of(1L) : rare ? new LoopExpr.Fresh(given) : given;
     }
 
     private Expr index(int axis, List<Integer> column) {

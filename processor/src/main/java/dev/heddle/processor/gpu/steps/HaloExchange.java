@@ -13,103 +13,165 @@ import static dev.heddle.processor.lowering.Loops.lowBits;
 import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.shiftedDown;
-import static dev.heddle.processor.lowering.Loops.storeCell;
 import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.within;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.gpu.stencil.Field;
+import dev.heddle.processor.gpu.thread.Vectors;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.processor.lowering.Boundaries;
 import dev.heddle.processor.lowering.Loops;
+import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes one plane of each time level of a field between threads, through shared memory. A cell of the patch has one word
+ * Passes some halo columns of a field between threads, through shared memory. A cell or vector of the patch has one place
  * for each thread in a run, so no access meets a bank twice.
  *
  * <p>The boundary rules go into the addresses, which are found once, before the march. At the edge of a window that is
  * not an edge of the array, an address is that of any cell: what is computed from it is never needed.
  */
 final class HaloExchange {
+    /**
+     * What is passed.
+     *
+     * @param halo the columns that a thread fetches
+     * @param published per axis, the steps into the patch at which other threads need its cells
+     * @param vector how many cells of a row go together
+     */
+    record Part(List<List<Integer>> halo, List<List<Integer>> published, int vector) {
+        /** Of one thread and level. */
+        int cells() {
+            return published.stream().mapToInt(List::size).reduce(vector, Math::multiplyExact);
+        }
+    }
+
     private final Builder code;
     private final TemporalShape shape;
     private final Field field;
     private final Columns columns;
-    private final Memory memory;
-
-    /** Per axis, the steps into the patch at which other threads need its cells. */
+    private final Part part;
     private final List<List<Integer>> published;
+    private final Memory memory;
 
     /** For each halo column, its address with the steps inside the patch left out. Null stands for those. */
     private final Map<List<@Nullable Integer>, Expr> addresses = new HashMap<>();
 
-    HaloExchange(Builder code, TemporalShape shape, Field field, Columns columns) {
+    HaloExchange(Builder code, TemporalShape shape, Field field, Columns columns, Part part) {
         this.code = code;
         this.shape = shape;
         this.field = field;
         this.columns = columns;
-        this.published = published(shape, field);
-        this.memory =
-                Memory.shared(field.array().name() + " halos", field.array().type(), cells(shape, field));
-        for (List<Integer> column : field.halo()) {
+        this.part = part;
+        this.published = part.published();
+        this.memory = Memory.sharedAligned(
+                field.array().name() + " halos",
+                field.array().type(),
+                shape.sharedLevels() * part.cells() * shape.threads());
+        for (List<Integer> column : part.halo()) {
             addresses.computeIfAbsent(outside(column), unused -> code.let("halo", locate(column)));
         }
     }
 
-    /** The cells of shared memory that a field takes. */
-    static int cells(TemporalShape shape, Field field) {
-        int perThread = published(shape, field).stream().mapToInt(List::size).reduce(1, Math::multiplyExact);
-        return field.halo().isEmpty() ? 0 : shape.levels() * perThread * shape.threads();
+    /**
+     * Where a patch has cells that no other thread needs, its outer rows go as vectors and the ends of its rows as cells.
+     * Otherwise that would only pass the corners twice.
+     */
+    static List<Part> parts(TemporalShape shape, Field field) {
+        List<Integer> patch = shape.patch();
+        int last = patch.size() - 1;
+        int width = patch.get(last);
+        Map<Boolean, List<List<Integer>>> inLine = field.halo().stream()
+                .collect(Collectors.partitioningBy(column -> column.get(last) >= 0 && column.get(last) < width));
+        List<List<Integer>> rows = Objects.requireNonNull(inLine.get(true));
+        List<List<Integer>> all = patch.stream()
+                .map(size -> IntStream.range(0, size).boxed().toList())
+                .toList();
+        List<List<Integer>> ends = Offsets.with(all, last, rim(shape, field, last));
+        List<List<Integer>> outerRows = Offsets.with(all, 1, rim(shape, field, 1));
+        List<Part> parts;
+        if (rows.isEmpty()) {
+            parts = List.of(new Part(field.halo(), ends, 1));
+        } else if (ends.equals(all)
+                || outerRows.equals(all)
+                || field.array().type().bytes() < Integer.BYTES) {
+            parts = List.of(new Part(field.halo(), all, 1));
+        } else {
+            parts = List.of(
+                    new Part(rows, Offsets.with(outerRows, last, List.of(0)), width),
+                    new Part(Objects.requireNonNull(inLine.get(false)), ends, 1));
+        }
+        return parts.stream().filter(part -> !part.halo().isEmpty()).toList();
     }
 
-    /** If the halo lies along the rows alone, only their ends are needed. A mirror shows one cell more. */
-    private static List<List<Integer>> published(TemporalShape shape, Field field) {
-        int last = shape.patch().size() - 1;
-        int width = shape.patch().get(last);
-        boolean alongRows = last == 1 || shape.body().reach(field.array(), 1) == 0;
-        int ends =
-                shape.body().reach(field.array(), last) + (field.array().edges().get(last) == Edge.MIRROR ? 1 : 0);
-        return IntStream.rangeClosed(0, last)
-                .mapToObj(axis -> IntStream.range(0, shape.patch().get(axis))
-                        .filter(step -> axis < last || !alongRows || step < ends || step >= width - ends)
-                        .boxed()
-                        .toList())
+    /** The steps into a patch that are within reach of its ends. A mirror shows one cell more. */
+    private static List<Integer> rim(TemporalShape shape, Field field, int axis) {
+        int size = shape.patch().get(axis);
+        int depth =
+                shape.body().reach(field.array(), axis) + (field.array().edges().get(axis) == Edge.MIRROR ? 1 : 0);
+        return IntStream.range(0, size)
+                .filter(step -> step < depth || step >= size - depth)
+                .boxed()
                 .toList();
     }
 
     void publish(int level, PlaneQueue queue) {
-        for (List<Integer> column : field.halo().isEmpty() ? List.<List<Integer>>of() : field.own()) {
+        for (List<Integer> column : field.own()) {
             if (axes().allMatch(axis -> published.get(axis).contains(column.get(axis)))) {
-                Expr value = Words.toCell(queue.at(column, field.haloPlane()));
-                storeCell(code, memory, plus(THREAD, constantPart(level, column)), value);
+                List<Expr> cells = IntStream.range(0, part.vector())
+                        .<Expr>mapToObj(step -> queue.at(along(column, step), field.haloPlane()))
+                        .toList();
+                Vectors.store(code, memory, place(THREAD, level, column), cells);
             }
         }
     }
 
     void fetch(int level, PlaneQueue queue) {
         Array.Parameter array = field.array();
-        for (List<Integer> column : field.halo()) {
-            Expr address = plus(Objects.requireNonNull(addresses.get(outside(column))), constantPart(level, column));
+        Map<List<Integer>, List<Expr>> vectors = new HashMap<>();
+        for (List<Integer> column : part.halo()) {
+            int step = Math.floorMod(column.get(column.size() - 1), part.vector());
+            Expr value = vectors.computeIfAbsent(along(column, -step), first -> load(level, first))
+                    .get(step);
             Expr stored = all(axes().filter(
                             axis -> !isInside(axis, column) && array.edges().get(axis) == Edge.CONSTANT)
                     .mapToObj(axis ->
                             within(plus(columns.position(axis).index(), column.get(axis)), columns.extent(axis)))
                     .toList());
-            Expr value = Words.fromCell(array.type(), loadCell(code, memory, address));
             code.assign(queue.at(column, field.haloPlane()), select(stored, value, array.fill()));
         }
+    }
+
+    private List<Expr> load(int level, List<Integer> column) {
+        Type type = field.array().type();
+        Expr place = place(Objects.requireNonNull(addresses.get(outside(column))), level, column);
+        return part.vector() == 1
+                ? List.of(Words.fromCell(type, loadCell(code, memory, place)))
+                : Vectors.load(code, type, memory, place, part.vector());
+    }
+
+    private Expr place(Expr thread, int level, List<Integer> column) {
+        return new LoopExpr.Displaced(
+                times(thread, part.vector()), Const.of(constantPart(level, column) * part.vector()));
+    }
+
+    private static List<Integer> along(List<Integer> column, int steps) {
+        return Offsets.with(column, column.size() - 1, column.get(column.size() - 1) + steps);
     }
 
     private Expr locate(List<Integer> column) {
@@ -138,7 +200,7 @@ final class HaloExchange {
     }
 
     private int constantPart(int level, List<Integer> column) {
-        return level * slotStride(0)
+        return level % shape.sharedLevels() * slotStride(0)
                 + axes().filter(axis -> isInside(axis, column))
                         .map(axis -> published.get(axis).indexOf(column.get(axis)) * slotStride(axis))
                         .sum();

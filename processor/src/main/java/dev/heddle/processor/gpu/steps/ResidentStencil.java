@@ -21,6 +21,7 @@ import static dev.heddle.processor.lowering.Loops.within;
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.gpu.thread.Offer;
 import dev.heddle.processor.gpu.thread.Scheduled;
+import dev.heddle.processor.gpu.tile.PatchBudget;
 import dev.heddle.processor.gpu.tile.Tile;
 import dev.heddle.processor.gpu.tile.Window;
 import dev.heddle.processor.ir.Array;
@@ -100,14 +101,23 @@ public final class ResidentStencil {
         int capacity = Math.min(MAX_CELLS, Integer.highestOneBit(SHARED_BYTES / (2 * bytes)));
         if (capacity < Tile.THREADS) {
             return new Offer.Declined("A tile of all the states does not fit in shared memory.");
+        } else if (!PatchBudget.allowsLiveValues(body.registers())) {
+            return new Offer.Declined("The values that the body keeps at once do not fit in a thread's registers.");
         }
         ResidentStencil stencil = new ResidentStencil(kernel, body, capacity);
         stencil.run();
         int instructions = body.cost()
                 + AXIS_COST * kernel.rank()
                 + TAP_COST * kernel.forms().taps().size();
-        Map<Size, Integer> sizes =
-                Map.of(Size.THREADS, Tile.THREADS, Size.SHARED_CELLS, capacity, Size.INSTRUCTIONS, instructions);
+        Map<Size, Integer> sizes = Map.of(
+                Size.THREADS,
+                Tile.THREADS,
+                Size.RESIDENT_BLOCKS,
+                1,
+                Size.SHARED_CELLS,
+                capacity,
+                Size.INSTRUCTIONS,
+                instructions);
         return new Scheduled(Schedule.RESIDENT, sizes, List.of(), stencil.fusion, stencil.code.statements());
     }
 

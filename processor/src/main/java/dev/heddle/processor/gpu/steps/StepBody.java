@@ -9,6 +9,7 @@ import static dev.heddle.processor.lowering.Loops.wide;
 import static dev.heddle.processor.lowering.Loops.within;
 
 import dev.heddle.annotations.Edge;
+import dev.heddle.processor.gpu.thread.LiveValues;
 import dev.heddle.processor.gpu.tile.PatchBudget;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
@@ -52,6 +53,7 @@ public final class StepBody {
     private final KernelCode kernel;
     private final Parameters parameters;
     private final List<Array.Parameter> states;
+    private final List<Integer> margins;
     private final Body body;
     private final boolean checksTaps;
     private final boolean pure;
@@ -61,6 +63,7 @@ public final class StepBody {
         this.kernel = kernel;
         this.parameters = kernel.parameters();
         this.states = stepping.states();
+        this.margins = stepping.margins();
         this.body = body;
         this.checksTaps = checksTaps;
         this.pure = KernelCode.isPure(body);
@@ -96,6 +99,16 @@ public final class StepBody {
     /** Per result, the array that it replaces. */
     List<Array.Parameter> states() {
         return states;
+    }
+
+    /** Whether every call leaves out cells across the first axis. */
+    boolean hasRim() {
+        return margins.stream().skip(1).anyMatch(margin -> margin > 0);
+    }
+
+    /** Those that one element's values take at once. */
+    int registers() {
+        return LiveValues.registers(body);
     }
 
     int cost() {

@@ -29,34 +29,39 @@ import java.util.stream.Stream;
  */
 record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, List<Field> fields, int levels) {
     private static final int MAX_LEVELS = 8;
-    private static final int MAX_WIDTH = 4;
+
+    /** Of a patch, along any axis. */
+    static final int MAX_SIDE = 4;
 
     /** Small blocks in two dimensions, where a row is long anyway, so that several hide each other's barriers. */
     private static final List<Integer> ROW_LANES = List.of(1, 128);
 
+    private static final int MIN_ROW_BLOCKS = 3;
+
     private static final List<Integer> PLANE_LANES = List.of(1, 16, 16);
 
-    /** For cells. Addresses and flags take about 50 more, and a thread has 255 at most. */
-    private static final int MAX_REGISTERS = 104;
+    /** For flags, and the values within a body. */
+    private static final int OTHER_REGISTERS = 68;
 
-    /** With more, two blocks of 256 threads no longer share a multiprocessor, which then idles at each barrier. */
-    private static final int REGISTERS_OF_TWO_BLOCKS = 78;
+    /** For a field's addresses, in device memory and in shared memory. */
+    private static final int FIELD_REGISTERS = 8;
 
-    private static final double LONE_BLOCK_SLOWDOWN = 1.4;
+    /** What a lone block loses with one register of cells to a thread. More of them hide more of its waiting. */
+    private static final double LONE_BLOCK_LOSS = 3.2;
+
+    /** Lets a queue of three planes move on by a change of names alone. */
+    private static final int MAX_TURNS = 3;
+
+    /** Of the steady loop. */
+    private static final int MAX_LOOP_INSTRUCTIONS = 1800;
 
     private static final int MAX_INSTRUCTIONS = 1500;
 
-    /** For a cell's share of the exchange and of its level's branch. */
-    private static final int CELL_COST = 4;
+    /** For a cell's share of the exchange. */
+    private static final int CELL_COST = 2;
 
     /** For a thread's loads, stores and tests in one turn. */
-    private static final int TURN_COST = 100;
-
-    /** A body of this size needs few registers of its own. */
-    private static final int SMALL_BODY = 32;
-
-    /** The threads that a multiprocessor holds if each has 128 registers. */
-    private static final int RESIDENT_THREADS = 512;
+    private static final int TURN_COST = 60;
 
     /** The estimates are rough, so an entry is kept if it is this much slower than single steps. The host decides. */
     private static final double TOLERANCE = 1.5;
@@ -76,9 +81,10 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
                                         body.taps(array).stream().allMatch(tap -> Offsets.followsIndices(tap, rank))))
                 .distinct()
                 .toList();
-        int width = Math.min(MAX_WIDTH, Vectors.length(arrays.stream().map(Array::type)));
-        List<List<Integer>> patches =
-                rank == 2 ? List.of(List.of(1, width)) : List.of(List.of(1, 2, width), List.of(1, 1, width));
+        int width = Math.min(MAX_SIDE, Vectors.length(arrays.stream().map(Array::type)));
+        List<List<Integer>> patches = rank == 2
+                ? List.of(List.of(1, width))
+                : List.of(List.of(1, MAX_SIDE, width), List.of(1, 2, width), List.of(1, 1, width));
         List<TemporalShape> shapes = new ArrayList<>();
         for (List<Integer> patch : patches) {
             List<Field> fields = arrays.stream()
@@ -120,18 +126,42 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
         return fields.stream().mapToInt(Field::lead).max().orElseThrow();
     }
 
-    /** For one step of one cell. Shifting a queue is one move for each register. */
+    /** How far a tile overlaps its neighbours. Rows start on a vector's boundary, and other tiles on a patch's. */
+    int halo(int axis) {
+        int unit = axis == patch.size() - 1 ? patch.get(axis) : (patch.get(axis) + 1) / 2;
+        return (levels * fusion().reach().get(axis) + unit - 1) & -unit;
+    }
+
+    /** The turns in one pass of the steady loop, or 1 if a turn is too long to repeat and there is no such loop. */
+    int turns() {
+        int turn = levels * Patch.cells(patch).size() * (body.cost() + CELL_COST) + TURN_COST;
+        return Math.max(1, Math.min(MAX_TURNS, MAX_LOOP_INSTRUCTIONS / turn));
+    }
+
+    /** The planes that are on their way from device memory. One vector for each thread would leave the bus idle. */
+    int planesInFlight() {
+        return Patch.cells(patch).size() * bytes(arrays()) <= Vectors.BYTES ? turns() : 1;
+    }
+
+    /** The levels whose halos shared memory holds at once: all of them, or else two that take turns. */
+    int sharedLevels() {
+        return levels % 2 == 1 || levels * sharedBytesOfLevel() <= ResidentStencil.SHARED_BYTES ? levels : 2;
+    }
+
+    /** For one step of one cell. A queue's registers are moved once in a pass, unless that renews them all. */
     int instructions() {
-        int moves =
-                fields.stream().mapToInt(field -> field.keptRegisters(lag())).sum();
+        int moves = fields.stream()
+                .filter(field -> field.keptRegisters(lag()) >= turns() * field.planeRegisters())
+                .mapToInt(field -> field.keptRegisters(lag()))
+                .sum();
         return body.cost()
                 + CELL_COST
-                + (moves + TURN_COST / levels) / Patch.cells(patch).size();
+                + (moves / turns() + TURN_COST / levels) / Patch.cells(patch).size();
     }
 
     /** The blocks that a multiprocessor should hold. Unless told, a compiler may take just too many registers for that. */
     int residentBlocks() {
-        return registers() <= REGISTERS_OF_TWO_BLOCKS && body.cost() <= SMALL_BODY ? RESIDENT_THREADS / threads() : 1;
+        return PatchBudget.residentBlocks(threads(), registers() + OTHER_REGISTERS);
     }
 
     /** A queue that runs on past a periodic edge has no room for another rule's planes. */
@@ -141,39 +171,44 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
     }
 
     private boolean fits() {
-        int sharedBytes = fields.stream()
-                .mapToInt(field ->
-                        HaloExchange.cells(this, field) * field.array().type().bytes())
-                .sum();
-        return registers() <= MAX_REGISTERS
-                && sharedBytes <= ResidentStencil.SHARED_BYTES
+        return residentBlocks() >= (threads() == Tile.THREADS ? 1 : MIN_ROW_BLOCKS)
+                && sharedLevels() * sharedBytesOfLevel() <= ResidentStencil.SHARED_BYTES
                 && levels * Patch.cells(patch).size() * instructions() <= MAX_INSTRUCTIONS
                 && usefulShare() > 0;
+    }
+
+    private int sharedBytesOfLevel() {
+        return threads()
+                * fields.stream()
+                        .mapToInt(field -> field.array().type().bytes()
+                                * HaloExchange.parts(this, field).stream()
+                                        .mapToInt(HaloExchange.Part::cells)
+                                        .sum())
+                        .sum();
     }
 
     /** In instructions, for one step of one cell. */
     private double time() {
         double bytes = (bytes(arrays()) / usefulShare() + bytes(body.states())) / levels;
-        boolean alone = threads() == Tile.THREADS && registers() > REGISTERS_OF_TWO_BLOCKS;
-        return GpuModule.time(instructions() / usefulShare(), bytes) * (alone ? LONE_BLOCK_SLOWDOWN : 1);
+        boolean alone = residentBlocks() == 1;
+        int own = fields.get(0).planeRegisters();
+        return GpuModule.time(instructions() / usefulShare(), bytes) * (alone ? 1 + LONE_BLOCK_LOSS / own : 1);
     }
 
     private int registers() {
         return fields.stream()
                 .mapToInt(field -> field.keptRegisters(field.lead())
                         + (levels - 1) * field.keptRegisters(lag())
-                        + field.passingRegisters())
+                        + field.passingRegisters(planesInFlight())
+                        + FIELD_REGISTERS)
                 .sum();
     }
 
-    /** The share of a tile's cells that it writes. Rows start on a vector's boundary. */
+    /** The share of a tile's cells that it writes. */
     private double usefulShare() {
-        List<Integer> reach = fusion().reach();
         double share = 1;
         for (int axis = 1; axis < patch.size(); axis++) {
-            int unit = axis == patch.size() - 1 ? patch.get(axis) : 1;
-            int halo = (levels * reach.get(axis) + unit - 1) & -unit;
-            share *= Math.max(0, window(axis) - 2.0 * halo) / window(axis);
+            share *= Math.max(0, window(axis) - 2.0 * halo(axis)) / window(axis);
         }
         return share;
     }

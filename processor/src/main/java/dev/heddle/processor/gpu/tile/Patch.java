@@ -15,7 +15,9 @@ import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.runtime.format.Argument.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -78,6 +80,26 @@ public record Patch(List<Expr> origin, List<Integer> size, List<List<Expr>> insi
         return cells(size);
     }
 
+    /**
+     * The cell of each element of a patch, in the order of {@link #cells}. Each is a stride from an earlier one, since
+     * compilers keep every multiple of a stride in registers.
+     */
+    public static List<Expr> addresses(Builder code, List<Integer> size, Expr origin, IntFunction<Expr> strides) {
+        List<Expr> addresses = List.of(origin);
+        for (int axis = 0; axis < size.size(); axis++) {
+            Expr stride = code.share("stride", strides.apply(axis));
+            List<Expr> longer = new ArrayList<>();
+            for (Expr first : addresses) {
+                longer.add(first);
+                for (int step = 1; step < size.get(axis); step++) {
+                    longer.add(code.let("cell", plus(longer.get(longer.size() - 1), stride)));
+                }
+            }
+            addresses = longer;
+        }
+        return addresses;
+    }
+
     List<List<List<Integer>>> rows() {
         List<List<Integer>> cells = cells();
         return IntStream.range(0, cells.size() / width())
@@ -106,6 +128,16 @@ public record Patch(List<Expr> origin, List<Integer> size, List<List<Expr>> insi
         return all(IntStream.range(0, cell.size())
                 .mapToObj(axis -> inside.get(axis).get(cell.get(axis)))
                 .toList());
+    }
+
+    /** The same patch where it is known to be whole. */
+    public Patch whole() {
+        return new Patch(
+                origin,
+                size,
+                size.stream()
+                        .map(cells -> Collections.<Expr>nCopies(cells, Const.TRUE))
+                        .toList());
     }
 
     Expr isWhole() {

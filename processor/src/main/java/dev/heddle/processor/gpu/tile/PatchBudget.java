@@ -23,11 +23,26 @@ public final class PatchBudget {
     /** Beyond this, a compiler that loads all of them before it computes has to spill. */
     private static final int TAP_REGISTERS = 128;
 
+    /** Leaves room for addresses, and for the calls that divide. */
+    private static final int LIVE_REGISTERS = 160;
+
     public static final String BODY_TOO_LARGE =
             "The body has a loop, or is too large to repeat for each cell of a patch.";
     public static final String TOO_MANY_TAPS = "The cells that a thread would load do not fit in its registers.";
 
+    private static final int THREAD_REGISTERS = 255;
+    private static final int MULTIPROCESSOR_REGISTERS = 1 << 16;
+    private static final int REGISTER_GRANULE = 8;
+
     private PatchBudget() {}
+
+    /**
+     * How many blocks a multiprocessor holds if each thread has so many registers, or 0 if no thread can.
+     */
+    public static int residentBlocks(int threads, int registers) {
+        int allotted = (registers + REGISTER_GRANULE - 1) & -REGISTER_GRANULE;
+        return registers > THREAD_REGISTERS ? 0 : MULTIPROCESSOR_REGISTERS / (threads * allotted);
+    }
 
     /** The operations of one run of a body. A loop counts as more than any budget. */
     public static int cost(Body body) {
@@ -61,6 +76,11 @@ public final class PatchBudget {
                 + Patch.cells(size).size()
                         * held.stream().mapToInt(PatchBudget::registerBytes).sum();
         return patches * bytes <= REGISTERS * Integer.BYTES;
+    }
+
+    /** For a body that runs once for each thread, or in a loop. */
+    public static boolean allowsLiveValues(int registers) {
+        return registers <= LIVE_REGISTERS;
     }
 
     public static boolean allowsTaps(Collection<Tap> taps) {

@@ -19,6 +19,7 @@ import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -77,19 +78,23 @@ public final class PatchStores {
         int last = parameters.rank() - 1;
         Expr columnStride = aligned.equals(Const.TRUE) ? Const.of(1L) : layout.outputStride(output, last);
         Expr origin = code.let("cell", layout.outputCell(output, patch.origin(), aligned.equals(Const.TRUE)));
-        if (patch.width() == 1) {
+        Expr byRows = and(aligned, patch.isWhole());
+        if (patch.width() == 1 || aligned.equals(Const.FALSE)) {
             storeCells(origin, columnStride);
+        } else if (byRows.equals(Const.TRUE)) {
+            storeRows(origin);
         } else {
             Runnable ragged =
                     packsFlags ? () -> storeInLoops(origin, columnStride) : () -> storeCells(origin, columnStride);
-            code.when(and(aligned, patch.isWhole()), () -> storeRows(origin), ragged);
+            code.when(byRows, () -> storeRows(origin), ragged);
         }
     }
 
     private void storeRows(Expr origin) {
-        for (List<List<Integer>> row : patch.rows()) {
-            List<Expr> values = row.stream().map(this::value).toList();
-            Vectors.store(code, parameters.output(output), address(origin, row.get(0), Const.of(1L)), values);
+        List<Expr> addresses = addresses(origin, Const.of(1L));
+        for (int row = 0; row < patch.rows().size(); row++) {
+            List<Expr> values = patch.rows().get(row).stream().map(this::value).toList();
+            Vectors.store(code, parameters.output(output), addresses.get(row * patch.width()), values);
         }
     }
 
@@ -101,9 +106,10 @@ public final class PatchStores {
             bits = or(bits, select(patch.inside().get(last).get(step), Const.of(1 << step), ZERO));
         }
         Expr columns = code.let("columns", bits);
+        List<Expr> addresses = addresses(origin, columnStride);
         for (List<List<Integer>> row : patch.rows()) {
             Expr inside = code.let("inside", select(patch.contains(row.get(0).subList(0, last)), columns, ZERO));
-            Expr first = code.let("cell", address(origin, row.get(0), columnStride));
+            Expr first = addresses.get(patch.cells().indexOf(row.get(0)));
             forRange(code, "step", ZERO, Const.of(row.size()), ONE, step -> {
                 Expr value = value(row.get(0));
                 for (int other = 1; other < row.size(); other++) {
@@ -119,25 +125,19 @@ public final class PatchStores {
     }
 
     private void storeCells(Expr origin, Expr columnStride) {
+        Iterator<Expr> addresses = addresses(origin, columnStride).iterator();
         for (List<Integer> cell : patch.cells()) {
+            Expr address = addresses.next();
             code.when(
                     patch.contains(cell),
-                    () -> storeCell(
-                            code,
-                            parameters.output(output),
-                            address(origin, cell, columnStride),
-                            Words.toCell(value(cell))));
+                    () -> storeCell(code, parameters.output(output), address, Words.toCell(value(cell))));
         }
     }
 
-    private Expr address(Expr origin, List<Integer> cell, Expr columnStride) {
-        Expr address = origin;
-        for (int axis = 0; axis < cell.size(); axis++) {
-            address = plus(
-                    address,
-                    times(axis == cell.size() - 1 ? columnStride : layout.outputStride(output, axis), cell.get(axis)));
-        }
-        return address;
+    private List<Expr> addresses(Expr origin, Expr columnStride) {
+        int last = parameters.rank() - 1;
+        return Patch.addresses(
+                code, patch.size(), origin, axis -> axis == last ? columnStride : layout.outputStride(output, axis));
     }
 
     private Expr value(List<Integer> cell) {

@@ -1,25 +1,38 @@
 package dev.heddle.processor.gpu.tile;
 
+import static dev.heddle.processor.gpu.tile.RowVectors.column;
 import static dev.heddle.processor.ir.Exprs.and;
+import static dev.heddle.processor.ir.Exprs.atLeast;
+import static dev.heddle.processor.ir.Exprs.atMost;
+import static dev.heddle.processor.ir.Exprs.min;
 import static dev.heddle.processor.ir.Exprs.select;
+import static dev.heddle.processor.lowering.Loops.ONE;
+import static dev.heddle.processor.lowering.Loops.ZERO;
+import static dev.heddle.processor.lowering.Loops.all;
+import static dev.heddle.processor.lowering.Loops.forRange;
 import static dev.heddle.processor.lowering.Loops.loadCell;
+import static dev.heddle.processor.lowering.Loops.minus;
+import static dev.heddle.processor.lowering.Loops.mutables;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.within;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.gpu.thread.Vectors;
+import dev.heddle.processor.gpu.tile.RowVectors.Row;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.lowering.Boundaries;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -39,11 +53,8 @@ import java.util.stream.IntStream;
  * further out than one fold brings back, and that none crosses an edge that throws.
  */
 public final class PatchTaps {
-    private record Row(Array.Parameter array, List<Tap.Subscript> outer) {
-        static Row of(Tap tap) {
-            return new Row(tap.array(), tap.subscripts().subList(0, tap.array().rank() - 1));
-        }
-    }
+    /** Where a row starts: a part that changes in a march, and one that does not. */
+    private record Start(Expr plane, Expr row) {}
 
     private record Step(Array.Parameter array, int axis, Tap.Subscript subscript) {}
 
@@ -54,24 +65,27 @@ public final class PatchTaps {
     private final Set<Tap> taps;
     private final CellLayout layout;
     private final Map<Step, Expr> positions = new HashMap<>();
-    private final Map<Row, Expr> starts = new HashMap<>();
+    private final Map<Row, Start> starts = new HashMap<>();
     private final Map<Tap, Expr> values = new LinkedHashMap<>();
 
-    /** The rows to load as vectors, with the taps that each vector holds. */
-    private final Map<Row, List<Tap>> vectors;
+    private final RowVectors vectors;
 
-    /** Every cell of the vectors that have been loaded. */
-    private final Map<Row, List<Expr>> vectorCells = new HashMap<>();
+    /** The patch's own vectors, as they have been loaded. */
+    private final Map<Row, List<? extends Expr>> words = new LinkedHashMap<>();
 
     /** Loads nothing yet. The taps are those of the patch's first element. */
-    public PatchTaps(Builder code, KernelCode kernel, Patch patch, Set<Tap> taps, CellLayout layout) {
+    public PatchTaps(Builder code, KernelCode kernel, Patch patch, Set<Tap> taps, CellLayout layout, Halo halo) {
         this.code = code;
         this.kernel = kernel;
         this.parameters = kernel.parameters();
         this.patch = patch;
         this.taps = taps;
         this.layout = layout;
-        this.vectors = vectors(taps, patch.width());
+        this.vectors = RowVectors.of(taps, patch.width(), halo);
+    }
+
+    public PatchTaps(Builder code, KernelCode kernel, Patch patch, Set<Tap> taps, CellLayout layout) {
+        this(code, kernel, patch, taps, layout, Halo.CELLS);
     }
 
     /** For all the kernel's taps of every element. */
@@ -88,8 +102,8 @@ public final class PatchTaps {
         patches.forEach(taps -> taps.loadSingles(aligned.equals(Const.TRUE), tap -> true));
         if (aligned.equals(Const.TRUE)) {
             patches.forEach(taps -> taps.values.putAll(taps.loadVectors()));
-        } else if (patches.stream().anyMatch(taps -> !taps.vectors.isEmpty())) {
-            patches.forEach(PatchTaps::declareVectorCells);
+        } else if (patches.stream().anyMatch(taps -> !taps.vectors.own().isEmpty())) {
+            patches.forEach(taps -> taps.declare(taps.vectors.own().values()));
             patches.get(0)
                     .code
                     .when(
@@ -101,12 +115,30 @@ public final class PatchTaps {
         return patches;
     }
 
-    /** Loads an aligned patch, and takes the cells beside its vectors from other lanes. The whole block must come here. */
+    /**
+     * Starts to load a patch whose rows are dense and aligned, and may end inside its vectors. Those are loaded whole,
+     * since an aligned vector never crosses the end of a buffer. {@link #finish} must follow.
+     */
+    public void request() {
+        loadSingles(true, tap -> true);
+        loadWords();
+        if (!vectors.beside().isEmpty()) {
+            loadBeside();
+        }
+    }
+
+    /** Takes all the cells that the thread reads, of which this patch may load a part. */
+    public void finish(Set<Tap> read) {
+        mendRowEnds(read);
+        values.replaceAll(this::filled);
+    }
+
+    /** Does both, and takes the cells beside the vectors from other lanes. The whole block must come here. */
     public void loadWith(LaneHalos lanes) {
         int width = patch.width();
         List<Tap> beside = beside(taps, width);
         loadSingles(true, tap -> !beside.contains(tap));
-        values.putAll(loadVectors());
+        loadWords();
         List<Runnable> exchanges = new ArrayList<>();
         for (boolean left : new boolean[] {true, false}) {
             List<Tap> side =
@@ -115,22 +147,22 @@ public final class PatchTaps {
                 continue;
             }
             List<Var> loaded = lanes.loadAtEnd(code, left, side, tap -> loadSingle(tap, true));
-            List<Expr> offered = side.stream()
-                    .map(tap ->
-                            Objects.requireNonNull(vectorCells.get(Row.of(tap))).get(Math.floorMod(column(tap), width)))
-                    .toList();
             exchanges.add(() -> {
+                List<Expr> offered = side.stream()
+                        .map(tap -> cells(Row.of(tap)).get(Math.floorMod(column(tap), width)))
+                        .toList();
                 List<Expr> received = lanes.exchange(code, left, offered, loaded);
                 IntStream.range(0, side.size()).forEach(i -> values.put(side.get(i), received.get(i)));
             });
         }
+        mendRowEnds(taps);
         exchanges.forEach(Runnable::run);
         values.replaceAll(this::filled);
     }
 
     /** The taps that the vectors of the neighbouring patches hold. */
     public static List<Tap> beside(Set<Tap> taps, int width) {
-        Set<Row> rows = vectors(taps, width).keySet();
+        Set<Row> rows = RowVectors.of(taps, width, Halo.LANES).own().keySet();
         return taps.stream()
                 .filter(tap -> rows.contains(Row.of(tap)) && LaneHalos.reaches(column(tap), width))
                 .toList();
@@ -140,22 +172,12 @@ public final class PatchTaps {
      * How many loads an aligned patch takes. A warp's load of single cells spans as many cache lines as one of vectors,
      * and takes as long; a shuffle, with the load at the warp's end, takes half that.
      */
-    public static int loads(Set<Tap> taps, int width, boolean shuffles) {
-        Map<Row, List<Tap>> vectors = vectors(taps, width);
-        int singles =
-                taps.size() - vectors.values().stream().mapToInt(List::size).sum();
-        return vectors.size() + singles - (shuffles ? beside(taps, width).size() / 2 : 0);
-    }
-
-    private static Map<Row, List<Tap>> vectors(Set<Tap> taps, int width) {
-        Map<Row, List<Tap>> vectors = new LinkedHashMap<>();
-        for (Tap tap : taps) {
-            if (column(tap) >= 0 && column(tap) < width && Vectors.isWorthwhile(tap.type(), width)) {
-                vectors.computeIfAbsent(Row.of(tap), row -> new ArrayList<>()).add(tap);
-            }
-        }
-        vectors.values().removeIf(held -> held.size() < 2);
-        return vectors;
+    public static int loads(Set<Tap> taps, int width, Halo halo) {
+        int saved = RowVectors.of(taps, width, halo)
+                .all()
+                .mapToInt(held -> held.size() - 1)
+                .sum();
+        return taps.size() - saved - (halo == Halo.LANES ? beside(taps, width).size() / 2 : 0);
     }
 
     /** The distinct cells that the elements of a patch read, as taps of its first element. */
@@ -210,37 +232,135 @@ public final class PatchTaps {
     private void loadSingles(boolean dense, Predicate<Tap> wanted) {
         taps.forEach(tap -> address(tap, dense));
         taps.stream()
-                .filter(tap -> wanted.test(tap)
-                        && !vectors.getOrDefault(Row.of(tap), List.of()).contains(tap))
+                .filter(tap -> wanted.test(tap) && !vectors.holds(tap))
                 .forEach(tap -> values.put(tap, loadSingle(tap, dense)));
     }
 
-    private void declareVectorCells() {
-        vectors.values()
-                .forEach(held ->
-                        held.forEach(tap -> values.put(tap, code.mutable(Offsets.name(tap), Const.zero(tap.type())))));
+    private void declare(Collection<List<Tap>> held) {
+        held.stream()
+                .flatMap(List::stream)
+                .forEach(tap -> values.put(tap, code.mutable(Offsets.name(tap), Const.zero(tap.type()))));
+    }
+
+    private void loadWords() {
+        vectors.own().keySet().forEach(row -> words.put(row, loadWords(row, firstColumn())));
+    }
+
+    private List<Var> loadWords(Row row, Expr column) {
+        Start start = start(row);
+        Expr inPlane = plus(start.row(), layout.along(row.array(), column, true));
+        Expr cell = vectors.all().count() > 1
+                ? new LoopExpr.Displaced(start.plane(), inPlane)
+                : plus(start.plane(), inPlane);
+        return Vectors.loadWords(code, row.array().type(), parameters.cells(row.array()), cell, patch.width());
     }
 
     private Map<Tap, Expr> loadVectors() {
+        loadWords();
+        return ownCells();
+    }
+
+    private Map<Tap, Expr> ownCells() {
         Map<Tap, Expr> cells = new LinkedHashMap<>();
-        Expr column = patch.origin().get(kernel.rank() - 1);
-        vectors.forEach((row, held) -> {
-            List<Expr> vector = Vectors.load(
-                    code,
-                    row.array().type(),
-                    parameters.cells(row.array()),
-                    plus(start(row), layout.along(row.array(), column, true)),
-                    patch.width());
-            vectorCells.put(row, vector);
-            held.forEach(tap -> cells.put(tap, vector.get(column(tap))));
-        });
+        vectors.own()
+                .forEach((row, held) ->
+                        held.forEach(tap -> cells.put(tap, cells(row).get(column(tap)))));
         return cells;
+    }
+
+    private List<Expr> cells(Row row) {
+        return Vectors.cells(row.array().type(), Objects.requireNonNull(words.get(row)));
     }
 
     private Map<Tap, Expr> loadVectorsByCell() {
         Map<Tap, Expr> cells = new LinkedHashMap<>();
-        vectors.values().forEach(held -> held.forEach(tap -> cells.put(tap, loadSingle(tap, false))));
+        vectors.own().values().forEach(held -> held.forEach(tap -> cells.put(tap, loadSingle(tap, false))));
         return cells;
+    }
+
+    /** Loads the vectors beside the patch, or their cells if any of them does not lie wholly inside its row. */
+    private void loadBeside() {
+        int width = patch.width();
+        List<List<Tap>> beside = vectors.beside();
+        Set<Expr> inside = new LinkedHashSet<>();
+        for (List<Tap> held : beside) {
+            int first = column(held.get(0)) & -width;
+            inside.add(
+                    first < 0
+                            ? atLeast(firstColumn(), Const.of(-first))
+                            : atMost(
+                                    plus(firstColumn(), first + width),
+                                    rowLength(held.get(0).array())));
+        }
+        declare(beside);
+        BiConsumer<Tap, Expr> assign = (tap, cell) -> code.assign((Var) value(tap), cell);
+        code.when(
+                all(List.copyOf(inside)),
+                () -> beside.forEach(held -> {
+                    List<Var> cells = loadWords(Row.of(held.get(0)), plus(firstColumn(), column(held.get(0)) & -width));
+                    held.forEach(tap -> assign.accept(tap, cells.get(column(tap) & (width - 1))));
+                }),
+                () -> beside.forEach(held -> held.forEach(tap -> assign.accept(tap, loadSingle(tap, true)))));
+    }
+
+    /**
+     * Where a row ends inside its vector, puts in the cells that the boundary rule shows beyond that end. Only as many
+     * are needed as the row's taps reach, and none at an edge that is filled or throws.
+     */
+    private void mendRowEnds(Set<Tap> read) {
+        int width = patch.width();
+        Map<Row, Integer> reaches = new LinkedHashMap<>();
+        for (Tap tap : read) {
+            Edge edge = tap.array().edges().get(tap.array().rank() - 1);
+            if (column(tap) >= width && words.containsKey(Row.of(tap)) && edge != Edge.CONSTANT && edge != Edge.THROW) {
+                reaches.merge(Row.of(tap), Math.min(width - 1, column(tap) - width + 1), Math::max);
+            }
+        }
+        for (Array.Parameter array :
+                reaches.keySet().stream().map(Row::array).distinct().toList()) {
+            Map<Row, List<Var>> mended = new LinkedHashMap<>();
+            reaches.keySet().stream()
+                    .filter(row -> row.array().equals(array))
+                    .forEach(row ->
+                            mended.put(row, mutables(code, array.name(), Objects.requireNonNull(words.get(row)))));
+            words.putAll(mended);
+            Expr present = code.let("present", minus(rowLength(array), firstColumn()));
+            int reach = mended.keySet().stream()
+                    .mapToInt(row -> Objects.requireNonNull(reaches.get(row)))
+                    .max()
+                    .orElseThrow();
+            // A loop, since compilers turn a short branch into instructions that every thread issues.
+            forRange(
+                    code,
+                    "beyond",
+                    ZERO,
+                    min(minus(Const.of(width), present), Const.of(reach)),
+                    ONE,
+                    beyond -> mended.forEach((row, vector) ->
+                            Vectors.replace(code, vector, plus(present, beyond), loadBeyondEnd(row, beyond))));
+        }
+        values.putAll(ownCells());
+    }
+
+    private Expr loadBeyondEnd(Row row, Expr beyond) {
+        Array.Parameter array = row.array();
+        Expr length = rowLength(array);
+        Expr position = Boundaries.fromAbove(array.edges().get(array.rank() - 1), plus(length, beyond), length);
+        return Words.fromCell(
+                array.type(), loadCell(code, parameters.cells(array), cell(row, layout.along(array, position, true))));
+    }
+
+    private Expr rowLength(Array.Parameter array) {
+        return parameters.extent(array, array.rank() - 1);
+    }
+
+    private Expr firstColumn() {
+        return patch.origin().get(kernel.rank() - 1);
+    }
+
+    private Expr cell(Row row, Expr along) {
+        Start start = start(row);
+        return new LoopExpr.Displaced(plus(start.plane(), start.row()), along);
     }
 
     private Expr loadSingle(Tap tap, boolean dense) {
@@ -249,19 +369,22 @@ public final class PatchTaps {
 
     private Expr address(Tap tap, boolean dense) {
         int last = tap.array().rank() - 1;
-        Expr start = start(Row.of(tap));
         Expr position = position(new Step(tap.array(), last, tap.subscripts().get(last)));
-        return plus(start, layout.along(tap.array(), position, dense));
+        return cell(Row.of(tap), layout.along(tap.array(), position, dense));
     }
 
-    private Expr start(Row row) {
+    private Start start(Row row) {
         return starts.computeIfAbsent(row, unused -> {
-            Expr start = parameters.offset(row.array());
+            Expr plane = parameters.offset(row.array());
+            Expr within = Const.of(0L);
             for (int axis = 0; axis < row.outer().size(); axis++) {
                 Expr position = position(new Step(row.array(), axis, row.outer().get(axis)));
-                start = plus(start, layout.across(row.array(), axis, position));
+                Expr distance = layout.across(row.array(), axis, position);
+                plane = axis == 0 ? plus(plane, distance) : plane;
+                within = axis == 0 ? within : plus(within, distance);
             }
-            return code.share(row.array().name() + " row", start);
+            String name = row.array().name();
+            return new Start(code.share(name + " plane", plane), code.share(name + " row", within));
         });
     }
 
@@ -295,9 +418,5 @@ public final class PatchTaps {
 
     private Expr index(Tap.Subscript subscript) {
         return plus(patch.origin().get(subscript.index()), subscript.offset());
-    }
-
-    private static int column(Tap tap) {
-        return tap.subscripts().get(tap.array().rank() - 1).offset();
     }
 }

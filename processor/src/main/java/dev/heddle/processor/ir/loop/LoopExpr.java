@@ -23,6 +23,10 @@ public sealed interface LoopExpr extends Expr.Extension {
 
         R visit(Widened widened);
 
+        R visit(Displaced displaced);
+
+        R visit(Fresh fresh);
+
         R visit(Unsigned unsigned);
     }
 
@@ -36,6 +40,9 @@ public sealed interface LoopExpr extends Expr.Extension {
         BLOCK,
         /** Whether a block that has started keeps running while another waits for it. */
         BLOCKS_MAY_WAIT,
+        /** Whether a block's threads are a GPU's, and not the turns of loops on a processor that stands in for one. */
+        ON_GPU,
+
         /** Whether it runs on a CPU that has a register for a whole vector, and 32 of them. */
         WIDE_REGISTERS;
 
@@ -207,6 +214,58 @@ public sealed interface LoopExpr extends Expr.Extension {
         @Override
         public Expr withOperands(List<Expr> operands) {
             return new Widened(operands.get(0));
+        }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /**
+     * The number of a cell, as that of another cell and the distance from there. An access forms the other's address
+     * first, so that those with one base share it.
+     */
+    record Displaced(Expr base, Expr distance) implements LoopExpr {
+        @Override
+        public Type type() {
+            return base.type();
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(base, distance);
+        }
+
+        @Override
+        public Expr withOperands(List<Expr> operands) {
+            return new Displaced(operands.get(0), operands.get(1));
+        }
+
+        @Override
+        public <R> R accept(LoopExpr.Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /**
+     * An {@code int} or {@code long} that a native compiler must take as new each time. What is derived from it in a rare branch then
+     * stays there, and holds no register throughout the loop around it.
+     */
+    record Fresh(Expr operand) implements LoopExpr {
+        @Override
+        public Type type() {
+            return operand.type();
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(operand);
+        }
+
+        @Override
+        public Expr withOperands(List<Expr> operands) {
+            return new Fresh(operands.get(0));
         }
 
         @Override

@@ -2,8 +2,10 @@ package dev.heddle.runtime.gpu.launch;
 
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.DeviceProperties;
+import dev.heddle.runtime.driver.EntryPoint;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Need;
+import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.format.KernelDescriptor;
 
 /** What a kernel asks of a device, as far as its descriptor tells. */
@@ -55,6 +57,16 @@ public final class Demands {
             case GENERAL, REDUCE, SCAN, HISTOGRAM, SCATTER, PARTITION, MERGE, SERIAL, MARK, COMPACT -> false;
             default -> true;
         };
+    }
+
+    /**
+     * Whether an entry's compiler has put registers into memory.
+     *
+     * @param fallback the entry that serves every call. What it takes is no sign of a spill, since it may be the math
+     *     library's stack, and if it is one there is nothing better.
+     */
+    static boolean spills(Entry entry, EntryPoint point, EntryPoint fallback) {
+        return point.localBytes() - fallback.localBytes() > entry.sizes().getOrDefault(Size.LOCAL_BYTES, 0);
     }
 
     private static int argumentLimit(DeviceProperties properties) {

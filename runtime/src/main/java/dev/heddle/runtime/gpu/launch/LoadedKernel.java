@@ -15,6 +15,7 @@ import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ public final class LoadedKernel {
      * @param residentBlocks how many of its blocks the whole device runs at once
      */
     public record Callable(Entry entry, EntryPoint point, Dim3 threads, int residentBlocks) {}
+
+    private static final System.Logger LOG = System.getLogger(LoadedKernel.class.getName());
 
     private final Map<Schedule, Callable> entries = new EnumMap<>(Schedule.class);
     private final Footprint footprint;
@@ -72,9 +75,30 @@ public final class LoadedKernel {
             int resident = Math.max(1, point.residentBlocks(threads) * properties.multiprocessors());
             entries.put(entry.schedule(), new Callable(entry, point, Dim3.of(threads), resident));
         }
+        if (onGpu) {
+            passOverSpills(descriptor);
+        }
         needsSingleBlock = descriptor.gpu().entries().stream().anyMatch(entry -> entry.takes(Argument.Kind.LOCKS))
                 && !program.fencesDevice();
         footprint = new Footprint(descriptor);
+    }
+
+    private void passOverSpills(KernelDescriptor descriptor) {
+        List<Callable> loaded = List.copyOf(entries.values());
+        EntryPoint fallback = loaded.stream()
+                .filter(callable -> !Demands.isOptional(callable.entry()))
+                .findFirst()
+                .orElseThrow()
+                .point();
+        for (Callable callable : loaded) {
+            if (Demands.spills(callable.entry(), callable.point(), fallback)) {
+                entries.remove(callable.entry().schedule());
+                LOG.log(
+                        System.Logger.Level.DEBUG,
+                        () -> descriptor.name() + " passes over "
+                                + callable.entry().function() + " since its registers spill");
+            }
+        }
     }
 
     /** An entry that only some kernels of this kind have. */

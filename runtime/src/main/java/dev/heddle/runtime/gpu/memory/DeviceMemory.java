@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * work first.
  */
 public final class DeviceMemory {
-    /** Lets a kernel reach the last narrow cell through the word around it. */
-    private static final int GRANULE = 4;
+    /** Lets a kernel reach the last cell through the vector around it. */
+    private static final int GRANULE = 16;
 
     private static final int IDLE_SHARE_OF_MEMORY = 8;
     private static final int MAX_IDLE_BUFFERS = 256;

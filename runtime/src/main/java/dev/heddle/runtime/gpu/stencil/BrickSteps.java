@@ -65,7 +65,7 @@ final class BrickSteps {
      */
     static boolean isChosen(LoadedKernel kernel, Launch launch, int steps, boolean relayed) {
         LoadedKernel.Callable bricks = kernel.find(Schedule.BRICKS);
-        LoadedKernel.Callable direct = kernel.find(Schedule.DIRECT);
+        LoadedKernel.Callable aligned = StencilPlan.anyAligned(kernel);
         if (bricks == null || steps < 2) {
             return false;
         }
@@ -75,8 +75,8 @@ final class BrickSteps {
                 && kernel.threadsShareCheaply()
                 && vector > 1
                 && !relayed
-                && direct != null
-                && StencilPlan.isBoundByLoads(direct)
+                && aligned != null
+                && StencilPlan.isBoundByLoads(aligned)
                 && !Footprint.outputsAreAligned(launch, 0, vector)
                 && kernel.footprint().coefficients(launch).isEmpty()
                 && Arrays.stream(shape).allMatch(extent -> extent >= 4 * GpuModule.BRICK_SIDE)

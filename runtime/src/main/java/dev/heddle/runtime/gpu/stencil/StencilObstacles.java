@@ -18,9 +18,9 @@ public final class StencilObstacles {
     private StencilObstacles() {}
 
     public static void explain(LoadedKernel kernel, Launch launch, int steps, String schedule, Causes causes) {
-        LoadedKernel.Callable direct = kernel.find(Schedule.DIRECT);
-        if (direct != null && OF_SINGLE_CELLS.contains(schedule)) {
-            addRows(launch, direct.entry().size(Size.VECTOR), causes);
+        LoadedKernel.Callable aligned = StencilPlan.anyAligned(kernel);
+        if (aligned != null && OF_SINGLE_CELLS.contains(schedule)) {
+            addRows(launch, aligned.entry().size(Size.VECTOR), causes);
         }
         LoadedKernel.Callable temporal = kernel.find(Schedule.TEMPORAL);
         if (steps > 1

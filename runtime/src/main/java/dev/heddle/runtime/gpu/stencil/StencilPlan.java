@@ -18,10 +18,12 @@ import dev.heddle.runtime.tuning.Knob;
 import dev.heddle.runtime.tuning.Steering;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks a stencil's entry. The fast ones apply boundaries themselves, so as a rule one launch covers the index space. A
- * rim is left to the general entry only where taps may throw, or rows end in part of a vector.
+ * rim is left to the general entry only where taps may throw, or where rows end in part of a vector
+ * and the entries are of the first format.
  */
 public final class StencilPlan {
     public static final PlanCache.Planner<Plan> PLANNER =
@@ -40,8 +42,8 @@ public final class StencilPlan {
     private static final int MARCH_ROW_BITS = 4;
 
     /** Of two with as many loads, the later is taken: it moves less between the caches, or between registers. */
-    private static final List<Strategy> ALTERNATIVES =
-            List.of(Strategy.SHUFFLE, Strategy.STREAM, Strategy.VECTOR_SCATTER);
+    private static final List<Strategy> ALIGNED =
+            List.of(Strategy.DIRECT, Strategy.SHUFFLE, Strategy.STREAM, Strategy.VECTOR_SCATTER);
 
     /** A warp's load takes 4 cycles of the cache, and its vector of cells 90 of its share of the memory bus. */
     private static final int MANY_LOADS = 8;
@@ -77,15 +79,16 @@ public final class StencilPlan {
         if (ShortRows.isChosen(kernel, launch, patchable) && isWorthwhile(Strategy.SHORT_ROWS, patchable)) {
             return withRim(Strategy.SHORT_ROWS, ShortRows.pass(kernel, launch, patchable), patchable);
         }
-        LoadedKernel.Callable direct = kernel.find(Schedule.DIRECT);
-        if (direct != null && !Strategy.GENERAL.isForced(kernel) && !Strategy.STRIDED.isForced(kernel)) {
-            int vector = direct.entry().size(Size.VECTOR);
+        LoadedKernel.Callable anyAligned = anyAligned(kernel);
+        if (anyAligned != null && !Strategy.GENERAL.isForced(kernel) && !Strategy.STRIDED.isForced(kernel)) {
+            int vector = anyAligned.entry().size(Size.VECTOR);
             int end = Footprint.outputsAreAligned(launch, 0, vector)
-                    ? kernel.footprint().vectorEnd(launch, 0, vector) & -vector
+                    ? kernel.footprint().vectorEnd(launch, 0, vector)
+                            & (anyAligned.entry().masksRowEnds() ? -1 : -vector)
                     : 0;
             Box inner = Boxes.with(patchable, last, patchable.lower(last), Math.min(end, patchable.upper(last)));
-            Strategy strategy = aligned(direct, inner);
-            if (isWorthwhile(strategy, inner)) {
+            Strategy strategy = aligned(inner);
+            if (strategy != null && isWorthwhile(strategy, inner)) {
                 LoadedKernel.Callable callable = kernel.get(Schedule.valueOf(strategy.name()));
                 int skipped = inner.lower(last) & (vector - 1);
                 Box padded = Boxes.with(inner, last, inner.lower(last) - skipped, inner.upper(last));
@@ -107,12 +110,23 @@ public final class StencilPlan {
                 || (!Strategy.GENERAL.isForced(kernel) && BlockShape.suitsRows(kernel, launch));
     }
 
-    /** Of the entries for aligned rows, the one that is forced, or else the one with the fewest loads where they matter. */
-    private Strategy aligned(LoadedKernel.Callable direct, Box box) {
-        Strategy best = Strategy.DIRECT;
-        int fewest = direct.entry().size(Size.LOADS);
-        boolean mayChoose = isBoundByLoads(direct) && !Strategy.DIRECT.isForced(kernel);
-        for (Strategy strategy : ALTERNATIVES) {
+    /** One of the entries for aligned rows, which all have vectors of one length. It is {@code direct} if there is one. */
+    static LoadedKernel.@Nullable Callable anyAligned(LoadedKernel kernel) {
+        for (Strategy strategy : ALIGNED) {
+            LoadedKernel.Callable callable = kernel.find(Schedule.valueOf(strategy.name()));
+            if (callable != null) {
+                return callable;
+            }
+        }
+        return null;
+    }
+
+    /** Of those entries, the one that is forced, or else the first unless a later one saves loads where they matter. */
+    private @Nullable Strategy aligned(Box box) {
+        Strategy best = null;
+        int fewest = Integer.MAX_VALUE;
+        boolean mayChoose = true;
+        for (Strategy strategy : ALIGNED) {
             LoadedKernel.Callable callable = kernel.find(Schedule.valueOf(strategy.name()));
             if (callable == null || (marches(strategy) && box.upper(0) > Footprint.MAX_FUSED_EXTENT)) {
                 continue;
@@ -123,7 +137,9 @@ public final class StencilPlan {
             boolean shares = kernel.threadsShareCheaply();
             boolean isLongEnough = (box.size() >= MARCH_SIZE || !shares)
                     && box.extent(0) >= RUN_IN_WARM_UPS * callable.entry().size(Size.LAG);
-            if (mayChoose && (marches(strategy) ? isLongEnough && loads <= fewest : shares && loads < fewest)) {
+            boolean saves = marches(strategy) ? isLongEnough && loads <= fewest : shares && loads < fewest;
+            if (best == null || (mayChoose && saves)) {
+                mayChoose = best != null || isBoundByLoads(callable);
                 best = strategy;
                 fewest = loads;
             }

@@ -24,6 +24,9 @@ import java.util.Optional;
  * filling the queues, and shorter ones give more multiprocessors work.
  */
 final class TemporalPlan {
+    /** The share of a block's own latency that others do not hide. It favours runs that fill each multiprocessor. */
+    private static final double EXPOSED_LATENCY = 0.5;
+
     private final LoadedKernel.Callable callable;
     private final Entry entry;
     private final Launch launch;
@@ -53,7 +56,7 @@ final class TemporalPlan {
         List<Windows> axes = new ArrayList<>(List.of(Windows.single(0, 0)));
         for (int axis = 1; axis <= last; axis++) {
             int patch = entry.slot().get(axis);
-            int halo = Windows.roundUp(levels * fusion.reach().get(axis), axis == last ? patch : 1);
+            int halo = Windows.roundUp(levels * fusion.reach().get(axis), axis == last ? patch : (patch + 1) / 2);
             Windows windows = Windows.cover(Windows.Range.of(launch, fusion, axis), window(axis), halo, patch);
             if (windows == null) {
                 return Optional.empty();
@@ -65,6 +68,7 @@ final class TemporalPlan {
             return Optional.empty();
         }
         double least = Double.POSITIVE_INFINITY;
+        double cycles = least;
         int extent = launch.space().extent(0);
         // Whole numbers of blocks for each multiprocessor, up to a few waves.
         for (long blocks = estimates.multiprocessors();
@@ -73,9 +77,13 @@ final class TemporalPlan {
             int length = Windows.runLength(
                     steering, (int) ((extent - 1) / Math.max(1, blocks / across) + 1), extent, across);
             Windows runs = Windows.runs(planes.lower(), planes.upper(), length);
-            double cycles = estimates.inBlocks(callable, across * runs.count(), block(length));
-            if (cycles < least) {
-                least = cycles;
+            Estimates.Block block = block(length);
+            long waves = (across * runs.count() - 1) / callable.residentBlocks() + 1;
+            double busy = estimates.inBlocks(callable, across * runs.count(), block);
+            double withStalls = busy + EXPOSED_LATENCY * (double) waves * block.latency();
+            if (withStalls < least) {
+                least = withStalls;
+                cycles = busy;
                 axes.set(0, runs);
             }
         }
@@ -83,7 +91,7 @@ final class TemporalPlan {
         return Optional.of(new FusedSteps(
                 Strategy.TEMPORAL,
                 depth,
-                least * FusedSteps.launches(steps, depth),
+                cycles * FusedSteps.launches(steps, depth),
                 false,
                 Map.of(Knob.DEPTH, depth, Knob.PLANES, axes.get(0).stride()),
                 step -> pass(step, axes)));
@@ -117,7 +125,8 @@ final class TemporalPlan {
         boolean aligned = Footprint.outputsAreAligned(step, 0, vector);
         for (int position : entry.fusion().arrays()) {
             View array = step.arrays().get(position);
-            aligned &= Footprint.isAligned(array, 0, vector) && array.extent(last) % vector == 0;
+            aligned &=
+                    Footprint.isAligned(array, 0, vector) && (entry.masksRowEnds() || array.extent(last) % vector == 0);
         }
         return Windows.pass(callable, step, axes).set(Kind.VECTOR_STORES, aligned ? 1 : 0);
     }
