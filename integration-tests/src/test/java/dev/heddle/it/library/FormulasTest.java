@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 
 /** The library has the JVM's bits on every device. */
 class FormulasTest {
@@ -27,8 +28,14 @@ class FormulasTest {
         FormulasKernels kernels = FormulasKernels.on(device);
         assertAgrees(
                 kernels.doubles(device.copyOf(x), device.copyOf(y)), i -> Formulas.doubles(x, y, i), Object::equals);
-        assertThat(kernels.straight(device.copyOf(x), device.copyOf(y)).toArray())
-                .isEqualTo(all.results(Elementary.POW, Precision.DOUBLE));
+    }
+
+    @OnEveryDevice
+    @Tag("large")
+    void aStraightLine(Device device) {
+        Arguments all = arguments(Precision.DOUBLE);
+        Grid<double[]> powers = FormulasKernels.on(device).straight(device.copyOf(all.x()), device.copyOf(all.y()));
+        assertThat(powers.toArray()).isEqualTo(all.results(Elementary.POW, Precision.DOUBLE));
     }
 
     @OnEveryDevice
