@@ -133,20 +133,19 @@ final class DoublePolynomials {
 
     /** erf(t) / t - 1, where x is t^2. The fit adds a relative error of 2^-56.0. */
     static double erf(double x) {
-        double terms1to2 = -0x1.812746b0379b2p-2 + x * 0x1.ce2f21a0408dp-4;
-        double terms3to4 = -0x1.b82ce311ee02fp-6 + x * 0x1.565bccf7e16c7p-8;
-        double terms5to6 = -0x1.c02db0146dab3p-11 + x * 0x1.f9a2b7505d68ap-14;
-        double terms7to8 = -0x1.f4ca1ffed1dcbp-17 + x * 0x1.b97e4114f1a1dp-20;
-        double terms9to10 = -0x1.5bfe631ba8c58p-23 + x * 0x1.d6e358e69f26fp-27;
+        double terms2to3 = 0x1.ce2f21a0408dp-4 + x * -0x1.b82ce311ee02fp-6;
+        double terms4to5 = 0x1.565bccf7e16c7p-8 + x * -0x1.c02db0146dab3p-11;
+        double terms6to7 = 0x1.f9a2b7505d68ap-14 + x * -0x1.f4ca1ffed1dcbp-17;
+        double terms8to9 = 0x1.b97e4114f1a1dp-20 + x * -0x1.5bfe631ba8c58p-23;
+        double terms10to11 = 0x1.d6e358e69f26fp-27 + x * -0x1.ab143768b9d56p-31;
         double x2 = x * x;
-        double terms1to4 = terms1to2 + x2 * terms3to4;
-        double terms5to8 = terms5to6 + x2 * terms7to8;
-        double terms9to11 = terms9to10 + x2 * -0x1.ab143768b9d56p-31;
+        double terms2to5 = terms2to3 + x2 * terms4to5;
+        double terms6to9 = terms6to7 + x2 * terms8to9;
         double x4 = x2 * x2;
-        double terms1to8 = terms1to4 + x4 * terms5to8;
+        double terms2to9 = terms2to5 + x4 * terms6to9;
         double x8 = x4 * x4;
-        double terms1to11 = terms1to8 + x8 * terms9to11;
-        return 0x1.06eba8214db68p-3 + x * terms1to11;
+        double terms2to11 = terms2to9 + x8 * terms10to11;
+        return 0x1.06eba8214db68p-3 + x * (-0x1.812746b0379b2p-2 + x * terms2to11);
     }
 
     /** log(erfc(1 + x)). The fit adds a relative error of 2^-56.8. */

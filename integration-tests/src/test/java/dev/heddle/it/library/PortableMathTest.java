@@ -87,7 +87,7 @@ class PortableMathTest {
         "COS, 1718519406, 899119390",
         "TANH, -1198857253, 1757038328",
         "ATAN2, -2118032028, 672150770",
-        "ERF, -1859701256, -1575630394"
+        "ERF, -1859701256, 480057441"
     })
     void resultsNeverChange(Elementary function, int ofFloats, int ofDoubles) {
         assertThat(List.of(digest(function, Precision.FLOAT), digest(function, Precision.DOUBLE)))
