@@ -148,10 +148,43 @@ template <class Stencil> void serveStencil(const Job& job) {
     });
 }
 
+// The unsharp mask of Chains.java. The blur down the columns is inlined, and the one across slides down each strip in a ring.
+static void servePipeline(const Job& job) {
+    const Target target = get_host_target().with_feature(Target::StrictFloat);
+    const Tiling wanted = chosen({1, 270, 1, 8192, 2});
+    const int lanes = target.natural_vector_size<float>() * wanted.vectors;
+    const Layout<float> layout(job, lanes);
+    auto binomial = [](Expr a, Expr b, Expr c, Expr d, Expr e) { return (a + e + 4 * (b + d) + 6 * c) * 0.0625f; };
+
+    Var x, y, xo, yo, tile;
+    ImageParam input(Float(32), 2);
+    Func image = BoundaryConditions::repeat_edge(input, {{0, job.nx}, {0, job.nz}}), across, output;
+    across(x, y) = binomial(image(x - 2, y), image(x - 1, y), image(x, y), image(x + 1, y), image(x + 2, y));
+    Expr blurred = binomial(across(x, y - 2), across(x, y - 1), across(x, y), across(x, y + 1), across(x, y + 2));
+    output(x, y) = input(x, y) + 1.5f * (input(x, y) - blurred);
+
+    for (OutputImageParam grid : {output.output_buffer(), OutputImageParam(input)}) {
+        grid.set_host_alignment(64).dim(0).set_bounds(0, layout.width).dim(1).set_bounds(0, job.nz).set_stride(layout.planePitch);
+    }
+    output.tile(x, y, xo, yo, x, y, std::min(layout.width, roundUp(wanted.x, lanes)), std::min(job.nz, wanted.z))
+        .fuse(xo, yo, tile)
+        .parallel(tile)
+        .vectorize(x, lanes);
+    across.store_at(output, tile).compute_at(output, y).fold_storage(y, 8).vectorize(x, lanes, TailStrategy::RoundUp);
+    output.compile_jit(target);
+
+    const halide_dimension_t shape[] = {{0, layout.width, 1}, {0, job.nz, layout.planePitch}};
+    Buffer<float> source(layout.allocate(), 2, shape), result(layout.allocate(), 2, shape);
+    layout.fill(source.data(), fraction);
+    input.set(source);
+    serve([] {}, [&] { output.realize(result, target); }, [] {}, [&] { return layout.digest(result.data()); });
+}
+
 int main(int argc, char** argv) {
     // Keeps each tile's buffers from going back to the system and being faulted in again.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 1 << 30);
     const Job job(argc, argv);
-    withStencil(job, [&](auto stencil) { serveStencil<decltype(stencil)>(job); });
+    if (job.workload == "pipeline") servePipeline(job);
+    else withStencil(job, [&](auto stencil) { serveStencil<decltype(stencil)>(job); });
 }

@@ -3,6 +3,7 @@ package dev.heddle.benchmarks;
 import dev.heddle.benchmarks.workload.Workload;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /**
  * A workload, who runs it, and what Heddle aims at.
@@ -26,6 +27,9 @@ record Case(
     /** The same for the library set. */
     static final String LIBRARY = "library-";
 
+    /** The same for the batch set. */
+    static final String CHAIN = "chain-";
+
     /** The subject's rate should be at least {@code factor} times the peer's. */
     record Target(Contender subject, double factor, Contender peer) {}
 
@@ -33,13 +37,27 @@ record Case(
         this(name, workload, contenders, List.of(targets), OptionalDouble.empty());
     }
 
+    /** The same in a batch too, which should cost it nothing. */
+    Case alsoBatched() {
+        return contenders.contains(Contender.BATCH)
+                ? this
+                : new Case(
+                        name,
+                        workload,
+                        Stream.concat(contenders.stream(), Stream.of(Contender.BATCH))
+                                .toList(),
+                        Stream.concat(targets.stream(), Stream.of(new Target(Contender.BATCH, 0.95, Contender.HEDDLE)))
+                                .toList(),
+                        leastRate);
+    }
+
     boolean isEveryday() {
         return name.startsWith(EVERYDAY);
     }
 
-    /** Whether it is of the everyday or the library set. */
+    /** Whether it is of the everyday, the library or the batch set. */
     boolean isApplied() {
-        return isEveryday() || name.startsWith(LIBRARY);
+        return isEveryday() || name.startsWith(LIBRARY) || name.startsWith(CHAIN);
     }
 
     /** The name of one measurement, which a filter is matched against. */

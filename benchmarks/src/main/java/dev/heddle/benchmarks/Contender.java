@@ -1,5 +1,6 @@
 package dev.heddle.benchmarks;
 
+import dev.heddle.benchmarks.workload.BatchedTrial;
 import dev.heddle.benchmarks.workload.Passes;
 import dev.heddle.benchmarks.workload.StencilWorkload;
 import dev.heddle.benchmarks.workload.Trial;
@@ -13,6 +14,7 @@ import java.util.function.Supplier;
 /** Whose implementation of a workload is timed. The order is that of the report's columns. */
 enum Contender {
     HEDDLE("Heddle"),
+    BATCH("In a batch"),
     JVM("JVM form"),
     ONESTEP("Steps(1)"),
     STREAM("Parallel stream"),
@@ -64,6 +66,7 @@ enum Contender {
     Trial start(Suite suite, Workload workload, Supplier<Device> device, Path peers) throws IOException {
         return switch (this) {
             case HEDDLE, JVM, ONESTEP -> workload.on(device.get());
+            case BATCH -> BatchedTrial.of(workload, device.get());
             case STREAM -> workload.byHand();
             case METHOD, LOOP -> workload.inJava();
             case OPENMP -> new NativePeer(peers.resolve("openmp"), workload);

@@ -1,5 +1,6 @@
 package dev.heddle.benchmarks;
 
+import static dev.heddle.benchmarks.Contender.BATCH;
 import static dev.heddle.benchmarks.Contender.COPY;
 import static dev.heddle.benchmarks.Contender.CUB;
 import static dev.heddle.benchmarks.Contender.HALIDE;
@@ -15,6 +16,7 @@ import static dev.heddle.benchmarks.Contender.READ;
 import static dev.heddle.benchmarks.Contender.STREAM;
 
 import dev.heddle.benchmarks.Case.Target;
+import dev.heddle.benchmarks.everyday.Chains;
 import dev.heddle.benchmarks.everyday.Everyday;
 import dev.heddle.benchmarks.everyday.Mathematics;
 import dev.heddle.benchmarks.workload.Formula;
@@ -96,7 +98,24 @@ enum Suite {
                         Everyday.all(small).stream().map(this::everydayCase),
                         Mathematics.all(small).stream().map(this::libraryCase))
                 .toList();
-        return this == CPU ? cpuCases(sizes, everyday) : gpuCases(sizes, everyday);
+        List<Case> applied = Stream.concat(
+                        everyday.stream(), Chains.all(small).stream().map(this::chainCase))
+                .toList();
+        return this == CPU
+                ? cpuCases(sizes, applied).stream().map(Case::alsoBatched).toList()
+                : gpuCases(sizes, applied);
+    }
+
+    private Case chainCase(Workload workload) {
+        String name = Case.CHAIN + workload.name();
+        List<Contender> both = List.of(HEDDLE, BATCH);
+        return switch (this == GPU ? "" : workload.name()) {
+            case "yee2d" -> new Case(name, workload, both, new Target(BATCH, 2.2, HEDDLE));
+            case "yee3d" -> new Case(name, workload, both, new Target(BATCH, 1.4, HEDDLE));
+            case "three-stages" -> new Case(name, workload, both, new Target(BATCH, 1.6, HEDDLE));
+            case "pipeline" -> new Case(name, workload, List.of(HEDDLE, BATCH, HALIDE), new Target(BATCH, 1, HALIDE));
+            default -> new Case(name, workload, both);
+        };
     }
 
     private Case libraryCase(Workload workload) {
