@@ -151,7 +151,7 @@ template <class Stencil> void serveStencil(const Job& job) {
 // The unsharp mask of Chains.java. The blur down the columns is inlined, and the one across slides down each strip in a ring.
 static void servePipeline(const Job& job) {
     const Target target = get_host_target().with_feature(Target::StrictFloat);
-    const Tiling wanted = chosen({1, 270, 1, 8192, 2});
+    const Tiling wanted = chosen({1, 1080, 1, 8192, 4});
     const int lanes = target.natural_vector_size<float>() * wanted.vectors;
     const Layout<float> layout(job, lanes);
     auto binomial = [](Expr a, Expr b, Expr c, Expr d, Expr e) { return (a + e + 4 * (b + d) + 6 * c) * 0.0625f; };

@@ -42,6 +42,11 @@ public record FailureReport(int site, List<Integer> element, Optional<Subscript>
         return 1 + axis + MOST_AXES * (array + 1);
     }
 
+    /** The same failure, with so much added to the number of its site. */
+    public FailureReport renumbered(int added) {
+        return new FailureReport(site + added, element, subscript);
+    }
+
     public static FailureReport read(int site, IntUnaryOperator words) {
         int axis = words.applyAsInt(AXIS);
         return new FailureReport(

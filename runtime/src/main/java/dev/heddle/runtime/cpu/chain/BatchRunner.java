@@ -27,6 +27,7 @@ public final class BatchRunner {
     private final Engine engine;
     private final Spares spares;
     private final Workers workers;
+    private final RingPool rings = new RingPool();
 
     /** By seat. */
     private final @Nullable Workers[] alone;
@@ -104,12 +105,13 @@ public final class BatchRunner {
         // Until the chain has ended, nothing may move the cells back onto their cache lines.
         whole.forEach(view -> view.storage().addLaterReaders(1));
         try {
-            Chain chain = new Chain(plan, engine, this::alone);
+            Chain chain = new Chain(plan, engine, this::alone, rings);
             return chains.run(
                     () -> plan.links().stream().map(Link::name).toList(),
                     plan.rings().size(),
                     () -> chain.run(workers));
         } finally {
+            rings.endChain();
             whole.forEach(view -> view.storage().addLaterReaders(-1));
         }
     }

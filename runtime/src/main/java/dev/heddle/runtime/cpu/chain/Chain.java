@@ -4,6 +4,7 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
+import dev.heddle.runtime.format.FailureReport;
 import dev.heddle.runtime.fusion.Reach;
 import dev.heddle.runtime.fusion.Skew;
 import dev.heddle.runtime.spi.cpu.KernelFault;
@@ -20,13 +21,16 @@ import org.jspecify.annotations.Nullable;
  * their results are whole, and the failure that counts is the earliest link's.
  */
 final class Chain {
-    /** A ring slides once in so many tiles. */
-    private static final int TILES_PER_RING = 4;
+    private static final int MAX_RANK = 4;
 
     private final ChainPlan plan;
     private final Engine engine;
     private final IntFunction<Workers> alone;
+    private final RingPool pool;
     private final Totals totals;
+
+    /** The failure sites of all links are numbered through. For each, and after the last, the first number. */
+    private final int[] firstSites;
 
     /** For each seam but the first, the rings of the wedge around it. */
     private final List<List<Ring>> wedges = new ArrayList<>();
@@ -41,15 +45,24 @@ final class Chain {
      *
      * @param alone for each seat, workers that are only its thread
      */
-    Chain(ChainPlan plan, Engine engine, IntFunction<Workers> alone) {
+    Chain(ChainPlan plan, Engine engine, IntFunction<Workers> alone, RingPool pool) {
         this.plan = plan;
+        this.pool = pool;
         this.engine = engine;
         this.alone = alone;
         this.totals = new Totals(plan.links().get(plan.links().size() - 1));
         this.sound = plan.links().size();
+        this.firstSites = new int[sound + 1];
+        for (int call = 0; call < sound; call++) {
+            firstSites[call + 1] = firstSites[call]
+                    + (plan.links().get(call).command instanceof Command.OfKernel kernel
+                            ? kernel.launch().descriptor().sites().size()
+                            : 0);
+        }
         for (long seam : plan.seams().subList(1, plan.trapezoids())) {
-            wedges.add(
-                    plan.rings().stream().map(shape -> Ring.around(shape, seam)).toList());
+            wedges.add(plan.rings().stream()
+                    .map(shape -> Ring.around(shape, seam, pool))
+                    .toList());
         }
     }
 
@@ -62,28 +75,28 @@ final class Chain {
                 totals.finish(workers);
             }
         } catch (KernelFault fault) {
-            fail(plan.links().size() - 1, fault);
+            fail(plan.links().size() - 1, fault.report());
         }
         return Optional.ofNullable(failure).map(first -> new Command.Failed(sound, first));
     }
 
-    private synchronized void fail(int call, KernelFault fault) {
+    private synchronized void fail(int call, FailureReport report) {
         if (call < sound) {
             sound = call;
             failure =
-                    ((Command.OfKernel) plan.links().get(call).command).launch().failure(fault.report());
+                    ((Command.OfKernel) plan.links().get(call).command).launch().failure(report);
         }
     }
 
     /** One thread's way through its tasks. */
     private final class Walker {
-        private final Workers workers;
         private final Pieces pieces;
+        private final int[] from = new int[MAX_RANK];
+        private final int[] to = new int[MAX_RANK];
         private final List<Ring> rings = new ArrayList<>();
 
         Walker(Workspace workspace) {
-            workers = alone.apply(workspace.seat());
-            pieces = new Pieces(engine, workspace, workers, plan.contested(), totals);
+            pieces = new Pieces(engine, workspace, alone.apply(workspace.seat()), plan.contested(), totals);
         }
 
         void trapezoid(long task) {
@@ -92,14 +105,17 @@ final class Chain {
             long start = Math.max(zone.upFrom(), plan.span().min());
             long end = Math.min(zone.downTo(), plan.span().max() + 1);
             for (int i = rings.size(); i < plan.rings().size(); i++) {
-                rings.add(new Ring(plan.rings().get(i), (long) TILES_PER_RING * plan.height()));
+                rings.add(Ring.sliding(plan.rings().get(i), plan.height(), pool));
             }
             rings.forEach(ring -> ring.startAt(start));
             pieces.use(rings);
             for (List<Zone> band : plan.bands()) {
                 for (long position = start; position < end; position += plan.height()) {
-                    if (!rings.isEmpty() && !rings.get(0).reaches(position + plan.height())) {
-                        slide(number, position);
+                    for (int i = 0; i < rings.size(); i++) {
+                        if (!rings.get(i).reaches(position + plan.height())) {
+                            export(number, i);
+                            pieces.follow(rings.get(i), rings.get(i).slideTo(position));
+                        }
                     }
                     tile(List.of(zone.tile(position, position + plan.height())), band);
                 }
@@ -118,51 +134,58 @@ final class Chain {
             plan.bands().forEach(band -> tile(zones, band));
         }
 
-        private void slide(int trapezoid, long position) {
-            for (int i = 0; i < rings.size(); i++) {
-                export(trapezoid, i);
-                rings.get(i).slideTo(position, workers);
-            }
-            pieces.use(rings);
-        }
-
         /** No row is written on both sides of a wedge. One that is handed over too early is handed over again. */
         private void export(int trapezoid, int number) {
             Ring ring = rings.get(number);
             long from = plan.seams().get(trapezoid) + ring.shape.writtenFrom();
             long to = plan.seams().get(trapezoid + 1) + ring.shape.writtenBelow();
             for (int wedge = Math.max(0, trapezoid - 1); wedge < Math.min(wedges.size(), trapezoid + 1); wedge++) {
-                ring.export(from, to, wedges.get(wedge).get(number), workers);
+                ring.export(from, to, wedges.get(wedge).get(number));
             }
         }
 
+        /** A failure leaves out only the boxes after it, which are those of its own link and later ones. */
         private void tile(List<Zone> swept, List<Zone> band) {
-            for (int call = 0; call < sound; call++) {
-                for (int i = 0; i < swept.size() * band.size(); i++) {
-                    piece(call, swept.get(i / band.size()), band.get(i % band.size()));
-                }
-            }
-        }
-
-        private void piece(int call, Zone swept, Zone band) {
-            Link link = plan.links().get(call);
-            Box box = narrowed(link.footing().space(), swept, plan.sweep(), call);
-            box = box == null ? null : narrowed(box, band, plan.across(), call);
             try {
-                if (box != null) {
-                    pieces.run(link, box);
+                for (int call = 0; call < sound; call++) {
+                    Link link = plan.links().get(call);
+                    for (int i = 0; i < swept.size() * band.size(); i++) {
+                        if (enter(
+                                link.footing().space(), call, swept.get(i / band.size()), band.get(i % band.size()))) {
+                            pieces.queue(link, firstSites[call], from, to);
+                        }
+                    }
                 }
+                pieces.flush();
             } catch (KernelFault fault) {
-                fail(call, fault);
+                pieces.forget();
+                int call = 0;
+                while (firstSites[call + 1] <= fault.site()) {
+                    call++;
+                }
+                fail(call, fault.report().renumbered(-firstSites[call]));
             }
         }
-    }
 
-    /** The part of a box in a zone, or null if there is none. */
-    private static @Nullable Box narrowed(Box box, Zone zone, Skew skew, int call) {
-        int index = skew.index(call);
-        long from = Math.max(zone.from(skew, call), index == Reach.NONE ? 0 : box.lower(index));
-        long to = Math.min(zone.to(skew, call), index == Reach.NONE ? 1 : box.upper(index));
-        return from >= to ? null : index == Reach.NONE ? box : box.with(index, (int) from, (int) to);
+        /** Makes the corners those of a call's elements in two zones, and says whether it has any there. */
+        private boolean enter(Box space, int call, Zone swept, Zone band) {
+            for (int index = 0; index < space.rank(); index++) {
+                from[index] = space.lower(index);
+                to[index] = space.upper(index);
+            }
+            return narrow(plan.sweep(), call, swept) && narrow(plan.across(), call, band);
+        }
+
+        private boolean narrow(Skew skew, int call, Zone zone) {
+            int index = skew.index(call);
+            long first = zone.from(skew, call);
+            long end = zone.to(skew, call);
+            if (index == Reach.NONE || first >= end) {
+                return first < end;
+            }
+            from[index] = Math.max(from[index], (int) first);
+            to[index] = Math.min(to[index], (int) end);
+            return from[index] < to[index];
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu.chain;
 
+import dev.heddle.runtime.spi.cpu.KernelFault;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.Launch;
@@ -11,11 +12,13 @@ import dev.heddle.runtime.cpu.rows.BoxRunner;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.storage.Copies;
 import dev.heddle.runtime.format.KernelDescriptor;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Runs boxes of a chain's links on one thread, each with its kernel's own code. */
 final class Pieces {
@@ -27,11 +30,9 @@ final class Pieces {
 
     private final Set<Storage> contested;
     private final Totals totals;
-    private final Map<Link, Bound> bound = new IdentityHashMap<>();
+    private final Map<Link, Optional<BoxRunner>> bound = new IdentityHashMap<>();
+    private final List<BoxRunner> runners = new ArrayList<>();
     private List<Ring> rings = List.of();
-
-    /** A link on the rings' rows, with its runner if it is a native stencil. */
-    private record Bound(Command command, @Nullable BoxRunner runner, boolean hasRing) {}
 
     Pieces(Engine engine, Workspace workspace, Workers alone, Set<Storage> contested, Totals totals) {
         this.engine = engine;
@@ -41,68 +42,101 @@ final class Pieces {
         this.totals = totals;
     }
 
-    /** Comes whenever the rings have moved, too. */
     void use(List<Ring> current) {
         rings = current;
-        bound.values().removeIf(Bound::hasRing);
+        if (!rings.isEmpty()) {
+            forget();
+        }
+    }
+
+    /** Hears that the cells of a ring have moved. */
+    void follow(Ring ring, long cells) {
+        for (int i = 0; i < runners.size(); i++) {
+            runners.get(i).shift(ring.window(), cells);
+        }
+    }
+
+    /** Also for after a failure, which may have left a runner in the middle of a box. */
+    void forget() {
+        bound.clear();
+        runners.clear();
     }
 
     /**
-     * Computes a box of a link's elements.
+     * Computes or queues the elements of a link from one corner up to another.
      *
-     * @throws KernelFault where Java would throw
+     * @throws KernelFault where Java would throw, in this box or an earlier one, with its site counted from the link's first
      */
-    void run(Link link, Box box) {
-        Bound known = bound.computeIfAbsent(link, this::bind);
-        if (known.runner() != null) {
-            known.runner().compute(box);
-            known.runner().flush();
-        } else if (known.command() instanceof Command.OfKernel kernel) {
-            runKernel(link, kernel.launch(), box);
-        } else if (known.command() instanceof Command.Copy copy) {
-            Copies.copy(alone, copy.source().slice(box), copy.target().slice(box));
-        } else if (known.command() instanceof Command.Fill fill) {
-            Copies.fill(alone, fill.target().slice(box), fill.bits());
+    void queue(Link link, int firstSite, int[] from, int[] to) {
+        Optional<BoxRunner> runner = bound.computeIfAbsent(link, this::bind);
+        if (runner.isPresent()) {
+            workspace.calls().countSitesFrom(firstSite);
+            runner.get().compute(from, to);
+            return;
         }
-    }
-
-    private void runKernel(Link link, Launch launch, Box box) {
-        List<Launch> parts = link.footing().block() > 0
-                ? totals.subtreesEndingIn(launch, box)
-                : (link.sites == null ? List.of(box) : link.sites.within(box))
-                        .stream().map(launch::within).toList();
-        for (Launch part : parts) {
-            Job job = new Job(engine.load(launch.kernel()), part);
-            engine.run(alone, job);
-            totals.note(job);
-        }
-    }
-
-    private Bound bind(Link link) {
-        boolean[] hasRing = {false};
-        Command command = link.command.on(view -> {
-            for (Ring ring : rings) {
-                if (ring.shape.whole().equals(view.storage())) {
-                    hasRing[0] = true;
-                    return ring.of(view);
-                }
+        int rank = link.footing().space().rank();
+        Box box = new Box(Arrays.copyOf(from, rank), Arrays.copyOf(to, rank));
+        for (Box part : link.sites == null ? List.of(box) : link.sites.within(box)) {
+            flush();
+            try {
+                run(link, part);
+            } catch (KernelFault fault) {
+                throw new KernelFault(fault.report().renumbered(firstSite));
             }
-            return view;
-        });
-        if (!(command instanceof Command.Run run)
+        }
+    }
+
+    void flush() {
+        workspace.calls().flush();
+    }
+
+    private void run(Link link, Box box) {
+        Command command = onRings(link);
+        if (command instanceof Command.Copy copy) {
+            Copies.copy(alone, copy.source().slice(box), copy.target().slice(box));
+        } else if (command instanceof Command.Fill fill) {
+            Copies.fill(alone, fill.target().slice(box), fill.bits());
+        } else if (command instanceof Command.OfKernel kernel) {
+            Launch launch = kernel.launch();
+            for (Launch part :
+                    link.footing().block() > 0 ? totals.subtreesEndingIn(launch, box) : List.of(launch.within(box))) {
+                Job job = new Job(engine.load(launch.kernel()), part);
+                engine.run(alone, job);
+                totals.note(job);
+            }
+        }
+    }
+
+    private Command onRings(Link link) {
+        return rings.isEmpty()
+                ? link.command
+                : link.command.on(view -> {
+                    for (Ring ring : rings) {
+                        if (ring.shape.whole().equals(view.storage())) {
+                            return ring.of(view);
+                        }
+                    }
+                    return view;
+                });
+    }
+
+    /** Only a native stencil has a runner. */
+    private Optional<BoxRunner> bind(Link link) {
+        if (!(onRings(link) instanceof Command.Run run)
                 || link.sites != null
                 || run.launch().descriptor().kind() != KernelDescriptor.Kind.STENCIL) {
-            return new Bound(command, null, hasRing[0]);
+            return Optional.empty();
         }
         Job job = new Job(engine.load(run.launch().kernel()), run.launch());
         if (!job.isNative || job.overwritesGuessedBytes) {
-            return new Bound(command, null, hasRing[0]);
+            return Optional.empty();
         }
         BoxRunner runner = new BoxRunner(job, workspace, false);
         runner.stream(!job.inPlace
                 && Caches.isOutgrownBy(link.bytes(), 2)
                 && link.footing().accesses().stream()
                         .noneMatch(access -> access.writes() && contested.contains(access.storage())));
-        return new Bound(command, runner, hasRing[0]);
+        runners.add(runner);
+        return Optional.of(runner);
     }
 }

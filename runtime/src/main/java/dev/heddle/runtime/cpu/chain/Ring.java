@@ -2,9 +2,9 @@ package dev.heddle.runtime.cpu.chain;
 
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
-import dev.heddle.runtime.cpu.machine.Workers;
-import dev.heddle.runtime.cpu.storage.Copies;
+import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.storage.HeapStorage;
+import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.fusion.Access;
 import dev.heddle.runtime.fusion.Reach;
 import dev.heddle.runtime.fusion.Skew;
@@ -24,6 +24,9 @@ final class Ring {
 
     private static final int SLACK_CELLS = 256;
 
+    /** How many rows are written between two slides, for each that one moves. */
+    private static final int WRITTEN_PER_MOVED = 4;
+
     /**
      * Where a chain touches a temporary. All are distances in rows from a position.
      *
@@ -36,6 +39,7 @@ final class Ring {
 
     final Shape shape;
     private final HeapStorage window;
+    private final HeapView cells;
     private final long rowCells;
     private final int slack;
     private final int rows;
@@ -44,16 +48,15 @@ final class Ring {
     private long first;
 
     /** Room for so many rows besides those that one position touches. */
-    Ring(Shape shape, long more) {
+    private Ring(Shape shape, long more, RingPool pool) {
         int[] extents = shape.whole.shape();
         this.shape = shape;
         this.rowCells = shape.whole.size() / extents[0];
         this.slack = (int) (SLACK_ROWS + SLACK_CELLS / rowCells);
         this.rows = Math.toIntExact(shape.ahead - shape.behind + more);
         extents[0] = rows + 2 * slack;
-        this.window = new HeapStorage(shape.whole.type(), extents, Integer.MAX_VALUE);
-        HeapStorage.admit(View.dense(window, extents));
-        window.addLaterReaders(1);
+        this.window = pool.take(shape.whole.type(), extents);
+        this.cells = new HeapView(View.dense(window, extents));
     }
 
     /** The temporaries of a chain that can be rings: it has all their uses, and those follow its sweep along their first axis. */
@@ -109,9 +112,15 @@ final class Ring {
         return Optional.of(shape).filter(found -> found.writtenFrom < Zone.FAR);
     }
 
+    /** The ring for a sweep in tiles of some height. The fewer rows a slide has to move, the smaller it can be. */
+    static Ring sliding(Shape shape, int height, RingPool pool) {
+        long tiles = Runs.divideUp(WRITTEN_PER_MOVED * Math.max(0, shape.writtenBelow - shape.behind), height);
+        return new Ring(shape, Math.max(1, tiles) * height, pool);
+    }
+
     /** The ring for the wedge around a position. */
-    static Ring around(Shape shape, long position) {
-        Ring ring = new Ring(shape, shape.wedgeEnd - shape.ahead + 1);
+    static Ring around(Shape shape, long position, RingPool pool) {
+        Ring ring = new Ring(shape, shape.wedgeEnd - shape.ahead + 1, pool);
         ring.startAt(position);
         return ring;
     }
@@ -130,28 +139,41 @@ final class Ring {
         return position + shape.ahead <= first + rows;
     }
 
-    /** Goes on at a position, with the rows that were written before. */
-    void slideTo(long position, Workers workers) {
+    /** Goes on at a position, with the rows that were written before. Gives how far the cells of its views have moved. */
+    long slideTo(long position) {
         long next = position + shape.behind;
-        long kept = position + shape.writtenBelow;
-        // A piece is no longer than the move, so it does not overlap where it goes.
-        for (long row = next; row < kept; row += next - first) {
-            long count = Math.min(next - first, kept - row);
-            Copies.copy(workers, rows(row, row + count), rows(row - (next - first), row - (next - first) + count));
-        }
+        long moved = place(first) - place(next);
+        copy(next, position + shape.writtenBelow, this, next - first);
         first = next;
+        return moved;
+    }
+
+    HeapStorage window() {
+        return window;
     }
 
     /** Hands a wedge those of some rows that both have. */
-    void export(long from, long to, Ring wedge, Workers workers) {
-        long start = Math.max(from, Math.max(first, wedge.first));
-        long end = Math.min(to, Math.min(first + rows, wedge.first + wedge.rows));
-        if (start < end) {
-            Copies.copy(workers, rows(start, end), wedge.rows(start, end));
+    void export(long from, long to, Ring wedge) {
+        copy(
+                Math.max(from, Math.max(first, wedge.first)),
+                Math.min(to, Math.min(first + rows, wedge.first + wedge.rows)),
+                wedge,
+                0);
+    }
+
+    /** Rows are padded alike in all windows of a temporary, so they move as one run. */
+    private void copy(long from, long to, Ring target, long rowsBack) {
+        if (from < to) {
+            System.arraycopy(
+                    cells.gather().nearChunk(),
+                    place(from),
+                    target.cells.gather().nearChunk(),
+                    target.place(from - rowsBack),
+                    place(to) - place(from));
         }
     }
 
-    private View rows(long from, long to) {
-        return View.dense(window, window.shape()).slice(0, (int) (from - first + slack), (int) (to - first + slack), 1);
+    private int place(long row) {
+        return cells.gather().position((row - first + slack) * cells.view().stride(0));
     }
 }

@@ -16,10 +16,10 @@ public final class CallQueue {
     /** In operations, roughly. */
     public static final long MOST_WORK = 1 << 22;
 
-    /** The memory that starts with a {@link FailureReport}, whose sites count from {@link #FIRST_SITE}. */
+    /** The memory that starts with a {@link FailureReport}, whose sites count from {@link #firstSite}. */
     public static final int FAILURE = 0;
 
-    public static final int FIRST_SITE = 1;
+    private static final int FIRST_SITE = 1;
 
     private static final int LINE_BYTES = 64;
 
@@ -29,10 +29,21 @@ public final class CallQueue {
     private int memoryCount = 1;
     private long work;
     private boolean holding;
+    private int earlierSites;
     private long[] scratch = new long[0];
 
     /** Negative until it is looked up, which is once a launch, since the collector may have moved the array. */
     private int scratchOffset = -1;
+
+    /** Has the calls from now on report each site as so many more, where those of several kernels are queued together. */
+    public void countSitesFrom(int first) {
+        earlierSites = first;
+    }
+
+    /** The argument that the sites of a call count from. */
+    public int firstSite() {
+        return FIRST_SITE + earlierSites;
+    }
 
     /** Starts a call, whose arguments follow. */
     public void begin(long entry, int arguments, long operations) {
@@ -130,6 +141,7 @@ public final class CallQueue {
     /** Forgets the calls, and the arrays that they hold on to. */
     void reset() {
         holding = false;
+        earlierSites = 0;
         scratchOffset = -1;
         clear();
     }

@@ -1,6 +1,7 @@
 package dev.heddle.runtime.cpu.rows;
 
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.cpu.machine.CallQueue;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.HeapView;
@@ -39,6 +40,9 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
 
     private boolean streams;
 
+    /** How far each array has moved, and then each output; null if none has. */
+    private long @Nullable [] shifts;
+
     /** Whether the box is one row that runs on through those after it. */
     private boolean joined;
 
@@ -64,6 +68,21 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
     /** Makes later boxes store past the caches where they can. */
     public void stream(boolean bypass) {
         streams = bypass;
+    }
+
+    /** Makes later boxes find the cells of a storage so much further on in its array. */
+    public void shift(Storage storage, long cells) {
+        int arrays = job.arrays.length;
+        long[] all = shifts == null ? new long[arrays + job.outputs.length] : shifts;
+        for (int i = 0; i < all.length; i++) {
+            HeapView moved = i < arrays ? job.arrays[i] : job.outputs[i - arrays];
+            all[i] += moved != null && moved.view().storage().equals(storage) ? cells : 0;
+        }
+        shifts = all;
+    }
+
+    private long shift(int grid) {
+        return shifts == null ? 0 : shifts[grid];
     }
 
     /** Makes a strip the bins of a histogram, or the cells of a scatter. */
@@ -211,7 +230,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         int axis = argument.axis();
         return switch (argument.kind()) {
             case ARRAY -> calls.memory(job.gathers[of].nearChunk());
-            case ARRAY_OFFSET -> job.gathers[of].nearOrigin();
+            case ARRAY_OFFSET -> job.gathers[of].nearOrigin() + shift(of);
             case ARRAY_STRIDE -> job.arrays[of].view().stride(axis);
             case ARRAY_EXTENT -> job.gathers[of].length(axis);
             case SCALAR, WIDE_SCALAR -> scalars[of];
@@ -219,7 +238,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
             case EXTENT -> upper[axis] - lower[axis];
             case OUTPUT -> calls.memory(outputArray(of));
             case OUTPUT_KEPT -> outputArray(of) == null ? 0 : 1;
-            case OUTPUT_OFFSET -> outputOffset(of);
+            case OUTPUT_OFFSET -> outputOffset(of) + shift(job.arrays.length + of);
             case OUTPUT_STRIDE -> outputStride(of, axis);
             case BINS -> stripWidth;
             case STREAMS -> streams ? 1 : 0;

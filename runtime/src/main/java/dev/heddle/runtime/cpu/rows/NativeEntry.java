@@ -82,7 +82,7 @@ public final class NativeEntry {
             } else if (kind == Argument.Kind.FAILURE) {
                 calls.add(CallQueue.FAILURE);
             } else {
-                calls.add(kind == Argument.Kind.FIRST_SITE ? CallQueue.FIRST_SITE : given.value(argument));
+                calls.add(kind == Argument.Kind.FIRST_SITE ? calls.firstSite() : given.value(argument));
             }
         }
     }
