@@ -119,6 +119,9 @@ final class Report {
         }
         ratios(c -> c.name().endsWith(Case.STEPS), Contender.HEDDLE, Contender.HALIDE)
                 .ifPresent(all -> table.add(row("stencil set", "Heddle / Halide, geometric mean", mean(all), 1.4)));
+        rate(Case.CHAIN + "shot", Contender.BATCH)
+                .flatMap(own -> rate("wave" + Case.STEPS, Contender.HEDDLE).map(bare -> own / bare))
+                .ifPresent(ratio -> table.add(row("batch set", "Wave with points / bare wave", ratio, 1 / 1.1)));
         addEverydaySummary(table);
         return table.markdown();
     }

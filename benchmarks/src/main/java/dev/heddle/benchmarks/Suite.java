@@ -22,6 +22,7 @@ import dev.heddle.benchmarks.everyday.Mathematics;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Passes;
 import dev.heddle.benchmarks.workload.Queries;
+import dev.heddle.benchmarks.workload.ShotWorkload;
 import dev.heddle.benchmarks.workload.Workload;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -99,7 +100,11 @@ enum Suite {
                         Mathematics.all(small).stream().map(this::libraryCase))
                 .toList();
         List<Case> applied = Stream.concat(
-                        everyday.stream(), Chains.all(small).stream().map(this::chainCase))
+                        everyday.stream(),
+                        Stream.concat(
+                                        Chains.all(small).stream(),
+                                        Stream.of(new ShotWorkload(sizes.steps(Formula.named("wave")))))
+                                .map(this::chainCase))
                 .toList();
         return this == CPU
                 ? cpuCases(sizes, applied).stream().map(Case::alsoBatched).toList()

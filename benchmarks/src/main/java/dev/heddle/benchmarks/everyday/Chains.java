@@ -23,6 +23,7 @@ public final class Chains {
     public static List<Workload> all(boolean small) {
         int square = small ? 70 : 4000;
         return List.of(
+                Yee.inASquare(square, 32),
                 Yee.inACube(small ? 20 : 256, 8),
                 threeStages(square, 8),
                 sharpening(small ? 27 : 2160, small ? 80 : 3840));

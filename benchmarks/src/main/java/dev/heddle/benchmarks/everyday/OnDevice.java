@@ -1,7 +1,10 @@
 package dev.heddle.benchmarks.everyday;
 
+import dev.heddle.library.Interpolation;
+import dev.heddle.library.Points;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -10,6 +13,8 @@ final class OnDevice {
     final Device device;
     private final Map<Operand<?>, Grid<?>> grids = new HashMap<>();
 
+    private final Map<Operand<?>, Points> points = new HashMap<>();
+
     OnDevice(Device device) {
         this.device = device;
     }
@@ -17,6 +22,16 @@ final class OnDevice {
     @SuppressWarnings("unchecked") // Each grid is made from its key.
     <A> Grid<A> grid(Operand<A> operand) {
         return (Grid<A>) grids.computeIfAbsent(operand, unused -> device.copyOf(operand.create()));
+    }
+
+    /** The one point of a series, which lies on a cell. */
+    Points points(Operand<?> series, int... cell) {
+        return points.computeIfAbsent(
+                series,
+                unused -> Points.on(
+                        device,
+                        new double[][] {Arrays.stream(cell).asDoubleStream().toArray()},
+                        Interpolation.NEAREST));
     }
 
     <A> void reset(Operand<A> operand) {

@@ -44,7 +44,8 @@ final class VectorTaps {
     /** Rows that share taps mostly come from cache, and the hardware prefetches this many lines, unless they are joined. */
     private static final int FOLLOWED_LINES = 16;
 
-    private static final int LONE_PREFETCH_BYTES = 1024;
+    /** For all arrays together, where each has one line. With less, a single stream would wait for memory's latency. */
+    private static final int LONE_PREFETCH_BYTES = 4096;
 
     private final Builder code;
     private final Parameters parameters;
@@ -85,7 +86,8 @@ final class VectorTaps {
         if (rows > 1 && lines.count() <= FOLLOWED_LINES && taps.stream().anyMatch(tap -> Lines.column(tap) != 0)) {
             return;
         }
-        int bytes = rows > 1 ? PREFETCH_BYTES : LONE_PREFETCH_BYTES;
+        int arrays = (int) taps.stream().map(Tap::array).distinct().count();
+        int bytes = rows > 1 ? PREFETCH_BYTES : LONE_PREFETCH_BYTES / Math.min(4, Integer.highestOneBit(arrays | 1));
         prefetch(rows, tap -> plus(x, bytes / tap.type().bytes()));
     }
 

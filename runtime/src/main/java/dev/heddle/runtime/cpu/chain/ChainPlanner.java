@@ -168,7 +168,7 @@ final class ChainPlanner {
                 return forced.rows();
             }
             double wanted = TILE_BYTES / (bytes / (double) rows);
-            int unit = wanted >= CELL_UNIT ? CELL_UNIT : wanted >= ROW_UNIT ? ROW_UNIT : wanted >= 2 ? ROW_UNIT / 2 : 2;
+            int unit = wanted >= CELL_UNIT ? CELL_UNIT : wanted >= 2 ? ROW_UNIT : 2;
             return (int) Math.ceil(wanted / unit) * unit;
         }
 

@@ -1,6 +1,5 @@
 package dev.heddle.runtime.cpu.chain;
 
-import dev.heddle.runtime.spi.cpu.KernelFault;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.Launch;
@@ -12,6 +11,7 @@ import dev.heddle.runtime.cpu.rows.BoxRunner;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.storage.Copies;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.spi.cpu.KernelFault;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
