@@ -31,6 +31,7 @@ size_t Context::live_objects() {
   size_t total = 0;
   for (const Context* each : all_contexts) {
     total += each->device.count() + each->pinned.count() + each->streams.count() + each->events.count() + each->modules.count();
+    total += each->graphs.count() + each->executables.count();
   }
   return total;
 }

@@ -1,4 +1,4 @@
-// A device's context: its memory, streams, events and modules. Queued work runs only when something waits for it.
+// A device's context: its memory, streams, events, modules and graphs. Queued work runs only when something waits for it.
 #pragma once
 #include <deque>
 #include <functional>
@@ -11,6 +11,9 @@
 #include "module.h"
 
 namespace heddle {
+
+struct Graph;
+struct Executable;
 
 struct Stream {
   std::deque<std::function<void()>> queued;
@@ -69,6 +72,8 @@ class Context {
   Handles<Event> events;
   Handles<Module> modules;
   Handles<Function> functions;
+  Handles<Graph> graphs;
+  Handles<Executable> executables;
 
   // Throws the fault of an earlier kernel, as every call does after one.
   Context& healthy();

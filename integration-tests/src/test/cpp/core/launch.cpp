@@ -87,20 +87,24 @@ std::vector<Range> translate_pointers(const Context& context, const HeddleEntry&
 
 }  // namespace
 
-void queue_launch(Context& context, const LaunchRequest& request, const ExtraMarkers& markers) {
+std::function<void()> prepare_launch(Context& context, const LaunchRequest& request, const ExtraMarkers& markers) {
   std::shared_ptr<Function> function = context.functions.at(request.function);
   check_geometry(request, function->entry().max_threads);
   require(request.dynamic_shared_bytes == 0, Problem::invalid_value, "the double has no dynamic shared memory");
   const Code& code = function->code();
   require(code.shared_bytes <= vendor::shared_bytes + shared_overhead, Problem::invalid_value, "too much shared memory");
   auto packed = packed_arguments(*code.entry, request, markers);
-  context.queue(request.stream, [&context, &code, function, packed, blocks = request.blocks, threads = request.threads]() mutable {
+  return [&context, &code, function, packed, blocks = request.blocks, threads = request.threads]() mutable {
     std::vector<Range> reachable = translate_pointers(context, *code.entry, packed);
     long long start = busy_milliseconds();
     Grid(function->entry().name, code, blocks, threads, packed.data(), std::move(reachable)).run();
     require(Context::watchdog_milliseconds() == 0 || busy_milliseconds() - start <= Context::watchdog_milliseconds(),
             Problem::launch_timeout, "the watchdog has ended a launch");
-  });
+  };
+}
+
+void queue_launch(Context& context, const LaunchRequest& request, const ExtraMarkers& markers) {
+  context.queue(request.stream, prepare_launch(context, request, markers));
 }
 
 }  // namespace heddle

@@ -18,6 +18,9 @@ struct ExtraMarkers {
   const void *buffer, *size, *end;
 };
 
+// What the launch does when its turn comes, with a copy of its arguments. It ignores the request's stream.
+std::function<void()> prepare_launch(Context& context, const LaunchRequest& request, const ExtraMarkers& markers);
+
 void queue_launch(Context& context, const LaunchRequest& request, const ExtraMarkers& markers);
 
 }  // namespace heddle

@@ -1,5 +1,5 @@
-// Memory, streams, events, modules and launches.
-#include "../core/launch.h"
+// Memory, streams, events, modules, launches and graphs.
+#include "../core/graph.h"
 #include "../core/transfers.h"
 #include "state.h"
 
@@ -23,6 +23,14 @@ void copy_layer(const CUDA_MEMCPY3D& copy, CUstream stream) {
 const ExtraMarkers markers = {reinterpret_cast<void*>(CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT),
                               reinterpret_cast<void*>(CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT),
                               reinterpret_cast<void*>(CU_LAUNCH_PARAM_END_AS_INT)};
+
+std::function<void()> work_of(const CUDA_KERNEL_NODE_PARAMS* node) {
+  require(node, Problem::invalid_value, "a node without parameters");
+  if (is_idle()) return [] {};
+  LaunchRequest request = {node->func, {node->gridDimX, node->gridDimY, node->gridDimZ}, {node->blockDimX, node->blockDimY, node->blockDimZ},
+                           node->sharedMemBytes, nullptr, node->kernelParams, node->extra};
+  return prepare_launch(current(), request, markers);
+}
 
 }  // namespace
 
@@ -113,3 +121,32 @@ HEDDLE_API CUresult cuLaunchKernel(CUfunction function, unsigned blocks_x, unsig
   LaunchRequest request = {function, {blocks_x, blocks_y, blocks_z}, {threads_x, threads_y, threads_z}, shared_bytes, stream, parameters, extra};
   CUDA_CALL(queue_launch(current(), request, markers));
 }
+
+HEDDLE_API CUresult cuGraphCreate(CUgraph* graph, unsigned flags) {
+  CUDA_CALL(require(flags == 0, Problem::invalid_value, "flags must be zero"); current().graphs.add(graph, std::make_shared<Graph>()));
+}
+
+HEDDLE_API CUresult cuGraphAddKernelNode_v2(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+                                            const CUDA_KERNEL_NODE_PARAMS* parameters) {
+  CUDA_CALL(require(node && (dependencies || count == 0), Problem::invalid_value, "a null pointer");
+            auto work = work_of(parameters);
+            *node = reinterpret_cast<CUgraphNode>(add_kernel_node(current(), graph, std::vector<const void*>(dependencies, dependencies + count), parameters->func, work)));
+}
+
+HEDDLE_API CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph, unsigned long long flags) {
+  CUDA_CALL(require(flags == 0, Problem::invalid_value, "flags that the double does not have");
+            current().executables.add(executable, instantiate(current(), graph)));
+}
+
+HEDDLE_API CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec executable, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* parameters) {
+  CUDA_CALL(auto work = work_of(parameters); update_kernel_node(current(), executable, node, parameters->func, work));
+}
+
+HEDDLE_API CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+  if (is_idle()) return CUDA_SUCCESS;
+  CUDA_CALL(queue_graph(current(), executable, stream));
+}
+
+// Launches that are queued still run.
+HEDDLE_API CUresult cuGraphExecDestroy(CUgraphExec executable) { CUDA_CALL(current().executables.remove(executable)); }
+HEDDLE_API CUresult cuGraphDestroy(CUgraph graph) { CUDA_CALL(current().graphs.remove(graph)); }

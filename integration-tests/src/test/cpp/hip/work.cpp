@@ -1,5 +1,5 @@
-// Memory, streams, events, modules and launches.
-#include "../core/launch.h"
+// Memory, streams, events, modules, launches and graphs.
+#include "../core/graph.h"
 #include "../core/transfers.h"
 #include "state.h"
 
@@ -19,6 +19,17 @@ void check_kind(hipMemcpyKind kind) {
 const ExtraMarkers markers = {reinterpret_cast<void*>(HIP_LAUNCH_PARAM_BUFFER_POINTER),
                               reinterpret_cast<void*>(HIP_LAUNCH_PARAM_BUFFER_SIZE),
                               reinterpret_cast<void*>(HIP_LAUNCH_PARAM_END)};
+
+// ROCm copies a node's extra list by position.
+std::function<void()> work_of(const hipKernelNodeParams* node) {
+  require(node, Problem::invalid_value, "a node without parameters");
+  void** extra = node->extra;
+  require(!extra || (extra[0] == markers.buffer && extra[2] == markers.size && extra[4] == markers.end), Problem::invalid_value,
+          "an extra list in another order");
+  LaunchRequest request = {node->func, {node->gridDim.x, node->gridDim.y, node->gridDim.z}, {node->blockDim.x, node->blockDim.y, node->blockDim.z},
+                           node->sharedMemBytes, nullptr, node->kernelParams, extra};
+  return prepare_launch(current(), request, markers);
+}
 
 }  // namespace
 
@@ -105,3 +116,32 @@ HEDDLE_API hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned blo
   LaunchRequest request = {function, {blocks_x, blocks_y, blocks_z}, {threads_x, threads_y, threads_z}, shared_bytes, stream, parameters, extra};
   HIP_CALL(queue_launch(current(), request, markers));
 }
+
+HEDDLE_API hipError_t hipGraphCreate(hipGraph_t* graph, unsigned flags) {
+  HIP_CALL(require(flags == 0, Problem::invalid_value, "flags must be zero"); current().graphs.add(graph, std::make_shared<Graph>()));
+}
+
+HEDDLE_API hipError_t hipGraphAddKernelNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* dependencies, size_t count,
+                                            const hipKernelNodeParams* parameters) {
+  HIP_CALL(require(node && (dependencies || count == 0), Problem::invalid_value, "a null pointer");
+           auto work = work_of(parameters);
+           *node = reinterpret_cast<hipGraphNode_t>(add_kernel_node(current(), graph, std::vector<const void*>(dependencies, dependencies + count), parameters->func, work)));
+}
+
+HEDDLE_API hipError_t hipGraphInstantiate(hipGraphExec_t* executable, hipGraph_t graph, hipGraphNode_t*, char*, size_t) {
+  HIP_CALL(current().executables.add(executable, instantiate(current(), graph)));
+}
+
+HEDDLE_API hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t executable, hipGraphNode_t node, const hipKernelNodeParams* parameters) {
+  HIP_CALL(auto work = work_of(parameters); update_kernel_node(current(), executable, node, parameters->func, work));
+}
+
+HEDDLE_API hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) { HIP_CALL(queue_graph(current(), executable, stream)); }
+
+// Unlike CUDA's, the documentation does not allow for launches that are still queued.
+HEDDLE_API hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
+  HIP_CALL(require(current().executables.at(executable)->token.use_count() == 1, Problem::invalid_value, "a graph that is still queued");
+           current().executables.remove(executable));
+}
+
+HEDDLE_API hipError_t hipGraphDestroy(hipGraph_t graph) { HIP_CALL(current().graphs.remove(graph)); }

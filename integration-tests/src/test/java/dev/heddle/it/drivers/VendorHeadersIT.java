@@ -65,6 +65,10 @@ class VendorHeadersIT {
         for (Object property : hip("HipProperty").getEnumConstants()) {
             checks.add(equal("offsetof(hipDeviceProp_t, " + property + ")", member(property, "offset")));
         }
+        for (Object field : hip("HipNodeField").getEnumConstants()) {
+            checks.add(equal("offsetof(hipKernelNodeParams, " + field + ")", member(field, "offset")));
+            checks.add(equal("sizeof(hipKernelNodeParams)", member(field, "STRUCT_BYTES")));
+        }
         assertThat(checks).hasSizeGreaterThan(55);
         runHip(checks).success();
     }
@@ -79,16 +83,16 @@ class VendorHeadersIT {
     @Test
     void theCudaDoubleAgrees() throws IOException {
         String include = "-I" + cudaHeaders();
-        checkDouble("cuda", "#include <cuda.h>\n", "CUDA_MEMCPY3D", include);
+        checkDouble("cuda", "#include <cuda.h>\n", List.of("CUDA_MEMCPY3D", "CUDA_KERNEL_NODE_PARAMS"), include);
     }
 
     @Test
     void theHipDoubleAgrees() throws IOException {
-        checkDouble("hip", HIP_PRELUDE, "hipDeviceProp_t", hipHeaders());
+        checkDouble("hip", HIP_PRELUDE, List.of("hipDeviceProp_t", "hipKernelNodeParams"), hipHeaders());
     }
 
     /** A definition that differs from the header's declaration does not compile, and the values are compared. */
-    private void checkDouble(String vendor, String prelude, String struct, String option) throws IOException {
+    private void checkDouble(String vendor, String prelude, List<String> structs, String option) throws IOException {
         String api = Files.readString(DOUBLES.resolve(vendor + "/api.h"));
         List<String> checks = new ArrayList<>();
         Pattern.compile("(\\w+) = (\\d+)")
@@ -96,16 +100,22 @@ class VendorHeadersIT {
                 .results()
                 .forEach(found -> checks.add(equal(found.group(1), found.group(2))));
         assertThat(checks).hasSizeGreaterThan(20);
-        String fields = api.substring(api.indexOf("struct " + struct + " {"), api.lastIndexOf("#endif"));
-        Pattern.compile("(\\w+)(\\[\\d+])?[,;]")
-                .matcher(fields)
-                .results()
-                .map(found -> found.group(1))
-                .filter(field -> !field.startsWith("unused"))
-                .forEach(field ->
-                        checks.add(equal("offsetof(" + struct + ", " + field + ")", "offsetof(Own, " + field + ")")));
-        checks.add(equal("sizeof(" + struct + ")", "sizeof(Own)"));
-        run(prelude + fields.replace(struct, "Own"), checks, option).success();
+        StringBuilder declarations = new StringBuilder(prelude);
+        for (String struct : structs) {
+            int start = api.indexOf("struct " + struct + " {");
+            String fields = api.substring(start, api.indexOf("};", start));
+            String own = "Own" + struct;
+            Pattern.compile("(\\w+)(\\[\\d+])?[,;]")
+                    .matcher(fields)
+                    .results()
+                    .map(found -> found.group(1))
+                    .filter(field -> !field.startsWith("unused"))
+                    .forEach(field -> checks.add(
+                            equal("offsetof(" + struct + ", " + field + ")", "offsetof(" + own + ", " + field + ")")));
+            checks.add(equal("sizeof(" + struct + ")", "sizeof(" + own + ")"));
+            declarations.append(fields.replace(struct, own)).append("};\n");
+        }
+        run(declarations.toString(), checks, option).success();
 
         String all;
         try (Stream<Path> files = Files.list(DOUBLES.resolve(vendor))) {

@@ -20,3 +20,8 @@ KERNEL mirror(GLOBAL int *out) {
     BARRIER();
     out[block * 30 + thread] = numbers[29 - thread];
 }
+
+// For one thread.
+KERNEL append(GLOBAL int *number, int digit) {
+    number[0] = 10 * number[0] + digit;
+}

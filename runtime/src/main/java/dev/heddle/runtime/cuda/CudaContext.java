@@ -1,5 +1,7 @@
 package dev.heddle.runtime.cuda;
 
+import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_INVALID_HANDLE;
+import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_INVALID_CONTEXT;
 import static org.bytedeco.cuda.global.cudart.cuCtxSetCurrent;
 import static org.bytedeco.cuda.global.cudart.cuDevicePrimaryCtxRelease;
 import static org.bytedeco.cuda.global.cudart.cuDevicePrimaryCtxRetain;
@@ -46,6 +48,20 @@ final class CudaContext extends OwningContext {
         if (!isSole) {
             makeCurrent();
         }
+    }
+
+    /** Makes the context current if a call was refused as it would be with none, or with another library's. */
+    boolean entersAfter(int result) {
+        boolean refused = result == CUDA_ERROR_INVALID_CONTEXT || result == CUDA_ERROR_INVALID_HANDLE;
+        if (refused) {
+            enter();
+        }
+        return refused;
+    }
+
+    @Override
+    public boolean hasGraphs() {
+        return true;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.heddle.runtime.cuda;
 
-import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_INVALID_CONTEXT;
-import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_INVALID_HANDLE;
+import dev.heddle.runtime.driver.support.OwnedGraph;
 import static org.bytedeco.cuda.global.cudart.CU_EVENT_DISABLE_TIMING;
 import static org.bytedeco.cuda.global.cudart.CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT;
 import static org.bytedeco.cuda.global.cudart.CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT;
@@ -59,7 +58,7 @@ final class CudaStream extends StreamQueue {
         PointerPointer<Pointer> extra = packed.of(arguments);
         context.enterUnlessSole();
         int result = launch(function, blocks, threads, extra);
-        CudaErrors.check("cuLaunchKernel", entersAfter(result) ? launch(function, blocks, threads, extra) : result);
+        CudaErrors.check("cuLaunchKernel", context.entersAfter(result) ? launch(function, blocks, threads, extra) : result);
     }
 
     private int launch(CUfunc_st function, Dim3 blocks, Dim3 threads, PointerPointer<Pointer> extra) {
@@ -81,16 +80,12 @@ final class CudaStream extends StreamQueue {
     public void synchronize() {
         context.enterUnlessSole();
         int result = cuStreamSynchronize(stream);
-        CudaErrors.check("cuStreamSynchronize", entersAfter(result) ? cuStreamSynchronize(stream) : result);
+        CudaErrors.check("cuStreamSynchronize", context.entersAfter(result) ? cuStreamSynchronize(stream) : result);
     }
 
-    /** Makes the context current if a call was refused as it would be with none, or with another library's. */
-    private boolean entersAfter(int result) {
-        boolean refused = result == CUDA_ERROR_INVALID_CONTEXT || result == CUDA_ERROR_INVALID_HANDLE;
-        if (refused) {
-            context.enter();
-        }
-        return refused;
+    @Override
+    protected OwnedGraph newGraph() {
+        return new CudaGraph(context, stream, packed);
     }
 
     @Override
@@ -104,7 +99,7 @@ final class CudaStream extends StreamQueue {
             public void record() {
                 context.enterUnlessSole();
                 int result = cuEventRecord(event, stream);
-                CudaErrors.check("cuEventRecord", entersAfter(result) ? cuEventRecord(event, stream) : result);
+                CudaErrors.check("cuEventRecord", context.entersAfter(result) ? cuEventRecord(event, stream) : result);
             }
 
             @Override

@@ -9,9 +9,19 @@ public final class Arguments {
     /** What CUDA and HIP allow for all arguments together. OpenCL promises only 1,024. */
     public static final int MAX_BYTES = 4096;
 
-    private long[] values = new long[32];
-    private byte[] widths = new byte[32];
+    private long[] values;
+    private byte[] widths;
     private int count;
+
+    public Arguments() {
+        this(new long[32], new byte[32], 0);
+    }
+
+    private Arguments(long[] values, byte[] widths, int count) {
+        this.values = values;
+        this.widths = widths;
+        this.count = count;
+    }
 
     public Arguments clear() {
         count = 0;
@@ -40,6 +50,16 @@ public final class Arguments {
         values[count] = bits;
         widths[count++] = (byte) width;
         return this;
+    }
+
+    /** One that later changes to this do not reach. */
+    public Arguments copy() {
+        return new Arguments(Arrays.copyOf(values, count + 1), Arrays.copyOf(widths, count + 1), count);
+    }
+
+    /** Takes arguments for the same function. */
+    public boolean areSameAs(Arguments other) {
+        return Arrays.equals(values, 0, count, other.values, 0, other.count);
     }
 
     public int count() {

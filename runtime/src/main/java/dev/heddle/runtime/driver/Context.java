@@ -23,6 +23,11 @@ public interface Context extends AutoCloseable {
     /** The queue lasts until this context closes. */
     CommandQueue openQueue();
 
+    /** Whether its queues are {@link GraphQueue}s. */
+    default boolean hasGraphs() {
+        return false;
+    }
+
     /**
      * Loads a kernel's code, which lasts until this context closes. Every call loads it anew.
      *

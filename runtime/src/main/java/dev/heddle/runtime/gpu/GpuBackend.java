@@ -1,5 +1,8 @@
 package dev.heddle.runtime.gpu;
 
+import java.util.Optional;
+import dev.heddle.runtime.backend.Command;
+import dev.heddle.runtime.tuning.Chains;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
@@ -44,6 +47,7 @@ final class GpuBackend implements Tunable {
     private final DeviceMemory memory;
     private final Kernels kernels;
     private final Streams streams;
+    private final boolean replays;
 
     GpuBackend(String kind, int ordinal, Context context) {
         String product = " (" + context.properties().name() + ")";
@@ -54,6 +58,7 @@ final class GpuBackend implements Tunable {
         this.memory = new DeviceMemory(name, context);
         this.kernels = new Kernels(name, context, memory, steering);
         this.streams = new Streams(context, memory, kernels);
+        this.replays = context.hasGraphs() && !"false".equals(System.getProperty("heddle.gpu.graphs"));
     }
 
     @Override
@@ -73,10 +78,19 @@ final class GpuBackend implements Tunable {
         }
     }
 
+    /** By the time of its first call, the grids that the batch has closed before it have given up their buffers. */
+    @Override
+    public Storage allocateLater(ElementType type, int[] shape, boolean zeroed) {
+        Storage deferred = memory.deferGrid(type, shape, zeroed);
+        return deferred != null ? deferred : allocate(type, shape, zeroed);
+    }
+
     @Override
     public void free(Storage storage) {
         GpuStorage own = (GpuStorage) storage;
-        memory.release(own.buffer(), own.uses().all());
+        if (!own.isDeferred()) {
+            memory.release(own.buffer(), own.uses().all());
+        }
     }
 
     @Override
@@ -166,6 +180,11 @@ final class GpuBackend implements Tunable {
                     (launcher, launch, temporaries, copies) ->
                             new Steps(launcher, kernel, copies, temporaries, launch, steps).run());
         }
+    }
+
+    @Override
+    public Optional<Command.Failed> runAll(List<Command> commands, Chains chains) {
+        return replays ? streams.replay(commands, chains) : Tunable.super.runAll(commands, chains);
     }
 
     @Override

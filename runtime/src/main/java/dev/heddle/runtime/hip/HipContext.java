@@ -98,6 +98,11 @@ final class HipContext extends OwningContext {
     }
 
     @Override
+    public boolean hasGraphs() {
+        return true;
+    }
+
+    @Override
     protected void makeCurrent() {
         if (!isSole) {
             call(hipSetDevice, ordinal);

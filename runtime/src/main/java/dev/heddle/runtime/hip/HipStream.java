@@ -1,5 +1,6 @@
 package dev.heddle.runtime.hip;
 
+import dev.heddle.runtime.driver.support.OwnedGraph;
 import static dev.heddle.runtime.hip.HipConstants.HIP_LAUNCH_PARAM_BUFFER_POINTER;
 import static dev.heddle.runtime.hip.HipConstants.HIP_LAUNCH_PARAM_BUFFER_SIZE;
 import static dev.heddle.runtime.hip.HipConstants.HIP_LAUNCH_PARAM_END;
@@ -70,6 +71,11 @@ final class HipStream extends StreamQueue {
     public void synchronize() {
         context.enter();
         context.call(hipStreamSynchronize, stream);
+    }
+
+    @Override
+    protected OwnedGraph newGraph() {
+        return new HipGraph(context, stream, hip, packed);
     }
 
     @Override

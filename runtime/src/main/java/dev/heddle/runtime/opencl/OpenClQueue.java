@@ -54,6 +54,10 @@ final class OpenClQueue extends CheckedQueue {
     private final Sizes region = new Sizes();
     private final Sizes global = new Sizes();
     private final Sizes local = new Sizes();
+    
+    /** Behind the commands that were queued half a queue ago. */
+    private final Marker halfway = new Marker();
+
     private int queued;
 
     @SuppressWarnings("deprecation") // What replaces clCreateCommandQueue needs OpenCL 2.0.
@@ -65,6 +69,7 @@ final class OpenClQueue extends CheckedQueue {
                 error -> clCreateCommandQueue(context.handle(), context.device().id(), 0, error));
         context.onClose(() -> check("clReleaseCommandQueue", clReleaseCommandQueue(created)));
         queue = created;
+        context.onClose(() -> halfway.replace(null));
     }
 
     @Override
@@ -183,11 +188,12 @@ final class OpenClQueue extends CheckedQueue {
                         queue, memory(source), CL_FALSE, offset, bytes, NativeBytes.at(host), 0, NO_EVENT, NO_EVENT));
     }
 
-    /** Checks the result of queueing a command, and waits for the device if the queue may now be full. */
+    /** Checks the result of queueing a command, and waits for the older half of the queue if that may now be full. */
     private void enqueued(String call, int result) {
         check(call, result);
-        if (++queued % MAX_QUEUED == 0) {
-            synchronize();
+        if (++queued % (MAX_QUEUED / 2) == 0) {
+            halfway.await();
+            halfway.record();
         }
     }
 

@@ -89,6 +89,10 @@ final class ProfileTable {
         }
     }
 
+    boolean hasRow(String stem) {
+        return kernels.keySet().stream().anyMatch(key -> key.stem().equals(stem));
+    }
+
     void addCopy(Profiler.Route route, long bytes, long nanos) {
         copies.computeIfAbsent(route, key -> new Row(route.label)).add((double) bytes, nanos);
     }

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.tuning;
 
+import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
@@ -75,8 +76,12 @@ final class Profiler {
         return results;
     }
 
-    /** Times each chain as a whole, and notes what ended it. */
-    Chains chains(Tunable device, Backend alone) {
+    /**
+     * Times each chain as a whole, and notes what ended it.
+     *
+     * @param untimed like {@code alone}, but without this profiler
+     */
+    Chains chains(Tunable device, Backend alone, Backend untimed) {
         return new Chains() {
             @Override
             public Backend alone() {
@@ -96,6 +101,28 @@ final class Profiler {
                 return outcome;
             }
 
+            /** Timing a launch waits for it, which leaves nothing to replay. So that is done only until each kernel has a row. */
+            @Override
+            public Optional<Command.Failed> replay(List<Command> commands, Supplier<Replays> replays) {
+                List<CompiledKernel> kernels = commands.stream()
+                        .filter(Command.OfKernel.class::isInstance)
+                        .map(command -> ((Command.OfKernel) command).launch().kernel())
+                        .toList();
+                if (kernels.size() < 2 || !hasRows(device, kernels)) {
+                    return Command.runInTurn(commands, alone);
+                }
+                device.await();
+                long start = System.nanoTime();
+                Optional<Command.Failed> failed = Command.runInTurn(commands, untimed);
+                device.await();
+                long nanos = System.nanoTime() - start;
+                List<String> names = kernels.stream().map(kernel -> kernel.descriptor().name()).toList();
+                synchronized (Profiler.this) {
+                    table(device).chains.add(names, replays.get(), nanos);
+                }
+                return failed;
+            }
+
             @Override
             public void broke(Break ending) {
                 synchronized (Profiler.this) {
@@ -103,6 +130,10 @@ final class Profiler {
                 }
             }
         };
+    }
+
+    private synchronized boolean hasRows(Tunable device, List<CompiledKernel> kernels) {
+        return kernels.stream().distinct().allMatch(kernel -> table(device).hasRow(kernel.stem()));
     }
 
     synchronized void overlap(Tunable device, CompiledKernel kernel, Footprint.Read read) {

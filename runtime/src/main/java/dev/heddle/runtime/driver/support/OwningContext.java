@@ -1,5 +1,6 @@
 package dev.heddle.runtime.driver.support;
 
+import java.util.Set;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.driver.CommandQueue;
@@ -22,6 +23,9 @@ public abstract class OwningContext implements Context {
     private final List<CommandQueue> queues = new CopyOnWriteArrayList<>();
     private final Deque<Runnable> releases = new ConcurrentLinkedDeque<>();
     private volatile boolean closed;
+
+    /** Those that have not been destroyed. They go before the modules and streams that they name. */
+    final Set<OwnedGraph> graphs = ConcurrentHashMap.newKeySet();
 
     protected OwningContext(DeviceProperties properties) {
         this.properties = properties;
@@ -110,11 +114,17 @@ public abstract class OwningContext implements Context {
         }
         List<Runnable> steps = new ArrayList<>(List.of(this::makeCurrent));
         queues.forEach(queue -> steps.add(queue::synchronize));
+        graphs.forEach(graph -> steps.add(graph::destroy));
         steps.add(() -> closed = true);
         buffers.keySet().forEach(handle -> steps.add(() -> freeHandle(handle)));
         steps.addAll(releases);
         buffers.clear();
         releases.clear();
+        release(steps);
+    }
+
+    /** Runs all the steps, and throws the first failure. */
+    static void release(List<Runnable> steps) {
         DriverException failure = runAll(steps);
         if (failure != null) {
             throw failure;

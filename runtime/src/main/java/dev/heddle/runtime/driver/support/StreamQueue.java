@@ -1,10 +1,13 @@
 package dev.heddle.runtime.driver.support;
 
+import dev.heddle.runtime.driver.KernelLaunch;
+import dev.heddle.runtime.driver.GraphQueue;
+import java.util.List;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.driver.Pinned;
 
 /** A stream as CUDA and HIP both have it: handles are addresses, and a kernel reaches pinned memory at the host's. */
-public abstract class StreamQueue extends CheckedQueue {
+public abstract class StreamQueue extends CheckedQueue implements GraphQueue {
     protected StreamQueue(OwningContext context) {
         super(context);
     }
@@ -14,6 +17,16 @@ public abstract class StreamQueue extends CheckedQueue {
 
     /** Returns the address of pinned memory that is released on close. */
     protected abstract long allocatePinned(int bytes);
+
+    /** One that is still to be built. */
+    protected abstract OwnedGraph newGraph();
+
+    @Override
+    public final Graph instantiate(List<KernelLaunch> launches) {
+        OwnedGraph graph = newGraph();
+        graph.instantiate(launches);
+        return graph;
+    }
 
     @Override
     protected final void queueFill(long target, long offset, long bytes, int width, long bits) {

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.gpu.launch;
 
+import dev.heddle.runtime.gpu.graph.HoldingQueue;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
@@ -143,6 +144,11 @@ public final class LoadedKernel {
     /** Whether so many steps in one pass must be cut into launches. */
     public boolean mayOutlastWatchdog(Launch launch, int steps) {
         return watched && seconds(launch, steps) > Watchdog.LAUNCH_SECONDS;
+    }
+
+    /** A watchdog may time a graph as one launch, so under one only calls that are known to be brief join a graph. */
+    public boolean suitsGraph(double seconds) {
+        return !watched || seconds * HoldingQueue.MOST_NODES <= Watchdog.LAUNCH_SECONDS;
     }
 
     public Estimates estimates(Launch launch) {

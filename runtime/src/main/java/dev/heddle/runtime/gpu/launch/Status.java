@@ -1,5 +1,7 @@
 package dev.heddle.runtime.gpu.launch;
 
+import java.nio.ByteOrder;
+import dev.heddle.runtime.gpu.graph.HoldingQueue;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
@@ -35,7 +37,7 @@ public final class Status {
     private record Place(Buffer buffer, Pinned host, Buffer failureCopy) {}
 
     private final Timeline timeline;
-    private final CommandQueue queue;
+    private final HoldingQueue queue;
     private final DeviceMemory memory;
     private volatile @Nullable Place place;
     private int firstSite;
@@ -109,6 +111,17 @@ public final class Status {
         return fetch(its.buffer(), REPORT_BYTES);
     }
 
+    /** Queues a copy of the report behind what has been issued, and gives the place where it will arrive. */
+    public ByteBuffer requestReport() {
+        Place known = place;
+        if (known == null) {
+            return ByteBuffer.allocate(REPORT_BYTES);
+        }
+        ByteBuffer bytes = known.host().bytes().slice(BYTES, REPORT_BYTES).order(ByteOrder.nativeOrder());
+        queue.downloadAhead(known.buffer(), new Pinned(bytes, known.host().address() + BYTES, null), REPORT_BYTES);
+        return bytes;
+    }
+
     public void clearReport() {
         queue.fill(place().buffer(), 0, REPORT_BYTES, Integer.BYTES, 0);
     }
@@ -131,7 +144,7 @@ public final class Status {
             queue.fill(buffer, 0, BYTES, Integer.BYTES, 0);
             // Other threads may fetch it as soon as they see it.
             queue.synchronize();
-            Pinned host = queue.pin(BYTES);
+            Pinned host = queue.pin(BYTES + REPORT_BYTES);
             known = new Place(
                     buffer,
                     host,

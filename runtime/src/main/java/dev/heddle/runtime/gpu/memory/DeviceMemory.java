@@ -56,6 +56,14 @@ public final class DeviceMemory {
         return allocate(type, new Box(new int[shape.length], shape).size(), GpuStorage.padding(type, shape), queue);
     }
 
+    /** A grid that takes its room at its first use, or null if the device could never give that much. */
+    public @Nullable GpuStorage deferGrid(ElementType type, int[] shape, boolean zeroed) {
+        long size = new Box(new int[shape.length], shape).size();
+        return size > context.properties().limits().allocationBytes() / type.bytes()
+                ? null
+                : GpuStorage.deferred(new GpuStorage.Wanted(type, shape.clone(), zeroed), size);
+    }
+
     GpuStorage allocate(ElementType type, long size, Padding padding, Timeline queue) {
         boolean countable = size < Long.MAX_VALUE / (2 * Long.BYTES);
         if (!countable) {

@@ -1,5 +1,8 @@
 package dev.heddle.runtime.gpu.memory;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.Objects;
 import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.backend.Spoilage;
 import dev.heddle.runtime.backend.Storage;
@@ -30,18 +33,30 @@ public final class GpuStorage implements Storage {
     private final Spoilage spoilage = new Spoilage();
     private int laterReaders;
     private Padding padding;
-    private Buffer buffer;
+    private @Nullable Buffer buffer;
+    private volatile @Nullable Wanted wanted;
+
+    /** What a deferred storage is to be. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Wanted(ElementType type, int[] shape, boolean zeroed) {}
 
     /** Without padding. */
     public GpuStorage(ElementType type, long size, Buffer buffer) {
         this(type, size, Padding.NONE, buffer);
     }
 
-    GpuStorage(ElementType type, long size, Padding padding, Buffer buffer) {
+    GpuStorage(ElementType type, long size, Padding padding, @Nullable Buffer buffer) {
         this.type = type;
         this.size = size;
         this.padding = padding;
         this.buffer = buffer;
+    }
+
+    /** A grid that has no buffer until it is {@linkplain #supply supplied}. */
+    static GpuStorage deferred(Wanted grid, long size) {
+        GpuStorage storage = new GpuStorage(grid.type(), size, padding(grid.type(), grid.shape()), null);
+        storage.wanted = grid;
+        return storage;
     }
 
     public static GpuStorage of(View view) {
@@ -95,6 +110,22 @@ public final class GpuStorage implements Storage {
     }
 
     @Override
+    public boolean isDeferred() {
+        return wanted != null;
+    }
+
+    /** Takes over a storage that a call has just allocated, unless another thread has come first. */
+    public synchronized void supply(Function<Wanted, GpuStorage> allocation) {
+        Wanted grid = wanted;
+        if (grid != null) {
+            GpuStorage made = allocation.apply(grid);
+            buffer = made.buffer;
+            uses.write(Objects.requireNonNull(made.uses.lastWrite()));
+            wanted = null;
+        }
+    }
+
+    @Override
     public synchronized void addLaterReaders(int change) {
         laterReaders += change;
     }
@@ -120,7 +151,7 @@ public final class GpuStorage implements Storage {
     }
 
     public Buffer buffer() {
-        return buffer;
+        return Objects.requireNonNull(buffer);
     }
 
     /** Trades contents with a storage of the same type and size. Work that is already queued is not affected. */

@@ -9,15 +9,20 @@ import java.util.List;
 /**
  * The calls of one thread on one queue, since the last that is known to have had no failure.
  *
- * <p>Each kernel call has site numbers of its own, so the queue's report names the call. It holds only the first failure.
+ * <p>Each kernel call has site numbers of its own, so the queue's report names the call; of calls that {@linkplain SiteNumbers share} them, the
+ * first in doubt takes the blame. The report holds only the first failure.
  * What the later calls computed is spoiled as well: they may have failed too, and on a CPU would never have been made.
  */
 final class FailureLog {
-    private record Entry(long call, int firstSite, Effect effect, Thread caller) {}
+    private record Entry(long call, int firstSite, int sites, Effect effect, Thread caller) {
+        boolean has(int site) {
+            return firstSite <= site && site < firstSite + sites;
+        }
+    }
 
     private final UntoldFailures untold;
     private final List<Entry> entries = new ArrayList<>();
-    private int nextSite = 1;
+    private final SiteNumbers numbers = new SiteNumbers();
     private boolean reportIsUsed;
 
     /** The first call that may have failed unseen, if any. */
@@ -31,24 +36,38 @@ final class FailureLog {
         return firstInDoubt <= call;
     }
 
-    /** Takes a call that is about to be queued. */
-    synchronized void add(long call, Effect effect, Status status) {
+    /**
+     * Takes a call that is about to be queued.
+     *
+     * @param mayRepeat whether a graph may replay it
+     */
+    synchronized void add(long call, Effect effect, Status status, boolean mayRepeat) {
         if (reportIsUsed) {
             status.clearReport();
             reportIsUsed = false;
         }
-        int sites = effect instanceof Effect.Run run
-                ? run.launch().descriptor().sites().size()
-                : 0;
-        if (sites > 0 && entries.isEmpty()) {
-            firstInDoubt = call;
-            nextSite = 1;
+        int sites = 0;
+        int firstSite = 0;
+        if (effect instanceof Effect.Run run && !run.launch().descriptor().sites().isEmpty()) {
+            sites = run.launch().descriptor().sites().size();
+            firstSite = mayRepeat ? numbers.shared(run.launch(), sites) : numbers.fresh(sites);
+            firstInDoubt = Math.min(firstInDoubt, call);
         }
         if (isInDoubt(call)) {
-            entries.add(new Entry(call, nextSite, effect, Thread.currentThread()));
+            entries.add(new Entry(call, firstSite, sites, effect, Thread.currentThread()));
         }
-        status.countSitesFrom(nextSite);
-        nextSite += sites;
+        status.countSitesFrom(firstSite);
+    }
+
+    /** The last call that may have written a report, or 0 if that is empty or the first such call is after this one. */
+    synchronized long lastSuspect(long call, ByteBuffer report) {
+        int site = report.getInt(0);
+        long last = 0;
+        for (int i = 0; site != 0 && i < entries.size(); i++) {
+            Entry entry = entries.get(i);
+            last = entry.has(site) && (last != 0 || entry.call() <= call) ? entry.call() : last;
+        }
+        return last;
     }
 
     /** Takes the same call once it has been queued. */
@@ -63,8 +82,8 @@ final class FailureLog {
         }
         int word = report.getInt(0);
         int failed = -1;
-        for (int i = 0; word != 0 && i < entries.size(); i++) {
-            failed = entries.get(i).firstSite() <= word ? i : failed;
+        for (int i = 0; word != 0 && failed < 0 && i < entries.size(); i++) {
+            failed = entries.get(i).has(word) ? i : -1;
         }
         // A later call may still be writing its report.
         if (failed >= 0 && entries.get(failed).call() <= done) {

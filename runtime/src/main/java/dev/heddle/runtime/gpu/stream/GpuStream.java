@@ -1,5 +1,7 @@
 package dev.heddle.runtime.gpu.stream;
 
+import org.jspecify.annotations.Nullable;
+import dev.heddle.runtime.gpu.graph.ReplayTally;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
@@ -28,8 +30,7 @@ import java.util.function.Function;
  * A queue with all that one thread needs to fill it. A thread enters it, makes one call, and closes it.
  */
 public final class GpuStream implements AutoCloseable {
-    /** Bounds the log and the events of a thread that never waits. */
-    private static final int MOST_UNSETTLED = 1024;
+    
 
     /** Of a copy from the host, the slowest kind. */
     private static final double BYTES_PER_SECOND = 1e10;
@@ -43,13 +44,17 @@ public final class GpuStream implements AutoCloseable {
     private final Launcher launcher;
     private final UntoldFailures untold;
     private final FailureLog log;
+    private final Checkpoint checkpoint;
     private final GridAccess access;
 
     /** Held during a call, and by a thread that is taking the stream over. */
     private final ReentrantLock inUse = new ReentrantLock();
 
     private volatile Thread owner = Thread.currentThread();
-    private long settled;
+    private boolean inBatch;
+
+    /** Whether the current call may become part of a graph. */
+    private boolean mayRepeat;
 
     /** It starts out entered. */
     GpuStream(
@@ -57,8 +62,9 @@ public final class GpuStream implements AutoCloseable {
             DeviceMemory memory,
             Kernels kernels,
             UntoldFailures untold,
-            Function<Timeline, GpuStream> streams) {
-        this.timeline = new Timeline(context.openQueue());
+ ReplayTally tally,
+ Function<Timeline, GpuStream> streams) {
+        this.timeline = new Timeline(context.openQueue(), tally);
         this.memory = memory;
         this.copies = new ViewCopies(timeline, memory);
         this.transfers = new Transfers(timeline, memory, copies);
@@ -67,6 +73,7 @@ public final class GpuStream implements AutoCloseable {
         this.launcher = new Launcher(context.properties(), timeline, memory, kernels, status);
         this.untold = untold;
         this.log = new FailureLog(untold);
+        this.checkpoint = new Checkpoint(timeline, status, log);
         this.access = new GridAccess(
                 timeline, copies, temporaries, write -> follow(streams.apply(write.timeline()), write.number()));
         inUse.lock();
@@ -93,19 +100,23 @@ public final class GpuStream implements AutoCloseable {
     }
 
     public void fill(View target, long bits) {
-        begin(seconds(target));
+ supply(target);
+ begin(seconds(target));
         View placed = access.write(target);
         logged(new Effect.FromHost(target), () -> copies.fill(placed, bits));
     }
 
     public void upload(HostCells source, View target) {
-        begin(seconds(target));
+ supply(target);
+ begin(seconds(target));
         View placed = access.write(target);
         logged(new Effect.FromHost(target), () -> transfers.upload(source, placed));
     }
 
     public void copy(View source, View target) {
-        begin(seconds(target));
+ supply(source);
+ supply(target);
+ begin(seconds(target));
         View read = access.admit(source);
         View placed = access.write(target);
         logged(new Effect.Copy(target), () -> copies.copy(GpuStorage.placed(read), placed));
@@ -116,7 +127,8 @@ public final class GpuStream implements AutoCloseable {
             settle();
         }
         untold.throwOwn();
-        begin(seconds(source));
+        supply(source);
+ begin(seconds(source));
         transfers.download(GpuStorage.placed(access.admit(source)), target);
         noteSettled();
     }
@@ -141,7 +153,7 @@ public final class GpuStream implements AutoCloseable {
         Launch placed = begin(kernel, call, 0);
         List<Result> results = call.descriptor().results();
         Plan plan = launcher.plans().get(planner, kernel, placed, 0);
-        log.add(timeline.current().number(), new Effect.Run(call, false), status);
+        log.add(timeline.current().number(), new Effect.Run(call, false), status, mayRepeat);
         launcher.run(kernel, plan, placed.with(placed.arrays(), placed.scalars(), status.resultCells(results, plan)));
         ByteBuffer bytes = status.awaitResults(results.size(), plan);
         log.conclude(timeline.current().number(), bytes);
@@ -180,6 +192,11 @@ public final class GpuStream implements AutoCloseable {
         return timeline;
     }
 
+    /** Says whether the call that has entered comes from a batch. */
+    void setInBatch(boolean inBatch) {
+        this.inBatch = inBatch;
+    }
+
     boolean enterIfOwn() {
         if (!owner.equals(Thread.currentThread())) {
             return false;
@@ -213,36 +230,65 @@ public final class GpuStream implements AutoCloseable {
         return stays;
     }
 
-    private void begin(double seconds) {
-        if (timeline.current().number() - settled >= MOST_UNSETTLED) {
-            settle();
+    /** Gives a deferred grid its memory, in a call of its own that other threads can wait for. */
+    private void supply(@Nullable View view) {
+        if (view != null && view.storage().isDeferred()) {
+            GpuStorage.of(view).supply(grid -> {
+                GpuStorage made = allocate(grid.type(), grid.shape(), grid.zeroed());
+                timeline.end();
+                return made;
+            });
         }
-        timeline.begin(seconds);
+    }
+
+    private void begin(double seconds) {
+        begin(seconds, inBatch);
+    }
+
+    private void begin(double seconds, boolean mayRepeat) {
+        this.mayRepeat = mayRepeat;
+        checkpoint.advanceIfDue();
+        timeline.begin(seconds, mayRepeat);
     }
 
     private Launch begin(LoadedKernel kernel, Launch call, int steps) {
-        begin(kernel.seconds(call, Math.max(1, steps)));
+        for (int i = 0; i < call.arrays().size(); i++) {
+            supply(call.arrays().get(i));
+        }
+        for (int i = 0; i < call.outputs().size(); i++) {
+            supply(call.outputs().get(i));
+        }
+        double seconds = kernel.seconds(call, Math.max(1, steps));
+        begin(seconds, inBatch && kernel.suitsGraph(seconds));
         launcher.begin(kernel, call);
         return access.launch(call);
     }
 
     private void logged(Effect effect, Runnable queueing) {
-        log.add(timeline.current().number(), effect, status);
+        log.add(timeline.current().number(), effect, status, mayRepeat);
         queueing.run();
         log.apply(effect);
     }
 
     private void noteSettled() {
-        settled = timeline.current().number();
-        timeline.noteDone(settled);
+        checkpoint.noteSettled();
+        timeline.noteDone(timeline.current().number());
     }
 
     /** Waits for a call of another stream, and finds out whether it, or one before it, has failed. */
     private void follow(GpuStream other, long call) {
         other.timeline.await(call);
-        if (other.log.isInDoubt(call)) {
-            other.log.conclude(call, status.fetchReport(other.status));
+        if (!other.log.isInDoubt(call)) {
+            return;
         }
+        ByteBuffer report = status.fetchReport(other.status);
+        // A later call with the same site numbers may still be writing the report.
+        long suspect = Math.min(other.log.lastSuspect(call, report), other.timeline.lastIssued());
+        if (suspect > call) {
+            other.timeline.await(suspect);
+            report = status.fetchReport(other.status);
+        }
+        other.log.conclude(call, report);
     }
 
     private static double seconds(View moved) {

@@ -1,5 +1,11 @@
 package dev.heddle.runtime.gpu.stream;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import java.util.Optional;
+import dev.heddle.runtime.backend.Command;
+import dev.heddle.runtime.tuning.Chains;
+import dev.heddle.runtime.gpu.graph.ReplayTally;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.gpu.launch.Kernels;
 import dev.heddle.runtime.gpu.memory.DeviceMemory;
@@ -18,6 +24,11 @@ public final class Streams {
     private final Kernels kernels;
     private final AtomicInteger turn = new AtomicInteger();
     private final UntoldFailures untold = new UntoldFailures();
+    private final ReplayTally tally = new ReplayTally();
+
+    /** Those that are running a batch's commands. */
+    private final Set<Thread> inBatch = ConcurrentHashMap.newKeySet();
+
     private final List<GpuStream> all = new CopyOnWriteArrayList<>();
 
     public Streams(Context context, DeviceMemory memory, Kernels kernels) {
@@ -28,6 +39,22 @@ public final class Streams {
 
     /** The calling thread's stream, for one call. */
     public GpuStream enter() {
+        GpuStream stream = find();
+        stream.setInBatch(!inBatch.isEmpty() && inBatch.contains(Thread.currentThread()));
+        return stream;
+    }
+
+    /** Runs a batch's commands, whose last launches may stay held until more come or something waits. */
+    public Optional<Command.Failed> replay(List<Command> commands, Chains chains) {
+        inBatch.add(Thread.currentThread());
+        try {
+            return chains.replay(commands, tally::take);
+        } finally {
+            inBatch.remove(Thread.currentThread());
+        }
+    }
+
+    private GpuStream find() {
         for (int i = 0; i < all.size(); i++) {
             if (all.get(i).enterIfOwn()) {
                 return all.get(i);
@@ -46,7 +73,7 @@ public final class Streams {
                 }
             }
         }
-        GpuStream stream = new GpuStream(context, memory, kernels, untold, this::of);
+        GpuStream stream = new GpuStream(context, memory, kernels, untold, tally, this::of);
         all.add(stream);
         return stream;
     }

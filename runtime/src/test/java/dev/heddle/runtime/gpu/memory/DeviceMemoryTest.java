@@ -1,5 +1,6 @@
 package dev.heddle.runtime.gpu.memory;
 
+import dev.heddle.runtime.gpu.graph.ReplayTally;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class DeviceMemoryTest {
     private final HeapContext context = new HeapContext(80_000, 50_000);
     private final DeviceMemory memory = new DeviceMemory("heap:0", context);
-    private final Timeline queue = new Timeline(context);
+    private final Timeline queue = new Timeline(context, new ReplayTally());
 
     @Test
     void aLoopOverOneTemporaryAllocatesOnce() {
@@ -25,8 +26,8 @@ class DeviceMemoryTest {
 
     @Test
     void aBufferThatQueuedWorkUsesGoesOnlyToThatQueue() {
-        Timeline other = new Timeline(context);
-        queue.begin(0);
+        Timeline other = new Timeline(context, new ReplayTally());
+        queue.begin(0, false);
         Buffer used = memory.allocate(1000, queue);
         queue.end();
         memory.release(used, List.of(queue.current()));

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.gpu.memory;
 
+import dev.heddle.runtime.gpu.graph.ReplayTally;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.runtime.backend.View;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class ViewCopiesTest {
     private final HeapContext context = new HeapContext(1 << 30, 1 << 30);
     private final DeviceMemory memory = new DeviceMemory("heap:0", context);
-    private final Timeline queue = new Timeline(context);
+    private final Timeline queue = new Timeline(context, new ReplayTally());
     private final Temporaries temporaries = new Temporaries(memory, queue);
     private final ViewCopies copies = new ViewCopies(queue, memory);
     private final Random random = new Random(3);
