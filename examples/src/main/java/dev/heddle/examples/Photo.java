@@ -1,5 +1,7 @@
 package dev.heddle.examples;
 
+import dev.heddle.runtime.Region;
+import dev.heddle.runtime.Batch;
 import static dev.heddle.examples.Console.print;
 import static dev.heddle.examples.Console.printRate;
 
@@ -18,32 +20,36 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Takes a PNG or JPEG to grey, and through a median filter, equalisation, a blur and Sobel's edges. Writes each stage. */
+/** Takes a PNG or JPEG through a median filter, equalisation, a blur and Sobel's edges, in colour. Writes three stages. */
 public final class Photo {
     private static final int[] BINOMIAL = {1, 4, 6, 4, 1};
 
     private Photo() {}
 
-    /** From 0 to 255, as in all the grids that follow. */
+    /** Red, green and blue side by side, each from 0 to 255, as in all the images that follow. */
     @Stencil
-    static int grey(int[][] rgb, @Index int y, @Index int x) {
-        int pixel = rgb[y][x];
-        return (77 * (pixel >> 16 & 255) + 150 * (pixel >> 8 & 255) + 29 * (pixel & 255) + 128) >> 8;
+    static short unpack(int[][] rgb, @Index int y, @Index int x, @Index int colour) {
+        return (short) (rgb[y][x] >> (16 - 8 * colour) & 255);
+    }
+
+    @Stencil
+    static int pack(short[][][] image, @Index int y, @Index int x) {
+        return image[y][x][0] << 16 | image[y][x][1] << 8 | image[y][x][2];
     }
 
     /** Of nine cells: the middle one of the rows' greatest minimum, middle median and least maximum. */
     @Stencil
-    static int median(@Boundary(Edge.CLAMP) int[][] image, @Index int y, @Index int x) {
+    static short median(@Boundary(Edge.CLAMP) short[][][] image, @Index int y, @Index int x, @Index int colour) {
         int low = 0;
         int high = 255;
         int[] middles = new int[3];
         for (int i = 0; i < 3; i++) {
-            int a = image[y + i - 1][x - 1], b = image[y + i - 1][x], c = image[y + i - 1][x + 1];
+            int a = image[y + i - 1][x - 1][colour], b = image[y + i - 1][x][colour], c = image[y + i - 1][x + 1][colour];
             low = Math.max(low, Math.min(a, Math.min(b, c)));
             high = Math.min(high, Math.max(a, Math.max(b, c)));
             middles[i] = middle(a, b, c);
         }
-        return middle(low, middle(middles[0], middles[1], middles[2]), high);
+        return (short) middle(low, middle(middles[0], middles[1], middles[2]), high);
     }
 
     private static int middle(int a, int b, int c) {
@@ -51,8 +57,8 @@ public final class Photo {
     }
 
     @Histogram
-    static int levels(int[][] image, @Index int y, @Index int x) {
-        return image[y][x];
+    static int levels(short[][][] image, @Index int y, @Index int x, @Index int colour) {
+        return image[y][x][colour];
     }
 
     @Scan(Op.SUM)
@@ -60,60 +66,66 @@ public final class Photo {
         return counts[level];
     }
 
-    /** The share of the pixels that are no brighter than this one. */
+    /** The share of the values, of any colour, that are no greater than this one. */
     @Stencil
-    static int equalise(int[][] image, long[] atMost, @Index int y, @Index int x) {
-        return (int) (255.0 * atMost[image[y][x]] / atMost[255]);
+    static short equalise(short[][][] image, long[] atMost, @Index int y, @Index int x, @Index int colour) {
+        return (short) (255.0 * atMost[image[y][x][colour]] / atMost[255]);
     }
 
     @Stencil
-    static int blur(@Boundary(Edge.MIRROR) int[][] image, @Index int y, @Index int x) {
+    static short blur(@Boundary(Edge.MIRROR) short[][][] image, @Index int y, @Index int x, @Index int colour) {
         int sum = 128;
         for (int i = 0; i < BINOMIAL.length; i++) {
             for (int j = 0; j < BINOMIAL.length; j++) {
-                sum += BINOMIAL[i] * BINOMIAL[j] * image[y + i - 2][x + j - 2];
+                sum += BINOMIAL[i] * BINOMIAL[j] * image[y + i - 2][x + j - 2][colour];
             }
         }
-        return sum >> 8;
+        return (short) (sum >> 8);
     }
 
     @Stencil
-    static int sobel(@Boundary(Edge.CLAMP) int[][] p, @Index int y, @Index int x) {
-        int right = p[y - 1][x + 1]
-                + 2 * p[y][x + 1]
-                + p[y + 1][x + 1]
-                - p[y - 1][x - 1]
-                - 2 * p[y][x - 1]
-                - p[y + 1][x - 1];
-        int down = p[y + 1][x - 1]
-                + 2 * p[y + 1][x]
-                + p[y + 1][x + 1]
-                - p[y - 1][x - 1]
-                - 2 * p[y - 1][x]
-                - p[y - 1][x + 1];
-        return Math.min(255, (int) Math.sqrt(right * right + down * down));
+    static short sobel(@Boundary(Edge.CLAMP) short[][][] p, @Index int y, @Index int x, @Index int colour) {
+        int right = p[y - 1][x + 1][colour]
+                + 2 * p[y][x + 1][colour]
+                + p[y + 1][x + 1][colour]
+                - p[y - 1][x - 1][colour]
+                - 2 * p[y][x - 1][colour]
+                - p[y + 1][x - 1][colour];
+        int down = p[y + 1][x - 1][colour]
+                + 2 * p[y + 1][x][colour]
+                + p[y + 1][x + 1][colour]
+                - p[y - 1][x - 1][colour]
+                - 2 * p[y - 1][x][colour]
+                - p[y - 1][x + 1][colour];
+        return (short) Math.min(255, (int) Math.sqrt(right * right + down * down));
     }
 
-    /** The grey levels after each stage, by its name. */
+    /**
+     * The pixels after each stage, by its name. On the CPU, an image that is made and closed inside the batch is held only a few
+     * rows at a time. The median must wait whole for its histogram.
+     */
+    @SuppressWarnings("try") // A batch need only be open.
     static Map<String, int[][]> develop(Device device, int[][] pixels) {
-        print("Developing %d x %d pixels on %s", pixels[0].length, pixels.length, device.name());
+        int rows = pixels.length, columns = pixels[0].length;
+        print("Developing %d x %d pixels on %s", columns, rows, device.name());
         long start = System.nanoTime();
         PhotoKernels kernels = PhotoKernels.on(device);
-        Grid<int[][]> clean = kernels.median(kernels.grey(device.copyOf(pixels)));
-        Grid<int[][]> equalised = kernels.equalise(clean, kernels.atMost(kernels.levels(256, clean)));
-        Grid<int[][]> blurred = kernels.blur(equalised);
-        Grid<int[][]> edges = kernels.sobel(blurred);
-        Map<String, int[][]> stages = new TreeMap<>(Map.of(
-                "1-median",
-                clean.toArray(),
-                "2-equalised",
-                equalised.toArray(),
-                "3-blurred",
-                blurred.toArray(),
-                "4-edges",
-                edges.toArray()));
-        printRate(start, (double) clean.size(), "pixels");
-        return stages;
+        Map<String, Grid<int[][]>> stages = new TreeMap<>();
+        try (Grid<int[][]> rgb = device.copyOf(pixels);
+                Batch batch = device.batch();
+                Grid<short[][][]> colours = kernels.within(Region.of(rows, columns, 3)).unpack(rgb);
+                Grid<short[][][]> clean = kernels.median(colours);
+                Grid<short[][][]> equalised = kernels.equalise(clean, kernels.atMost(kernels.levels(256, clean)));
+                Grid<short[][][]> blurred = kernels.blur(equalised);
+                Grid<short[][][]> edges = kernels.sobel(blurred)) {
+            stages.put("1-median", kernels.pack(clean));
+            stages.put("2-equalised", kernels.pack(equalised));
+            stages.put("3-edges", kernels.pack(edges));
+        }
+        Map<String, int[][]> pictures = new TreeMap<>();
+        stages.forEach((name, stage) -> pictures.put(name, stage.toArray()));
+        printRate(start, (double) rows * columns, "pixels");
+        return pictures;
     }
 
     static void run(Device device, Path file, Path directory) throws IOException {
@@ -126,9 +138,9 @@ public final class Photo {
         }
         String stem = file.getFileName().toString().replaceFirst("\\.[^.]*$", "");
         for (Map.Entry<String, int[][]> stage : develop(device, pixels).entrySet()) {
-            int[][] levels = stage.getValue();
+            int[][] picture = stage.getValue();
             Path output = directory.resolve(stem + "-" + stage.getKey() + ".png");
-            Pictures.write(output, levels.length, levels[0].length, (y, x) -> levels[y][x] * 0x010101);
+            Pictures.write(output, picture.length, picture[0].length, (y, x) -> picture[y][x]);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.heddle.examples;
 
+import java.awt.image.WritableRaster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.within;
@@ -31,56 +32,50 @@ class PhotoTest {
     @TempDir
     private Path directory;
 
-    /** The first stage is held against a sort, the second against a count, and the others against tables of weights. */
+    /** The first stage is held against a sort, the second against a count, and the last against tables of weights. */
     @Test
     void eachStageAgreesWithAnotherWayToComputeIt() throws IOException {
-        Random random = new Random(5);
-        BufferedImage noise = new BufferedImage(COLUMNS, ROWS, BufferedImage.TYPE_BYTE_GRAY);
-        noise.getRaster()
-                .setPixels(
-                        0,
-                        0,
-                        COLUMNS,
-                        ROWS,
-                        random.ints(ROWS * COLUMNS, 40, 160).toArray());
+        BufferedImage noise = new BufferedImage(COLUMNS, ROWS, BufferedImage.TYPE_INT_RGB);
+        noise.getRaster().setPixels(0, 0, COLUMNS, ROWS, new Random(5).ints(3 * ROWS * COLUMNS, 40, 160).toArray());
         develop(noise, "png");
-        Raster median = stage("1-median"),
-                equalised = stage("2-equalised"),
-                blurred = stage("3-blurred"),
-                edges = stage("4-edges");
-        int[] levels = median.getSamples(0, 0, COLUMNS, ROWS, 0, (int[]) null);
+        Raster median = stage("1-median"), equalised = stage("2-equalised"), edges = stage("3-edges");
+        WritableRaster blurred = equalised.createCompatibleWritableRaster();
+        int[] levels = median.getPixels(0, 0, COLUMNS, ROWS, (int[]) null);
         int[] binomial = {1, 4, 6, 4, 1}, slope = {-1, 0, 1}, smooth = {1, 2, 1};
 
-        for (int y = 2; y < ROWS - 2; y++) {
-            for (int x = 2; x < COLUMNS - 2; x++) {
-                int level = median.getSample(x, y, 0);
-                int[] nine = noise.getRaster().getSamples(x - 1, y - 1, 3, 3, 0, (int[]) null);
-                Arrays.sort(nine);
-                assertThat(level).isEqualTo(nine[4]);
-                long noBrighter =
-                        Arrays.stream(levels).filter(other -> other <= level).count();
-                assertThat(equalised.getSample(x, y, 0)).isEqualTo(255 * noBrighter / levels.length);
-                assertThat(blurred.getSample(x, y, 0))
-                        .isEqualTo(Math.round(weigh(equalised, y, x, binomial, binomial) / 256.0));
-                double steepness = Math.hypot(weigh(blurred, y, x, smooth, slope), weigh(blurred, y, x, slope, smooth));
-                assertThat(edges.getSample(x, y, 0)).isEqualTo((int) Math.min(255, steepness + 1e-9));
+        for (int colour = 0; colour < 3; colour++) {
+            for (int y = 2; y < ROWS - 2; y++) {
+                for (int x = 2; x < COLUMNS - 2; x++) {
+                    int level = median.getSample(x, y, colour);
+                    int[] nine = noise.getRaster().getSamples(x - 1, y - 1, 3, 3, colour, (int[]) null);
+                    Arrays.sort(nine);
+                    assertThat(level).isEqualTo(nine[4]);
+                    long noBrighter = Arrays.stream(levels).filter(other -> other <= level).count();
+                    assertThat(equalised.getSample(x, y, colour)).isEqualTo(255 * noBrighter / levels.length);
+                    blurred.setSample(x, y, colour, Math.round(weigh(equalised, y, x, colour, binomial, binomial) / 256f));
+                }
+            }
+            for (int y = 3; y < ROWS - 3; y++) {
+                for (int x = 3; x < COLUMNS - 3; x++) {
+                    double steepness = Math.hypot(weigh(blurred, y, x, colour, smooth, slope), weigh(blurred, y, x, colour, slope, smooth));
+                    assertThat(edges.getSample(x, y, colour)).isEqualTo((int) Math.min(255, steepness + 1e-9));
+                }
             }
         }
     }
 
-    /** By ITU-R BT.601, pure green is 58.7% as bright as white. */
     @ParameterizedTest
     @CsvSource({
-        "jpeg, TYPE_3BYTE_BGR, FF00FF00, 150",
-        "png, TYPE_BYTE_INDEXED, FF00FF00, 150",
-        "png, TYPE_INT_ARGB, 0000FF00, 255"
+        "jpeg, TYPE_3BYTE_BGR, FF33FF00, 51, 0",
+        "png, TYPE_BYTE_INDEXED, FF33FF00, 51, 0",
+        "png, TYPE_INT_ARGB, 0033FF00, 255, 255"
     })
-    void readsColoursPalettesAndTransparency(String format, String type, String argb, int grey) throws Exception {
+    void readsColoursPalettesAndTransparency(String format, String type, String argb, int red, int blue) throws Exception {
         BufferedImage image =
                 new BufferedImage(1, 1, BufferedImage.class.getField(type).getInt(null));
         image.setRGB(0, 0, Integer.parseUnsignedInt(argb, 16));
         develop(image, format);
-        assertThat(stage("1-median").getSample(0, 0, 0)).isCloseTo(grey, within(1));
+        assertThat(stage("1-median").getPixel(0, 0, (double[]) null)).containsExactly(new double[] {red, 255, blue}, within(1.0));
     }
 
     @Test
@@ -123,9 +118,9 @@ class PhotoTest {
                 .withMessageEndingWith("gone.jpg: there is no such file");
     }
 
-    private static int weigh(Raster image, int y, int x, int[] down, int[] across) {
+    private static int weigh(Raster image, int y, int x, int colour, int[] down, int[] across) {
         int side = down.length;
-        int[] cells = image.getSamples(x - side / 2, y - side / 2, side, side, 0, (int[]) null);
+        int[] cells = image.getSamples(x - side / 2, y - side / 2, side, side, colour, (int[]) null);
         return IntStream.range(0, cells.length)
                 .map(i -> down[i / side] * across[i % side] * cells[i])
                 .sum();
