@@ -1,7 +1,5 @@
 package dev.heddle.examples;
 
-import dev.heddle.runtime.Region;
-import dev.heddle.runtime.Batch;
 import static dev.heddle.examples.Console.print;
 import static dev.heddle.examples.Console.printRate;
 
@@ -12,8 +10,10 @@ import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Op;
 import dev.heddle.annotations.Scan;
 import dev.heddle.annotations.Stencil;
+import dev.heddle.runtime.Batch;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
+import dev.heddle.runtime.Region;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,9 @@ public final class Photo {
         int high = 255;
         int[] middles = new int[3];
         for (int i = 0; i < 3; i++) {
-            int a = image[y + i - 1][x - 1][colour], b = image[y + i - 1][x][colour], c = image[y + i - 1][x + 1][colour];
+            int a = image[y + i - 1][x - 1][colour],
+                    b = image[y + i - 1][x][colour],
+                    c = image[y + i - 1][x + 1][colour];
             low = Math.max(low, Math.min(a, Math.min(b, c)));
             high = Math.min(high, Math.max(a, Math.max(b, c)));
             middles[i] = middle(a, b, c);
@@ -113,7 +115,8 @@ public final class Photo {
         Map<String, Grid<int[][]>> stages = new TreeMap<>();
         try (Grid<int[][]> rgb = device.copyOf(pixels);
                 Batch batch = device.batch();
-                Grid<short[][][]> colours = kernels.within(Region.of(rows, columns, 3)).unpack(rgb);
+                Grid<short[][][]> colours =
+                        kernels.within(Region.of(rows, columns, 3)).unpack(rgb);
                 Grid<short[][][]> clean = kernels.median(colours);
                 Grid<short[][][]> equalised = kernels.equalise(clean, kernels.atMost(kernels.levels(256, clean)));
                 Grid<short[][][]> blurred = kernels.blur(equalised);

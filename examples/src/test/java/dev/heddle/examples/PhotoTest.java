@@ -1,6 +1,5 @@
 package dev.heddle.examples;
 
-import java.awt.image.WritableRaster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.within;
@@ -9,6 +8,7 @@ import dev.heddle.runtime.Device;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBuffer;
 import java.awt.image.Raster;
+import java.awt.image.WritableRaster;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +36,13 @@ class PhotoTest {
     @Test
     void eachStageAgreesWithAnotherWayToComputeIt() throws IOException {
         BufferedImage noise = new BufferedImage(COLUMNS, ROWS, BufferedImage.TYPE_INT_RGB);
-        noise.getRaster().setPixels(0, 0, COLUMNS, ROWS, new Random(5).ints(3 * ROWS * COLUMNS, 40, 160).toArray());
+        noise.getRaster()
+                .setPixels(
+                        0,
+                        0,
+                        COLUMNS,
+                        ROWS,
+                        new Random(5).ints(3 * ROWS * COLUMNS, 40, 160).toArray());
         develop(noise, "png");
         Raster median = stage("1-median"), equalised = stage("2-equalised"), edges = stage("3-edges");
         WritableRaster blurred = equalised.createCompatibleWritableRaster();
@@ -50,14 +56,18 @@ class PhotoTest {
                     int[] nine = noise.getRaster().getSamples(x - 1, y - 1, 3, 3, colour, (int[]) null);
                     Arrays.sort(nine);
                     assertThat(level).isEqualTo(nine[4]);
-                    long noBrighter = Arrays.stream(levels).filter(other -> other <= level).count();
+                    long noBrighter = Arrays.stream(levels)
+                            .filter(other -> other <= level)
+                            .count();
                     assertThat(equalised.getSample(x, y, colour)).isEqualTo(255 * noBrighter / levels.length);
-                    blurred.setSample(x, y, colour, Math.round(weigh(equalised, y, x, colour, binomial, binomial) / 256f));
+                    blurred.setSample(
+                            x, y, colour, Math.round(weigh(equalised, y, x, colour, binomial, binomial) / 256f));
                 }
             }
             for (int y = 3; y < ROWS - 3; y++) {
                 for (int x = 3; x < COLUMNS - 3; x++) {
-                    double steepness = Math.hypot(weigh(blurred, y, x, colour, smooth, slope), weigh(blurred, y, x, colour, slope, smooth));
+                    double steepness = Math.hypot(
+                            weigh(blurred, y, x, colour, smooth, slope), weigh(blurred, y, x, colour, slope, smooth));
                     assertThat(edges.getSample(x, y, colour)).isEqualTo((int) Math.min(255, steepness + 1e-9));
                 }
             }
@@ -70,12 +80,14 @@ class PhotoTest {
         "png, TYPE_BYTE_INDEXED, FF33FF00, 51, 0",
         "png, TYPE_INT_ARGB, 0033FF00, 255, 255"
     })
-    void readsColoursPalettesAndTransparency(String format, String type, String argb, int red, int blue) throws Exception {
+    void readsColoursPalettesAndTransparency(String format, String type, String argb, int red, int blue)
+            throws Exception {
         BufferedImage image =
                 new BufferedImage(1, 1, BufferedImage.class.getField(type).getInt(null));
         image.setRGB(0, 0, Integer.parseUnsignedInt(argb, 16));
         develop(image, format);
-        assertThat(stage("1-median").getPixel(0, 0, (double[]) null)).containsExactly(new double[] {red, 255, blue}, within(1.0));
+        assertThat(stage("1-median").getPixel(0, 0, (double[]) null))
+                .containsExactly(new double[] {red, 255, blue}, within(1.0));
     }
 
     @Test

@@ -1,16 +1,16 @@
 package dev.heddle.it.batch;
 
-import java.util.stream.IntStream;
-import dev.heddle.library.Points;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Interior;
 import dev.heddle.annotations.Stencil;
+import dev.heddle.library.Points;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Yee's solver in two dimensions, with a source, a row of probes and an absorbing layer, beside plain loops. */
 final class Maxwell {
@@ -55,7 +55,11 @@ final class Maxwell {
         this.kernels = MaxwellKernels.on(device);
         this.layer = layer;
         this.source = Points.on(device, new double[][] {{SOURCE_Y, SOURCE_X}});
-        this.probes = Points.on(device, IntStream.range(0, COLUMNS).mapToObj(x -> new double[] {PROBED_Y, x}).toArray(double[][]::new));
+        this.probes = Points.on(
+                device,
+                IntStream.range(0, COLUMNS)
+                        .mapToObj(x -> new double[] {PROBED_Y, x})
+                        .toArray(double[][]::new));
         this.pulse = new float[steps][1];
         for (int t = 0; t < steps; t++) {
             pulse[t][0] = (float) Math.sin(0.3 * t);
@@ -91,7 +95,7 @@ final class Maxwell {
     }
 
     void run() {
-        
+
         for (int t = 0; t < pulse.length; t++) {
             kernels.magneticInto(hx, hy, hx, hy, ez);
             layer.forEach(slab -> kernels.absorbMagneticInto(slab.of(hx), slab.of(hy), slab.of(hx), slab.of(hy)));

@@ -1,7 +1,5 @@
 package dev.heddle.it.batch;
 
-import dev.heddle.runtime.Grid;
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -12,11 +10,13 @@ import dev.heddle.it.support.DriverDouble;
 import dev.heddle.it.support.OnEveryDevice;
 import dev.heddle.runtime.Batch;
 import dev.heddle.runtime.Device;
+import dev.heddle.runtime.Grid;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
 /** What a batch asks of the driver, as a double counts it. */
 class ReplayCallsTest {
@@ -54,7 +54,8 @@ class ReplayCallsTest {
     void withoutItsLayerItTakesLittleMoreThanItsUpdates(Device device) {
         requireDouble(device);
         Calls batched = yee(device, List.of(), true);
-        System.out.println("FIGURE " + batched.all() + batched + " " + yee(device, List.of(), false).all());
+        System.out.println("FIGURE " + batched.all() + batched + " "
+                + yee(device, List.of(), false).all());
         assertThat(batched.all()).as("%s", batched).isLessThan(2 * STEPS + 350);
     }
 
@@ -69,8 +70,8 @@ class ReplayCallsTest {
             rounds.swap(0, 1);
             rounds.swap(1, 2);
         });
-        assertReplayed(device, "new grids", 4, (rounds, time) -> IntStream.range(0, 4)
-                .forEach(rounds::renew));
+        assertReplayed(
+                device, "new grids", 4, (rounds, time) -> IntStream.range(0, 4).forEach(rounds::renew));
         for (int apart : new int[] {5, 45, 85}) {
             assertReplayed(device, "a total every " + apart, 4, (rounds, time) -> {
                 mixAll(rounds, 4);

@@ -31,8 +31,8 @@ class ReplayTest {
 
     /** One device takes them all, so each meets the graphs of those before. */
     @OnEveryDevice
-@Tag("large")
-void randomRoundsHaveThemToo(Device device) {
+    @Tag("large")
+    void randomRoundsHaveThemToo(Device device) {
         Rounds rounds = new Rounds(device);
         for (long seed = SEED; seed < SEED + (Tools.LONG ? 1000 : 10); seed++) {
             Random random = new Random(seed * 31);
@@ -71,7 +71,8 @@ void randomRoundsHaveThemToo(Device device) {
                 .hasMessageContaining("Rounds.countDown");
         assertThat(CompletableFuture.supplyAsync(done::toArray).join()).containsExactly(9);
         for (Grid<int[]> spoiled : List.of(left, rounds.grid(0), rounds.grid(1))) {
-            assertThatThrownBy(() -> CompletableFuture.supplyAsync(spoiled::toArray).join())
+            assertThatThrownBy(() ->
+                            CompletableFuture.supplyAsync(spoiled::toArray).join())
                     .hasRootCauseInstanceOf(ArithmeticException.class);
         }
         Rounds again = new Rounds(device);
@@ -83,8 +84,8 @@ void randomRoundsHaveThemToo(Device device) {
 
     /** The batch has handed over the last call on the grid, but perhaps not yet its launch. */
     @OnEveryDevice
-@Tag("large")
-void anotherThreadSeesTheCallsThatWaitForAGraph(Device device) {
+    @Tag("large")
+    void anotherThreadSeesTheCallsThatWaitForAGraph(Device device) {
         for (int before : new int[] {300, 760}) {
             Rounds rounds = new Rounds(device);
             Rounds others = new Rounds(device);
@@ -110,8 +111,7 @@ void anotherThreadSeesTheCallsThatWaitForAGraph(Device device) {
             device.zeros(int[].class, 100).close();
             late = device.zeros(int[].class, 100);
         }
-        assertThat(CompletableFuture.supplyAsync(late::toArray).join())
-                .containsOnly(0);
+        assertThat(CompletableFuture.supplyAsync(late::toArray).join()).containsOnly(0);
     }
 
     private static IntConsumer call(Rounds rounds, Random random) {

@@ -20,12 +20,24 @@ class DoublesIT {
 
     @Test
     void cuda() {
-        run(Vendor.CUDA, DriverContract.class, KernelStrictness.class, InjectedFailures.class, GraphContract.class, CudaApiStrictness.class);
+        run(
+                Vendor.CUDA,
+                DriverContract.class,
+                KernelStrictness.class,
+                InjectedFailures.class,
+                GraphContract.class,
+                CudaApiStrictness.class);
     }
 
     @Test
     void hip() {
-        run(Vendor.HIP, DriverContract.class, KernelStrictness.class, InjectedFailures.class, GraphContract.class, OldHiprtc.class);
+        run(
+                Vendor.HIP,
+                DriverContract.class,
+                KernelStrictness.class,
+                InjectedFailures.class,
+                GraphContract.class,
+                OldHiprtc.class);
     }
 
     @Test

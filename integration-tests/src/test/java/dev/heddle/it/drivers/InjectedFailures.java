@@ -1,8 +1,5 @@
 package dev.heddle.it.drivers;
 
-import java.util.List;
-import dev.heddle.runtime.driver.KernelLaunch;
-import dev.heddle.runtime.driver.GraphQueue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +12,9 @@ import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.DriverException;
 import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.GraphQueue;
+import dev.heddle.runtime.driver.KernelLaunch;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -105,7 +105,7 @@ class InjectedFailures {
     private void useEverything() {
         try (Context context = vendor.driver().open(0)) {
             GraphQueue queue = (GraphQueue) context.openQueue();
- Buffer first = Transfers.upload(context, queue, new byte[64]);
+            Buffer first = Transfers.upload(context, queue, new byte[64]);
             Buffer second = context.allocate(64);
             IntStream.of(1, 2, 4).forEach(width -> queue.fill(second, 0, 64, width, 1));
             queue.copy(first, 0, second, 0, 8);
@@ -117,7 +117,11 @@ class InjectedFailures {
                     Dim3.of(write.residentBlocks(1)),
                     Dim3.of(1),
                     new Arguments().addBuffer(first).addInt(0));
-            KernelLaunch node = new KernelLaunch(write, Dim3.of(1), Dim3.of(1), new Arguments().addBuffer(first).addInt(0));
+            KernelLaunch node = new KernelLaunch(
+                    write,
+                    Dim3.of(1),
+                    Dim3.of(1),
+                    new Arguments().addBuffer(first).addInt(0));
             GraphQueue.Graph graph = queue.instantiate(List.of(node, node));
             graph.update(1, node);
             graph.launch();

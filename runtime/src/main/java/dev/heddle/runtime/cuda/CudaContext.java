@@ -1,7 +1,7 @@
 package dev.heddle.runtime.cuda;
 
-import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_INVALID_HANDLE;
 import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_INVALID_CONTEXT;
+import static org.bytedeco.cuda.global.cudart.CUDA_ERROR_INVALID_HANDLE;
 import static org.bytedeco.cuda.global.cudart.cuCtxSetCurrent;
 import static org.bytedeco.cuda.global.cudart.cuDevicePrimaryCtxRelease;
 import static org.bytedeco.cuda.global.cudart.cuDevicePrimaryCtxRetain;

@@ -1,6 +1,5 @@
 package dev.heddle.runtime.cuda;
 
-import dev.heddle.runtime.driver.support.OwnedGraph;
 import static org.bytedeco.cuda.global.cudart.CU_EVENT_DISABLE_TIMING;
 import static org.bytedeco.cuda.global.cudart.CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT;
 import static org.bytedeco.cuda.global.cudart.CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT;
@@ -29,6 +28,7 @@ import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.EntryPoint;
 import dev.heddle.runtime.driver.support.NativeBytes;
+import dev.heddle.runtime.driver.support.OwnedGraph;
 import dev.heddle.runtime.driver.support.PackedArguments;
 import dev.heddle.runtime.driver.support.StreamQueue;
 import org.bytedeco.cuda.cudart.CUDA_MEMCPY3D_v2;
@@ -58,7 +58,8 @@ final class CudaStream extends StreamQueue {
         PointerPointer<Pointer> extra = packed.of(arguments);
         context.enterUnlessSole();
         int result = launch(function, blocks, threads, extra);
-        CudaErrors.check("cuLaunchKernel", context.entersAfter(result) ? launch(function, blocks, threads, extra) : result);
+        CudaErrors.check(
+                "cuLaunchKernel", context.entersAfter(result) ? launch(function, blocks, threads, extra) : result);
     }
 
     private int launch(CUfunc_st function, Dim3 blocks, Dim3 threads, PointerPointer<Pointer> extra) {

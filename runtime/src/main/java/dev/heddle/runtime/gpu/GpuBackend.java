@@ -1,8 +1,6 @@
 package dev.heddle.runtime.gpu;
 
-import java.util.Optional;
 import dev.heddle.runtime.backend.Command;
-import dev.heddle.runtime.tuning.Chains;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
@@ -28,9 +26,11 @@ import dev.heddle.runtime.gpu.stencil.Steps;
 import dev.heddle.runtime.gpu.stream.GpuStream;
 import dev.heddle.runtime.gpu.stream.Streams;
 import dev.heddle.runtime.tuning.Causes;
+import dev.heddle.runtime.tuning.Chains;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** A GPU behind any driver. Each thread's work goes to a queue of its own, so nothing waits unless it returns data. */

@@ -69,7 +69,8 @@ final class HipGraph extends OwnedGraph {
         parameters
                 .buffer()
                 .putLong(HipNodeField.func.offset, ((HipContext.Function) launch.point()).handle())
-                .putLong(HipNodeField.extra.offset, packed.of(launch.arguments()).address());
+                .putLong(
+                        HipNodeField.extra.offset, packed.of(launch.arguments()).address());
         return parameters.address();
     }
 

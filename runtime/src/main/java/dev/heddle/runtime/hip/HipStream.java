@@ -1,6 +1,5 @@
 package dev.heddle.runtime.hip;
 
-import dev.heddle.runtime.driver.support.OwnedGraph;
 import static dev.heddle.runtime.hip.HipConstants.HIP_LAUNCH_PARAM_BUFFER_POINTER;
 import static dev.heddle.runtime.hip.HipConstants.HIP_LAUNCH_PARAM_BUFFER_SIZE;
 import static dev.heddle.runtime.hip.HipConstants.HIP_LAUNCH_PARAM_END;
@@ -29,6 +28,7 @@ import static dev.heddle.runtime.hip.HipFunction.hipStreamSynchronize;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Dim3;
 import dev.heddle.runtime.driver.EntryPoint;
+import dev.heddle.runtime.driver.support.OwnedGraph;
 import dev.heddle.runtime.driver.support.PackedArguments;
 import dev.heddle.runtime.driver.support.StreamQueue;
 

@@ -54,7 +54,7 @@ final class OpenClQueue extends CheckedQueue {
     private final Sizes region = new Sizes();
     private final Sizes global = new Sizes();
     private final Sizes local = new Sizes();
-    
+
     /** Behind the commands that were queued half a queue ago. */
     private final Marker halfway = new Marker();
 

@@ -1,11 +1,11 @@
 package dev.heddle.runtime.tuning;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What one device has fused or replayed in batches, and what kept it from fusing more. */
 final class ChainTable {
@@ -49,7 +49,9 @@ final class ChainTable {
                         : ", with " + counted(row.temporaries, "grid") + " never stored whole.")));
         queued.forEach((names, row) -> lines.add("Queued " + String.join(", ", names) + ": " + row.calls + " calls, "
                 + ProfileTable.decimal(row.nanos / 1e6, 3) + " ms, with "
-                + (row.graphs == 0 ? "nothing replayed." : row.replayed + " launches replayed as " + counted(row.graphs, "graph") + ".")));
+                + (row.graphs == 0
+                        ? "nothing replayed."
+                        : row.replayed + " launches replayed as " + counted(row.graphs, "graph") + ".")));
         refusals.forEach(refusal -> lines.add("Not replayed for a while, since " + refusal + "."));
         breaks.forEach((ending, times) -> lines.add(
                 "Not fused " + counted(times, "time") + ": " + ending.call() + ", since " + ending.reason() + "."));

@@ -1,9 +1,9 @@
 package dev.heddle.runtime.tuning;
 
-import java.util.Optional;
-import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Command;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Hears what a device makes of a batch's calls, and has those that run by themselves supervised. */

@@ -1,7 +1,7 @@
 package dev.heddle.runtime.tuning;
 
-import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
@@ -116,7 +116,9 @@ final class Profiler {
                 Optional<Command.Failed> failed = Command.runInTurn(commands, untimed);
                 device.await();
                 long nanos = System.nanoTime() - start;
-                List<String> names = kernels.stream().map(kernel -> kernel.descriptor().name()).toList();
+                List<String> names = kernels.stream()
+                        .map(kernel -> kernel.descriptor().name())
+                        .toList();
                 synchronized (Profiler.this) {
                     table(device).chains.add(names, replays.get(), nanos);
                 }

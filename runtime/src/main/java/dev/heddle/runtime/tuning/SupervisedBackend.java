@@ -73,7 +73,9 @@ final class SupervisedBackend implements Backend {
         if (tuner != null) {
             return Command.runInTurn(commands, this);
         }
-        return device.runAll(commands, profiler == null ? () -> this : profiler.chains(device, this, around(device, entries, null, null)));
+        return device.runAll(
+                commands,
+                profiler == null ? () -> this : profiler.chains(device, this, around(device, entries, null, null)));
     }
 
     @Override

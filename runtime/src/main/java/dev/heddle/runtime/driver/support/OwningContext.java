@@ -1,6 +1,5 @@
 package dev.heddle.runtime.driver.support;
 
-import java.util.Set;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.driver.CommandQueue;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;

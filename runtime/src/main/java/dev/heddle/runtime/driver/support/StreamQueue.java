@@ -1,10 +1,10 @@
 package dev.heddle.runtime.driver.support;
 
-import dev.heddle.runtime.driver.KernelLaunch;
-import dev.heddle.runtime.driver.GraphQueue;
-import java.util.List;
 import dev.heddle.runtime.driver.Buffer;
+import dev.heddle.runtime.driver.GraphQueue;
+import dev.heddle.runtime.driver.KernelLaunch;
 import dev.heddle.runtime.driver.Pinned;
+import java.util.List;
 
 /** A stream as CUDA and HIP both have it: handles are addresses, and a kernel reaches pinned memory at the host's. */
 public abstract class StreamQueue extends CheckedQueue implements GraphQueue {

@@ -54,7 +54,9 @@ final class Replayer {
 
     /** How many launches come before those of a known graph, or 0 if that is not soon. */
     private int untilKnown(List<KernelLaunch> launches) {
-        for (int skipped = 1; skipped <= Math.min(Repeats.MOST_NODES, launches.size() - Repeats.LONG_NODES); skipped++) {
+        for (int skipped = 1;
+                skipped <= Math.min(Repeats.MOST_NODES, launches.size() - Repeats.LONG_NODES);
+                skipped++) {
             if (graphs.best(launches.subList(skipped, launches.size())) != null) {
                 return skipped;
             }

@@ -1,6 +1,5 @@
 package dev.heddle.runtime.gpu.launch;
 
-import dev.heddle.runtime.gpu.graph.HoldingQueue;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
@@ -13,6 +12,7 @@ import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.gpu.graph.HoldingQueue;
 import dev.heddle.runtime.tuning.Steering;
 import dev.heddle.runtime.tuning.Tunable;
 import java.util.EnumMap;

@@ -1,19 +1,18 @@
 package dev.heddle.runtime.gpu.launch;
 
-import java.nio.ByteOrder;
-import dev.heddle.runtime.gpu.graph.HoldingQueue;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.driver.Arguments;
 import dev.heddle.runtime.driver.Buffer;
-import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Pinned;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.FailureReport;
 import dev.heddle.runtime.format.KernelDescriptor.Result;
+import dev.heddle.runtime.gpu.graph.HoldingQueue;
 import dev.heddle.runtime.gpu.memory.DeviceMemory;
 import dev.heddle.runtime.gpu.memory.GpuStorage;
 import dev.heddle.runtime.gpu.order.Timeline;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,5 @@
 package dev.heddle.runtime.gpu.memory;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import java.util.Objects;
 import dev.heddle.runtime.backend.Padding;
 import dev.heddle.runtime.backend.Spoilage;
 import dev.heddle.runtime.backend.Storage;
@@ -11,6 +8,9 @@ import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.GpuModule;
 import dev.heddle.runtime.gpu.order.Uses;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cells from the start of a buffer, in rows that are padded to whole vectors. Below the back end, views are {@linkplain

@@ -1,8 +1,8 @@
 package dev.heddle.runtime.gpu.order;
 
-import dev.heddle.runtime.gpu.graph.ReplayTally;
-import dev.heddle.runtime.gpu.graph.HoldingQueue;
 import dev.heddle.runtime.driver.CommandQueue;
+import dev.heddle.runtime.gpu.graph.HoldingQueue;
+import dev.heddle.runtime.gpu.graph.ReplayTally;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +103,7 @@ public final class Timeline {
         if (isDone(call)) {
             return null;
         }
-        
+
         for (Mark mark : marks) {
             if (mark.through() >= call) {
                 return mark;

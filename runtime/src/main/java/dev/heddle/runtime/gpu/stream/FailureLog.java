@@ -48,7 +48,8 @@ final class FailureLog {
         }
         int sites = 0;
         int firstSite = 0;
-        if (effect instanceof Effect.Run run && !run.launch().descriptor().sites().isEmpty()) {
+        if (effect instanceof Effect.Run run
+                && !run.launch().descriptor().sites().isEmpty()) {
             sites = run.launch().descriptor().sites().size();
             firstSite = mayRepeat ? numbers.shared(run.launch(), sites) : numbers.fresh(sites);
             firstInDoubt = Math.min(firstInDoubt, call);

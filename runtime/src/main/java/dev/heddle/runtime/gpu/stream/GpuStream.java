@@ -1,7 +1,5 @@
 package dev.heddle.runtime.gpu.stream;
 
-import org.jspecify.annotations.Nullable;
-import dev.heddle.runtime.gpu.graph.ReplayTally;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
@@ -9,6 +7,7 @@ import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Result;
+import dev.heddle.runtime.gpu.graph.ReplayTally;
 import dev.heddle.runtime.gpu.launch.Kernels;
 import dev.heddle.runtime.gpu.launch.Launcher;
 import dev.heddle.runtime.gpu.launch.LoadedKernel;
@@ -25,12 +24,12 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A queue with all that one thread needs to fill it. A thread enters it, makes one call, and closes it.
  */
 public final class GpuStream implements AutoCloseable {
-    
 
     /** Of a copy from the host, the slowest kind. */
     private static final double BYTES_PER_SECOND = 1e10;
@@ -62,8 +61,8 @@ public final class GpuStream implements AutoCloseable {
             DeviceMemory memory,
             Kernels kernels,
             UntoldFailures untold,
- ReplayTally tally,
- Function<Timeline, GpuStream> streams) {
+            ReplayTally tally,
+            Function<Timeline, GpuStream> streams) {
         this.timeline = new Timeline(context.openQueue(), tally);
         this.memory = memory;
         this.copies = new ViewCopies(timeline, memory);
@@ -100,23 +99,23 @@ public final class GpuStream implements AutoCloseable {
     }
 
     public void fill(View target, long bits) {
- supply(target);
- begin(seconds(target));
+        supply(target);
+        begin(seconds(target));
         View placed = access.write(target);
         logged(new Effect.FromHost(target), () -> copies.fill(placed, bits));
     }
 
     public void upload(HostCells source, View target) {
- supply(target);
- begin(seconds(target));
+        supply(target);
+        begin(seconds(target));
         View placed = access.write(target);
         logged(new Effect.FromHost(target), () -> transfers.upload(source, placed));
     }
 
     public void copy(View source, View target) {
- supply(source);
- supply(target);
- begin(seconds(target));
+        supply(source);
+        supply(target);
+        begin(seconds(target));
         View read = access.admit(source);
         View placed = access.write(target);
         logged(new Effect.Copy(target), () -> copies.copy(GpuStorage.placed(read), placed));
@@ -128,7 +127,7 @@ public final class GpuStream implements AutoCloseable {
         }
         untold.throwOwn();
         supply(source);
- begin(seconds(source));
+        begin(seconds(source));
         transfers.download(GpuStorage.placed(access.admit(source)), target);
         noteSettled();
     }

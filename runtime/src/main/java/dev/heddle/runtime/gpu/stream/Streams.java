@@ -1,16 +1,16 @@
 package dev.heddle.runtime.gpu.stream;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import java.util.Optional;
 import dev.heddle.runtime.backend.Command;
-import dev.heddle.runtime.tuning.Chains;
-import dev.heddle.runtime.gpu.graph.ReplayTally;
 import dev.heddle.runtime.driver.Context;
+import dev.heddle.runtime.gpu.graph.ReplayTally;
 import dev.heddle.runtime.gpu.launch.Kernels;
 import dev.heddle.runtime.gpu.memory.DeviceMemory;
 import dev.heddle.runtime.gpu.order.Timeline;
+import dev.heddle.runtime.tuning.Chains;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 

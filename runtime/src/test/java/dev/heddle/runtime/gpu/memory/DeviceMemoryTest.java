@@ -1,12 +1,12 @@
 package dev.heddle.runtime.gpu.memory;
 
-import dev.heddle.runtime.gpu.graph.ReplayTally;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.gpu.graph.ReplayTally;
 import dev.heddle.runtime.gpu.order.Timeline;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,10 +1,10 @@
 package dev.heddle.runtime.gpu.memory;
 
-import dev.heddle.runtime.gpu.graph.ReplayTally;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
+import dev.heddle.runtime.gpu.graph.ReplayTally;
 import dev.heddle.runtime.gpu.order.Timeline;
 import java.util.Arrays;
 import java.util.List;
