@@ -5,7 +5,7 @@ import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.host.FlatCells;
-import dev.heddle.runtime.host.NestedArray;
+import dev.heddle.runtime.host.Shapes;
 import dev.heddle.runtime.spi.Cells;
 import dev.heddle.runtime.spi.DeviceHandle;
 import dev.heddle.runtime.spi.GridHandle;
@@ -63,11 +63,13 @@ public final class Device extends DeviceHandle implements AutoCloseable {
         return processCount();
     }
 
-    /** A new grid with the contents of a rectangular array of primitives with 1 to 4 dimensions. */
+    /**
+     * A new grid with the contents of a rectangular array with 1 to 4 dimensions, of primitives or of records that are
+     * made of primitives, enums and such records.
+     */
     public <A> Grid<A> copyOf(A array) {
         FlatCells.requireShaped(array);
-        NestedArray source = NestedArray.of(array);
-        return filled(new ArrayType(source.type(), source.shape().length), source.shape(), grid -> grid.upload(source));
+        return filled(Shapes.typeOf(array), Shapes.of(array), grid -> grid.upload(array));
     }
 
     /**
@@ -75,19 +77,23 @@ public final class Device extends DeviceHandle implements AutoCloseable {
      *
      * @param cells exactly as many as the shape has: a flat array or a buffer of the grid's element type, a
      *     {@link java.nio.ByteBuffer} in its byte order, or a {@code MemorySegment} in the machine's. A buffer gives what
-     *     remains of it, and keeps its position.
+     *     remains of it, and keeps its position. Records come as a flat array.
      */
     public <A> Grid<A> copyOf(Class<A> type, Object cells, int... shape) {
         ArrayType arrayType = ArrayType.of(Objects.requireNonNull(type, "type is null"), "type");
         int[] extents = Objects.requireNonNull(shape, "shape is null").clone();
-        HostCells source = FlatCells.of(arrayType, cells, extents);
-        return filled(arrayType, extents, grid -> grid.upload(source));
+        if (arrayType.records().isPresent()) {
+            FlatCells.requireRecords(arrayType, cells, extents);
+            return filled(arrayType, extents, grid -> grid.uploadFlatRecords((Object[]) cells));
+        }
+        List<HostCells> source = List.of(FlatCells.of(arrayType, cells, extents));
+        return filled(arrayType, extents, grid -> grid.uploadComponents(source));
     }
 
     /** A new grid with the contents of a grid or view from any device. */
     public <A> Grid<A> copyOf(Grid<A> grid) {
         View source = Objects.requireNonNull(grid, "grid is null").view();
-        return filled(ArrayType.of(source), source.shape(), copy -> copy.copyFrom(grid));
+        return filled(grid.type(), source.shape(), copy -> copy.copyFrom(grid));
     }
 
     /** A new grid of zeros, as in {@code zeros(float[][].class, rows, columns)}. */

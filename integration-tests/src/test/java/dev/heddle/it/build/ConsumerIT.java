@@ -141,12 +141,38 @@ class ConsumerIT {
     }
 
     @Test
-    void aNamedModuleRunsNativeCode(@TempDir Path directory) throws IOException {
+    void aNamedModuleRunsNativeCodeAndKeepsItsRecordsHidden(@TempDir Path directory) throws IOException {
         Path copy = Consumers.copy("project", directory);
         Path sources = copy.resolve("src/main/java");
         Files.writeString(
                 sources.resolve("module-info.java"),
                 "module demo { requires dev.heddle.runtime; requires dev.heddle.annotations; }");
+        Files.writeString(sources.resolve("demo/Tides.java"), """
+                package demo;
+
+                import dev.heddle.annotations.*;
+                import dev.heddle.runtime.*;
+
+                public class Tides {
+                    record Flow(float u) {}
+                    record Unused(int n) {}
+
+                    @Stencil
+                    static Sea rise(Sea[] q, @Index int i) { return new Sea(q[i].h() + 1, q[i].flow()); }
+
+                    public static void main(String[] arguments) {
+                        try (Device device = Device.open()) {
+                            Grid<Sea[]> q = device.copyOf(new Sea[] {new Sea(1, new Flow(3))});
+                            System.out.println(TidesKernels.on(device).rise(q).toArray()[0]);
+                            device.copyOf(new Unused[] {new Unused(1)});
+                        } catch (IllegalArgumentException e) {
+                            System.out.println(e.getMessage());
+                        }
+                    }
+                }
+
+                record Sea(int h, Tides.Flow flow) {}
+                """);
         maven(copy, "process-classes", "-Dheddle.cuda=off", "-Dheddle.amd=off")
                 .run()
                 .success();
@@ -157,6 +183,12 @@ class ConsumerIT {
                         .run()
                         .success())
                 .contains("8 shapes agree on cpu");
+        assertThat(ChildProcess.of(ChildProcess.jdkTool("java"), NATIVE, NO_CLANG)
+                        .with("-Dheddle.device=cpu", "-p", modules, "-m", "demo/demo.Tides")
+                        .run()
+                        .success())
+                .as("records that the module hides")
+                .contains("Sea[h=2, flow=Flow[u=3.0]]", "demo.Tides$Unused", "'opens demo to dev.heddle.runtime;'");
     }
 
     /** As in an IDE that has the generated launcher from an earlier build, and annotation processing switched off. */

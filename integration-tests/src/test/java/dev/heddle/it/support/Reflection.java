@@ -35,9 +35,13 @@ public final class Reflection {
         }
     }
 
-    /** Calls a launcher's method. */
+    /** Calls the method of a launcher that has this name and takes so many arguments. */
     public static Object call(Object launcher, String name, List<?> arguments) {
-        return invoke(method(launcher.getClass(), name), launcher, arguments);
+        Method fitting = Stream.of(launcher.getClass().getDeclaredMethods())
+                .filter(method -> method.getName().equals(name) && method.getParameterCount() == arguments.size())
+                .findFirst()
+                .orElseThrow();
+        return invoke(fitting, launcher, arguments);
     }
 
     /** A record's components, or else the value itself. */

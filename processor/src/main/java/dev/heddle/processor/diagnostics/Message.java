@@ -27,8 +27,8 @@ public enum Message {
             + " @Histogram, @Scatter or @Filter."),
     INDEX_COUNT("A kernel has 1 to 4 @Index parameters, not %s. Declare one '@Index int' per axis, slowest first."),
     MISPLACED_ANNOTATION("@%s belongs on %s. Move or remove it."),
-    PARAMETER_TYPE(
-            "A kernel cannot take %s. Pass primitives, enums, records of those, or primitive arrays of rank 1 to 4."),
+    PARAMETER_TYPE("A kernel cannot take %s. Pass primitives, enums, records of those, or arrays of rank 1 to 4 of"
+            + " primitives or such records."),
     RESULT_TYPE("A kernel cannot return %s. Return a primitive or a record of primitives."),
     PRIVATE_RECORD("The launcher cannot name %s. Make it, and the classes around it, visible in the kernel's package."),
     COMPUTED_ACCESSOR("%s does more than return its component, so the record would change on its way to or from the"
@@ -36,9 +36,10 @@ public enum Message {
     AXIS_COUNT("@%s has %s values for %s axes. Give one value, or one per axis."),
     NEGATIVE_INTERIOR("@Interior cannot leave out %s cells. Give 0 or more."),
     FILL_RANGE("The fill %s is not a value of type %s. Give one that is; a boolean takes 0 or 1."),
+    FILL_ORDINAL("The fill %s goes to every component, and is no ordinal of %s. Give one from 0 to %s."),
     FILL_EXPRESSION("A fill this large is read from its source, which cannot compare strings. Name it in a constant."),
     UNUSED_FILL("The fill has no effect without Edge.CONSTANT. Write @Boundary(value = Edge.CONSTANT, fill = %s)."),
-    STATE_UNMATCHED("%s. Give each component one @State array of its name, or a primitive result exactly one."),
+    STATE_UNMATCHED("%s. Give each component one @State array of its name, or the whole result exactly one."),
     STATE_TYPE("The state %s cannot hold the result. Declare it as %s."),
     OPERATOR_CHOICE("@%s needs exactly one operator. Give one Op, or else both combine and identity."),
     SCATTER_OPERATORS("@Scatter takes at most one operator. Give one Op, or else combine."),

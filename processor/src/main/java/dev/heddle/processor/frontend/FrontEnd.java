@@ -22,6 +22,7 @@ import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.ir.tools.ComponentReads;
 import dev.heddle.processor.signature.Combiner;
 import dev.heddle.processor.signature.Names;
 import dev.heddle.processor.signature.Parameter;
@@ -79,7 +80,7 @@ public final class FrontEnd {
         }
 
         Optional<Lowered> lower() {
-            Optional<Body> body = body(this::element);
+            Optional<Body> body = body(this::element).map(ComponentReads::pruned);
             Optional<Gathering> gathering = gathering();
             if (body.isEmpty() || gathering.isEmpty()) {
                 return Optional.empty();
@@ -115,15 +116,16 @@ public final class FrontEnd {
                     signature.parameters().stream().map(this::argument).toList();
             Value result = lowering.call(program.reference(signature.method()), arguments, declaration);
             signature.parameters(Parameter.Uniform.class).forEach(uniform -> crosses(lowering, uniform.type(), true));
+            signature.parameters(Parameter.Cells.class).forEach(cells -> crosses(lowering, cells.type(), true));
             crosses(lowering, signature.returned(), signature.combiner().isPresent());
             return signature.combiner().isPresent() ? result : observed(lowering, signature.returned(), result);
         }
 
         private Value argument(Parameter parameter) {
             if (parameter instanceof Parameter.Cells cells) {
-                arrays.add(cells.array());
-                return new Value.View(
-                        new Value.Scalar(Const.zero(cells.array().type())), List.of(cells.array()), List.of());
+                arrays.addAll(cells.arrays());
+                Value zero = value(cells.type(), variables(cells.type(), "")).zero();
+                return new Value.View(zero, List.copyOf(cells.arrays()), List.of());
             }
             ValueType type = ValueType.of(parameter.element().asType()).orElseThrow();
             List<Var> variables = variables(type, parameter.name());

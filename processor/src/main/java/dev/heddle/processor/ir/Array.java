@@ -3,6 +3,7 @@ package dev.heddle.processor.ir;
 import dev.heddle.annotations.Edge;
 import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** Something rectangular that a body can subscript. */
 public sealed interface Array {
@@ -18,8 +19,15 @@ public sealed interface Array {
      * @param position its place among the kernel's array parameters
      * @param edges one per axis. A {@code CONSTANT} axis that is out of range gives {@code fill} whatever the others
      *     say. Otherwise an empty axis fails under any rule.
+     * @param first where it holds a later primitive of an array of records, the array with the first one
      */
-    record Parameter(int position, String name, Type type, List<Edge> edges, Const fill) implements Array {
+    record Parameter(
+            int position,
+            String name,
+            Type type,
+            List<Edge> edges,
+            Const fill,
+            @Nullable Parameter first) implements Array {
         public Parameter {
             edges = List.copyOf(edges);
         }
@@ -27,6 +35,16 @@ public sealed interface Array {
         @Override
         public int rank() {
             return edges.size();
+        }
+
+        /** The array that speaks for its extents, which all those of one array of records share. */
+        public Parameter shaping() {
+            return first == null ? this : first;
+        }
+
+        /** As the kernel's source has it: {@code q} for {@code q.h}. */
+        public String parameter() {
+            return name.split("\\.", 2)[0];
         }
     }
 

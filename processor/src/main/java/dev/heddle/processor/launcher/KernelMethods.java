@@ -40,19 +40,22 @@ final class KernelMethods {
         this.doc = doc;
         this.discardable = discardable;
         name = signature.method().getSimpleName().toString();
-        resultRecord = signature.output() instanceof ValueType.Composite record && signature.outputRank() > 0
+        resultRecord = signature.output() instanceof ValueType.Composite record
+                        && signature.outputRank() > 0
+                        && !signature.givesRecords()
                 ? new ResultRecord(resultName(launcher), record, signature.outputRank())
                 : null;
         CodeBlock.Builder chain = CodeBlock.builder().add("this.target.call($N)", field);
         for (Parameter parameter : signature.parameters()) {
             names.newName(parameter.name());
             if (parameter instanceof Parameter.Cells cells) {
-                arguments.add(ParameterSpec.builder(
-                                RuntimeTypes.grid(
-                                        cells.array().type(), cells.array().rank()),
-                                cells.name())
+                arguments.add(ParameterSpec.builder(RuntimeTypes.grid(cells.type(), cells.rank()), cells.name())
                         .build());
-                chain.add("$Z.array($N)", cells.name());
+                if (cells.type() instanceof ValueType.Composite) {
+                    chain.add("$Z.array($N, $T.class)", cells.name(), RuntimeTypes.of(cells.type()));
+                } else {
+                    chain.add("$Z.array($N)", cells.name());
+                }
             } else if (parameter instanceof Parameter.Uniform uniform) {
                 arguments.add(ParameterSpec.builder(RuntimeTypes.of(uniform.type()), uniform.name())
                         .build());
@@ -79,7 +82,16 @@ final class KernelMethods {
             return List.of(filter());
         }
         MethodSpec direct = signature.outputRank() == 0 ? reduce() : create();
-        return signature.hasState() ? List.of(direct, into(), steps()) : List.of(direct, into());
+        MethodSpec into = signature.givesRecords() ? intoRecords() : into();
+        return signature.hasState() ? List.of(direct, into, steps()) : List.of(direct, into);
+    }
+
+    /** The {@code Into} for one grid of records, which stands beside the one for their components if there is room. */
+    Optional<MethodSpec> optionalMethod() {
+        boolean possible = signature.output() instanceof ValueType.Composite
+                && !signature.givesRecords()
+                && signature.canName(signature.output());
+        return possible ? Optional.of(intoRecords()) : Optional.empty();
     }
 
     private MethodSpec filter() {
@@ -137,7 +149,10 @@ final class KernelMethods {
                 .mapToObj(i -> CodeBlock.of("$N.grid($L)", results, i))
                 .toList();
         method.addStatement("$T $N = $L$Z.create($L)", RuntimeTypes.RESULTS, results, call, String.join(", ", extents));
-        if (resultRecord == null) {
+        if (signature.givesRecords()) {
+            method.returns(RuntimeTypes.grid(signature.output(), signature.outputRank()))
+                    .addStatement("return $N.grid($T.class)", results, RuntimeTypes.of(signature.output()));
+        } else if (resultRecord == null) {
             method.returns(RuntimeTypes.grid(leaves.get(0).type(), signature.outputRank()))
                     .addStatement("return $L", grids.get(0));
         } else {
@@ -172,8 +187,25 @@ final class KernelMethods {
         }
         return finish(
                 method.addStatement("$L$Z.into()", chain.build()),
-                "Runs {@code %s} into existing grids, one for each component; null discards a component."
-                        + (merges() ? " The elements are merged into what the cells hold." : ""));
+                "Runs {@code %s} into existing grids, one for each component; null discards a component." + merging());
+    }
+
+    private MethodSpec intoRecords() {
+        String output = names.clone().newName("out");
+        return finish(
+                MethodSpec.methodBuilder(name + "Into")
+                        .addParameter(
+                                RuntimeTypes.grid(signature.output(), Math.max(1, signature.outputRank())), output)
+                        .addStatement(
+                                "$L$Z.output($N, $T.class)$Z.into()",
+                                call,
+                                output,
+                                RuntimeTypes.of(signature.output())),
+                "Runs {@code %s} into an existing grid of records." + merging());
+    }
+
+    private String merging() {
+        return merges() ? " The elements are merged into what the cells hold." : "";
     }
 
     private MethodSpec steps() {

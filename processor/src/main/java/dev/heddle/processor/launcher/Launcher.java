@@ -15,6 +15,10 @@ import dev.heddle.processor.diagnostics.Reporter;
 import dev.heddle.processor.signature.Names;
 import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
+import dev.heddle.runtime.format.Format;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -24,6 +28,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
 
@@ -52,6 +57,7 @@ public final class Launcher {
     private final List<AnnotationSpec> discardable;
     private final TypeSpec.Builder type;
     private final Set<String> members = new HashSet<>(INHERITED);
+    private final List<MethodSpec> optionalMethods = new ArrayList<>();
     private final NameAllocator fields = new NameAllocator();
 
     public Launcher(TypeElement owner, List<Signature> kernels, Elements elements, Reporter reporter) {
@@ -72,6 +78,11 @@ public final class Launcher {
                 .distinct()
                 .forEach(fields::newName);
         kernels.forEach(this::add);
+        addOptionalMethods();
+        ModuleElement module = elements.getModuleOf(owner);
+        if (module != null && !module.isUnnamed()) {
+            lendRecords(kernels);
+        }
     }
 
     public String qualifiedName() {
@@ -160,6 +171,32 @@ public final class Launcher {
                 .build());
         type.addMethods(methods);
         added.resultRecord().ifPresent(record -> type.addType(record.declaration()));
+        added.optionalMethod().ifPresent(optionalMethods::add);
+    }
+
+    /** Those that clash with no other method, optional or not. */
+    private void addOptionalMethods() {
+        List<String> erasures = optionalMethods.stream().map(Launcher::erasure).toList();
+        optionalMethods.stream()
+                .filter(method ->
+                        !members.contains(erasure(method)) && Collections.frequency(erasures, erasure(method)) == 1)
+                .forEach(type::addMethod);
+    }
+
+    /** A module hides its records from the runtime, which knows a launcher by this method's name. */
+    private void lendRecords(List<Signature> kernels) {
+        CodeBlock records = kernels.stream()
+                .flatMap(kernel -> kernel.gridRecords().stream())
+                .distinct()
+                .map(record -> CodeBlock.of(",$W$T.class", RuntimeTypes.of(record)))
+                .collect(CodeBlock.joining(""));
+        if (!records.isEmpty()) {
+            MethodSpec lend = MethodSpec.methodBuilder(Format.LENDER)
+                    .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                    .addStatement("$T.lend($T.lookup()$L)", RuntimeTypes.KERNEL, MethodHandles.class, records)
+                    .build();
+            type.addMethod(lend).addStaticBlock(CodeBlock.of("$N();\n", lend));
+        }
     }
 
     /** With the one for {@code this}. */

@@ -19,7 +19,11 @@ final class RuntimeTypes {
     private RuntimeTypes() {}
 
     static TypeName grid(Type cell, int rank) {
-        TypeName array = primitive(cell);
+        return grid(new ValueType.Primitive(cell), rank);
+    }
+
+    static TypeName grid(ValueType cell, int rank) {
+        TypeName array = of(cell);
         for (int axis = 0; axis < rank; axis++) {
             array = ArrayTypeName.of(array);
         }

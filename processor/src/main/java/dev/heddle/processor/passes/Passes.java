@@ -10,6 +10,7 @@ import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.ir.tools.ComponentReads;
 import dev.heddle.processor.ir.tools.IrPrinter;
 import dev.heddle.processor.ir.tools.TypeChecker;
 import dev.heddle.processor.passes.range.Facts;
@@ -121,6 +122,7 @@ public final class Passes {
         return stage.then("proofs", body -> Proofs.run(body, new Facts()))
                 .then("simplify", this::simplify)
                 .then("dead-code", DeadCode::run)
+                .then("components", ComponentReads::pruned)
                 .then("contract", body -> kernel.fastMath() ? DeadCode.run(simplify(Contract.run(body))) : body)
                 .result();
     }

@@ -1,6 +1,7 @@
 package dev.heddle.processor.signature;
 
 import dev.heddle.processor.ir.Array;
+import java.util.List;
 import javax.lang.model.element.VariableElement;
 
 /** A parameter of a kernel. */
@@ -16,6 +17,16 @@ public sealed interface Parameter {
     /** A primitive or a record. */
     record Uniform(VariableElement element, ValueType type, boolean step) implements Parameter {}
 
-    /** An array, which the launcher takes as a grid. */
-    record Cells(VariableElement element, Array.Parameter array, boolean state) implements Parameter {}
+    /**
+     * An array, which the launcher takes as a grid.
+     *
+     * @param type of a cell
+     * @param arrays one for each leaf of that
+     */
+    record Cells(VariableElement element, ValueType type, List<Array.Parameter> arrays, boolean state)
+            implements Parameter {
+        public int rank() {
+            return arrays.get(0).rank();
+        }
+    }
 }

@@ -11,8 +11,11 @@ import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Type;
 import java.lang.annotation.Annotation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.TypeKind;
@@ -47,7 +50,7 @@ final class ParameterReader {
             return Optional.of(new Parameter.Coordinate(element));
         }
         Optional<Parameter> parameter = array
-                ? array(element).map(cells -> new Parameter.Cells(element, cells, state))
+                ? array(element, state)
                 : ValueType.of(type).map(value -> new Parameter.Uniform(element, value, step));
         if (parameter.isEmpty()) {
             complaints.addType(element, Message.PARAMETER_TYPE, type);
@@ -63,13 +66,14 @@ final class ParameterReader {
         return present && fits;
     }
 
-    private Optional<Array.Parameter> array(VariableElement element) {
+    private Optional<Parameter> array(VariableElement element, boolean state) {
         int rank = 0;
         TypeMirror cell = element.asType();
         for (; cell.getKind() == TypeKind.ARRAY; rank++) {
             cell = ((ArrayType) cell).getComponentType();
         }
-        if (rank > MAX_RANK || !(ValueType.of(cell).orElse(null) instanceof ValueType.Primitive primitive)) {
+        ValueType type = ValueType.of(cell).orElse(null);
+        if (rank > MAX_RANK || type == null || type instanceof ValueType.Enumeration) {
             return Optional.empty();
         }
         Boundary boundary = element.getAnnotation(Boundary.class);
@@ -79,12 +83,27 @@ final class ParameterReader {
         if (fill != 0 && !given.contains(Edge.CONSTANT)) {
             complaints.add(element, Message.UNUSED_FILL, fill);
         }
-        return Optional.of(new Array.Parameter(
-                arrays++,
-                element.getSimpleName().toString(),
-                primitive.type(),
-                edges,
-                fill(element, fill, primitive.type())));
+        List<Array.Parameter> leaves = new ArrayList<>();
+        for (ValueType.Leaf leaf : type.leaves()) {
+            leaves.add(new Array.Parameter(
+                    arrays++,
+                    leaf.selected(element.getSimpleName().toString()),
+                    leaf.type(),
+                    edges,
+                    fill(element, fill, leaf.type()),
+                    leaves.isEmpty() ? null : leaves.get(0)));
+            leaf.enumeration().ifPresent(enumeration -> checkOrdinal(element, fill, enumeration));
+        }
+        return Optional.of(new Parameter.Cells(element, type, List.copyOf(leaves), state));
+    }
+
+    private void checkOrdinal(VariableElement element, double fill, TypeElement enumeration) {
+        long constants = enumeration.getEnclosedElements().stream()
+                .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
+                .count();
+        if (fill < 0 || fill >= Math.max(1, constants)) {
+            complaints.add(element, Message.FILL_ORDINAL, fill, enumeration.getSimpleName(), constants - 1);
+        }
     }
 
     private Const fill(VariableElement element, double rounded, Type type) {

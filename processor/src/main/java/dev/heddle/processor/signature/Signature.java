@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 
 /**
@@ -62,16 +63,49 @@ public record Signature(
         return parameters(Parameter.Cells.class).stream().anyMatch(Parameter.Cells::state);
     }
 
-    /** The position of the array that this part of the output replaces in the next step. */
-    public OptionalInt stateOf(ValueType.Leaf leaf) {
-        return parameters(Parameter.Cells.class).stream()
-                .filter(cells -> cells.state() && replaces(leaf, cells))
-                .mapToInt(cells -> cells.array().position())
-                .findFirst();
+    /** Whether its output is one grid of records, and not one grid for each component. */
+    public boolean givesRecords() {
+        return kind == Kind.STENCIL
+                && output instanceof ValueType.Composite
+                && parameters(Parameter.Cells.class).stream()
+                        .anyMatch(cells -> cells.type().equals(output));
     }
 
-    static boolean replaces(ValueType.Leaf leaf, Parameter.Cells state) {
-        return leaf.path().isEmpty() || leaf.path().equals(List.of(state.name()));
+    /** The records that a launcher can give the runtime as the cells of a grid. */
+    public List<ValueType.Composite> gridRecords() {
+        return Stream.concat(
+                        parameters(Parameter.Cells.class).stream().map(Parameter.Cells::type),
+                        Stream.of(output).filter(this::canName))
+                .filter(ValueType.Composite.class::isInstance)
+                .map(ValueType.Composite.class::cast)
+                .toList();
+    }
+
+    /** Whether its launcher can name a type and all those in it. */
+    public boolean canName(ValueType type) {
+        return Visibility.hiddenIn(type, method).isEmpty();
+    }
+
+    /** The position of the array that this part of the output replaces in the next step. */
+    public OptionalInt stateOf(ValueType.Leaf leaf) {
+        for (Parameter.Cells cells : parameters(Parameter.Cells.class)) {
+            int position = cells.state() ? leavesReplacing(cells).indexOf(leaf) : -1;
+            if (position >= 0) {
+                return OptionalInt.of(cells.arrays().get(position).position());
+            }
+        }
+        return OptionalInt.empty();
+    }
+
+    /** The part of the output that replaces a state: the whole, or else the component of its name. */
+    Optional<ValueType.Component> replacing(Parameter.Cells state) {
+        return output instanceof ValueType.Composite record && !record.equals(state.type())
+                ? record.component(state.name())
+                : Optional.of(new ValueType.Component(state.name(), output, 0));
+    }
+
+    List<ValueType.Leaf> leavesReplacing(Parameter.Cells state) {
+        return replacing(state).map(part -> part.slice(output.leaves())).orElse(List.of());
     }
 
     /** Changes with anything that a launcher and its kernel have to agree on. */
@@ -82,7 +116,10 @@ public record Signature(
             if (parameter instanceof Parameter.Uniform uniform) {
                 text.add(describe(uniform.type()));
             } else if (parameter instanceof Parameter.Cells cells) {
-                text.add(cells.array().type().name() + cells.array().rank() + cells.state());
+                String cell = cells.type() instanceof ValueType.Primitive primitive
+                        ? primitive.type().name()
+                        : describe(cells.type());
+                text.add(cell + cells.rank() + cells.state());
             }
         }
         if (coordinates().size() > 1) {

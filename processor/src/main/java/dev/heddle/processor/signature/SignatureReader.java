@@ -15,16 +15,12 @@ import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.element.PackageElement;
-import javax.lang.model.element.TypeElement;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the declaration of one kernel. */
@@ -83,6 +79,7 @@ final class SignatureReader {
         signature
                 .parameters(Parameter.Uniform.class)
                 .forEach(uniform -> checkVisible(uniform.element(), uniform.type()));
+        signature.parameters(Parameter.Cells.class).forEach(cells -> checkVisible(cells.element(), cells.type()));
         if (signature.outputRank() == 0) {
             checkVisible(method, output.get());
         }
@@ -204,19 +201,13 @@ final class SignatureReader {
         }
         List<ValueType.Leaf> unmatched = new ArrayList<>(signature.output().leaves());
         for (Parameter.Cells cells : signature.parameters(Parameter.Cells.class)) {
-            if (cells.state()) {
-                unmatched.stream()
-                        .filter(leaf -> Signature.replaces(leaf, cells))
-                        .findFirst()
-                        .ifPresentOrElse(
-                                leaf -> {
-                                    unmatched.remove(leaf);
-                                    checkStateType(cells, leaf);
-                                },
-                                () -> complaints.add(
-                                        cells.element(),
-                                        Message.STATE_UNMATCHED,
-                                        "No part of the result replaces " + cells.name()));
+            if (!cells.state()) {
+                continue;
+            } else if (unmatched.removeAll(signature.leavesReplacing(cells))) {
+                checkStateType(cells, signature.replacing(cells).orElseThrow().type());
+            } else {
+                complaints.add(
+                        cells.element(), Message.STATE_UNMATCHED, "No part of the result replaces " + cells.name());
             }
         }
         for (ValueType.Leaf leaf : unmatched) {
@@ -227,38 +218,17 @@ final class SignatureReader {
         }
     }
 
-    private void checkStateType(Parameter.Cells state, ValueType.Leaf leaf) {
-        if (state.array().type() != leaf.type() || state.array().rank() != indices.size()) {
-            String needed = leaf.type().javaName() + "[]".repeat(indices.size());
+    private void checkStateType(Parameter.Cells state, ValueType result) {
+        ValueType cell = result instanceof ValueType.Enumeration ? INT : result;
+        if (!state.type().equals(cell) || state.rank() != indices.size()) {
+            String needed = cell.displayName() + "[]".repeat(indices.size());
             complaints.add(state.element(), Message.STATE_TYPE, state.name(), needed);
         }
     }
 
     /** The launcher takes records apart and builds them from outside the kernel's class. */
     private void checkVisible(Element place, ValueType type) {
-        if (type instanceof ValueType.Composite composite) {
-            composite
-                    .records()
-                    .filter(record -> !isVisible(record.element()))
-                    .forEach(record -> complaints.add(place, Message.PRIVATE_RECORD, record.displayName()));
-        }
-        type.leaves().stream()
-                .flatMap(leaf -> leaf.enumeration().stream())
-                .filter(enumeration -> !isVisible(enumeration))
-                .forEach(enumeration -> complaints.add(place, Message.PRIVATE_RECORD, enumeration.getSimpleName()));
-    }
-
-    private boolean isVisible(Element type) {
-        boolean samePackage = packageOf(type).equals(packageOf(method));
-        return Stream.iterate(type, TypeElement.class::isInstance, Element::getEnclosingElement)
-                .map(Element::getModifiers)
-                .allMatch(modifiers ->
-                        samePackage ? !modifiers.contains(Modifier.PRIVATE) : modifiers.contains(Modifier.PUBLIC));
-    }
-
-    private static Element packageOf(Element element) {
-        return element instanceof PackageElement
-                ? element
-                : packageOf(Objects.requireNonNull(element.getEnclosingElement()));
+        Visibility.hiddenIn(type, method)
+                .forEach(hidden -> complaints.add(place, Message.PRIVATE_RECORD, hidden.getSimpleName()));
     }
 }

@@ -160,6 +160,11 @@ public sealed interface ValueType {
             return new Leaf(Stream.concat(Stream.of(component), path.stream()).toList(), type, enumeration);
         }
 
+        /** Such as {@code box.low.x} for a value named {@code box}. */
+        String selected(String value) {
+            return Stream.concat(Stream.of(value), path.stream()).collect(Collectors.joining("."));
+        }
+
         /** Such as {@code box_low_x} for a value named {@code box}. */
         public String name(String value) {
             return Stream.concat(Stream.of(value), path.stream())

@@ -22,6 +22,15 @@ public enum ElementType {
         this.bytes = bytes;
     }
 
+    public static ElementType of(Class<?> primitive) {
+        for (ElementType type : values()) {
+            if (type.primitive == primitive) {
+                return type;
+            }
+        }
+        throw new IllegalArgumentException(primitive + " is not a primitive type");
+    }
+
     public Class<?> primitive() {
         return primitive;
     }

@@ -11,6 +11,9 @@ public final class Format {
     /** Where a tuning file is looked for on the class path. */
     public static final String TUNING = ROOT + "tuning.txt";
 
+    /** The method with which a launcher in a named module lends the runtime its access to records. */
+    public static final String LENDER = "lend$records";
+
     private Format() {}
 
     /**

@@ -128,10 +128,20 @@ public record KernelDescriptor(
         ANYWHERE
     }
 
-    /** An array parameter, with its boundary on each axis and the way that the body reads it. */
+    /**
+     * An array of primitives, with its boundary on each axis and the way that the body reads it.
+     *
+     * @param name that of a parameter, or such as {@code q.h} for one primitive of an array of records
+     */
     public record Array(String name, ElementType type, List<Edge> edges, long fill, Access access) {
         public int rank() {
             return edges.size();
+        }
+
+        /** The name of the parameter that it is, or is a part of. */
+        public String parameter() {
+            int dot = name.indexOf('.');
+            return dot < 0 ? name : name.substring(0, dot);
         }
     }
 

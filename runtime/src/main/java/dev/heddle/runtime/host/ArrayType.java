@@ -1,11 +1,16 @@
 package dev.heddle.runtime.host;
 
-import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 
-/** A primitive array class that a grid can mirror, such as {@code float[][]}. */
-public record ArrayType(ElementType element, int rank) {
+/**
+ * An array class that a grid can mirror, such as {@code float[][]}.
+ *
+ * @param cell a primitive, or a record that a {@link RecordType} describes
+ */
+public record ArrayType(Class<?> cell, int rank) {
     public static final int MAX_RANK = 4;
 
     /**
@@ -14,22 +19,30 @@ public record ArrayType(ElementType element, int rank) {
      * @param argument how the message names what had this class
      */
     public static ArrayType of(Class<?> type, String argument) {
-        Class<?> component = type;
+        Class<?> cell = type;
         int rank = 0;
-        for (; component.isArray(); rank++) {
-            component = component.getComponentType();
+        for (; cell.isArray(); rank++) {
+            cell = cell.getComponentType();
         }
-        for (ElementType element : ElementType.values()) {
-            if (element.primitive() == component && rank >= 1 && rank <= MAX_RANK) {
-                return new ArrayType(element, rank);
-            }
+        if (rank < 1 || rank > MAX_RANK || !(cell.isPrimitive() || cell.isRecord())) {
+            throw new IllegalArgumentException(argument + " is a " + type.getTypeName()
+                    + ", but a grid holds an array of primitives or records with 1 to " + MAX_RANK + " dimensions");
+        } else if (!cell.isPrimitive()) {
+            RecordType.of(cell);
         }
-        throw new IllegalArgumentException(argument + " is a " + type.getTypeName()
-                + ", but a grid holds an array of primitives with 1 to " + MAX_RANK + " dimensions");
+        return new ArrayType(cell, rank);
     }
 
-    public static ArrayType of(View view) {
-        return new ArrayType(view.type(), view.rank());
+    /** The type of the cells, unless they are primitives. */
+    public Optional<RecordType> records() {
+        return cell.isPrimitive() ? Optional.empty() : Optional.of(RecordType.of(cell));
+    }
+
+    /** The primitives of a cell, in order. */
+    public List<ElementType> elements() {
+        return cell.isPrimitive()
+                ? List.of(ElementType.of(cell))
+                : RecordType.of(cell).elements();
     }
 
     /** Checks a shape for this type, and returns its number of cells. */
@@ -57,12 +70,8 @@ public record ArrayType(ElementType element, int rank) {
         return (long) cells;
     }
 
-    public boolean matches(View view) {
-        return view.type() == element && view.rank() == rank;
-    }
-
     @Override
     public String toString() {
-        return element + "[]".repeat(rank);
+        return cell.getSimpleName() + "[]".repeat(rank);
     }
 }

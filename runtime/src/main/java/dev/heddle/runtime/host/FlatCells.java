@@ -13,13 +13,14 @@ import org.jspecify.annotations.Nullable;
 public final class FlatCells {
     private FlatCells() {}
 
+    /** Those of a grid of primitives. */
     public static HostCells of(ArrayType type, Object cells, int[] shape) {
         Class<?> given = Objects.requireNonNull(cells, "cells is null").getClass();
         long size = type.sizeOf(shape);
-        ElementType element = type.element();
+        ElementType element = ElementType.of(type.cell());
         if (given.getComponentType() == element.primitive()) {
             require(Array.getLength(cells), size, "elements", shape);
-            return NestedArray.of(cells);
+            return NestedArray.of(cells, element, (int) size);
         } else if (cells instanceof ByteBuffer bytes) {
             require(bytes.remaining(), size * element.bytes(), "bytes remaining", shape);
             return FlatBuffer.of(FlatBuffer.as(element, bytes.slice().order(bytes.order())), element);
@@ -34,6 +35,16 @@ public final class FlatCells {
         throw new IllegalArgumentException("cells is a " + nameOf(given) + ", but a grid of " + type + " takes a "
                 + element + "[], a " + FlatBuffer.bufferClass(element).getSimpleName()
                 + (element.bytes() == 1 ? "" : ", a ByteBuffer") + " or a MemorySegment");
+    }
+
+    /** Refuses anything but a flat array with as many records as a grid has. */
+    public static void requireRecords(ArrayType type, Object cells, int[] shape) {
+        Class<?> given = Objects.requireNonNull(cells, "cells is null").getClass();
+        if (given.getComponentType() != type.cell()) {
+            throw new IllegalArgumentException("cells is a " + nameOf(given) + ", but a grid of " + type + " takes a "
+                    + new ArrayType(type.cell(), 1));
+        }
+        require(Array.getLength(cells), type.sizeOf(shape), "elements", shape);
     }
 
     /** Refuses what has no shape of its own, and says how to give it one. */

@@ -4,12 +4,7 @@ import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** A rectangular Java array as cells in row-major order. */
 public final class NestedArray implements HostCells {
@@ -23,28 +18,14 @@ public final class NestedArray implements HostCells {
         this.type = type;
     }
 
-    /** An array of whatever shape its first rows have. */
+    /** An array of primitives, of whatever shape its first rows have. */
     public static NestedArray of(Object array) {
-        ArrayType type =
-                ArrayType.of(Objects.requireNonNull(array, "array is null").getClass(), "array");
-        int[] shape = new int[type.rank()];
-        Object level = array;
-        for (int axis = 0; axis < shape.length && level != null; axis++) {
-            shape[axis] = Array.getLength(level);
-            level = level instanceof Object[] rows && rows.length > 0 ? rows[0] : null;
-        }
-        return new NestedArray(array, shape, type.element()).checked("is jagged");
+        return of(array, ElementType.of(Shapes.typeOf(array).cell()), Shapes.of(array));
     }
 
-    /** An array that must have a view's type and shape. */
-    public static NestedArray like(View view, Object array) {
-        ArrayType type =
-                ArrayType.of(Objects.requireNonNull(array, "array is null").getClass(), "array");
-        if (!type.matches(view)) {
-            throw new IllegalArgumentException("array is a " + type + ", but the grid holds a " + ArrayType.of(view));
-        }
-        return new NestedArray(array, view.shape(), view.type())
-                .checked("does not have the grid's shape " + Arrays.toString(view.shape()));
+    /** One that {@link Shapes} has checked. */
+    public static NestedArray of(Object array, ElementType type, int... shape) {
+        return new NestedArray(array, shape, type);
     }
 
     public static NestedArray newLike(View view) {
@@ -57,10 +38,6 @@ public final class NestedArray implements HostCells {
 
     public int[] shape() {
         return shape.clone();
-    }
-
-    public ElementType type() {
-        return type;
     }
 
     @Override
@@ -104,30 +81,5 @@ public final class NestedArray implements HostCells {
         return depth == 0
                 ? root
                 : ((Object[]) row(depth - 1, number / shape[depth - 1]))[(int) (number % shape[depth - 1])];
-    }
-
-    private NestedArray checked(String fault) {
-        check(root, 0, new int[shape.length], fault);
-        return this;
-    }
-
-    private void check(@Nullable Object level, int axis, int[] path, String fault) {
-        if (level == null) {
-            throw new NullPointerException(name(path, axis) + " is null");
-        }
-        if (Array.getLength(level) != shape[axis]) {
-            throw new IllegalArgumentException("array " + fault + ": " + name(path, axis) + " has length "
-                    + Array.getLength(level) + ", not " + shape[axis]);
-        }
-        if (level instanceof Object[] rows) {
-            for (int i = 0; i < rows.length; i++) {
-                path[axis] = i;
-                check(rows[i], axis + 1, path, fault);
-            }
-        }
-    }
-
-    private static String name(int[] path, int depth) {
-        return Arrays.stream(path, 0, depth).mapToObj(i -> "[" + i + "]").collect(Collectors.joining("", "array", ""));
     }
 }

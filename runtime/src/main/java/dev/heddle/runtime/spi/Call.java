@@ -11,6 +11,7 @@ import dev.heddle.runtime.launch.Dispatcher;
 import dev.heddle.runtime.launch.Request;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +20,11 @@ public final class Call {
     private final DeviceHandle device;
     private final CompiledKernel kernel;
     private final @Nullable Box region;
-    private final List<@Nullable GridHandle> arrays;
-    private final List<@Nullable GridHandle> outputs;
+    private final List<Component> arrays;
+    private final List<@Nullable Component> outputs;
     private final long[] scalars;
     private int scalarCount;
+    private boolean hasOneOutput;
 
     Call(DeviceHandle device, CompiledKernel kernel, @Nullable Box region) {
         this.device = device;
@@ -31,16 +33,51 @@ public final class Call {
         this.arrays = new ArrayList<>(kernel.descriptor().arrays().size());
         this.outputs = new ArrayList<>(kernel.descriptor().results().size());
         this.scalars = new long[kernel.descriptor().scalars().size()];
+        this.hasOneOutput = kernel.descriptor().results().size() == 1;
     }
 
     public Call array(@Nullable GridHandle grid) {
-        arrays.add(grid);
+        return array(
+                grid, kernel.descriptor().arrays().get(arrays.size()).type().primitive());
+    }
+
+    /** Adds the arrays of a grid with this kind of cell, one for each of its primitives. */
+    public Call array(@Nullable GridHandle grid, Class<?> cell) {
+        KernelDescriptor.Array first = kernel.descriptor().arrays().get(arrays.size());
+        if (grid == null) {
+            throw new NullPointerException(argument(first.parameter()) + " is null");
+        } else if (!holds(grid, cell, first.rank())) {
+            throw mismatch(grid, first.parameter(), new ArrayType(cell, first.rank()));
+        }
+        Collections.addAll(arrays, grid.cells.components);
         return this;
     }
 
     /** Adds the grid for the next component of the result, or null to discard it. */
     public Call output(@Nullable GridHandle grid) {
-        outputs.add(grid);
+        KernelDescriptor.Result result = kernel.descriptor().results().get(outputs.size());
+        if (grid == null) {
+            outputs.add(null);
+            return this;
+        }
+        return addOutput(grid, result.type().primitive());
+    }
+
+    /** Adds one grid for all the components of the result. */
+    public Call output(@Nullable GridHandle grid, Class<? extends Record> record) {
+        hasOneOutput = true;
+        if (grid == null) {
+            throw new NullPointerException(argument(outputName(0)) + " is null");
+        }
+        return addOutput(grid, record);
+    }
+
+    private Call addOutput(GridHandle grid, Class<?> cell) {
+        int rank = kernel.descriptor().outputRank();
+        if (!holds(grid, cell, rank)) {
+            throw mismatch(grid, outputName(outputs.size()), new ArrayType(cell, rank));
+        }
+        Collections.addAll(outputs, grid.cells.components);
         return this;
     }
 
@@ -85,7 +122,7 @@ public final class Call {
     }
 
     public void steps(int steps) {
-        List<@Nullable GridHandle> states = new ArrayList<>();
+        List<@Nullable Component> states = new ArrayList<>();
         for (KernelDescriptor.Result result : kernel.descriptor().results()) {
             states.add(result.state().isPresent() ? arrays.get(result.state().getAsInt()) : null);
         }
@@ -116,8 +153,8 @@ public final class Call {
     public Results filter() {
         Claim claim = enter(List.of());
         try {
-            return new Results(
-                    new long[0], List.of(device.adopt(device.owner.dispatcher().filter(request()))));
+            View passed = device.owner.dispatcher().filter(request());
+            return new Results(new long[0], List.of(Component.owning(device, passed)));
         } catch (OutOfMemoryError e) {
             throw Heap.exhausted(kernel.descriptor().name(), e);
         } finally {
@@ -137,9 +174,9 @@ public final class Call {
     public Results create(int... shape) {
         Claim claim = enter(List.of());
         try {
-            List<GridHandle> grids = new ArrayList<>();
+            List<Component> grids = new ArrayList<>();
             for (View view : device.owner.dispatcher().create(request(), shape)) {
-                grids.add(device.adopt(view));
+                grids.add(Component.owning(device, view));
             }
             return new Results(new long[0], grids);
         } catch (OutOfMemoryError e) {
@@ -149,32 +186,31 @@ public final class Call {
         }
     }
 
-    /** Leaves out grids that are null or of another device, which are refused afterwards. */
-    private Claim enter(List<@Nullable GridHandle> written) {
-        Cells[] grids = new Cells[written.size() + arrays.size()];
+    /** Leaves out discarded outputs, and grids of another device, which are refused afterwards. */
+    private Claim enter(List<@Nullable Component> written) {
+        Component[] grids = new Component[written.size() + arrays.size()];
         int writtenCount = addOwn(written, grids, 0);
         int count = addOwn(arrays, grids, writtenCount);
         return device.owner.enter(writtenCount, count == grids.length ? grids : Arrays.copyOf(grids, count));
     }
 
-    private int addOwn(List<@Nullable GridHandle> handles, Cells[] grids, int start) {
+    private int addOwn(List<? extends @Nullable Component> handles, Component[] grids, int start) {
         int count = start;
         for (int i = 0; i < handles.size(); i++) {
-            GridHandle grid = handles.get(i);
-            if (grid != null && grid.cells.device() == device) {
-                grids[count++] = grid.cells;
+            Component grid = handles.get(i);
+            if (grid != null && grid.device() == device) {
+                grids[count++] = grid;
             }
         }
         return count;
     }
 
     /** Keeps other threads from what the failed call may have written, and gives the exception for this one. */
-    private RuntimeException spoil(List<@Nullable GridHandle> written, Request request, Throwable thrown) {
+    private RuntimeException spoil(List<@Nullable Component> written, Request request, Throwable thrown) {
         RuntimeException failure = Heap.explained(kernel.descriptor().name(), thrown);
-        for (GridHandle grid : written) {
+        for (Component grid : written) {
             if (grid != null) {
-                grid.cells.spoilage.addThrown(
-                        Dispatcher.cellsWritten(request, grid.cells.view()), request.arrays(), failure);
+                grid.spoilage.addThrown(Dispatcher.cellsWritten(request, grid.view()), request.arrays(), failure);
             }
         }
         return failure;
@@ -182,9 +218,9 @@ public final class Call {
 
     private void mend(Request request) {
         for (int i = 0; i < outputs.size(); i++) {
-            GridHandle grid = outputs.get(i);
-            if (grid != null && !grid.cells.spoilage.isNone()) {
-                grid.cells.spoilage.overwrite(Dispatcher.cellsWritten(request, grid.cells.view()));
+            Component grid = outputs.get(i);
+            if (grid != null && !grid.spoilage.isNone()) {
+                grid.spoilage.overwrite(Dispatcher.cellsWritten(request, grid.view()));
             }
         }
     }
@@ -192,40 +228,39 @@ public final class Call {
     private Request request() {
         List<View> views = new ArrayList<>(arrays.size());
         for (int i = 0; i < arrays.size(); i++) {
-            KernelDescriptor.Array array = kernel.descriptor().arrays().get(i);
-            GridHandle grid = arrays.get(i);
-            if (grid == null) {
-                throw new NullPointerException(argument(array.name()) + " is null");
+            Component grid = arrays.get(i);
+            if (!grid.isUsableOn(device)) {
+                throw grid.refusal(
+                        device, argument(kernel.descriptor().arrays().get(i).parameter()));
             }
-            views.add(view(grid, array.name(), new ArrayType(array.type(), array.rank())));
-            grid.cells.spoilage.requireSound(grid.cells.view());
+            views.add(grid.view());
+            grid.spoilage.requireSound(grid.view());
         }
         return new Request(kernel, views, scalars, region);
     }
 
     private List<@Nullable View> outputViews() {
-        KernelDescriptor descriptor = kernel.descriptor();
-        int rank = descriptor.outputRank();
         List<@Nullable View> views = new ArrayList<>(outputs.size());
         for (int i = 0; i < outputs.size(); i++) {
-            KernelDescriptor.Result result = descriptor.results().get(i);
-            GridHandle grid = outputs.get(i);
-            String name = outputs.size() == 1 ? "out" : result.name();
-            views.add(grid == null ? null : view(grid, name, new ArrayType(result.type(), rank)));
+            Component grid = outputs.get(i);
+            if (grid != null && !grid.isUsableOn(device)) {
+                throw grid.refusal(device, argument(outputName(i)));
+            }
+            views.add(grid == null ? null : grid.view());
         }
         return views;
     }
 
-    private View view(GridHandle grid, String name, ArrayType type) {
-        Cells cells = grid.cells;
-        if (!cells.isUsableOn(device)) {
-            throw cells.refusal(device, argument(name));
-        }
-        if (!type.matches(cells.view())) {
-            throw new IllegalArgumentException(
-                    argument(name) + " holds " + ArrayType.of(cells.view()) + ", not " + type);
-        }
-        return cells.view();
+    private String outputName(int result) {
+        return hasOneOutput ? "out" : kernel.descriptor().results().get(result).name();
+    }
+
+    private static boolean holds(GridHandle grid, Class<?> cell, int rank) {
+        return grid.cells.type.cell() == cell && grid.cells.type.rank() == rank;
+    }
+
+    private IllegalArgumentException mismatch(GridHandle grid, String name, ArrayType type) {
+        return new IllegalArgumentException(argument(name) + " holds " + grid.cells.type + ", not " + type);
     }
 
     private String argument(String name) {

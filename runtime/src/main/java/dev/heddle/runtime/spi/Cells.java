@@ -1,84 +1,81 @@
 package dev.heddle.runtime.spi;
 
-import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Sites;
-import dev.heddle.runtime.backend.Spoilage;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.host.NestedArray;
+import dev.heddle.runtime.host.RecordType;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
-/** The cells of a grid or view on a device, and whether they are still open. */
+/**
+ * The cells of a grid or view on a device: a {@link Component} of one shape for each of their primitives. A call claims
+ * all of those at once, so no thread sees half of another's write.
+ */
 public final class Cells {
     private final DeviceHandle device;
-    private final View view;
+    final ArrayType type;
+    final Component[] components;
 
-    /** The cells that own the storage, which a view keeps reachable. */
-    private final Cells root;
-
-    // A grid and its views share these.
-    final Usage usage;
-    final Spoilage spoilage;
-    private final Lineage lineage;
-
-    /** Its place in the lineage, which guards it. */
-    Lineage.@Nullable Bracket bracket;
-
-    private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile boolean orphaned;
-
-    private Cells(DeviceHandle device, View view, @Nullable Cells parent) {
-        this.device = device;
-        this.view = view;
-        root = parent == null ? this : parent.root;
-        usage = parent == null ? new Usage() : parent.usage;
-        spoilage = parent == null ? new Spoilage() : parent.spoilage;
-        lineage = parent == null ? new Lineage() : parent.lineage;
-    }
-
-    /** Takes over new storage. The caller has entered the device. */
-    static Cells owning(DeviceHandle device, View view) {
-        Cells cells = new Cells(device, view, null);
-        device.owner.watch(cells);
-        return cells;
+    Cells(ArrayType type, Component... components) {
+        this.device = components[0].device();
+        this.type = type;
+        this.components = components;
     }
 
     DeviceHandle device() {
         return device;
     }
 
-    /** The layout, whether or not the cells are open. */
-    public View view() {
-        return view;
+    public ArrayType type() {
+        return type;
     }
 
-    /** The layout of cells that must be open. */
+    /** The layout of the first component of cells that must be open. */
     public View openView() {
         device.owner.requireOpen();
-        if (!isOpen()) {
-            throw new IllegalStateException(this + " " + whyClosed());
+        for (Component component : components) {
+            if (!component.isOpen()) {
+                throw component.refusal(device, toString());
+            }
         }
-        return view;
+        return components[0].view();
     }
 
     /** Some of these cells, in another layout. */
-    public Cells part(View part) {
-        Cells child = new Cells(device, part, this);
-        if (root != this) {
-            lineage.add(this, child);
+    public Cells part(UnaryOperator<View> layout) {
+        Component[] parts = new Component[components.length];
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = components[i].part(layout.apply(components[i].view()));
         }
-        return child;
+        int rank = parts[0].view().rank();
+        return new Cells(rank == type.rank() ? type : new ArrayType(type.cell(), rank), parts);
+    }
+
+    /** A view of one member of records. */
+    public Cells member(RecordType.Member member) {
+        ArrayType held = new ArrayType(member.cell(), type.rank());
+        return new Cells(
+                held,
+                Stream.of(components)
+                        .skip(member.offset())
+                        .limit(held.elements().size())
+                        .map(component -> component.part(component.view()))
+                        .toArray(Component[]::new));
     }
 
     /** Says where the kernels that take these cells as their first array touch their fields. */
     void noteSites(Sites sites) {
-        Claim claim = device.owner.enter(1, this);
+        Claim claim = device.owner.enter(components.length, components);
         try {
             device.owner.backend().noteSites(openView().storage(), sites);
         } finally {
@@ -86,23 +83,30 @@ public final class Cells {
         }
     }
 
-    public void fill(long bits) {
-        overwrite(backend -> backend.fill(view, bits), this);
+    /** Takes what gives the bits of a value in each type, or refuses it. */
+    public void fill(ToLongFunction<ElementType> value) {
+        openView();
+        long[] bits = type.elements().stream().mapToLong(value).toArray();
+        overwrite(i -> device.owner.backend().fill(view(i), bits[i]));
     }
 
-    public void upload(HostCells source) {
-        overwrite(backend -> backend.upload(source, view), this);
+    /** Takes a source for each component. */
+    public void upload(List<? extends HostCells> sources) {
+        overwrite(i -> device.owner.backend().upload(sources.get(i), view(i)));
     }
 
-    public void download(HostCells target) {
+    /** Takes a target for each component. */
+    public void download(List<? extends HostCells> targets) {
         DeviceOwner owner = device.owner;
-        Claim claim = owner.enter(0, this);
+        Claim claim = owner.enter(0, components);
         try {
             requireReadable();
-            if (view.isEmpty()) {
+            if (view(0).isEmpty()) {
                 owner.backend().synchronize();
-            } else {
-                owner.backend().download(view, target);
+                return;
+            }
+            for (int i = 0; i < components.length; i++) {
+                owner.backend().download(view(i), targets.get(i));
             }
         } catch (OutOfMemoryError e) {
             throw Heap.exhausted("a copy of " + this, e);
@@ -111,12 +115,19 @@ public final class Cells {
         }
     }
 
-    /** An array on the host with their type and shape. */
-    public NestedArray newArray() {
+    /** For each component, an array on the host with its type and shape. */
+    public List<NestedArray> newArrays() {
+        return onHost(() -> Stream.of(components)
+                .map(component -> NestedArray.newLike(component.view()))
+                .toList());
+    }
+
+    /** Takes host memory for a copy of these cells. */
+    public <T> T onHost(Supplier<T> allocation) {
         Claim claim = device.owner.enter(0);
         try {
             openView();
-            return device.owner.backend().onHost(() -> NestedArray.newLike(view));
+            return device.owner.backend().onHost(allocation);
         } catch (OutOfMemoryError e) {
             throw Heap.exhausted("a copy of " + this, e);
         } finally {
@@ -127,76 +138,61 @@ public final class Cells {
     /** Copies cells of the same type and shape from any device. */
     public void copyFrom(Cells source) {
         if (source.device == device) {
-            overwrite(backend -> device.owner.dispatcher().copy(source.view, view), this, source);
+            overwrite(i -> device.owner.dispatcher().copy(source.view(i), view(i)), source);
         } else {
-            NestedArray relay = (device.owner.backend().processes() > 1 ? this : source).newArray();
+            List<NestedArray> relay = (device.owner.backend().processes() > 1 ? this : source).newArrays();
             source.download(relay);
             upload(relay);
         }
     }
 
     public void close() {
-        if (closed.getAndSet(true)) {
-            return;
-        } else if (root == this) {
-            device.owner.free(this);
-        } else {
-            lineage.closeViewsOf(this);
+        for (Component component : components) {
+            component.close();
         }
     }
 
     @Override
     public String toString() {
-        return "Grid<" + ArrayType.of(view) + "> " + Arrays.toString(view.shape()) + " on " + device.owner.name();
+        return "Grid<" + type + "> " + Arrays.toString(view(0).shape()) + " on " + device.owner.name();
     }
 
-    boolean isUsableOn(DeviceHandle user) {
-        return device == user && isOpen();
-    }
-
-    /** Why they cannot be an argument of a call on a device. */
-    RuntimeException refusal(DeviceHandle user, String argument) {
-        return device == user
-                ? new IllegalStateException(argument + " " + whyClosed())
-                : new IllegalArgumentException(argument + " is a grid of another device, " + device.owner.name()
-                        + "; bring it over with device.copyOf(grid)");
-    }
-
-    private String whyClosed() {
-        return closed.get() ? "is closed" : "is a view of a closed grid";
-    }
-
-    boolean isOpen() {
-        return !closed.get() && !orphaned && !root.closed.get();
-    }
-
-    /** Closes a view along with one that it was made from. */
-    void orphan() {
-        orphaned = true;
+    private View view(int component) {
+        return components[component].view();
     }
 
     private void requireReadable() {
         openView();
-        spoilage.requireSound(view);
+        for (Component component : components) {
+            component.spoilage.requireSound(component.view());
+        }
     }
 
-    /** Takes these cells, and after them any that the action reads. */
-    private void overwrite(Consumer<Backend> action, Cells... grids) {
+    /** Runs an action on each component, which reads that of any source. */
+    private void overwrite(IntConsumer action, Cells... sources) {
         DeviceOwner owner = device.owner;
-        Claim claim = owner.enter(1, grids);
+        int count = components.length;
+        Component[] claimed = Arrays.copyOf(components, (1 + sources.length) * count);
+        for (int source = 0; source < sources.length; source++) {
+            System.arraycopy(sources[source].components, 0, claimed, (1 + source) * count, count);
+        }
+        Claim claim = owner.enter(count, claimed);
         try {
             openView();
-            for (int read = 1; read < grids.length; read++) {
-                grids[read].requireReadable();
+            for (Cells source : sources) {
+                source.requireReadable();
             }
-            if (!view.isEmpty()) {
-                action.accept(owner.backend());
-                spoilage.overwrite(view);
+            for (int i = 0; i < count && !view(i).isEmpty(); i++) {
+                action.accept(i);
+                components[i].spoilage.overwrite(view(i));
             }
         } catch (DeviceMemoryException | OutOfMemoryError e) {
             RuntimeException failure = Heap.explained("a write to " + this, e);
-            spoilage.addThrown(
-                    view, Arrays.stream(grids).skip(1).map(Cells::view).toList(), failure);
+            List<View> read =
+                    Stream.of(claimed).skip(count).map(Component::view).toList();
+            for (Component component : components) {
+                component.spoilage.addThrown(component.view(), read, failure);
+            }
             throw failure;
         } finally {
             owner.exit(claim);

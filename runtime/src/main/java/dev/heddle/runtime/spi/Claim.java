@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Claim {
 
     /** Those that are written come first. They stay reachable, since an allocation during the call may collect garbage. */
-    private final Cells[] grids;
+    private final Component[] grids;
 
     private final int written;
 
@@ -27,14 +27,14 @@ final class Claim {
 
     volatile boolean grantedLate;
 
-    Claim(Cells[] grids, int written, boolean isSole) {
+    Claim(Component[] grids, int written, boolean isSole) {
         this.grids = grids;
         this.written = written;
         this.isSole = isSole;
     }
 
     /** The test also hears whether a grid is written. */
-    boolean anyGrid(BiPredicate<Cells, Boolean> test) {
+    boolean anyGrid(BiPredicate<Component, Boolean> test) {
         for (int i = 0; i < grids.length; i++) {
             if (test.test(grids[i], i < written)) {
                 return true;
@@ -43,7 +43,7 @@ final class Claim {
         return false;
     }
 
-    List<Cells> grids() {
+    List<Component> grids() {
         return Arrays.asList(grids);
     }
 

@@ -2,9 +2,11 @@ package dev.heddle.runtime.spi;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Heap;
-import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.host.ArrayType;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** The part of a device that launchers use. */
 public abstract class DeviceHandle {
@@ -30,11 +32,25 @@ public abstract class DeviceHandle {
     }
 
     protected final Cells allocate(ArrayType type, int[] shape, boolean zeroed) {
+        List<Component> components = new ArrayList<>();
+        try {
+            for (ElementType element : type.elements()) {
+                components.add(allocate(element, shape, zeroed));
+            }
+            return new Cells(type, components.toArray(Component[]::new));
+        } catch (OutOfMemoryError e) {
+            components.forEach(Component::close);
+            throw Heap.exhausted("a grid of " + type + " " + Arrays.toString(shape), e);
+        } catch (RuntimeException e) {
+            components.forEach(Component::close);
+            throw e;
+        }
+    }
+
+    private Component allocate(ElementType type, int[] shape, boolean zeroed) {
         Claim claim = owner.enter(0);
         try {
-            return Cells.owning(this, owner.allocate(type.element(), shape, zeroed));
-        } catch (OutOfMemoryError e) {
-            throw Heap.exhausted("a grid of " + type + " " + Arrays.toString(shape), e);
+            return Component.owning(this, owner.allocate(type, shape, zeroed));
         } finally {
             owner.exit(claim);
         }
@@ -57,9 +73,5 @@ public abstract class DeviceHandle {
 
     protected final void closeBackend() {
         owner.close();
-    }
-
-    final GridHandle adopt(View view) {
-        return wrap(Cells.owning(this, view));
     }
 }

@@ -62,7 +62,7 @@ final class DeviceOwner implements Allocator {
         if (--batch.depth > 0) {
             return;
         }
-        Claim claim = new Claim(new Cells[0], 0, takesTurns);
+        Claim claim = new Claim(new Component[0], 0, takesTurns);
         take(claim);
         try {
             if (!closed) {
@@ -85,7 +85,7 @@ final class DeviceOwner implements Allocator {
      *
      * @param written how many of them, from the first, the call writes
      */
-    Claim enter(int written, Cells... grids) {
+    Claim enter(int written, Component... grids) {
         Claim claim = new Claim(grids, written, takesTurns);
         take(claim);
         try {
@@ -128,7 +128,7 @@ final class DeviceOwner implements Allocator {
     }
 
     /** Frees the cells' storage once they are unreachable. */
-    void watch(Cells cells) {
+    void watch(Component cells) {
         dropped.watch(cells);
         OpenBatch batch = ownBatch();
         if (batch != null) {
@@ -136,8 +136,8 @@ final class DeviceOwner implements Allocator {
         }
     }
 
-    void free(Cells grid) {
-        Claim claim = new Claim(new Cells[] {grid}, 1, takesTurns);
+    void free(Component grid) {
+        Claim claim = new Claim(new Component[] {grid}, 1, takesTurns);
         take(claim);
         try {
             if (!closed) {
@@ -150,7 +150,7 @@ final class DeviceOwner implements Allocator {
     }
 
     void close() {
-        Claim claim = new Claim(new Cells[0], 0, true);
+        Claim claim = new Claim(new Component[0], 0, true);
         claims.take(claim);
         try {
             if (!closed) {

@@ -20,7 +20,7 @@ final class DroppedGrids {
     private static final int GROWTH_PER_HEAP_BYTE = 4;
 
     private final Backend backend;
-    private final ReferenceQueue<Cells> reported = new ReferenceQueue<>();
+    private final ReferenceQueue<Component> reported = new ReferenceQueue<>();
     private final IdentityHashMap<Storage, Watch> watches = new IdentityHashMap<>();
     private long watchedBytes;
     private final AtomicLong freed = new AtomicLong();
@@ -28,10 +28,10 @@ final class DroppedGrids {
     /** The least that {@link #watchedBytes} has been since the last collection. */
     private long settledBytes;
 
-    private static final class Watch extends PhantomReference<Cells> {
+    private static final class Watch extends PhantomReference<Component> {
         private final Storage storage;
 
-        Watch(Cells cells, ReferenceQueue<Cells> queue) {
+        Watch(Component cells, ReferenceQueue<Component> queue) {
             super(cells, queue);
             storage = cells.view().storage();
         }
@@ -41,7 +41,7 @@ final class DroppedGrids {
         this.backend = backend;
     }
 
-    void watch(Cells cells) {
+    void watch(Component cells) {
         if (!backend.isGarbageCollected()) {
             Watch watch = new Watch(cells, reported);
             synchronized (this) {

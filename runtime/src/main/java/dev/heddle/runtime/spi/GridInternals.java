@@ -15,16 +15,17 @@ public final class GridInternals {
     public static Class<?> primitive(DeviceHandle device, @Nullable GridHandle grid, String argument) {
         if (grid == null) {
             throw new NullPointerException(argument + " is null");
-        } else if (!grid.cells.isUsableOn(device)) {
-            throw grid.cells.refusal(device, argument);
+        } else if (!grid.cells.components[0].isUsableOn(device)) {
+            throw grid.cells.components[0].refusal(device, argument);
         }
-        return grid.cells.view().type().primitive();
+        return grid.cells.type.cell();
     }
 
     /** A view with further axes of one cell in front. */
     public static GridHandle withRank(GridHandle grid, int rank) {
         Cells cells = grid.cells;
-        return cells.device().wrap(cells.part(cells.openView().withRank(rank)));
+        cells.openView();
+        return cells.device().wrap(cells.part(view -> view.withRank(rank)));
     }
 
     /** Says where the kernels that take a table as their first array touch their fields. */

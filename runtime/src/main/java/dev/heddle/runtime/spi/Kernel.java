@@ -1,6 +1,9 @@
 package dev.heddle.runtime.spi;
 
 import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.host.RecordAccess;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A launcher's link to one compiled kernel, which is read at its first call. */
@@ -14,6 +17,11 @@ public final class Kernel {
         this.launcher = launcher;
         this.stem = stem;
         this.signature = signature;
+    }
+
+    /** Lets the runtime read and build records that the launcher's module may hide from it. */
+    public static void lend(MethodHandles.Lookup launcher, Class<?>... records) {
+        RecordAccess.lend(launcher, List.of(records));
     }
 
     CompiledKernel compiled() {

@@ -17,20 +17,20 @@ final class Lineage {
 
     private @Nullable Bracket outermost;
 
-    static final class Bracket extends WeakReference<@Nullable Cells> {
+    static final class Bracket extends WeakReference<@Nullable Component> {
         private Bracket previous = this;
         private Bracket next = this;
 
         /** Null if it is a closing one. */
         private @Nullable Bracket closing;
 
-        Bracket(@Nullable Cells view) {
+        Bracket(@Nullable Component view) {
             super(view);
         }
     }
 
     /** Notes that a view was made from another, and not from the grid. */
-    synchronized void add(Cells parent, Cells child) {
+    synchronized void add(Component parent, Component child) {
         if (!parent.isOpen()) {
             child.orphan();
             return;
@@ -47,13 +47,13 @@ final class Lineage {
     }
 
     /** Closes the views that were made from one, at any remove. */
-    synchronized void closeViewsOf(Cells view) {
+    synchronized void closeViewsOf(Component view) {
         Bracket opening = view.bracket;
         if (opening == null) {
             return;
         }
         while (opening.next != opening.closing) {
-            Cells inner = opening.next.get();
+            Component inner = opening.next.get();
             if (inner != null) {
                 inner.orphan();
                 inner.bracket = null;
@@ -76,7 +76,7 @@ final class Lineage {
         }
     }
 
-    private static Bracket insertAfter(Bracket place, Cells view) {
+    private static Bracket insertAfter(Bracket place, Component view) {
         Bracket opening = new Bracket(view);
         Bracket closing = new Bracket(null);
         opening.closing = closing;

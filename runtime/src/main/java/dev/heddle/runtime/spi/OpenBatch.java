@@ -31,7 +31,7 @@ final class OpenBatch {
     int depth;
 
     private final Backend device;
-    private final HeldCommands<Cells> held = new HeldCommands<>();
+    private final HeldCommands<Component> held = new HeldCommands<>();
 
     /** Its thread has this during each call. Nobody waits for a claim, or for another batch, while holding it. */
     private final ReentrantLock lock = new ReentrantLock();
@@ -45,7 +45,7 @@ final class OpenBatch {
         this.dispatcher = new Dispatcher(recorder, allocator);
     }
 
-    boolean conflictsWith(Cells grid, boolean written) {
+    boolean conflictsWith(Component grid, boolean written) {
         return held.uses(grid.view().storage(), written);
     }
 
@@ -53,7 +53,7 @@ final class OpenBatch {
         lock.lock();
     }
 
-    void keep(Cells grid) {
+    void keep(Component grid) {
         held.keep(grid.view().storage(), grid);
     }
 
@@ -125,7 +125,7 @@ final class OpenBatch {
 
     private void spoil(Command command) {
         for (View output : command.written()) {
-            Cells grid = output == null ? null : held.kept(output.storage());
+            Component grid = output == null ? null : held.kept(output.storage());
             if (output != null && grid != null) {
                 View cells = command instanceof Command.OfKernel kernel
                         ? kernel.launch().cellsWritten(output)

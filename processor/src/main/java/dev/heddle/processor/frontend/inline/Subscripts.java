@@ -56,7 +56,7 @@ final class Subscripts {
 
     static Value.View writable(Value.View view, Site site) {
         if (!(view.first() instanceof Array.Local)) {
-            throw Refusal.at(site, Message.ARRAY_WRITE, view.first().name());
+            throw Refusal.at(site, Message.ARRAY_WRITE, view.name());
         }
         return view;
     }
@@ -125,6 +125,6 @@ final class Subscripts {
     }
 
     Failure failure(Value.View view, Site site) {
-        return lowering.failure(Failure.Kind.OUT_OF_BOUNDS, view.first().name(), site);
+        return lowering.failure(Failure.Kind.OUT_OF_BOUNDS, view.name(), site);
     }
 }

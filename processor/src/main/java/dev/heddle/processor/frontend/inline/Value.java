@@ -135,6 +135,10 @@ public sealed interface Value {
             return arrays.get(0);
         }
 
+        String name() {
+            return first() instanceof Array.Parameter parameter ? parameter.parameter() : first().name();
+        }
+
         /** How many subscripts are still to come. */
         int rank() {
             return first().rank() - subscripts.size();

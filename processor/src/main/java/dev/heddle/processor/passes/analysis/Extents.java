@@ -90,7 +90,7 @@ public record Extents(List<Dimension> bare, Optional<Dimension> offset) {
             } else if (statement instanceof Stmt.Read read && read.array() instanceof Array.Parameter array) {
                 for (int axis = 0; axis < array.rank(); axis++) {
                     dimensions.merge(
-                            new Dimension(array.position(), axis),
+                            new Dimension(array.shaping().position(), axis),
                             origin(read.subscripts().get(axis)),
                             Origin::or);
                 }

@@ -101,7 +101,9 @@ public final class Taps {
                 if (tap.array().edges().get(axis) == Edge.THROW) {
                     Tap.Subscript subscript = tap.subscripts().get(axis);
                     facts.assumeInside(
-                            indices.get(subscript.index()), subscript.offset(), new Expr.Length(tap.array(), axis));
+                            indices.get(subscript.index()),
+                            subscript.offset(),
+                            new Expr.Length(tap.array().shaping(), axis));
                 }
             }
         }

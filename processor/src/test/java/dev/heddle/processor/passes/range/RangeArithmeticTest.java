@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A range that missed a value would remove a check that can fail. */
 class RangeArithmeticTest {
     private static final Expr.Length LENGTH =
-            new Expr.Length(new Array.Parameter(0, "a", Type.INT, List.of(Edge.THROW), Const.of(0)), 0);
+            new Expr.Length(new Array.Parameter(0, "a", Type.INT, List.of(Edge.THROW), Const.of(0), null), 0);
     private static final int[] CENTRES = {0, 0, 0, 31, 1 << 16, 1 << 30, Integer.MAX_VALUE, Integer.MIN_VALUE};
 
     private final Random random = new Random(1);
