@@ -14,6 +14,13 @@ public @interface Boundary {
     /** One rule for all axes, or one per axis. */
     Edge[] value() default Edge.THROW;
 
-    /** What {@link Edge#CONSTANT} gives. It must lie within the element type of the array. A {@code long} constant keeps its exact value. */
+    /** The rule of the high side where that differs, for all axes or for each. {@link Edge#WRAP} must be on both sides. */
+    Edge[] upper() default {};
+
+    /**
+     * What {@link Edge#CONSTANT} gives, and what {@link Edge#REFLECT_ODD} mirrors about. It must lie within the element type of
+     * the array, which for {@code byte} and {@code short} includes the unsigned range. A {@code long} constant keeps its exact
+     * value.
+     */
     double fill() default 0;
 }

@@ -13,5 +13,10 @@ public enum Edge {
     /** A reflection about the end cell: {@code c b | a b c}. */
     MIRROR,
     /** {@link Boundary#fill}. At a corner it wins over the rule of any other axis. */
-    CONSTANT
+    CONSTANT,
+    /**
+     * {@link #REFLECT} with each value mirrored about the {@link Boundary#fill}: {@code 2 * fill - b, 2 * fill - a | a b c}, in
+     * the array's type. Each further reflection, along any axis, applies that again.
+     */
+    REFLECT_ODD
 }

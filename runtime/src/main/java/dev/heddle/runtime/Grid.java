@@ -60,7 +60,7 @@ public final class Grid<A> extends GridHandle implements AutoCloseable {
 
     /**
      * Sets every cell of a numeric grid, and every component of a record. A float rounds the value; an integer must be
-     * able to hold it.
+     * able to hold it, which a byte or short may also do as unsigned.
      */
     public void fill(double value) {
         type().records().ifPresent(records -> records.requireOrdinal(value));

@@ -213,8 +213,8 @@ final class Expressions {
     private String call(Scope.Helper helper, Scope scope, int depth) {
         List<String> arguments = new ArrayList<>();
         plan.arrays().forEach(array -> arguments.add(array.name()));
-        boolean anywhere =
-                plan.arrays().stream().noneMatch(array -> array.edges().contains(Edge.THROW));
+        boolean anywhere = plan.arrays().stream()
+                .noneMatch(array -> array.edges().stream().anyMatch(sides -> sides.include(Edge.THROW)));
         for (int index = 0; index < plan.rank(); index++) {
             arguments.add(Plan.index(index) + (anywhere ? dice.oneOf("", " + 1", " - 1") : ""));
         }

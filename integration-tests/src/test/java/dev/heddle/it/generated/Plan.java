@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Primitive;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -48,18 +50,46 @@ record Plan(
      *
      * @param axes for each axis, the position of its extent in the {@link Usage}
      */
-    record Parameter(String name, Primitive type, List<Integer> axes, List<Edge> edges, int fill) {
+    record Parameter(String name, Primitive type, List<Integer> axes, List<Sides> edges, int fill) {
+        /** Takes the rule of each axis's low side. Now and then the high side gets another. */
+        static Parameter of(Dice dice, String name, Primitive type, List<Integer> axes, List<Edge> lower) {
+            boolean lopsided = lower.stream().anyMatch(edge -> edge != Edge.THROW) && dice.percent(40);
+            List<Sides> edges = new ArrayList<>();
+            for (Edge edge : lower) {
+                Edge other = lopsided ? dice.oneOf(Edge.values()) : edge;
+                edges.add(new Sides(
+                        suiting(type, edge), suiting(type, edge == Edge.WRAP || other == Edge.WRAP ? edge : other)));
+            }
+            boolean filled =
+                    edges.stream().anyMatch(sides -> sides.include(Edge.CONSTANT) || sides.include(Edge.REFLECT_ODD));
+            int largest = type == Primitive.BOOLEAN ? 1 : type.isNarrow() ? 200 : 3;
+            return new Parameter(name, type, axes, edges, filled ? dice.oneOf(0, 1, largest) : 0);
+        }
+
+        private static Edge suiting(Primitive type, Edge edge) {
+            return type == Primitive.BOOLEAN && edge == Edge.REFLECT_ODD ? Edge.REFLECT : edge;
+        }
+
+        boolean mayThrow(int axis) {
+            return edges.get(axis).include(Edge.THROW);
+        }
+
         boolean hasBoundary() {
-            return edges.stream().anyMatch(edge -> edge != Edge.THROW);
+            return edges.stream().anyMatch(sides -> !sides.areBoth(Edge.THROW));
         }
 
         String boundary() {
             if (!hasBoundary()) {
                 return "";
             }
-            return edges().stream()
-                    .map(edge -> "Edge." + edge)
-                    .collect(joining(", ", "@Boundary(value = {", fill() == 0 ? "}) " : "}, fill = " + fill() + ") "));
+            String lower = rules(Sides::lower);
+            String upper = rules(Sides::upper);
+            return "@Boundary(value = " + lower + (upper.equals(lower) ? "" : ", upper = " + upper)
+                    + (fill == 0 ? "" : ", fill = " + fill) + ") ";
+        }
+
+        private String rules(Function<Sides, Edge> side) {
+            return edges.stream().map(sides -> "Edge." + side.apply(sides)).collect(joining(", ", "{", "}"));
         }
 
         String length(int axis) {
@@ -149,7 +179,7 @@ record Plan(
         List<Edge> edges = axes.stream()
                 .map(axis -> mixed ? dice.oneOf(Edge.values()) : common)
                 .toList();
-        return new Parameter(name, type, axes, edges, edges.contains(Edge.CONSTANT) ? dice.below(2) : 0);
+        return Parameter.of(dice, name, type, axes, edges);
     }
 
     static List<Integer> axes(int rank) {

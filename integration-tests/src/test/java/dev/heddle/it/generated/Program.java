@@ -2,9 +2,9 @@ package dev.heddle.it.generated;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Boundaries;
 import dev.heddle.it.support.Primitive;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -49,7 +49,7 @@ record Program(long seed, Plan plan, String members) {
         String spelled = Reads.BOUNDED.matcher(members).replaceAll(read -> {
             Plan.Parameter array = plan.arrays().get(Integer.parseInt(read.group(1)));
             return "((" + array.type() + ") Boundaries.read(" + array.name() + ", \""
-                    + array.edges().stream().map(Edge::name).collect(joining(" ")) + "\", " + array.fill() + ", "
+                    + array.edges().stream().map(Sides::toString).collect(joining(" ")) + "\", " + array.fill() + ", "
                     + read.group(2).replace("§", ", ") + "))";
         });
         return "import " + Boundaries.class.getName() + ";\npublic class " + oracleName() + " {\n"

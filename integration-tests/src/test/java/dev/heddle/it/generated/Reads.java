@@ -1,6 +1,5 @@
 package dev.heddle.it.generated;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Primitive;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +30,7 @@ final class Reads {
         for (int axis = 0; axis < array.axes().size(); axis++) {
             String index = Plan.index(array.axes().get(axis));
             String length = array.length(axis);
-            boolean throwing = array.edges().get(axis) == Edge.THROW;
+            boolean throwing = array.mayThrow(axis);
             int offset = dice.percent(3) ? dice.between(-70, 70) : dice.oneOf(0, 0, 0, 1, -1, 1, -1, 2, -2, 3);
             boolean counted = !scope.counters.isEmpty() && dice.percent(50);
             String at = counted
@@ -65,8 +64,7 @@ final class Reads {
         boolean clamps = dice.percent(40);
         for (int axis = 0; axis < wanted.size(); axis++) {
             String at = wanted.get(axis);
-            if (array.edges().get(axis) != Edge.THROW
-                    || at.equals(Plan.index(array.axes().get(axis)))) {
+            if (!array.mayThrow(axis) || at.equals(Plan.index(array.axes().get(axis)))) {
                 continue;
             }
             if (clamps) {

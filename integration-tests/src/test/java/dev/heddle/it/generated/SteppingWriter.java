@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Primitive;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -35,8 +36,7 @@ final class SteppingWriter {
             List<Integer> own = axes.subList(i < states || dice.percent(70) ? 0 : dice.below(rank), rank);
             List<Edge> edges = edges(own.size(), margin);
             Primitive type = regroupable || dice.percent(80) ? common : dice.number();
-            arrays.add(
-                    new Plan.Parameter("a" + i, type, own, edges, edges.contains(Edge.CONSTANT) ? dice.below(3) : 0));
+            arrays.add(Plan.Parameter.of(dice, "a" + i, type, own, edges));
         }
         List<Primitive> results =
                 arrays.stream().limit(states).map(Plan.Parameter::type).toList();
@@ -122,13 +122,19 @@ final class SteppingWriter {
         return "(" + sum + ")";
     }
 
+    private int room(Edge edge, int reach) {
+        return edge == Edge.THROW ? Math.min(reach, plan.margin()) : reach;
+    }
+
     private String read(Plan.Parameter array, int reach) {
         int moved = dice.percent(60) ? dice.pick(array.axes()) : -1;
         List<String> subscripts = new ArrayList<>();
         for (int axis = 0; axis < array.axes().size(); axis++) {
             int index = array.axes().get(axis);
-            int most = array.edges().get(axis) == Edge.THROW ? Math.min(reach, plan.margin()) : reach;
-            int offset = moved < 0 || moved == index ? dice.between(-most, most) : 0;
+            Sides sides = array.edges().get(axis);
+            int offset = moved < 0 || moved == index
+                    ? dice.between(-room(sides.lower(), reach), room(sides.upper(), reach))
+                    : 0;
             subscripts.add(Plan.index(index) + (offset == 0 ? "" : offset > 0 ? " + " + offset : " - " + -offset));
         }
         return Reads.spelled(array, subscripts);

@@ -60,7 +60,7 @@ final class Footprint {
                     case ANYWHERE -> "read at computed places" + (taps.isEmpty() ? "" : ", and at those shown");
                 };
         String edges = array.edges().stream().distinct().count() == 1
-                ? array.edges().get(0).name()
+                ? array.edges().get(0).toString()
                 : array.edges().toString();
         return div(
                 p(array.type() + "[]".repeat(array.rank()) + " " + array.name() + ": " + reads

@@ -92,7 +92,11 @@ final class Schedules {
         return kernel.taps().stream()
                         .filter(tap -> kernel.resultFor(tap.array()) >= 0
                                 && tap.subscripts().get(axis).offset() != 0)
-                        .map(tap -> kernel.arrays().get(tap.array()).edges().get(axis) == Edge.WRAP)
+                        .map(tap -> kernel.arrays()
+                                .get(tap.array())
+                                .edges()
+                                .get(axis)
+                                .areBoth(Edge.WRAP))
                         .distinct()
                         .count()
                 > 1;

@@ -3,7 +3,6 @@ package dev.heddle.processor.cpu;
 import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.like;
-import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.forRange;
 import static dev.heddle.processor.lowering.Loops.joined;
 import static dev.heddle.processor.lowering.Loops.loadCell;
@@ -96,7 +95,7 @@ final class ElementLoops {
         Array.Parameter array = tap.array();
         Expr along = times(plus(column, Lines.column(tap)), parameters.stride(array, array.rank() - 1));
         Expr cell = loadCell(code, parameters.cells(array), plus(line.start(), along));
-        return select(line.present(), Words.fromCell(array.type(), cell), array.fill());
+        return line.crossing().apply(code, array, Words.fromCell(array.type(), cell));
     }
 
     /** Takes so many elements in each turn of its loop for as long as there are as many. */

@@ -1,22 +1,21 @@
 package dev.heddle.processor.cpu;
 
-import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.min;
 import static dev.heddle.processor.lowering.Loops.all;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.times;
-import static dev.heddle.processor.lowering.Loops.within;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Builder;
-import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.lowering.Boundaries;
+import dev.heddle.processor.lowering.Crossing;
 import dev.heddle.processor.lowering.Parameters;
+import dev.heddle.runtime.format.Sides;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +30,9 @@ final class Lines {
      * A row of an array.
      *
      * @param start the cell at column 0
-     * @param present false beyond a constant edge
+     * @param crossing of the outer axes
      */
-    record Line(Array.Parameter array, Expr start, Expr present) {}
+    record Line(Array.Parameter array, Expr start, Crossing crossing) {}
 
     private record Key(Array.Parameter array, List<Tap.Subscript> outer) {}
 
@@ -66,8 +65,11 @@ final class Lines {
         return lines.size();
     }
 
-    Expr allPresent() {
-        return all(parts.values().stream().map(Line::present).toList());
+    /** Whether no edge changes the values of any line. */
+    Expr allUnchanged() {
+        return all(parts.values().stream()
+                .map(part -> part.crossing().changesNothing())
+                .toList());
     }
 
     /** The tap's offset along its line. */
@@ -96,14 +98,14 @@ final class Lines {
 
     private Line find(Key key) {
         Expr start = parameters.offset(key.array());
-        Expr present = Const.TRUE;
+        Crossing crossing = Crossing.NONE;
         for (int axis = 0; axis < key.outer().size(); axis++) {
             Line part = parts.computeIfAbsent(
                     new Axis(key.array(), axis, key.outer().get(axis)), this::along);
             start = plus(start, part.start());
-            present = and(present, part.present());
+            crossing = crossing.and(part.crossing());
         }
-        return new Line(key.array(), code.share(key.array().name() + " row", start), code.share("present", present));
+        return new Line(key.array(), code.share(key.array().name() + " row", start), crossing.shared(code));
     }
 
     /** What one axis adds to a line. Rows past the box read nothing that the box does not. */
@@ -121,15 +123,15 @@ final class Lines {
             index = min(index, plus(rows.lastIndex(), furthest));
         }
         index = code.share("at", index);
-        Edge edge = place.array().edges().get(place.axis());
+        Sides sides = place.array().edges().get(place.axis());
         Expr extent = parameters.extent(place.array(), place.axis());
-        boolean below = edge != Edge.THROW && Math.min(subscript.offset(), furthest) < 0;
-        boolean above = edge != Edge.THROW && subscript.offset() > 0;
-        Expr position = code.share("at", below ? Boundaries.fromBelow(edge, index, extent) : index);
-        position = above ? Boundaries.fromAbove(edge, position, extent) : position;
+        boolean below = sides.lower() != Edge.THROW && Math.min(subscript.offset(), furthest) < 0;
+        boolean above = sides.upper() != Edge.THROW && subscript.offset() > 0;
+        Expr position = code.share("at", below ? Boundaries.fromBelow(sides.lower(), index, extent) : index);
+        position = above ? Boundaries.fromAbove(sides.upper(), position, extent) : position;
         return new Line(
                 place.array(),
                 code.share("skipped", times(cast(Type.LONG, position), parameters.stride(place.array(), place.axis()))),
-                edge == Edge.CONSTANT && (below || above) ? within(index, extent) : Const.TRUE);
+                below || above ? Crossing.near(sides, index, extent) : Crossing.NONE);
     }
 }

@@ -190,7 +190,7 @@ final class VectorRows {
         VectorTaps loads = new VectorTaps(code, parameters, lines, taps, lanes);
         Expr plainFrom = code.let("plain from", max(stores.from(), loads.firstPlain()));
         Expr plainLast = code.let(
-                "plain last", select(lines.allPresent(), loads.lastPlain(stores.lastWhole()), plus(plainFrom, -1)));
+                "plain last", select(lines.allUnchanged(), loads.lastPlain(stores.lastWhole()), plus(plainFrom, -1)));
         Var x = code.mutable(parameters.indexName(last), stores.firstVector());
         Optional<Lanewise> smallBytes = mayGuess() ? body.onSmallBytes(taps) : Optional.empty();
         int usually = isLongChain() ? 2 : 1;

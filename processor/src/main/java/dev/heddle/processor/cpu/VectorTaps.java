@@ -1,6 +1,5 @@
 package dev.heddle.processor.cpu;
 
-import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.loadLanes;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.times;
@@ -151,7 +150,7 @@ final class VectorTaps {
             Expr first = code.let("first", plus(x, cell.column()));
             Expr value = new RowEdges(code, parameters, line.array(), line.start(), lanes)
                     .load(first, cell.column() < 0, cell.column() > 0);
-            return select(line.present(), value, fill(line.array()));
+            return line.crossing().apply(code, line.array(), value);
         });
     }
 
@@ -170,16 +169,8 @@ final class VectorTaps {
         return wide(parameters.extent(array, array.rank() - 1));
     }
 
-    private static Expr fill(Array.Parameter array) {
-        return Words.toCell(array.fill());
-    }
-
-    private static Edge edge(Array.Parameter array) {
-        return array.edges().get(array.rank() - 1);
-    }
-
     private static boolean mayLeave(Tap tap) {
-        return edge(tap.array()) != Edge.THROW;
+        return tap.array().edges().get(tap.array().rank() - 1).toward(Lines.column(tap)) != Edge.THROW;
     }
 
     private static int[] offsets(Tap tap) {

@@ -38,7 +38,12 @@ public enum Message {
     FILL_RANGE("The fill %s is not a value of type %s. Give one that is; a boolean takes 0 or 1."),
     FILL_ORDINAL("The fill %s goes to every component, and is no ordinal of %s. Give one from 0 to %s."),
     FILL_EXPRESSION("A fill this large is read from its source, which cannot compare strings. Name it in a constant."),
-    UNUSED_FILL("The fill has no effect without Edge.CONSTANT. Write @Boundary(value = Edge.CONSTANT, fill = %s)."),
+    UNUSED_FILL(
+            "The fill has no effect without Edge.CONSTANT or Edge.REFLECT_ODD. Write @Boundary(value = Edge.CONSTANT, fill = %s)."),
+    ONE_SIDED_WRAP("Axis %s wraps on one side only. Give it Edge.WRAP in both value and upper, or in neither."),
+    ODD_TYPE("Edge.REFLECT_ODD subtracts, so it needs numbers. Use Edge.REFLECT on booleans and enums."),
+    ODD_FILL(
+            "Where Edge.CONSTANT meets Edge.REFLECT_ODD, 2 * fill - fill must be the fill, and for %s it is not. Give another."),
     STATE_UNMATCHED("%s. Give each component one @State array of its name, or the whole result exactly one."),
     STATE_TYPE("The state %s cannot hold the result. Declare it as %s."),
     OPERATOR_CHOICE("@%s needs exactly one operator. Give one Op, or else both combine and identity."),

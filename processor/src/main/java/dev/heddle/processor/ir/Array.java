@@ -1,6 +1,7 @@
 package dev.heddle.processor.ir;
 
 import dev.heddle.annotations.Edge;
+import dev.heddle.runtime.format.Sides;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ public sealed interface Array {
      * A grid that the launcher passes. Kernels only read it.
      *
      * @param position its place among the kernel's array parameters
-     * @param edges one per axis. A {@code CONSTANT} axis that is out of range gives {@code fill} whatever the others
+     * @param edges one per axis. A subscript that ends up beyond a {@code CONSTANT} edge gives {@code fill} whatever the others
      *     say. Otherwise an empty axis fails under any rule.
      * @param first where it holds a later primitive of an array of records, the array with the first one
      */
@@ -25,7 +26,7 @@ public sealed interface Array {
             int position,
             String name,
             Type type,
-            List<Edge> edges,
+            List<Sides> edges,
             Const fill,
             @Nullable Parameter first) implements Array {
         public Parameter {
@@ -45,6 +46,16 @@ public sealed interface Array {
         /** As the kernel's source has it: {@code q} for {@code q.h}. */
         public String parameter() {
             return name.split("\\.", 2)[0];
+        }
+
+        public boolean has(Edge edge) {
+            return edges.stream().anyMatch(sides -> sides.include(edge));
+        }
+
+        /** What one reflection at a {@code REFLECT_ODD} edge makes of a value. Beside a constant edge, it leaves the fill as it is. */
+        public Expr flipped(Expr value) {
+            Expr half = Exprs.cast(type.promoted(), fill);
+            return Exprs.cast(type, Exprs.subtract(Exprs.add(half, half), Exprs.cast(type.promoted(), value)));
         }
     }
 

@@ -6,6 +6,7 @@ import static dev.heddle.runtime.format.FailureReport.axisCode;
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
+import dev.heddle.runtime.format.Sides;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,7 +90,7 @@ final class ArrayPrinter {
 
     /**
      * Reads a cell of a grid of one chunk from locals, which the JIT compiler would otherwise load again at every read.
-     * It makes no call even at an edge, since one call in a loop keeps all of that loop's checks in it.
+     * It makes no call even at a plain edge, since one call in a loop keeps all of that loop's checks in it.
      */
     private String near(String reader, Array.Parameter array, List<String> subscripts, OptionalInt site) {
         String cells = array.type().javaName() + "[]";
@@ -110,7 +111,11 @@ final class ArrayPrinter {
         type.member(name, () -> {
             JavaMethod near = new JavaMethod("private static " + array.type().javaName() + " " + name
                     + "(Gather array, " + String.join(", ", parameters) + ", int site)");
-            near.line("if (!near) return " + reader + "(array, " + eachAxis(array, "i") + ", site);");
+            String fallBack = "return " + reader + "(array, " + eachAxis(array, "i") + ", site);";
+            near.line("if (!near) " + fallBack);
+            IntStream.range(0, array.rank())
+                    .filter(axis -> !array.edges().get(axis).arePlain())
+                    .forEach(axis -> near.line(ifOutside(axis) + fallBack));
             readNear(near, array, site.isPresent());
             return near.toString();
         });
@@ -121,12 +126,14 @@ final class ArrayPrinter {
     private static void readNear(JavaMethod near, Array.Parameter array, boolean checked) {
         int last = array.rank() - 1;
         for (int axis = 0; axis <= last; axis++) {
-            if (array.edges().get(axis) == Edge.CONSTANT) {
+            if (array.edges().get(axis).areBoth(Edge.CONSTANT)) {
                 near.line(ifOutside(axis) + "return " + ScalarPrinter.literal(array.fill()) + ";");
             }
         }
         for (int axis = 0; axis <= last; axis++) {
-            Edge edge = array.edges().get(axis);
+            Sides sides = array.edges().get(axis);
+            // Under other rules, as under a constant edge, the subscript is inside by now.
+            Edge edge = sides.arePlain() ? sides.lower() : Edge.CONSTANT;
             String subscript = "i" + axis;
             if (edge == Edge.THROW && checked) {
                 near.line(ifOutside(axis) + outOfBounds(array, axis, "length" + axis));
@@ -159,16 +166,28 @@ final class ArrayPrinter {
         return IntStream.range(0, array.rank()).mapToObj(axis -> prefix + axis).collect(Collectors.joining(", "));
     }
 
-    private static JavaMethod reader(String name, Array.Parameter array, boolean checked) {
+    private JavaMethod reader(String name, Array.Parameter array, boolean checked) {
         JavaMethod reader = accessor(array.type().javaName(), name, array);
         guard(reader, array, "return " + ScalarPrinter.literal(array.fill()) + ";", checked);
         StringJoiner subscripts = new StringJoiner(", ");
         for (int axis = 0; axis < array.rank(); axis++) {
-            Edge edge = array.edges().get(axis);
-            subscripts.add(edge == Edge.THROW || edge == Edge.CONSTANT ? "i" + axis : rule(edge) + onAxis(axis));
+            Edge edge = array.edges().get(axis).lower();
+            if (array.edges().get(axis).arePlain()) {
+                subscripts.add(edge == Edge.THROW || edge == Edge.CONSTANT ? "i" + axis : rule(edge) + onAxis(axis));
+            } else {
+                subscripts.add(underSides("locate", array, axis));
+            }
         }
         reader.line("long cell = array.cell(" + subscripts + ");");
-        reader.line("return ((" + array.type().javaName() + "[]) array.chunk(cell))[array.position(cell)];");
+        String element = array.type().javaName();
+        reader.line(element + " value = ((" + element + "[]) array.chunk(cell))[array.position(cell)];");
+        for (int axis = 0; axis < array.rank(); axis++) {
+            if (array.edges().get(axis).include(Edge.REFLECT_ODD)) {
+                reader.line("for (int flips = " + underSides("flips", array, axis) + "; flips > 0; flips--) value = ("
+                        + element + ") (2 * " + ScalarPrinter.literal(array.fill()) + " - value);");
+            }
+        }
+        reader.line("return value;");
         return reader;
     }
 
@@ -178,16 +197,22 @@ final class ArrayPrinter {
     }
 
     /** A constant edge comes first, since it wins at a corner. */
-    private static void guard(JavaMethod accessor, Array.Parameter array, String beyondConstant, boolean checked) {
+    private void guard(JavaMethod accessor, Array.Parameter array, String beyondConstant, boolean checked) {
         for (int axis = 0; axis < array.rank(); axis++) {
-            if (array.edges().get(axis) == Edge.CONSTANT) {
+            if (array.edges().get(axis).areBoth(Edge.CONSTANT)) {
                 accessor.line("if (!Edges.inside" + onAxis(axis) + ") " + beyondConstant);
+            } else if (array.edges().get(axis).include(Edge.CONSTANT)) {
+                accessor.line("if (" + underSides("locate", array, axis) + " == Edges.FILLED) " + beyondConstant);
             }
         }
         for (int axis = 0; checked && axis < array.rank(); axis++) {
-            Edge edge = array.edges().get(axis);
-            if (edge != Edge.CONSTANT) {
-                String exists = edge == Edge.THROW ? "Edges.inside" + onAxis(axis) : "array.length(" + axis + ") > 0";
+            Sides sides = array.edges().get(axis);
+            if (!sides.areBoth(Edge.CONSTANT)) {
+                String exists = sides.areBoth(Edge.THROW)
+                        ? "Edges.inside" + onAxis(axis)
+                        : sides.include(Edge.THROW)
+                                ? underSides("locate", array, axis) + " >= 0"
+                                : "array.length(" + axis + ") > 0";
                 accessor.line("if (!(" + exists + ")) " + outOfBounds(array, axis, "array.length(" + axis + ")"));
             }
         }
@@ -196,6 +221,15 @@ final class ArrayPrinter {
     private static String outOfBounds(Array.Parameter array, int axis, String length) {
         return "throw KernelFault.outOfBounds(site, " + axisCode(array.position(), axis) + ", i" + axis + ", " + length
                 + ");";
+    }
+
+    /** A call of one of the methods of {@code Edges} that take both rules of an axis. */
+    private String underSides(String function, Array.Parameter array, int axis) {
+        String name = "sides" + array.position() + "x" + axis;
+        String declaration = "private static final %1$s %2$s = %1$s.parse(\"%3$s\");"
+                .formatted(Sides.class.getName(), name, array.edges().get(axis));
+        return "Edges." + function + "(" + type.member(name, () -> declaration) + ", i" + axis + ", array.length("
+                + axis + "))";
     }
 
     private static String onAxis(int axis) {

@@ -124,7 +124,7 @@ public final class JvmCompiler {
         if (combines()) {
             ScalarFolds.write(start(CpuForm.PLAIN_FOLDS, Folds.class), forms, forms.general(), true);
         }
-        if (forms.taps().stream().anyMatch(tap -> tap.array().edges().contains(Edge.THROW))) {
+        if (forms.taps().stream().anyMatch(tap -> tap.array().has(Edge.THROW))) {
             writeScalar(CpuForm.GUARDED_ROWS, forms.guarded());
         }
         Optional<StraightLine> line = StraightLine.of(forms);

@@ -217,7 +217,7 @@ final class ScalarPrinter {
     /** The runtime never gives taps an empty array, so only an edge that throws can fail. */
     private void checkTap(Stmt.CheckTap check) {
         Array.Parameter array = check.tap().array();
-        if (array.edges().contains(Edge.THROW)) {
+        if (array.has(Edge.THROW)) {
             List<String> subscripts = check.tap().subscripts().stream()
                     .map(subscript ->
                             text(forms.general().indices().get(subscript.index())) + " + " + subscript.offset())

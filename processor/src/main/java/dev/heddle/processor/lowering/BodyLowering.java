@@ -1,12 +1,10 @@
 package dev.heddle.processor.lowering;
 
 import static dev.heddle.processor.ir.Exprs.add;
-import static dev.heddle.processor.ir.Exprs.greater;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.not;
 import static dev.heddle.processor.ir.Exprs.notEqual;
 import static dev.heddle.processor.ir.Exprs.or;
-import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.all;
 import static dev.heddle.processor.lowering.Loops.assignAll;
 import static dev.heddle.processor.lowering.Loops.loadCell;
@@ -32,6 +30,7 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.lowering.Reporting.Bound;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -187,20 +186,18 @@ public final class BodyLowering extends Rewriter {
         for (int axis = 0; axis < tap.array().rank(); axis++) {
             Tap.Subscript subscript = tap.subscripts().get(axis);
             Expr index = plus(forms.general().indices().get(subscript.index()), subscript.offset());
-            Expr inside = within(index, parameters.extent(tap.array(), axis));
-            Edge edge = tap.array().edges().get(axis);
-            if (edge == Edge.THROW) {
-                bounds.add(bound(inside, tap.array(), axis, index));
+            Ends ends = ends(tap.array(), axis, index);
+            if (ends.sides().include(Edge.THROW)) {
+                bounds.add(bound(ends.avoids(Edge.THROW), tap.array(), axis, index));
             }
-            filled = edge == Edge.CONSTANT ? or(filled, not(inside)) : filled;
+            filled = or(filled, not(ends.stored()));
         }
         check(code, or(allHold(bounds), filled), bounds, failure);
     }
 
     private Expr read(Builder code, Array.Parameter array, List<Expr> subscripts, @Nullable Failure failure) {
         Expr stored = all(IntStream.range(0, array.rank())
-                .filter(axis -> array.edges().get(axis) == Edge.CONSTANT)
-                .mapToObj(axis -> within(subscripts.get(axis), parameters.extent(array, axis)))
+                .mapToObj(axis -> ends(array, axis, subscripts.get(axis)).stored())
                 .toList());
         if (stored.equals(Const.TRUE)) {
             return readStored(code, array, subscripts, failure);
@@ -213,27 +210,27 @@ public final class BodyLowering extends Rewriter {
     private Expr readStored(Builder code, Array.Parameter array, List<Expr> subscripts, @Nullable Failure failure) {
         List<Bound> bounds = new ArrayList<>();
         for (int axis = 0; axis < array.rank(); axis++) {
-            Expr extent = parameters.extent(array, axis);
             Expr subscript = subscripts.get(axis);
-            Edge edge = array.edges().get(axis);
-            if (edge != Edge.CONSTANT) {
-                bounds.add(bound(
-                        edge == Edge.THROW ? within(subscript, extent) : greater(extent, ZERO),
-                        array,
-                        axis,
-                        subscript));
+            if (!array.edges().get(axis).areBoth(Edge.CONSTANT)) {
+                bounds.add(bound(ends(array, axis, subscript).exists(), array, axis, subscript));
             }
         }
         check(code, allHold(bounds), bounds, failure);
         Expr cell = parameters.offset(array);
+        Crossing flips = Crossing.NONE;
         for (int axis = 0; axis < array.rank(); axis++) {
-            Edge edge = array.edges().get(axis);
-            Expr position = edge == Edge.THROW || edge == Edge.CONSTANT
-                    ? subscripts.get(axis)
-                    : boundaries.resolve(code, edge, subscripts.get(axis), parameters.extent(array, axis));
-            cell = plus(cell, times(wide(position), parameters.stride(array, axis)));
+            Sides sides = array.edges().get(axis);
+            Boundaries.Resolved resolved = sides.areBoth(Edge.THROW) || sides.areBoth(Edge.CONSTANT)
+                    ? new Boundaries.Resolved(subscripts.get(axis), Crossing.NONE)
+                    : boundaries.resolve(code, sides, subscripts.get(axis), parameters.extent(array, axis));
+            cell = plus(cell, times(wide(resolved.position()), parameters.stride(array, axis)));
+            flips = flips.and(resolved.flips());
         }
-        return Words.fromCell(array.type(), loadCell(code, parameters.cells(array), cell));
+        return flips.apply(code, array, Words.fromCell(array.type(), loadCell(code, parameters.cells(array), cell)));
+    }
+
+    private Ends ends(Array.Parameter array, int axis, Expr subscript) {
+        return new Ends(array.edges().get(axis), subscript, parameters.extent(array, axis));
     }
 
     private List<Expr> shared(Builder code, List<Expr> subscripts) {

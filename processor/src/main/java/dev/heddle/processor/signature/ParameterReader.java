@@ -10,10 +10,14 @@ import dev.heddle.processor.ir.Arithmetic;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.runtime.format.Sides;
 import java.lang.annotation.Annotation;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
@@ -77,12 +81,8 @@ final class ParameterReader {
             return Optional.empty();
         }
         Boundary boundary = element.getAnnotation(Boundary.class);
-        List<Edge> given = boundary == null ? List.of(Edge.THROW) : List.of(boundary.value());
-        List<Edge> edges = complaints.perAxis(element, "Boundary", given, rank, Edge.THROW);
+        List<Sides> edges = boundary == null ? Collections.nCopies(rank, Sides.THROW) : edges(element, boundary, rank);
         double fill = boundary == null ? 0 : boundary.fill();
-        if (fill != 0 && !given.contains(Edge.CONSTANT)) {
-            complaints.add(element, Message.UNUSED_FILL, fill);
-        }
         List<Array.Parameter> leaves = new ArrayList<>();
         for (ValueType.Leaf leaf : type.leaves()) {
             leaves.add(new Array.Parameter(
@@ -92,6 +92,7 @@ final class ParameterReader {
                     edges,
                     fill(element, fill, leaf.type()),
                     leaves.isEmpty() ? null : leaves.get(0)));
+            checkOdd(element, leaves.get(leaves.size() - 1), leaf);
             leaf.enumeration().ifPresent(enumeration -> checkOrdinal(element, fill, enumeration));
         }
         return Optional.of(new Parameter.Cells(element, type, List.copyOf(leaves), state));
@@ -106,12 +107,46 @@ final class ParameterReader {
         }
     }
 
+    private List<Sides> edges(VariableElement element, Boundary boundary, int rank) {
+        List<Edge> lower = complaints.perAxis(element, "Boundary", List.of(boundary.value()), rank, Edge.THROW);
+        List<Edge> upper = boundary.upper().length == 0
+                ? lower
+                : complaints.perAxis(element, "Boundary", List.of(boundary.upper()), rank, Edge.THROW);
+        List<Sides> edges = IntStream.range(0, rank)
+                .mapToObj(axis -> new Sides(lower.get(axis), upper.get(axis)))
+                .toList();
+        IntStream.range(0, rank)
+                .filter(axis ->
+                        edges.get(axis).include(Edge.WRAP) && !edges.get(axis).areBoth(Edge.WRAP))
+                .findFirst()
+                .ifPresent(axis -> complaints.add(element, Message.ONE_SIDED_WRAP, axis));
+        if (boundary.fill() != 0
+                && Stream.of(boundary.value(), boundary.upper())
+                        .flatMap(Stream::of)
+                        .noneMatch(edge -> edge == Edge.CONSTANT || edge == Edge.REFLECT_ODD)) {
+            complaints.add(element, Message.UNUSED_FILL, boundary.fill());
+        }
+        return edges;
+    }
+
+    /** Schedules apply the edges of a corner in any order, which must make no difference. */
+    private void checkOdd(VariableElement element, Array.Parameter array, ValueType.Leaf leaf) {
+        if (array.has(Edge.REFLECT_ODD)
+                && (array.type() == Type.BOOLEAN || leaf.enumeration().isPresent())) {
+            complaints.add(element, Message.ODD_TYPE);
+        } else if (array.has(Edge.REFLECT_ODD)
+                && array.has(Edge.CONSTANT)
+                && !array.flipped(array.fill()).equals(array.fill())) {
+            complaints.add(element, Message.ODD_FILL, Arithmetic.number(array.fill()));
+        }
+    }
+
     private Const fill(VariableElement element, double rounded, Type type) {
         Const given = Math.abs(rounded) < FIRST_ROUNDED_LONG ? Const.of(rounded) : asWritten(element, rounded);
         Const fill = type == Type.BOOLEAN ? Const.of(rounded != 0) : Arithmetic.cast(type, given);
         boolean fits = type.isFloating()
                 ? Double.isInfinite(Arithmetic.number(fill)) == Double.isInfinite(rounded)
-                : (double) fill.bits() == rounded;
+                : (double) fill.bits() == rounded || isUnsigned(fill, rounded);
         if (!fits) {
             complaints.add(
                     element,
@@ -120,6 +155,12 @@ final class ParameterReader {
                     type.javaName());
         }
         return fill;
+    }
+
+    private static boolean isUnsigned(Const fill, double given) {
+        Type type = fill.type();
+        return (type == Type.BYTE || type == Type.SHORT)
+                && (double) (fill.bits() & ((1 << Byte.SIZE * type.bytes()) - 1)) == given;
     }
 
     private Const asWritten(VariableElement element, double rounded) {

@@ -86,7 +86,7 @@ final class Element extends Evaluator {
         for (int axis = 0; axis < array.rank(); axis++) {
             int subscript = subscripts.get(axis).asInt();
             int clamped = Math.max(0, Math.min(subscript, EXTENT - 1));
-            if (clamped != subscript && array.edges().get(axis) == Edge.THROW) {
+            if (clamped != subscript && array.edges().get(axis).areBoth(Edge.THROW)) {
                 return null;
             }
             seed = seed * EXTENT + clamped;

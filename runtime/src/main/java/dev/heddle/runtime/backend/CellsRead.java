@@ -5,6 +5,7 @@ import dev.heddle.runtime.format.Footprint;
 import dev.heddle.runtime.format.Footprint.Read;
 import dev.heddle.runtime.format.Footprint.Term;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.Sides;
 import dev.heddle.runtime.format.Split;
 import java.util.List;
 import java.util.OptionalInt;
@@ -142,9 +143,14 @@ public final class CellsRead {
         } else if (subscripts.isWithin(0, extent - 1)) {
             return false;
         }
-        Edge edge = kernel.arrays().get(read.array()).edges().get(axis);
-        return meets(read, array, axis, folded(edge, subscripts.within(Integer.MIN_VALUE, -1), extent), cells)
-                || meets(read, array, axis, folded(edge, subscripts.within(extent, Integer.MAX_VALUE), extent), cells);
+        Sides sides = kernel.arrays().get(read.array()).edges().get(axis);
+        return meets(read, array, axis, folded(sides.lower(), subscripts.within(Integer.MIN_VALUE, -1), extent), cells)
+                || meets(
+                        read,
+                        array,
+                        axis,
+                        folded(sides.upper(), subscripts.within(extent, Integer.MAX_VALUE), extent),
+                        cells);
     }
 
     private boolean meets(Read read, View array, int axis, Span positions, View cells) {
@@ -158,11 +164,11 @@ public final class CellsRead {
     }
 
     /** The positions on an axis that is not empty to which its boundary takes some subscripts, or that they name. */
-    public static Span positions(Edge edge, Span subscripts, int extent) {
+    public static Span positions(Sides sides, Span subscripts, int extent) {
         return subscripts
                 .within(0, extent - 1)
-                .union(folded(edge, subscripts.within(Integer.MIN_VALUE, -1), extent))
-                .union(folded(edge, subscripts.within(extent, Integer.MAX_VALUE), extent));
+                .union(folded(sides.lower(), subscripts.within(Integer.MIN_VALUE, -1), extent))
+                .union(folded(sides.upper(), subscripts.within(extent, Integer.MAX_VALUE), extent));
     }
 
     /** Takes subscripts that are all beyond one end. */
@@ -176,7 +182,8 @@ public final class CellsRead {
                     case THROW, CONSTANT -> Span.EMPTY;
                     case CLAMP -> Span.of(before ? 0 : extent - 1);
                     case WRAP -> beyond.minus(Span.of(Math.floorDiv(beyond.min(), extent) * extent));
-                    case REFLECT -> Span.of(before ? -1 : 2L * extent - 1).minus(beyond);
+                    case REFLECT, REFLECT_ODD ->
+                        Span.of(before ? -1 : 2L * extent - 1).minus(beyond);
                     case MIRROR -> Span.of(before ? 0 : 2L * extent - 2).minus(beyond);
                 };
         return positions.isWithin(0, extent - 1) ? positions : Span.between(0, extent - 1);

@@ -1,6 +1,5 @@
 package dev.heddle.runtime.format;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.format.KernelDescriptor.Access;
 import dev.heddle.runtime.format.KernelDescriptor.Array;
 import dev.heddle.runtime.format.KernelDescriptor.Dimension;
@@ -181,7 +180,7 @@ public final class DescriptorReader {
         return new Array(
                 line.text("name"),
                 type(line),
-                line.texts("edges").stream().map(Edge::valueOf).toList(),
+                line.texts("edges").stream().map(Sides::parse).toList(),
                 line.bits("fill"),
                 Access.valueOf(line.text("access")));
     }

@@ -133,7 +133,7 @@ public record KernelDescriptor(
      *
      * @param name that of a parameter, or such as {@code q.h} for one primitive of an array of records
      */
-    public record Array(String name, ElementType type, List<Edge> edges, long fill, Access access) {
+    public record Array(String name, ElementType type, List<Sides> edges, long fill, Access access) {
         public int rank() {
             return edges.size();
         }
@@ -142,6 +142,10 @@ public record KernelDescriptor(
         public String parameter() {
             int dot = name.indexOf('.');
             return dot < 0 ? name : name.substring(0, dot);
+        }
+
+        public boolean has(Edge edge) {
+            return edges.stream().anyMatch(sides -> sides.include(edge));
         }
     }
 

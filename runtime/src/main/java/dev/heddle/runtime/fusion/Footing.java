@@ -1,6 +1,5 @@
 package dev.heddle.runtime.fusion;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.CellsRead;
 import dev.heddle.runtime.backend.Command;
@@ -10,6 +9,7 @@ import dev.heddle.runtime.backend.Span;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -113,8 +113,8 @@ public record Footing(Box space, List<Access> accesses, int uncut, int block) {
                 reach = Reach.along(launch.space(), index, offsets.min(), offsets.max());
             }
         }
-        Edge edge = launch.descriptor().arrays().get(array).edges().get(axis);
-        Reach folded = reach.folded(edge, launch.arrays().get(array).extent(axis), subscripts, launch.space());
+        Sides sides = launch.descriptor().arrays().get(array).edges().get(axis);
+        Reach folded = reach.folded(sides, launch.arrays().get(array).extent(axis), subscripts, launch.space());
         return block > 0 && folded.index() == 0
                 ? new Reach(
                         0, folded.least() - (block - 1), folded.most(), folded.first(), folded.last(), folded.seam())

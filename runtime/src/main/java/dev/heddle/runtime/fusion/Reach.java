@@ -4,6 +4,7 @@ import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.CellsRead;
 import dev.heddle.runtime.backend.Span;
+import dev.heddle.runtime.format.Sides;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,26 +37,33 @@ public record Reach(
     }
 
     /** The same positions after a boundary has brought them onto an axis that is not empty. */
-    Reach folded(Edge edge, int extent, Span subscripts, Box space) {
-        Span positions = CellsRead.positions(edge, subscripts, extent);
+    Reach folded(Sides sides, int extent, Span subscripts, Box space) {
+        Span positions = CellsRead.positions(sides, subscripts, extent);
         long below = Math.max(0, -first);
         long above = Math.max(0, last - (extent - 1));
-        if (index == NONE || (edge != Edge.THROW && edge != Edge.CONSTANT && Math.max(below, above) >= extent)) {
+        if (index == NONE
+                || (givesCells(sides.lower()) && below >= extent)
+                || (givesCells(sides.upper()) && above >= extent)) {
             return fixed(positions.min(), positions.max());
         }
         long lowest = space.lower(index);
         long highest = space.upper(index) - 1L;
-        boolean turnsBack = edge == Edge.REFLECT || edge == Edge.MIRROR;
-        boolean stays = turnsBack || edge == Edge.CLAMP;
+        boolean wraps = sides.areBoth(Edge.WRAP);
         return new Reach(
                 index,
-                stays && above > 0 ? Math.min(least, extent - 1 - (turnsBack ? above : 0) - highest) : least,
-                stays && below > 0 ? Math.max(most, (turnsBack ? below : 0) - lowest) : most,
+                !wraps && givesCells(sides.upper()) && above > 0
+                        ? Math.min(least, extent - 1 - (Sides.reflects(sides.upper()) ? above : 0) - highest)
+                        : least,
+                !wraps && givesCells(sides.lower()) && below > 0
+                        ? Math.max(most, (Sides.reflects(sides.lower()) ? below : 0) - lowest)
+                        : most,
                 positions.min(),
                 positions.max(),
-                edge == Edge.WRAP && below + above > 0
-                        ? new Seam(Math.max(below, above), extent - Math.max(below, above))
-                        : null);
+                wraps && below + above > 0 ? new Seam(Math.max(below, above), extent - Math.max(below, above)) : null);
+    }
+
+    private static boolean givesCells(Edge edge) {
+        return edge != Edge.THROW && edge != Edge.CONSTANT;
     }
 
     /** In a storage, of which the grid has every so many positions from a start. */

@@ -30,14 +30,18 @@ public final class FillValue {
     public static long of(ElementType type, long value) {
         return switch (type) {
             case BOOLEAN -> throw refusal(type, value);
-            case BYTE -> unchanged(type, value, (byte) value);
-            case SHORT -> unchanged(type, value, (short) value);
+            case BYTE -> signedOrNot(type, value, (byte) value);
+            case SHORT -> signedOrNot(type, value, (short) value);
             case CHAR -> unchanged(type, value, (char) value);
             case INT -> unchanged(type, value, (int) value);
             case LONG -> value;
             case FLOAT -> Float.floatToRawIntBits((float) value);
             case DOUBLE -> Double.doubleToRawLongBits((double) value);
         };
+    }
+
+    private static long signedOrNot(ElementType type, long value, long narrowed) {
+        return value >>> (Byte.SIZE * type.bytes()) == 0 ? narrowed : unchanged(type, value, narrowed);
     }
 
     private static long unchanged(ElementType type, long value, long narrowed) {

@@ -49,7 +49,8 @@ final class DeepSteps {
         View first = Objects.requireNonNull(launch.outputs().get(0));
         extent = first.extent(0);
         reach = reads.halos().stream().mapToInt(Halo::reach).max().orElse(0);
-        wraps = reads.halos().stream().anyMatch(band -> band.reach() > 0 && reads.edge(band) == Edge.WRAP);
+        wraps = reads.halos().stream()
+                .anyMatch(band -> band.reach() > 0 && reads.sides(band).areBoth(Edge.WRAP));
         cuts = Cuts.following(first, 0, Rows.of(launch.space()), node.processes());
     }
 
@@ -132,7 +133,7 @@ final class DeepSteps {
         for (Halo band : reads.halos()) {
             applies &= reads.array(band).extent(band.axis()) == extent
                     && !reads.array(band).isEmpty()
-                    && !(wraps && band.reach() > 0 && reads.edge(band) != Edge.WRAP);
+                    && !(wraps && band.reach() > 0 && !reads.sides(band).areBoth(Edge.WRAP));
         }
         return applies;
     }
@@ -217,7 +218,8 @@ final class DeepSteps {
     /** Whether the boundary rules may be applied at a cut too. A launch over a whole window is fused best. */
     private boolean toleratesFalseEdges() {
         return reads.halos().stream()
-                .allMatch(band -> band.reach() == 0 || (isState(band) && reads.edge(band) != Edge.THROW));
+                .allMatch(band -> band.reach() == 0
+                        || (isState(band) && !reads.sides(band).include(Edge.THROW)));
     }
 
     private boolean staysInside(KernelDescriptor.Tap tap) {
@@ -225,7 +227,7 @@ final class DeepSteps {
         boolean inside = !array.isEmpty();
         for (int axis = 0; axis < array.rank(); axis++) {
             KernelDescriptor.Subscript subscript = tap.subscripts().get(axis);
-            inside &= kernel.arrays().get(tap.array()).edges().get(axis) != Edge.THROW
+            inside &= !kernel.arrays().get(tap.array()).edges().get(axis).include(Edge.THROW)
                     || (launch.space().lower(subscript.index()) + subscript.offset() >= 0
                             && launch.space().upper(subscript.index())
                                     <= (long) array.extent(axis) - subscript.offset());

@@ -1,12 +1,12 @@
 package dev.heddle.runtime.mpi;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.CellsRead;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Span;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.backend.Windows;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.Sides;
 import dev.heddle.runtime.format.Split;
 import dev.heddle.runtime.format.Split.Band;
 import java.util.ArrayList;
@@ -111,13 +111,13 @@ final class Reads {
         return array(halo.band);
     }
 
-    Edge edge(Halo halo) {
-        return edge(halo.band);
+    Sides sides(Halo halo) {
+        return sides(halo.band);
     }
 
     /** What some rows of the index space read of a roaming array. */
     Window window(Band band, Rows rows) {
-        return Window.serving(array(band), band.axis(), edge(band), subscripts(band, rows));
+        return Window.serving(array(band), band.axis(), sides(band), subscripts(band, rows));
     }
 
     /** Whether the first index counts from the halos' origin. */
@@ -180,14 +180,23 @@ final class Reads {
         List<Band> near = split.bands().stream().filter(Band::isNear).toList();
         for (Band band : near) {
             Span offsets = cells.offsets(band.array(), band.axis(), 0);
-            Optional<String> obstacle = obstacle(band, offsets.magnitude());
+            long after = Math.max(0, offsets.max());
+            long before = Math.max(Math.max(0, -offsets.min()), reachBack(band, after));
+            Optional<String> obstacle = obstacle(band, Math.max(offsets.magnitude(), before));
             if (obstacle.isPresent()) {
                 halos.clear();
                 near.forEach(any -> whole.put(any.array(), obstacle.get()));
                 return;
             }
-            halos.add(new Halo(band, (int) Math.max(0, -offsets.min()), (int) Math.max(0, offsets.max())));
+            halos.add(new Halo(band, (int) before, (int) after));
         }
+    }
+
+    /** How far before an element lie the rows that the upper edge shows it, where its window must hold that edge. */
+    private long reachBack(Band band, long after) {
+        Sides sides = sides(band);
+        long outside = Math.max(0, (long) launch.space().upper(0) - array(band).extent(band.axis()));
+        return sides.arePlain() ? 0 : Sides.reflects(sides.upper()) ? after + 2 * outside : outside;
     }
 
     private Optional<String> obstacle(Band band, long reach) {
@@ -224,7 +233,7 @@ final class Reads {
         return launch.arrays().get(band.array());
     }
 
-    private Edge edge(Band band) {
+    private Sides sides(Band band) {
         return launch.descriptor().arrays().get(band.array()).edges().get(band.axis());
     }
 

@@ -6,6 +6,7 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.backend.Windows;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.Sides;
 import dev.heddle.runtime.format.Split.Band;
 import dev.heddle.runtime.mpi.Reads.Halo;
 import java.util.ArrayList;
@@ -136,7 +137,7 @@ final class Sweep {
         return Window.forReading(
                 reads.array(halo),
                 halo.axis(),
-                reads.edge(halo),
+                reads.sides(halo),
                 origin,
                 new Rows(rows.from() - halo.before(), lookingAhead(rows).to() + halo.after()));
     }
@@ -166,10 +167,11 @@ final class Sweep {
         List<Rows> inPlace = new ArrayList<>();
         for (Halo halo : reads.halos()) {
             View array = reads.array(halo);
-            Edge edge = reads.edge(halo);
+            Sides sides = reads.sides(halo);
             Rows owned = SplitStorage.ownedRows(array, halo.axis(), process);
-            boolean hasStart = owned.from() == 0 && !(edge == Edge.WRAP && halo.before() > 0);
-            boolean hasEnd = owned.to() == array.extent(halo.axis()) && !(Window.folds(edge) && halo.after() > 0);
+            boolean hasStart = owned.from() == 0 && !(sides.areBoth(Edge.WRAP) && halo.before() > 0);
+            boolean hasEnd =
+                    owned.to() == array.extent(halo.axis()) && !(Window.copiesBeyondEnd(sides) && halo.after() > 0);
             inPlace.add(new Rows(
                     hasStart ? 0 : owned.from() + before, hasEnd ? share.to() : owned.to() - halo.after() - lookahead));
         }

@@ -4,6 +4,7 @@ import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.backend.CellsRead;
 import dev.heddle.runtime.backend.Span;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.Sides;
 import dev.heddle.runtime.spi.cpu.Edges;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,11 +20,17 @@ record Window(View array, int axis, int origin, int extent, List<Run> runs) {
     record Run(int at, Rows rows) {}
 
     /** For the subscripts in {@code read}, none of which is before the origin unless that is 0. */
-    static Window forReading(View array, int axis, Edge edge, int origin, Rows read) {
+    static Window forReading(View array, int axis, Sides sides, int origin, Rows read) {
+        Edge edge = sides.upper();
         int rows = array.extent(axis);
         int first = Math.max(0, read.from());
         List<Run> runs = new ArrayList<>();
-        if (rows == 0 || !folds(edge)) {
+        if (rows > 0 && !sides.arePlain()) {
+            // Copies of rows cannot stand for these rules, so the halo is deep enough for the kernel to apply them.
+            int end = Math.min(rows, Math.max(read.to(), 1 - read.from()));
+            runs.add(new Run(first - origin, new Rows(first, end)));
+            return new Window(array, axis, origin, end - origin, runs);
+        } else if (rows == 0 || !sides.fold()) {
             int end = Math.min(rows, read.to());
             boolean clamps = edge == Edge.CLAMP && rows > 0;
             int from = clamps ? Math.min(first, rows - 1) : first;
@@ -43,16 +50,17 @@ record Window(View array, int axis, int origin, int extent, List<Run> runs) {
     }
 
     /** The fewest rows that serve some subscripts, for a kernel that takes the window's origin off them. */
-    static Window serving(View array, int axis, Edge edge, Span subscripts) {
+    static Window serving(View array, int axis, Sides sides, Span subscripts) {
+        boolean wraps = sides.areBoth(Edge.WRAP);
         int rows = array.extent(axis);
-        Span positions = rows == 0 ? subscripts : CellsRead.positions(edge, subscripts, rows);
+        Span positions = rows == 0 ? subscripts : CellsRead.positions(sides, subscripts, rows);
         if (rows == 0 || positions.isEmpty()) {
             return new Window(array, axis, 0, 0, List.of());
-        } else if (edge == Edge.WRAP && subscripts.width() < rows && subscripts.max() < Integer.MAX_VALUE) {
+        } else if (wraps && subscripts.width() < rows && subscripts.max() < Integer.MAX_VALUE) {
             return wrapping(array, axis, new Rows((int) subscripts.min(), (int) subscripts.max() + 1));
         }
-        boolean keepsStart = subscripts.min() < 0 || (edge == Edge.WRAP && subscripts.max() >= rows);
-        boolean keepsEnd = subscripts.max() >= rows || (edge == Edge.WRAP && subscripts.min() < 0);
+        boolean keepsStart = subscripts.min() < 0 || (wraps && subscripts.max() >= rows);
+        boolean keepsEnd = subscripts.max() >= rows || (wraps && subscripts.min() < 0);
         Rows held = new Rows(keepsStart ? 0 : (int) positions.min(), keepsEnd ? rows : (int) positions.max() + 1);
         return new Window(array, axis, held.from(), held.count(), List.of(new Run(0, held)));
     }
@@ -64,9 +72,9 @@ record Window(View array, int axis, int origin, int extent, List<Run> runs) {
         return new Window(array, axis, subscripts.from(), subscripts.count(), runs);
     }
 
-    /** Whether a rule takes a subscript beyond one end to rows other than the nearest. */
-    static boolean folds(Edge edge) {
-        return edge == Edge.WRAP || edge == Edge.REFLECT || edge == Edge.MIRROR;
+    /** Whether a window for reading has copies of rows beyond the upper end. */
+    static boolean copiesBeyondEnd(Sides sides) {
+        return sides.arePlain() && sides.fold();
     }
 
     /** Whether the window is a slice of the array that a process owns. */

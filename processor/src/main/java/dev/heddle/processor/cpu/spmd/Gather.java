@@ -19,7 +19,6 @@ import static dev.heddle.processor.lowering.Loops.all;
 import static dev.heddle.processor.lowering.Loops.loadCell;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.wide;
-import static dev.heddle.processor.lowering.Loops.within;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Array;
@@ -31,9 +30,13 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.LoopFunction;
+import dev.heddle.processor.lowering.Boundaries;
+import dev.heddle.processor.lowering.Crossing;
+import dev.heddle.processor.lowering.Ends;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
+import dev.heddle.runtime.format.Sides;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -59,7 +62,7 @@ record Gather(Array.Parameter array, List<Integer> subscriptLanes, int lanes, Us
                 .map(Var.value("at", Type.INT)::withLanes)
                 .toList();
         int last = array.rank() - 1;
-        Place row = new Place(cast(Type.INT, parameters.offset(array)), Const.TRUE, Const.TRUE);
+        Place row = new Place(cast(Type.INT, parameters.offset(array)), Const.TRUE, Const.TRUE, Crossing.NONE);
         for (int axis = 0; axis < last; axis++) {
             row = along(code, kernel, row, axis, subscripts.get(axis));
         }
@@ -76,12 +79,15 @@ record Gather(Array.Parameter array, List<Integer> subscriptLanes, int lanes, Us
                 code.when(and(outer.exists(), isNear(parameters, first)), () -> {
                     code.assign(
                             cells,
-                            new RowEdges(code, parameters, array, wide(outer.cell()), lanes)
-                                    .load(cast(Type.LONG, first), true, true));
-                    if (array.edges().get(last) == Edge.THROW) {
-                        code.assign(
-                                succeeds,
-                                LaneOperations.holds(within(columns, parameters.extent(array, last)), active));
+                            outer.flips()
+                                    .apply(
+                                            code,
+                                            array,
+                                            new RowEdges(code, parameters, array, wide(outer.cell()), lanes)
+                                                    .load(cast(Type.LONG, first), true, true)));
+                    Ends ends = new Ends(array.edges().get(last), columns, parameters.extent(array, last));
+                    if (ends.sides().include(Edge.THROW)) {
+                        code.assign(succeeds, LaneOperations.holds(ends.avoids(Edge.THROW), active));
                     }
                     code.add(new Stmt.Break(done));
                 });
@@ -91,7 +97,7 @@ record Gather(Array.Parameter array, List<Integer> subscriptLanes, int lanes, Us
             Expr numbers = code.let("numbers", select(and(reads, place.exists()), place.cell(), ZERO));
             Expr loaded = LaneOperations.pack(
                     lanes, lane -> loadCell(code, parameters.cells(array), wide(LaneOperations.lane(numbers, lane))));
-            code.assign(cells, select(place.stored(), loaded, cells));
+            code.assign(cells, select(place.stored(), place.flips().apply(code, array, loaded), cells));
             code.assign(succeeds, not(LaneOperations.any(and(reads, not(place.exists())))));
         });
         return new LoopFunction(
@@ -108,24 +114,26 @@ record Gather(Array.Parameter array, List<Integer> subscriptLanes, int lanes, Us
      * @param stored false beyond a constant edge
      * @param exists false where the read fails, if it is stored
      */
-    private record Place(Expr cell, Expr stored, Expr exists) {}
+    private record Place(Expr cell, Expr stored, Expr exists, Crossing flips) {}
 
     private Place along(Builder code, KernelCode kernel, Place before, int axis, Expr subscript) {
         Expr extent = kernel.parameters().extent(array, axis);
-        Edge edge = array.edges().get(axis);
-        boolean folds = edge != Edge.CONSTANT && edge != Edge.THROW;
-        Expr position = folds ? kernel.boundaries().resolve(code, edge, subscript, max(extent, ONE)) : subscript;
-        Expr inside = folds ? greater(extent, ZERO) : within(subscript, extent);
+        Sides sides = array.edges().get(axis);
+        Boundaries.Resolved resolved = sides.areBoth(Edge.CONSTANT) || sides.areBoth(Edge.THROW)
+                ? new Boundaries.Resolved(subscript, Crossing.NONE)
+                : kernel.boundaries().resolve(code, sides, subscript, max(extent, ONE));
+        Ends ends = new Ends(sides, subscript, extent);
         return new Place(
                 code.share(
                         "cell",
                         add(
                                 before.cell(),
                                 multiply(
-                                        position,
+                                        resolved.position(),
                                         cast(Type.INT, kernel.parameters().stride(array, axis))))),
-                edge == Edge.CONSTANT ? code.share("stored", and(before.stored(), inside)) : before.stored(),
-                edge == Edge.CONSTANT ? before.exists() : code.share("exists", and(before.exists(), inside)));
+                code.share("stored", and(before.stored(), ends.stored())),
+                code.share("exists", and(before.exists(), ends.exists())),
+                before.flips().and(resolved.flips()));
     }
 
     /** Whether the row is dense, and one fold at either of its edges brings every lane inside. */
@@ -133,11 +141,8 @@ record Gather(Array.Parameter array, List<Integer> subscriptLanes, int lanes, Us
         int last = array.rank() - 1;
         Expr width = wide(parameters.extent(array, last));
         Expr column = cast(Type.LONG, first);
-        Expr reach =
-                switch (array.edges().get(last)) {
-                    case CLAMP, CONSTANT, THROW -> Const.of((long) Integer.MAX_VALUE / 2);
-                    case WRAP, REFLECT, MIRROR -> min(plus(width, -1), Const.of((long) Integer.MAX_VALUE / 2));
-                };
+        Expr furthest = Const.of((long) Integer.MAX_VALUE / 2);
+        Expr reach = array.edges().get(last).fold() ? min(plus(width, -1), furthest) : furthest;
         return all(List.of(
                 equal(parameters.stride(array, last), Const.of(1L)),
                 greater(width, Const.of(0L)),

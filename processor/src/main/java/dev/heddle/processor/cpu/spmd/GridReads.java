@@ -36,6 +36,7 @@ import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
 import dev.heddle.runtime.format.CpuModule;
+import dev.heddle.runtime.format.Sides;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -188,17 +189,18 @@ final class GridReads {
 
     /** A uniform subscript after its boundary, which is outside only if the read needs more care. */
     Expr resolved(Array.Parameter array, int axis, Expr subscript) {
-        Edge edge = array.edges().get(axis);
-        return edge == Edge.THROW || edge == Edge.CONSTANT
+        Sides sides = array.edges().get(axis);
+        return !sides.arePlain() || sides.include(Edge.THROW) || sides.include(Edge.CONSTANT)
                 ? subscript
                 : code.share(
                         "at",
                         kernel.boundaries()
                                 .resolve(
                                         code,
-                                        edge,
+                                        sides,
                                         code.share("at", subscript),
-                                        max(parameters.extent(array, axis), ONE)));
+                                        max(parameters.extent(array, axis), ONE))
+                                .position());
     }
 
     /** The length of an array's rows, or 0 unless they are dense. */

@@ -22,6 +22,7 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
+import dev.heddle.runtime.format.Sides;
 
 /**
  * Loads a vector of a dense row where it may reach past the row's ends, by less than the row's length. A load may run up to
@@ -34,10 +35,10 @@ public record RowEdges(Builder code, Parameters parameters, Array.Parameter arra
     /** Takes the first lane's column, and which ends may be crossed. Lanes beyond an edge that throws hold anything. */
     public Expr load(Expr first, boolean before, boolean after) {
         Expr value = before || after ? loadNear(first) : load(first);
-        if (before && edge() != Edge.THROW) {
+        if (before && sides().lower() != Edge.THROW) {
             value = select(lanesBelow(negate(first)), before(first), value);
         }
-        if (after && edge() != Edge.THROW) {
+        if (after && sides().upper() != Edge.THROW) {
             value = select(lanesBelow(minus(width(), first)), value, after(first));
         }
         return value;
@@ -45,20 +46,22 @@ public record RowEdges(Builder code, Parameters parameters, Array.Parameter arra
 
     /** What lanes from this column on hold where they lie before the row. */
     private Expr before(Expr first) {
-        return switch (edge()) {
+        return switch (sides().lower()) {
             case CLAMP -> loadCell(code, parameters.cells(array), start);
             case WRAP -> loadNear(plus(first, width()));
             case REFLECT -> descending(plus(negate(first), -1));
+            case REFLECT_ODD -> array.flipped(descending(plus(negate(first), -1)));
             case MIRROR -> descending(negate(first));
             case CONSTANT, THROW -> Words.toCell(array.fill());
         };
     }
 
     private Expr after(Expr first) {
-        return switch (edge()) {
+        return switch (sides().upper()) {
             case CLAMP -> loadCell(code, parameters.cells(array), plus(start, plus(width(), -1)));
             case WRAP -> loadNear(minus(first, width()));
             case REFLECT -> descending(minus(plus(times(width(), 2), -1), first));
+            case REFLECT_ODD -> array.flipped(descending(minus(plus(times(width(), 2), -1), first)));
             case MIRROR -> descending(minus(plus(times(width(), 2), -2), first));
             case CONSTANT, THROW -> Words.toCell(array.fill());
         };
@@ -90,7 +93,7 @@ public record RowEdges(Builder code, Parameters parameters, Array.Parameter arra
         return wide(parameters.extent(array, array.rank() - 1));
     }
 
-    private Edge edge() {
+    private Sides sides() {
         return array.edges().get(array.rank() - 1);
     }
 }

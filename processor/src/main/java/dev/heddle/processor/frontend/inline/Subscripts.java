@@ -14,6 +14,7 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
+import dev.heddle.runtime.format.Sides;
 import java.util.List;
 import java.util.OptionalInt;
 
@@ -88,9 +89,13 @@ final class Subscripts {
 
     private void check(Value.View row, Site site) {
         for (int axis = 0; axis < row.subscripts().size(); axis++) {
-            if (!(row.first() instanceof Array.Parameter array) || array.edges().get(axis) == Edge.THROW) {
+            Sides sides =
+                    row.first() instanceof Array.Parameter array ? array.edges().get(axis) : Sides.THROW;
+            if (sides.include(Edge.THROW)) {
                 Expr subscript = out.share(row.subscripts().get(axis));
-                Expr inside = Exprs.and(Exprs.atLeast(subscript, Const.of(0)), Exprs.less(subscript, row.extent(axis)));
+                Expr inside = Exprs.and(
+                        sides.lower() == Edge.THROW ? Exprs.atLeast(subscript, Const.of(0)) : Const.TRUE,
+                        sides.upper() == Edge.THROW ? Exprs.less(subscript, row.extent(axis)) : Const.TRUE);
                 out.check(inside, List.of(Const.of(axis), subscript, row.extent(axis)), failure(row, site));
             }
         }

@@ -78,7 +78,8 @@ final class Speculation extends Rewriter {
     private void read(Builder code, Stmt.Read read) {
         List<Expr> subscripts = new ArrayList<>(read.subscripts());
         for (int axis = 0; axis < subscripts.size(); axis++) {
-            if (read.array() instanceof Array.Parameter array && array.edges().get(axis) != Edge.THROW) {
+            if (read.array() instanceof Array.Parameter array
+                    && !array.edges().get(axis).include(Edge.THROW)) {
                 continue;
             }
             Expr extent = read.array() instanceof Array.Parameter array

@@ -7,6 +7,7 @@ import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Words;
+import dev.heddle.runtime.format.Sides;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,8 +56,8 @@ public final class Field {
 
     /** Whether a queue must be mended where it passes an end of the first axis. */
     public boolean hasGhostPlanes() {
-        Edge edge = array.edges().get(0);
-        return edge != Edge.WRAP && edge != Edge.THROW;
+        Sides sides = array.edges().get(0);
+        return !sides.areBoth(Edge.WRAP) && !sides.areBoth(Edge.THROW);
     }
 
     public List<List<Integer>> own() {

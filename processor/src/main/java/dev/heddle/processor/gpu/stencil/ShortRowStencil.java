@@ -234,7 +234,7 @@ public final class ShortRowStencil {
                         loadCell(code, line(tap).copy(), plus(place, line(tap).skew())))
                 .map(cell -> Words.fromCell(array.type(), cell))
                 .toList();
-        if (array.edges().get(pixelAxis) != Edge.WRAP || pixel(first) == 0) {
+        if (!array.edges().get(pixelAxis).areBoth(Edge.WRAP) || pixel(first) == 0) {
             return copied.get();
         }
         List<Var> cells = mutables(code, array.name(), Collections.nCopies(column.size(), Const.zero(array.type())));

@@ -2,7 +2,6 @@ package dev.heddle.processor.gpu.stencil;
 
 import static dev.heddle.processor.ir.Exprs.max;
 import static dev.heddle.processor.ir.Exprs.min;
-import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.THREAD;
 import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.forRange;
@@ -11,9 +10,7 @@ import static dev.heddle.processor.lowering.Loops.joined;
 import static dev.heddle.processor.lowering.Loops.mutables;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.shift;
-import static dev.heddle.processor.lowering.Loops.within;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.processor.gpu.stencil.StreamShape.Timing;
 import dev.heddle.processor.gpu.thread.Offer;
 import dev.heddle.processor.gpu.thread.Scheduled;
@@ -37,12 +34,14 @@ import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.lowering.BodyLowering;
 import dev.heddle.processor.lowering.Boundaries;
+import dev.heddle.processor.lowering.Crossing;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -196,8 +195,8 @@ public final class StreamStencil {
             }
         }
         shape.loads(Timing.ONCE)
-                .forEach(columns ->
-                        request(columns, patch.inPlane(run.from()), Const.TRUE).run());
+                .forEach(columns -> request(columns, patch.inPlane(run.from()), Crossing.NONE)
+                        .run());
         int turns = shape.turns();
         forRange(code, parameters.indexName(0), plus(run.from(), -shape.warmUp()), run.to(), Const.of(turns), first -> {
             for (int turn = 0; turn < turns; turn++) {
@@ -247,19 +246,20 @@ public final class StreamStencil {
         Expr wanted = plus(front, shape.span(any).high());
         Expr plane = code.let(
                 "plane", min(max(wanted, plus(run.from(), reach.getMin())), plus(run.to(), reach.getMax() - 1)));
-        Edge edge = any.array().edges().get(0);
+        Sides sides = any.array().edges().get(0);
         Expr extent = parameters.extent(any.array(), 0);
-        Expr above = reach.getMin() < 0 ? code.let("plane", Boundaries.fromBelow(edge, plane, extent)) : plane;
-        Expr position = reach.getMax() > 0 ? code.let("plane", Boundaries.fromAbove(edge, above, extent)) : above;
-        return request(columns, patch.inPlane(position), edge == Edge.CONSTANT ? within(plane, extent) : Const.TRUE);
+        Expr above = reach.getMin() < 0 ? code.let("plane", Boundaries.fromBelow(sides.lower(), plane, extent)) : plane;
+        Expr position =
+                reach.getMax() > 0 ? code.let("plane", Boundaries.fromAbove(sides.upper(), above, extent)) : above;
+        return request(columns, patch.inPlane(position), Crossing.near(sides, plane, extent));
     }
 
     /**
-     * The plane is not {@code stored} beyond a {@code CONSTANT} edge.
+     * Takes what the first axis's edges do to the plane.
      *
      * @return writes the code that waits for the cells, and puts them into their queues
      */
-    private Runnable request(Set<Tap> columns, Patch patch, Expr stored) {
+    private Runnable request(Set<Tap> columns, Patch patch, Crossing crossing) {
         PatchTaps loaded = new PatchTaps(code, kernel, patch, columns, new CellLayout(parameters), Halo.VECTORS);
         loaded.request();
         return () -> {
@@ -267,7 +267,7 @@ public final class StreamStencil {
             for (Tap column : columns) {
                 code.assign(
                         cell(column, shape.span(column).high()),
-                        select(stored, loaded.value(column), column.array().fill()));
+                        crossing.apply(code, column.array(), loaded.value(column)));
             }
         };
     }

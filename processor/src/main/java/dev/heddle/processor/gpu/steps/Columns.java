@@ -41,6 +41,7 @@ import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
 import dev.heddle.runtime.format.Argument.Kind;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -115,7 +116,9 @@ final class Columns {
             Expr place = code.let(name + " place", plus(windows.get(axis).origin(), times(lane, size)));
             Expr index = place;
             if (shape.fusion().periodic().contains(axis)) {
-                Expr wrapped = kernel.boundaries().resolve(code, Edge.WRAP, place, extent(axis));
+                Expr wrapped = kernel.boundaries()
+                        .resolve(code, Sides.of(Edge.WRAP), place, extent(axis))
+                        .position();
                 Expr straddles = within(plus(place, size - 1), Const.of(size));
                 index = code.let(name, select(straddles, place, wrapped));
             }

@@ -14,7 +14,6 @@ import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.shiftedDown;
 import static dev.heddle.processor.lowering.Loops.times;
-import static dev.heddle.processor.lowering.Loops.within;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.gpu.stencil.Field;
@@ -27,9 +26,11 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.processor.lowering.Boundaries;
+import dev.heddle.processor.lowering.Crossing;
 import dev.heddle.processor.lowering.Loops;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Words;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -122,8 +123,8 @@ final class HaloExchange {
     /** The steps into a patch that are within reach of its ends. A mirror shows one cell more. */
     private static List<Integer> rim(TemporalShape shape, Field field, int axis) {
         int size = shape.patch().get(axis);
-        int depth =
-                shape.body().reach(field.array(), axis) + (field.array().edges().get(axis) == Edge.MIRROR ? 1 : 0);
+        int depth = shape.body().reach(field.array(), axis)
+                + (field.array().edges().get(axis).include(Edge.MIRROR) ? 1 : 0);
         return IntStream.range(0, size)
                 .filter(step -> step < depth || step >= size - depth)
                 .boxed()
@@ -148,12 +149,14 @@ final class HaloExchange {
             int step = Math.floorMod(column.get(column.size() - 1), part.vector());
             Expr value = vectors.computeIfAbsent(along(column, -step), first -> load(level, first))
                     .get(step);
-            Expr stored = all(axes().filter(
-                            axis -> !isInside(axis, column) && array.edges().get(axis) == Edge.CONSTANT)
-                    .mapToObj(axis ->
-                            within(plus(columns.position(axis).index(), column.get(axis)), columns.extent(axis)))
-                    .toList());
-            code.assign(queue.at(column, field.haloPlane()), select(stored, value, array.fill()));
+            Crossing crossing = axes().filter(axis -> !isInside(axis, column))
+                    .mapToObj(axis -> Crossing.beside(
+                            array.edges().get(axis),
+                            column.get(axis),
+                            plus(columns.position(axis).index(), column.get(axis)),
+                            columns.extent(axis)))
+                    .reduce(Crossing.NONE, Crossing::and);
+            code.assign(queue.at(column, field.haloPlane()), crossing.apply(code, array, value));
         }
     }
 
@@ -184,11 +187,11 @@ final class HaloExchange {
     /** The part of an address that comes from an axis on which the cell is another thread's. */
     private Expr locate(int axis, int step) {
         Columns.Position position = columns.position(axis);
-        Edge edge = field.array().edges().get(axis);
+        Sides sides = field.array().edges().get(axis);
         int size = shape.patch().get(axis);
-        Expr distance = edge == Edge.WRAP
+        Expr distance = sides.areBoth(Edge.WRAP)
                 ? Const.of(step)
-                : minus(Boundaries.beside(edge, position.index(), step, columns.extent(axis)), position.index());
+                : minus(Boundaries.beside(sides, position.index(), step, columns.extent(axis)), position.index());
         Expr offset = code.let(
                 "offset",
                 min(max(plus(times(position.lane(), size), distance), ZERO), Const.of(shape.window(axis) - 1)));

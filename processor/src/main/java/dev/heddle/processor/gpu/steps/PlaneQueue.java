@@ -77,9 +77,10 @@ final class PlaneQueue {
 
     /** The value so many planes beyond the one at an edge, from which {@code inward} leads into the array. */
     private Expr ghost(List<Integer> column, int edge, int inward, int beyond) {
-        return switch (field.array().edges().get(0)) {
+        return switch (field.array().edges().get(0).toward(-inward)) {
             case CONSTANT -> field.array().fill();
             case REFLECT -> at(column, edge + inward * (beyond - 1));
+            case REFLECT_ODD -> field.array().flipped(at(column, edge + inward * (beyond - 1)));
             case MIRROR -> at(column, edge + inward * beyond);
             default -> at(column, edge);
         };

@@ -2,7 +2,6 @@ package dev.heddle.processor.gpu.steps;
 
 import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.less;
-import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.ir.Exprs.xor;
 import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.ZERO;
@@ -31,6 +30,7 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.processor.lowering.Boundaries;
+import dev.heddle.processor.lowering.Crossing;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
@@ -39,6 +39,7 @@ import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.GpuModule.Fusion;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -168,28 +169,28 @@ public final class ResidentStencil {
 
     private Expr readTap(Tap tap, Cell cell, Expr own, Map<List<Object>, Expr> distances) {
         Expr address = own;
-        Expr stored = Const.TRUE;
+        Crossing crossing = Crossing.NONE;
         for (int i = 0; i < rank; i++) {
             int axis = i;
             int offset = Offsets.of(tap).get(axis);
-            Edge edge = tap.array().edges().get(axis);
+            Sides sides = tap.array().edges().get(axis);
             if (offset != 0) {
                 Expr distance = distances.computeIfAbsent(
-                        List.of(axis, offset, edge),
-                        unused -> code.let("distance", distance(cell, axis, offset, edge)));
+                        List.of(axis, offset, sides.toward(offset)),
+                        unused -> code.let("distance", distance(cell, axis, offset, sides)));
                 address = plus(address, distance);
-                Expr inside = within(plus(cell.indices().get(axis), offset), extent(axis));
-                stored = edge == Edge.CONSTANT ? and(stored, inside) : stored;
+                crossing = crossing.and(
+                        Crossing.beside(sides, offset, plus(cell.indices().get(axis), offset), extent(axis)));
             }
         }
         Expr value = read(body.states().indexOf(tap.array()), address);
-        return code.share(Offsets.name(tap), select(stored, value, tap.array().fill()));
+        return code.share(Offsets.name(tap), crossing.apply(code, tap.array(), value));
     }
 
     /** In shared memory, to a neighbour along one axis. Only a tile that holds a whole axis ever wraps within itself. */
-    private Expr distance(Cell cell, int axis, int offset, Edge edge) {
-        Expr from = (edge == Edge.WRAP ? cell.offsets() : cell.indices()).get(axis);
-        Expr cells = minus(Boundaries.beside(edge, from, offset, extent(axis)), from);
+    private Expr distance(Cell cell, int axis, int offset, Sides sides) {
+        Expr from = (sides.areBoth(Edge.WRAP) ? cell.offsets() : cell.indices()).get(axis);
+        Expr cells = minus(Boundaries.beside(sides, from, offset, extent(axis)), from);
         return axis == rank - 1 ? cells : times(cells, shiftedUp(ONE, parameters.get(Kind.LOAD_SHIFT, axis)));
     }
 

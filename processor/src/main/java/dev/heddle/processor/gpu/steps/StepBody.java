@@ -1,12 +1,9 @@
 package dev.heddle.processor.gpu.steps;
 
-import static dev.heddle.processor.ir.Exprs.and;
-import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.loadCell;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.wide;
-import static dev.heddle.processor.lowering.Loops.within;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.processor.gpu.thread.LiveValues;
@@ -23,11 +20,15 @@ import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.lowering.BodyLowering;
+import dev.heddle.processor.lowering.Boundaries;
+import dev.heddle.processor.lowering.Crossing;
+import dev.heddle.processor.lowering.Ends;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
 import dev.heddle.runtime.format.GpuModule.Fusion;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -91,7 +92,7 @@ public final class StepBody {
     private static boolean mayThrow(Tap tap, List<Integer> margins) {
         return IntStream.range(0, tap.array().rank()).anyMatch(axis -> {
             Tap.Subscript subscript = tap.subscripts().get(axis);
-            return tap.array().edges().get(axis) == Edge.THROW
+            return tap.array().edges().get(axis).toward(subscript.offset()) == Edge.THROW
                     && Math.abs(subscript.offset()) > margins.get(subscript.index());
         });
     }
@@ -144,7 +145,8 @@ public final class StepBody {
                         .toList(),
                 axes.stream()
                         .filter(axis -> held.stream()
-                                .anyMatch(array -> array.edges().get(axis) == Edge.WRAP && reach(array, axis) > 0))
+                                .anyMatch(
+                                        array -> array.edges().get(axis).areBoth(Edge.WRAP) && reach(array, axis) > 0))
                         .toList(),
                 checksTaps);
     }
@@ -167,17 +169,18 @@ public final class StepBody {
     Expr fetch(Builder code, Tap tap, List<Expr> indices) {
         Array.Parameter array = tap.array();
         Expr cell = parameters.offset(array);
-        Expr stored = Const.TRUE;
+        Crossing crossing = Crossing.NONE;
         for (int axis = 0; axis < array.rank(); axis++) {
             Tap.Subscript subscript = tap.subscripts().get(axis);
             Expr index = plus(indices.get(subscript.index()), subscript.offset());
             Expr extent = parameters.extent(array, axis);
-            Edge edge = array.edges().get(axis);
-            Expr position = kernel.boundaries().resolve(code, edge, index, extent);
-            cell = plus(cell, times(wide(position), parameters.stride(array, axis)));
-            stored = edge == Edge.CONSTANT ? and(stored, within(index, extent)) : stored;
+            Sides sides = array.edges().get(axis);
+            Boundaries.Resolved resolved = kernel.boundaries().resolve(code, sides, index, extent);
+            cell = plus(cell, times(wide(resolved.position()), parameters.stride(array, axis)));
+            crossing = crossing.and(resolved.flips())
+                    .and(Crossing.of(Edge.CONSTANT, new Ends(sides, index, extent).stored()));
         }
         Expr value = Words.fromCell(array.type(), loadCell(code, parameters.cells(array), cell));
-        return code.share(Offsets.name(tap), select(stored, value, array.fill()));
+        return code.share(Offsets.name(tap), crossing.apply(code, array, value));
     }
 }

@@ -1,11 +1,9 @@
 package dev.heddle.processor.gpu.tile;
 
 import static dev.heddle.processor.gpu.tile.RowVectors.column;
-import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.atMost;
 import static dev.heddle.processor.ir.Exprs.min;
-import static dev.heddle.processor.ir.Exprs.select;
 import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.ZERO;
 import static dev.heddle.processor.lowering.Loops.all;
@@ -27,10 +25,12 @@ import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.lowering.Boundaries;
+import dev.heddle.processor.lowering.Crossing;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
+import dev.heddle.runtime.format.Sides;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -187,7 +187,7 @@ public final class PatchTaps {
         return shifted;
     }
 
-    /** Takes the stored cell of a further tap from elsewhere, and applies a {@code CONSTANT} edge to it. */
+    /** Takes the stored cell of a further tap from elsewhere, and applies the edges to its value. */
     public void provide(Tap tap, Expr cell) {
         values.put(tap, filled(tap, cell));
     }
@@ -311,7 +311,7 @@ public final class PatchTaps {
         int width = patch.width();
         Map<Row, Integer> reaches = new LinkedHashMap<>();
         for (Tap tap : read) {
-            Edge edge = tap.array().edges().get(tap.array().rank() - 1);
+            Edge edge = tap.array().edges().get(tap.array().rank() - 1).upper();
             if (column(tap) >= width && words.containsKey(Row.of(tap)) && edge != Edge.CONSTANT && edge != Edge.THROW) {
                 reaches.merge(Row.of(tap), Math.min(width - 1, column(tap) - width + 1), Math::max);
             }
@@ -345,7 +345,7 @@ public final class PatchTaps {
     private Expr loadBeyondEnd(Row row, Expr beyond) {
         Array.Parameter array = row.array();
         Expr length = rowLength(array);
-        Expr position = Boundaries.fromAbove(array.edges().get(array.rank() - 1), plus(length, beyond), length);
+        Expr position = Boundaries.fromAbove(array.edges().get(array.rank() - 1).upper(), plus(length, beyond), length);
         return Words.fromCell(
                 array.type(), loadCell(code, parameters.cells(array), cell(row, layout.along(array, position, true))));
     }
@@ -395,24 +395,26 @@ public final class PatchTaps {
             if (offset == 0) {
                 return index;
             }
-            Edge edge = step.array().edges().get(step.axis());
+            Sides sides = step.array().edges().get(step.axis());
             Expr extent = parameters.extent(step.array(), step.axis());
             return code.let(
                     step.array().name() + " "
                             + parameters.indexName(step.subscript().index()),
-                    Boundaries.beside(edge, patch.origin().get(step.subscript().index()), offset, extent));
+                    Boundaries.beside(sides, patch.origin().get(step.subscript().index()), offset, extent));
         });
     }
 
     private Expr filled(Tap tap, Expr value) {
-        Expr stored = Const.TRUE;
+        Crossing crossing = Crossing.NONE;
         for (int axis = 0; axis < tap.array().rank(); axis++) {
             Tap.Subscript subscript = tap.subscripts().get(axis);
-            if (tap.array().edges().get(axis) == Edge.CONSTANT && subscript.offset() != 0) {
-                stored = and(stored, within(index(subscript), parameters.extent(tap.array(), axis)));
-            }
+            crossing = crossing.and(Crossing.beside(
+                    tap.array().edges().get(axis),
+                    subscript.offset(),
+                    index(subscript),
+                    parameters.extent(tap.array(), axis)));
         }
-        Expr filled = select(stored, value, tap.array().fill());
+        Expr filled = crossing.apply(code, tap.array(), value);
         return filled instanceof Var ? filled : code.let(Offsets.name(tap), filled);
     }
 

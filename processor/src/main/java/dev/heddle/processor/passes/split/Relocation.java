@@ -108,7 +108,7 @@ public final class Relocation {
                 ownOrigins.put(array, hidden(array.name() + " origin"));
             }
         });
-        if (!pinned && states.stream().anyMatch(state -> state.edges().get(0) == Edge.WRAP)) {
+        if (!pinned && states.stream().anyMatch(state -> state.edges().get(0).areBoth(Edge.WRAP))) {
             period = hidden("period");
         }
         used.addAll(expressionsOf(forms.written().body()));

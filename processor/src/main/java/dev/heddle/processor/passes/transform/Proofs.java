@@ -17,6 +17,7 @@ import dev.heddle.processor.passes.analysis.Jumps;
 import dev.heddle.processor.passes.range.Facts;
 import dev.heddle.processor.passes.range.Interval;
 import dev.heddle.processor.passes.range.Range;
+import dev.heddle.runtime.format.Sides;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -191,19 +192,20 @@ public final class Proofs extends Rewriter {
 
     /** Whether an access is sure to succeed. Either way, the statements after it may assume that it did. */
     private boolean access(Array array, List<Expr> subscripts) {
-        List<Edge> edges = array instanceof Array.Parameter parameter
+        List<Sides> edges = array instanceof Array.Parameter parameter
                 ? parameter.edges()
-                : Collections.nCopies(array.rank(), Edge.THROW);
+                : Collections.nCopies(array.rank(), Sides.THROW);
         boolean safe = true;
         for (int axis = 0; axis < array.rank(); axis++) {
             Expr extent = array instanceof Array.Parameter parameter
                     ? new Expr.Length(parameter.shaping(), axis)
                     : Const.of(((Array.Fixed) array).shape().get(axis));
             // The other rules need only some cell to give.
-            Expr subscript = edges.get(axis) == Edge.THROW ? subscripts.get(axis) : Const.of(0);
-            safe &= edges.get(axis) == Edge.CONSTANT || facts.isInside(subscript, extent);
-            if (!edges.contains(Edge.CONSTANT)) {
-                facts.assumeInside(subscript, 0, extent);
+            Sides sides = edges.get(axis);
+            Expr subscript = sides.include(Edge.THROW) ? subscripts.get(axis) : Const.of(0);
+            safe &= sides.areBoth(Edge.CONSTANT) || facts.isInside(subscript, extent);
+            if (edges.stream().noneMatch(any -> any.include(Edge.CONSTANT))) {
+                facts.assumeInside(sides.areBoth(Edge.THROW) ? subscript : Const.of(0), 0, extent);
             }
         }
         return safe;

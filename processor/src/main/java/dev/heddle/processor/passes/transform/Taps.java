@@ -98,7 +98,7 @@ public final class Taps {
         Facts facts = new Facts();
         for (Tap tap : taps) {
             for (int axis = 0; axis < tap.array().rank(); axis++) {
-                if (tap.array().edges().get(axis) == Edge.THROW) {
+                if (tap.array().edges().get(axis).areBoth(Edge.THROW)) {
                     Tap.Subscript subscript = tap.subscripts().get(axis);
                     facts.assumeInside(
                             indices.get(subscript.index()),

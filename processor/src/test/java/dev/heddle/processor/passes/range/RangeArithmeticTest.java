@@ -2,13 +2,13 @@ package dev.heddle.processor.passes.range;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.annotations.Edge;
 import dev.heddle.processor.ir.Arithmetic;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.runtime.format.Sides;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A range that missed a value would remove a check that can fail. */
 class RangeArithmeticTest {
     private static final Expr.Length LENGTH =
-            new Expr.Length(new Array.Parameter(0, "a", Type.INT, List.of(Edge.THROW), Const.of(0), null), 0);
+            new Expr.Length(new Array.Parameter(0, "a", Type.INT, List.of(Sides.THROW), Const.of(0), null), 0);
     private static final int[] CENTRES = {0, 0, 0, 31, 1 << 16, 1 << 30, Integer.MAX_VALUE, Integer.MIN_VALUE};
 
     private final Random random = new Random(1);

@@ -8,6 +8,7 @@ import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Tap;
+import dev.heddle.runtime.format.Sides;
 import dev.heddle.runtime.spi.cpu.Gather;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import java.lang.ref.WeakReference;
@@ -146,13 +147,22 @@ final class Binding {
         Arrays.fill(lower, Integer.MIN_VALUE);
         Arrays.fill(upper, Integer.MAX_VALUE);
         for (TapReach reach : kernel.reaches) {
-            if (!throwingOnly || reach.edge() == Edge.THROW) {
-                long end = (long) gathers[reach.array()].length(reach.axis()) - reach.most();
-                lower[reach.index()] = Math.max(lower[reach.index()], -reach.least());
-                upper[reach.index()] = (int) Math.min(upper[reach.index()], end);
-            }
+            Sides sides = reach.sides();
+            long extent = gathers[reach.array()].length(reach.axis());
+            long before = throwingOnly ? room(sides.lower(), sides.upper(), extent) : 0;
+            long after = throwingOnly ? room(sides.upper(), sides.lower(), extent) : 0;
+            lower[reach.index()] = (int) Math.max(lower[reach.index()], -before - reach.least());
+            upper[reach.index()] = (int) Math.min(upper[reach.index()], extent + after - reach.most());
         }
         return new Box(lower, upper);
+    }
+
+    /** How far a subscript may lie beyond one end, and not come to an edge that throws. */
+    private static long room(Edge end, Edge opposite, long extent) {
+        if (end == Edge.THROW) {
+            return 0;
+        }
+        return opposite == Edge.THROW && Sides.reflects(end) ? Math.max(0, extent - 1) : 1L << Integer.SIZE;
     }
 
     private Box withinOneFold(CpuKernel kernel) {
@@ -163,7 +173,7 @@ final class Binding {
             upper[index] = safe.upper(index);
         }
         for (TapReach reach : kernel.reaches) {
-            if (reach.edge() != Edge.THROW) {
+            if (!reach.sides().areBoth(Edge.THROW)) {
                 int extent = gathers[reach.array()].length(reach.axis());
                 int index = reach.index();
                 lower[index] = Math.max(lower[index], 0);

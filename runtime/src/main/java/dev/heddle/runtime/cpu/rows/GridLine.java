@@ -3,8 +3,10 @@ package dev.heddle.runtime.cpu.rows;
 import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.HeapView;
+import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Subscript;
+import dev.heddle.runtime.format.Sides;
 import dev.heddle.runtime.spi.cpu.Edges;
 import dev.heddle.runtime.spi.cpu.Gather;
 import dev.heddle.runtime.spi.cpu.Primitives;
@@ -25,7 +27,7 @@ final class GridLine {
     final int number;
     private final HeapView grid;
     private final Workspace workspace;
-    private final Edge[] edges;
+    private final Sides[] edges;
     private final long fill;
     private final int[] indices;
     private final int[] offsets;
@@ -39,17 +41,21 @@ final class GridLine {
     private Copy patch = new Copy();
     private long rowStart;
 
+    /** How often the outer axes' edges flip the selected row's values. */
+    private int rowFlips;
+
     /** A patched run, and which it is. */
     private static final class Copy {
         @Nullable
         Object cells;
 
         long rowStart;
+        int flips;
         int from;
         int count;
 
-        boolean holds(long row, int first, int length) {
-            return rowStart == row && from == first && count == length;
+        boolean holds(long row, int rowFlips, int first, int length) {
+            return rowStart == row && flips == rowFlips && from == first && count == length;
         }
     }
 
@@ -59,7 +65,7 @@ final class GridLine {
         this.number = number;
         this.grid = job.arrays[line.array()];
         this.workspace = workspace;
-        edges = array.edges().toArray(new Edge[0]);
+        edges = array.edges().toArray(new Sides[0]);
         fill = array.fill();
         indices = new int[line.outer().size()];
         offsets = new int[indices.length];
@@ -126,10 +132,12 @@ final class GridLine {
 
     void selectRow(int[] index) {
         long start = origin;
+        rowFlips = 0;
         for (int axis = 0; axis < indices.length; axis++) {
             int subscript = index[indices[axis]] + offsets[axis];
             if (!Edges.inside(subscript, extents[axis])) {
-                subscript = Edges.resolve(edges[axis], subscript, extents[axis]);
+                rowFlips += Edges.flips(edges[axis], subscript, extents[axis]);
+                subscript = Edges.locate(edges[axis], subscript, extents[axis]);
                 if (subscript < 0) {
                     rowStart = NO_ROW;
                     return;
@@ -143,6 +151,7 @@ final class GridLine {
     /** Whether the selected row can serve these columns where it lies. */
     boolean isDirect(int from, int count) {
         return rowStart != NO_ROW
+                && rowFlips == 0
                 && from >= firstInside()
                 && from + count <= endInside()
                 && grid.isDirect(rowStart + from + least, count + most - least);
@@ -154,7 +163,7 @@ final class GridLine {
             return;
         }
         GridLine donor = ahead;
-        boolean inherits = donor != null && donor.patch.holds(rowStart, from, count);
+        boolean inherits = donor != null && donor.patch.holds(rowStart, rowFlips, from, count);
         if (donor != null && inherits) {
             Copy spent = patch;
             patch = donor.patch;
@@ -163,6 +172,7 @@ final class GridLine {
         Object cells = bindPatch(lines);
         if (!inherits) {
             patch.rowStart = rowStart;
+            patch.flips = rowFlips;
             patch.from = from;
             patch.count = count;
             fill(cells, from, count);
@@ -188,16 +198,17 @@ final class GridLine {
         Object cells = bindPatch(lines);
         patch.count = 0;
         int pitch = count + reach();
-        Edge edge = edges[indices.length];
-        if (edge == Edge.CONSTANT) {
+        Sides sides = edges[indices.length];
+        if (sides.include(Edge.CONSTANT)) {
             Primitives.fill(grid.type(), cells, 0, rows * pitch, fill);
         }
         for (int i = 0; i < pitch; i++) {
-            int column = Edges.resolve(edge, from + least + i, width);
+            int column = Edges.locate(sides, from + least + i, width);
             if (column >= 0) {
                 Gather gather = grid.gather();
                 int start = gather.position(rowStart + column * grid.step());
                 Primitives.copy(grid.type(), gather.nearChunk(), start, stride, cells, i, pitch, rows);
+                flip(cells, i, pitch, rows, rowFlips + Edges.flips(sides, from + least + i, width));
             }
         }
         return pitch;
@@ -225,12 +236,24 @@ final class GridLine {
             grid.read(rowStart + (first + insideFrom) * grid.step(), copy, insideFrom, insideTo - insideFrom);
         }
         extend(copy, first, insideTo, cells);
+        flip(copy, 0, 1, cells, rowFlips);
     }
 
     private void extend(Object cells, long firstColumn, int from, int to) {
         for (int i = from; i < to; i++) {
-            int column = Edges.resolve(edges[indices.length], (int) (firstColumn + i), width);
+            int subscript = (int) (firstColumn + i);
+            int column = Edges.locate(edges[indices.length], subscript, width);
             Primitives.set(grid.type(), cells, i, column < 0 ? fill : grid.get(rowStart + column * grid.step()));
+            flip(cells, i, 1, 1, Edges.flips(edges[indices.length], subscript, width));
+        }
+    }
+
+    private void flip(Object cells, int first, int step, int count, int times) {
+        ElementType type = grid.type();
+        for (int time = 0; time < times; time++) {
+            for (int i = 0, cell = first; i < count; i++, cell += step) {
+                Primitives.set(type, cells, cell, Edges.flipped(type, fill, Primitives.get(type, cells, cell)));
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.Sides;
 import dev.heddle.runtime.spi.cpu.Edges;
 import dev.heddle.runtime.spi.cpu.Primitives;
 import dev.heddle.runtime.spi.cpu.Strip;
@@ -17,9 +18,9 @@ import dev.heddle.runtime.spi.cpu.Strip;
  */
 final class Ring {
     private final ElementType type;
-    private final Edge planeEdge;
-    private final Edge rowEdge;
-    private final Edge columnEdge;
+    private final Sides planeEdge;
+    private final Sides rowEdge;
+    private final Sides columnEdge;
     private final long fill;
     private final TileAxis zAxis;
     private final TileAxis yAxis;
@@ -60,7 +61,9 @@ final class Ring {
         layout = plan.layout(0, plan.ringColumns());
 
         rows = memory.lend(type, Math.multiplyExact(levels * planes + 1, rowsPerPlane), pitch);
-        for (int row = levels * planes * rowsPerPlane; planeEdge == Edge.CONSTANT && row < rows.at.length; row++) {
+        for (int row = levels * planes * rowsPerPlane;
+                planeEdge.include(Edge.CONSTANT) && row < rows.at.length;
+                row++) {
             fillRow(row);
         }
     }
@@ -79,7 +82,7 @@ final class Ring {
 
     /** The number of row 0 of a plane, after the boundary. The level is at least -1. */
     int plane(int level, int z) {
-        int resolved = zAxis.wraps() ? z : Edges.resolve(planeEdge, z, zAxis.extent());
+        int resolved = zAxis.wraps() ? z : Edges.locate(planeEdge, z, zAxis.extent());
         if (resolved < 0 && !zAxis.wraps()) {
             return levels * planes * rowsPerPlane - firstRow;
         }
@@ -171,7 +174,9 @@ final class Ring {
 
     /** @param inPieces whether to set the columns that joining reads, or the others, which it overwrites */
     private void extendColumns(int plane, Patch part, boolean inPieces) {
-        for (int distance = 1; !xAxis.wraps() && columnEdge != Edge.THROW && distance <= xAxis.reach(); distance++) {
+        for (int distance = 1;
+                !xAxis.wraps() && !columnEdge.areBoth(Edge.THROW) && distance <= xAxis.reach();
+                distance++) {
             if (part.xFrom() == 0 && !inPieces) {
                 extendColumn(plane, part, -distance);
             }
@@ -184,7 +189,7 @@ final class Ring {
 
     /** A column that repeats one outside the part is further out than any that the tile reads, and so is a row. */
     private void extendColumn(int plane, Patch part, int x) {
-        int repeated = Edges.resolve(columnEdge, x, xAxis.extent());
+        int repeated = Edges.locate(columnEdge, x, xAxis.extent());
         if (repeated >= part.xFrom() && repeated < part.xTo()) {
             copyColumn(plane + part.yFrom(), repeated, plane + part.yFrom(), x, part.rows());
             return;
@@ -196,7 +201,7 @@ final class Ring {
     }
 
     private void extendRow(int plane, Patch part, int y) {
-        int repeated = Edges.resolve(rowEdge, y, yAxis.extent());
+        int repeated = Edges.locate(rowEdge, y, yAxis.extent());
         if (repeated >= part.yFrom() && repeated < part.yTo()) {
             copyRow(plane + repeated, plane + y);
         } else {

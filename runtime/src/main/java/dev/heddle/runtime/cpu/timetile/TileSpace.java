@@ -48,11 +48,12 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
         return job.rank() > 3 || job.tapsNothing ? null : holding(job, steps, List.copyOf(fields), false);
     }
 
-    /** Whether the body reads the states through taps alone, which are all that rings can supply. */
+    /** Whether the body reads the states through taps alone, and no edge changes a value. Rings can supply no more. */
     public static boolean fitsRings(KernelDescriptor kernel) {
         return IntStream.range(0, kernel.arrays().size())
-                .noneMatch(array -> kernel.resultFor(array) >= 0
-                        && kernel.arrays().get(array).access() == Access.ANYWHERE);
+                        .noneMatch(array -> kernel.resultFor(array) >= 0
+                                && kernel.arrays().get(array).access() == Access.ANYWHERE)
+                && kernel.arrays().stream().noneMatch(array -> array.has(Edge.REFLECT_ODD));
     }
 
     /** The same with the coefficients too, where the JVM form then needs nothing but its rings. */
@@ -150,7 +151,8 @@ public record TileSpace(TileAxis z, TileAxis y, TileAxis x, List<Field> fields, 
         boolean ends = false;
         for (Field field : fields) {
             long furthest = cells.offsets(field.array, index, index).magnitude();
-            boolean wrap = job.descriptor.arrays().get(field.array).edges().get(index) == Edge.WRAP;
+            boolean wrap =
+                    job.descriptor.arrays().get(field.array).edges().get(index).areBoth(Edge.WRAP);
             reach = Math.max(reach, furthest);
             wraps |= furthest > 0 && wrap;
             ends |= furthest > 0 && !wrap;

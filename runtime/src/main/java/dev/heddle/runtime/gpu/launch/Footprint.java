@@ -6,6 +6,7 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.GpuModule.Fusion;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.Sides;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,11 +59,11 @@ public final class Footprint {
         reaches.forEach((use, reach) -> {
             View array = launch.arrays().get(use.array());
             int extent = array.extent(use.axis());
-            Edge edge = descriptor.arrays().get(use.array()).edges().get(use.axis());
-            boolean possible = !(folds(edge) && Math.max(reach.before(), reach.after()) >= extent)
+            Sides sides = descriptor.arrays().get(use.array()).edges().get(use.axis());
+            boolean possible = !(sides.fold() && Math.max(reach.before(), reach.after()) >= extent)
                     && array.stride(array.rank() - 1) <= Integer.MAX_VALUE;
-            int end = edge == Edge.THROW ? extent - reach.after() : extent;
-            lower[use.index()] = Math.max(lower[use.index()], edge == Edge.THROW ? reach.before() : 0);
+            int end = sides.upper() == Edge.THROW ? extent - reach.after() : extent;
+            lower[use.index()] = Math.max(lower[use.index()], sides.lower() == Edge.THROW ? reach.before() : 0);
             upper[use.index()] = Math.min(upper[use.index()], possible ? end : 0);
         });
         return new Box(lower, upper);
@@ -79,9 +80,9 @@ public final class Footprint {
         for (int position : fusion.arrays()) {
             allows &= Arrays.equals(launch.arrays().get(position).shape(), shape);
             for (int axis = 0; axis < shape.length; axis++) {
-                Edge edge = descriptor.arrays().get(position).edges().get(axis);
+                Sides sides = descriptor.arrays().get(position).edges().get(axis);
                 allows &= shape[axis] <= MAX_FUSED_EXTENT
-                        && !(folds(edge) && fusion.reach().get(axis) >= shape[axis]);
+                        && !(sides.fold() && fusion.reach().get(axis) >= shape[axis]);
             }
         }
         return allows;
@@ -99,10 +100,6 @@ public final class Footprint {
                 .filter(array -> descriptor.resultFor(array) < 0)
                 .mapToObj(launch.arrays()::get)
                 .toList();
-    }
-
-    private static boolean folds(Edge edge) {
-        return edge == Edge.WRAP || edge == Edge.REFLECT || edge == Edge.MIRROR;
     }
 
     /** The length of the shortest tapped row if all have aligned vectors from {@code column} on, and else 0. */
