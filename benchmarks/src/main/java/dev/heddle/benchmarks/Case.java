@@ -30,6 +30,9 @@ record Case(
     /** The same for the batch set. */
     static final String CHAIN = "chain-";
 
+    /** The same for cells with several values. */
+    static final String CELLS = "cells-";
+
     /** The subject's rate should be at least {@code factor} times the peer's. */
     record Target(Contender subject, double factor, Contender peer) {}
 
@@ -55,9 +58,9 @@ record Case(
         return name.startsWith(EVERYDAY);
     }
 
-    /** Whether it is of the everyday, the library or the batch set. */
+    /** Whether it is of the everyday, the library, the batch or the cells set. */
     boolean isApplied() {
-        return isEveryday() || name.startsWith(LIBRARY) || name.startsWith(CHAIN);
+        return isEveryday() || name.startsWith(LIBRARY) || name.startsWith(CHAIN) || name.startsWith(CELLS);
     }
 
     /** The name of one measurement, which a filter is matched against. */

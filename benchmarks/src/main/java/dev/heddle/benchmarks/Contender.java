@@ -1,6 +1,7 @@
 package dev.heddle.benchmarks;
 
 import dev.heddle.benchmarks.workload.BatchedTrial;
+import dev.heddle.benchmarks.workload.Paired;
 import dev.heddle.benchmarks.workload.Passes;
 import dev.heddle.benchmarks.workload.StencilWorkload;
 import dev.heddle.benchmarks.workload.Trial;
@@ -17,6 +18,7 @@ enum Contender {
     BATCH("In a batch"),
     JVM("JVM form"),
     ONESTEP("Steps(1)"),
+    SEPARATE("Separate arrays"),
     STREAM("Parallel stream"),
     METHOD("Loop over the method"),
     LOOP("Plain loop"),
@@ -50,6 +52,7 @@ enum Contender {
             case READ -> Passes.summingInts(cells);
             case COPY -> Passes.copying(cells);
             case ONESTEP -> ((StencilWorkload<?>) workload).throughSteps();
+            case SEPARATE -> ((Paired) workload).separate();
             default -> workload;
         };
     }
@@ -65,7 +68,7 @@ enum Contender {
 
     Trial start(Suite suite, Workload workload, Supplier<Device> device, Path peers) throws IOException {
         return switch (this) {
-            case HEDDLE, JVM, ONESTEP -> workload.on(device.get());
+            case HEDDLE, JVM, ONESTEP, SEPARATE -> workload.on(device.get());
             case BATCH -> BatchedTrial.of(workload, device.get());
             case STREAM -> workload.byHand();
             case METHOD, LOOP -> workload.inJava();

@@ -13,13 +13,16 @@ import static dev.heddle.benchmarks.Contender.METHOD;
 import static dev.heddle.benchmarks.Contender.ONESTEP;
 import static dev.heddle.benchmarks.Contender.OPENMP;
 import static dev.heddle.benchmarks.Contender.READ;
+import static dev.heddle.benchmarks.Contender.SEPARATE;
 import static dev.heddle.benchmarks.Contender.STREAM;
 
 import dev.heddle.benchmarks.Case.Target;
 import dev.heddle.benchmarks.everyday.Chains;
 import dev.heddle.benchmarks.everyday.Everyday;
 import dev.heddle.benchmarks.everyday.Mathematics;
+import dev.heddle.benchmarks.everyday.ShallowWater;
 import dev.heddle.benchmarks.workload.Formula;
+import dev.heddle.benchmarks.workload.Paired;
 import dev.heddle.benchmarks.workload.Passes;
 import dev.heddle.benchmarks.workload.Queries;
 import dev.heddle.benchmarks.workload.ShotWorkload;
@@ -95,9 +98,11 @@ enum Suite {
 
     List<Case> cases(boolean small) {
         Sizes sizes = small ? Sizes.SMALL : Sizes.FULL;
-        List<Case> everyday = Stream.concat(
+        List<Case> everyday = Stream.of(
                         Everyday.all(small).stream().map(this::everydayCase),
-                        Mathematics.all(small).stream().map(this::libraryCase))
+                        Mathematics.all(small).stream().map(this::libraryCase),
+                        ShallowWater.all(small).stream().map(Suite::cellsCase))
+                .flatMap(set -> set)
                 .toList();
         List<Case> applied = Stream.concat(
                         everyday.stream(),
@@ -121,6 +126,14 @@ enum Suite {
             case "pipeline" -> new Case(name, workload, List.of(HEDDLE, BATCH, HALIDE), new Target(BATCH, 1, HALIDE));
             default -> new Case(name, workload, both);
         };
+    }
+
+    private static Case cellsCase(Paired workload) {
+        return new Case(
+                Case.CELLS + workload.name(),
+                workload,
+                List.of(HEDDLE, SEPARATE),
+                new Target(HEDDLE, 1 / 1.05, SEPARATE));
     }
 
     private Case libraryCase(Workload workload) {

@@ -28,9 +28,9 @@ class CasesTest {
     void heddleAgreesWithPlainJava(Suite suite) {
         for (Case c : suite.cases(true)) {
             assertAgrees(c.name(), c.workload());
-            if (c.contenders().contains(Contender.ONESTEP)) {
-                assertAgrees(c.id(Contender.ONESTEP), Contender.ONESTEP.workloadFor(c.workload()));
-            }
+            Stream.of(Contender.ONESTEP, Contender.SEPARATE)
+                    .filter(c.contenders()::contains)
+                    .forEach(variant -> assertAgrees(c.id(variant), variant.workloadFor(c.workload())));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The grids of one trial, each made at its first use. */
@@ -15,6 +16,8 @@ final class OnDevice {
 
     private final Map<Operand<?>, Points> points = new HashMap<>();
 
+    private final Map<List<Operand<?>>, Grid<?>> records = new HashMap<>();
+
     OnDevice(Device device) {
         this.device = device;
     }
@@ -22,6 +25,26 @@ final class OnDevice {
     @SuppressWarnings("unchecked") // Each grid is made from its key.
     <A> Grid<A> grid(Operand<A> operand) {
         return (Grid<A>) grids.computeIfAbsent(operand, unused -> device.copyOf(operand.create()));
+    }
+
+    /** A grid of records, whose components of these names take over from the operands' own grids. */
+    @SuppressWarnings("unchecked") // Each grid is made from its key.
+    <A> Grid<A> records(Class<A> type, List<String> names, List<Operand<?>> components) {
+        return (Grid<A>) records.computeIfAbsent(components, unused -> {
+            Grid<A> whole = device.zeros(type, grid(components.get(0)).shape());
+            for (int i = 0; i < names.size(); i++) {
+                moveInto(whole, names.get(i), components.get(i));
+            }
+            return whole;
+        });
+    }
+
+    private <A> void moveInto(Grid<?> whole, String name, Operand<A> operand) {
+        Grid<A> component = whole.component(operand.type, name);
+        try (Grid<A> own = grid(operand)) {
+            component.copyFrom(own);
+        }
+        grids.put(operand, component);
     }
 
     /** The one point of a series, which lies on a cell. */
