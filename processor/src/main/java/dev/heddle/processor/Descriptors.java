@@ -15,6 +15,7 @@ import dev.heddle.processor.passes.split.Relocation.Relocatable;
 import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.ValueType;
+import dev.heddle.runtime.format.ComponentAxis;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.ElementType;
@@ -22,7 +23,9 @@ import dev.heddle.runtime.format.FailureSite;
 import dev.heddle.runtime.format.GpuModule;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Order;
+import dev.heddle.runtime.format.Slicing;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -33,9 +36,11 @@ final class Descriptors {
     private final Signature signature;
     private final Relocatable kernel;
     private final KernelForms forms;
+    private final List<Extents> extents;
     private final Optional<Operator> operator;
 
-    Descriptors(Signature signature, Relocatable kernel) {
+    Descriptors(Signature signature, Relocatable kernel, List<Extents> extents) {
+        this.extents = extents;
         this.signature = signature;
         this.kernel = kernel;
         this.forms = kernel.original();
@@ -46,6 +51,17 @@ final class Descriptors {
 
     /** The arrays that the results replace in the next step. */
     static List<Array.Parameter> states(Signature signature, Kernel kernel) {
+        List<Array.Parameter> declared = declaredStates(signature, kernel);
+        return signature.components().isEmpty()
+                ? declared
+                : kernel.arrays().stream()
+                        .filter(array -> array.part() != null
+                                && declared.contains(array.part().whole()))
+                        .toList();
+    }
+
+    /** The same, but with a state that has components as one array. */
+    static List<Array.Parameter> declaredStates(Signature signature, Kernel kernel) {
         return signature.output().leaves().stream()
                 .flatMapToInt(leaf -> signature.stateOf(leaf).stream())
                 .mapToObj(kernel.arrays()::get)
@@ -62,7 +78,8 @@ final class Descriptors {
                 indices(),
                 arrays(),
                 scalars(),
-                results(),
+                signature.components().map(this::components).orElseGet(this::results),
+                signature.components().map(this::slicing),
                 placing(),
                 forms.taps().stream().map(JvmCompiler::describe).toList(),
                 kernel.footprint(),
@@ -86,7 +103,7 @@ final class Descriptors {
     }
 
     private List<KernelDescriptor.Index> indices() {
-        List<Extents> extents = Extents.of(forms.written());
+
         return IntStream.range(0, extents.size())
                 .mapToObj(i -> new KernelDescriptor.Index(
                         forms.written().indices().get(i).name(),
@@ -132,6 +149,31 @@ final class Descriptors {
                         operator.map(found -> found.identity().get(i).bits()).orElse(0L),
                         JvmCompiler.passedTap(forms, signature.coordinates().size() + i)))
                 .toList();
+    }
+
+    private List<KernelDescriptor.Result> components(ComponentAxis axis) {
+        List<Array.Parameter> states = states(signature, forms.written());
+        return IntStream.range(0, axis.count())
+                .mapToObj(i -> new KernelDescriptor.Result(
+                        "out." + i,
+                        type(signature.output().leaves().get(0).type()),
+                        states.isEmpty()
+                                ? OptionalInt.empty()
+                                : OptionalInt.of(states.get(i).position()),
+                        0,
+                        JvmCompiler.passedTap(forms, i)))
+                .toList();
+    }
+
+    private Slicing slicing(ComponentAxis axis) {
+        return new Slicing(
+                axis,
+                signature.stateOf(signature.output().leaves().get(0)),
+                forms.written().arrays().stream()
+                        .map(Array.Parameter::part)
+                        .filter(Objects::nonNull)
+                        .map(Array.Parameter.Part::describe)
+                        .toList());
     }
 
     private KernelDescriptor.Placing placing() {

@@ -12,6 +12,7 @@ import dev.heddle.processor.ir.Kernel;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.jvm.JvmCompiler;
 import dev.heddle.processor.passes.Passes;
+import dev.heddle.processor.passes.analysis.Extents;
 import dev.heddle.processor.passes.split.Relocation;
 import dev.heddle.processor.passes.split.Relocation.Relocatable;
 import dev.heddle.processor.signature.Signature;
@@ -49,6 +50,9 @@ final class Pipeline {
         }
     }
 
+    /** With what its indices take their extents from, which no pass may change. */
+    private record Optimised(Relocatable kernel, List<Extents> extents) {}
+
     /** A kernel whose C sources are being written on other threads, while javac compiles its JVM form on this. */
     private record Started(
             KernelForms forms,
@@ -84,7 +88,7 @@ final class Pipeline {
         try {
             for (int first = 0; first < lowered.size(); first += BATCH) {
                 List<Job<Kernel>> batch = lowered.subList(first, Math.min(first + BATCH, lowered.size()));
-                List<Job<Relocatable>> optimised = each(batch, job -> job.with(optimise(job)));
+                List<Job<Optimised>> optimised = each(batch, job -> job.with(optimise(job)));
                 List<Job<Started>> started = each(optimised, job -> job.with(startSources(job, threads)));
                 each(compileForJvm(started), job -> job.with(write(job)));
             }
@@ -103,17 +107,27 @@ final class Pipeline {
         return new Job<>(job.signature(), lowered.used(), lowered.methods(), lowered.kernel());
     }
 
-    private Relocatable optimise(Job<Kernel> job) {
+    private Optimised optimise(Job<Kernel> job) {
+        Signature signature = job.signature();
+        Kernel kernel = signature
+                .components()
+                .map(axis -> Passes.sliced(
+                        job.product(),
+                        Descriptors.declaredStates(signature, job.product()).stream()
+                                .findFirst(),
+                        axis))
+                .orElse(job.product());
         KernelForms forms = output.dump(job.signature().stem())
-                .map(dump -> Passes.run(job.product(), dump))
-                .orElseGet(() -> Passes.run(job.product()));
-        return Relocation.of(forms, Descriptors.states(job.signature(), job.product()));
+                .map(dump -> Passes.run(kernel, dump))
+                .orElseGet(() -> Passes.run(kernel));
+        return new Optimised(Relocation.of(forms, Descriptors.states(signature, kernel)), Extents.of(job.product()));
     }
 
-    private static Started startSources(Job<Relocatable> job, Executor threads) {
-        Descriptors descriptors = new Descriptors(job.signature(), job.product());
+    private static Started startSources(Job<Optimised> job, Executor threads) {
+        Descriptors descriptors = new Descriptors(
+                job.signature(), job.product().kernel(), job.product().extents());
         Stepping stepping = descriptors.stepping();
-        KernelForms forms = job.product().forms();
+        KernelForms forms = job.product().kernel().forms();
         return new Started(
                 forms,
                 descriptors,

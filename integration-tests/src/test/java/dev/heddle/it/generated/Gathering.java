@@ -11,6 +11,7 @@ import dev.heddle.it.support.Reflection;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
@@ -146,6 +147,42 @@ sealed interface Gathering {
                     throw new IllegalStateException(e);
                 }
             }
+        }
+    }
+
+    /** A stencil that returns an array. The extent after those of the indices is its length. */
+    record Components(int count, boolean last) implements Gathering {
+        @Override
+        public String annotation() {
+            return "@Stencil @Components(value = " + count + ", last = " + last + ")";
+        }
+
+        @Override
+        public List<Primitive> results(Dice dice, int wished) {
+            return List.of(dice.number());
+        }
+
+        @Override
+        public List<Integer> kept(int rank) {
+            return inserted(rank, Plan.axes(rank));
+        }
+
+        @Override
+        public List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper) {
+            return elements;
+        }
+
+        /** One value for each axis of the output. */
+        <T> List<T> inserted(T ofComponents, List<T> ofIndices) {
+            List<T> all = new ArrayList<>(ofIndices);
+            all.add(last ? all.size() : 0, ofComponents);
+            return all;
+        }
+
+        int[] inserted(int ofComponents, int[] ofIndices) {
+            return inserted(ofComponents, IntStream.of(ofIndices).boxed().toList()).stream()
+                    .mapToInt(value -> value)
+                    .toArray();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.heddle.it.generated;
 import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.Reflection;
+import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -85,12 +86,29 @@ final class Oracle {
         for (Object cells : gathered) {
             Object output = Cells.copy(input.outputs().get(outputs.size()).cells());
             Cells.forEach(
-                    Plan.select(lower, kept),
-                    Plan.select(upper, kept),
+                    inOutput(lower, kept, 0),
+                    inOutput(upper, kept, 1),
                     at -> Cells.set(output, at, Cells.get(cells, at)));
             outputs.add(output);
         }
         return outputs;
+    }
+
+    /** A corner of the box, on the axes of an output. The upper one has all the components, and the lower none. */
+    private int[] inOutput(int[] corner, List<Integer> kept, int upperness) {
+        return plan.gathering() instanceof Gathering.Components components
+                ? components.inserted(upperness * components.count(), corner)
+                : Plan.select(corner, kept);
+    }
+
+    private void store(Object output, int[] at, Object value) {
+        if (plan.gathering() instanceof Gathering.Components components) {
+            for (int component = 0; component < components.count(); component++) {
+                Cells.set(output, components.inserted(component, at), Array.get(value, component));
+            }
+        } else {
+            Cells.set(output, at, value);
+        }
     }
 
     private List<Object> step(List<Object> arrays, List<Object> scalars) {
@@ -100,7 +118,8 @@ final class Oracle {
             outputs.add(
                     position < plan.states()
                             ? Cells.copy(arrays.get(position))
-                            : Cells.filled(type, input.shape(), at -> type.cast(0)));
+                            : Cells.filled(
+                                    type, inOutput(input.shape(), Plan.axes(plan.rank()), 1), at -> type.cast(0)));
         }
         Cells.forEach(lower, upper, at -> {
             List<Object> arguments = new ArrayList<>(arrays);
@@ -109,7 +128,7 @@ final class Oracle {
             try {
                 List<Object> values = Reflection.components(Reflection.invoke(method, null, arguments));
                 for (int i = 0; i < values.size(); i++) {
-                    Cells.set(outputs.get(i), at, values.get(i));
+                    store(outputs.get(i), at, values.get(i));
                 }
             } catch (ArithmeticException | IndexOutOfBoundsException e) {
                 String bounds = e instanceof IndexOutOfBoundsException ? Objects.toString(e.getMessage(), "") : "";

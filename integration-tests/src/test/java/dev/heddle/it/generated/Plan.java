@@ -157,7 +157,8 @@ record Plan(
         boolean single = results.size() == 1;
         return (single ? "" : record) + "    " + gathering.annotation() + " "
                 + (margin > 0 ? "@Interior(" + margin + ") " : "") + "public static "
-                + (single ? results.get(0) : "Out") + " k(" + String.join(", ", parameters) + ") {\n";
+                + (single ? results.get(0) : "Out") + (gathering instanceof Gathering.Components ? "[]" : "") + " k("
+                + String.join(", ", parameters) + ") {\n";
     }
 
     private static List<Integer> someAxes(Dice dice, List<Integer> all) {

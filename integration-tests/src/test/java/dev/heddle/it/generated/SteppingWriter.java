@@ -34,7 +34,7 @@ final class SteppingWriter {
         List<Plan.Parameter> arrays = new ArrayList<>();
         for (int i = 0, count = states + dice.oneOf(0, 0, 1, 2); i < count; i++) {
             List<Integer> own = axes.subList(i < states || dice.percent(70) ? 0 : dice.below(rank), rank);
-            List<Edge> edges = edges(own.size(), margin);
+            List<Edge> edges = edges(dice, own.size(), margin);
             Primitive type = regroupable || dice.percent(80) ? common : dice.number();
             arrays.add(Plan.Parameter.of(dice, "a" + i, type, own, edges));
         }
@@ -53,12 +53,16 @@ final class SteppingWriter {
                 Usage.tiled(rank));
     }
 
+    /** One seed in three gives a stencil with components. */
     static Program program(long seed) {
+        if (seed % 3 == 0) {
+            return ComponentsWriter.program(seed);
+        }
         SteppingWriter writer = new SteppingWriter(new Dice(seed));
         return new Program(seed, writer.plan, writer.members());
     }
 
-    private List<Edge> edges(int rank, int margin) {
+    static List<Edge> edges(Dice dice, int rank, int margin) {
         Edge common = margin > 0 && dice.percent(50) ? Edge.THROW : dice.oneOf(Edge.values());
         boolean mixed = dice.percent(40);
         return Stream.generate(() -> mixed ? dice.oneOf(Edge.values()) : common)

@@ -59,7 +59,7 @@ final class Trial {
         Gathering gathering = program.plan().gathering();
         if (!device.name().matches("(cuda|hip|opencl):.*")) {
             return List.of("");
-        } else if (gathering instanceof Gathering.Stencil) {
+        } else if (gathering instanceof Gathering.Stencil || gathering instanceof Gathering.Components) {
             return Stream.concat(Stream.of("", "short-rows", "tiled"), SOLVERS_SCHEDULES.stream())
                     .toList();
         } else if (gathering instanceof Gathering.Scatter) {

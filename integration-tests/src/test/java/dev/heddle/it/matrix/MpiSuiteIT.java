@@ -30,7 +30,7 @@ class MpiSuiteIT {
                             MpiLauncher.OPEN_MPI,
                             3,
                             "cpu",
-                            "(\\.Stencil|Fold|Placement|Merge|Filter|Grid|IndexSpace|Arguments|Reads|OutOfMemory)Test"),
+                            "(\\.Stencil|Walls|Components|Fold|Placement|Merge|Filter|Grid|IndexSpace|Arguments|Reads|OutOfMemory)Test"),
                     new Job(MpiLauncher.MPICH, 5, "cpu", "(Grid|Failure)Test"));
         }
         List<Job> all = new ArrayList<>();

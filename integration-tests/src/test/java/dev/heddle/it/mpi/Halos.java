@@ -80,6 +80,34 @@ class Halos {
         }
     }
 
+    /** Only the two components that move across the cuts are sent, a row each. A deep halo has all of them. */
+    @Test
+    void aProcessHoldsAllTheComponentsOfItsRows() {
+        try (Device device = Jobs.withoutGathering(1)) {
+            SpreadKernels kernels = SpreadKernels.on(device);
+            int[][][] start = {Jobs.ints(60, COLUMNS), cells(60, Halos::coefficient), cells(60, (y, x) -> y)};
+            Grid<int[][][]> f = device.copyOf(start);
+            kernels.streamedSteps(1, f);
+            long row = device.processes() > 1 ? (long) COLUMNS * Integer.BYTES : 0;
+            assertThat(Jobs.sentDuring(() -> kernels.streamedInto(f, f)).bytes())
+                    .isEqualTo(2 * row);
+            assertThat(Jobs.sentDuring(() -> kernels.streamed(f).close()).bytes())
+                    .isEqualTo(2 * row);
+            assertThat(Jobs.sentDuring(() -> kernels.streamedSteps(1, f)).bytes())
+                    .isEqualTo(6 * row);
+            Cells.assertHolds(f, new int[][][] {
+                cells(
+                        60,
+                        (y, x) -> wrapped(start[0], y - 3)[x]
+                                + wrapped(start[1], y - 2)[x]
+                                + wrapped(start[1], y - 1)[x]
+                                + start[1][y][x]),
+                start[1],
+                cells(60, (y, x) -> (y + 3) % 60)
+            });
+        }
+    }
+
     /** The shares of the two grids end at matching rows, so each process sends one row each way. */
     @Test
     void gridsOfTwoSizesExchangeOnlyTheRowsAtTheCuts() {

@@ -7,6 +7,7 @@ import static dev.heddle.annotations.Edge.REFLECT;
 import static dev.heddle.annotations.Edge.WRAP;
 
 import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.Components;
 import dev.heddle.annotations.Filter;
 import dev.heddle.annotations.Histogram;
 import dev.heddle.annotations.Index;
@@ -28,6 +29,12 @@ final class Spread {
     static final Narrow NOTHING = new Narrow((byte) 0, 0, false, (short) 0);
 
     private Spread() {}
+
+    @Stencil
+    @Components(3)
+    static int[] streamed(@State @Boundary(WRAP) int[][][] f, @Index int y, @Index int x) {
+        return new int[] {f[0][y - 1][x] + f[1][y][x], f[1][y][x], f[2][y + 1][x]};
+    }
 
     @Stencil
     static int blur(@State @Boundary(CLAMP) int[][] u, @Index int y, @Index int x) {

@@ -13,6 +13,7 @@ import j2html.tags.DomContent;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The operations and bytes of one cell. */
@@ -25,7 +26,9 @@ record Cost(KernelDescriptor kernel, KernelFacts facts) {
     /** If caches serve every repeated read, and hold the arrays and outputs that have fewer axes than the index space. */
     int leastBytes() {
         int rank = kernel.indices().size();
-        int read = kernel.arrays().stream()
+        int read = IntStream.range(0, kernel.arrays().size())
+                .filter(position -> !kernel.isRest(position))
+                .mapToObj(kernel.arrays()::get)
                 .filter(array -> array.access() != Access.NONE && array.rank() >= rank)
                 .mapToInt(array -> array.type().bytes())
                 .sum();

@@ -42,9 +42,18 @@ final class Footprint {
     static DomContent of(KernelDescriptor kernel) {
         DivTag all = div(h3("Footprint"));
         for (int position = 0; position < kernel.arrays().size(); position++) {
-            all.with(new Footprint(kernel, position).html(kernel.resultFor(position) >= 0));
+            if (!isShownBySlices(kernel, position)) {
+                all.with(new Footprint(kernel, position).html(kernel.resultFor(position) >= 0));
+            }
         }
         return kernel.arrays().isEmpty() ? all.with(p("It reads no array.")) : all;
+    }
+
+    private static boolean isShownBySlices(KernelDescriptor kernel, int array) {
+        boolean sliced = kernel.slicing().stream()
+                .flatMap(slicing -> slicing.slices().stream())
+                .anyMatch(slice -> slice.array() == array);
+        return kernel.isRest(array) || (sliced && kernel.arrays().get(array).access() == KernelDescriptor.Access.NONE);
     }
 
     private DomContent html(boolean state) {

@@ -79,6 +79,8 @@ final class Schedules {
             return Optional.of("It needs at most three indices.");
         } else if (IntStream.range(0, kernel.indices().size()).anyMatch(this::statesDifferInWrapping)) {
             return Optional.of("One state wraps along an axis where another ends.");
+        } else if (kernel.stateReadWhole() >= 0) {
+            return Optional.of("The state is read at a component that is not a constant within its bounds.");
         }
         return kernel.footprint().reads().stream()
                 .filter(read -> kernel.resultFor(read.array()) >= 0 && isAnywhere(read))

@@ -29,7 +29,11 @@ public enum Message {
     MISPLACED_ANNOTATION("@%s belongs on %s. Move or remove it."),
     PARAMETER_TYPE("A kernel cannot take %s. Pass primitives, enums, records of those, or arrays of rank 1 to 4 of"
             + " primitives or such records."),
-    RESULT_TYPE("A kernel cannot return %s. Return a primitive or a record of primitives."),
+    RESULT_TYPE(
+            "A kernel cannot return %s. Return a primitive or a record of primitives, or an array under @Components."),
+    COMPONENTS_SIGNATURE(
+            "A stencil with @Components has 1 to 3 @Index parameters and returns a 1-D array of primitives. Declare it so."),
+    COMPONENT_COUNT("@Components cannot have %s components. Give 1 to %s."),
     PRIVATE_RECORD("The launcher cannot name %s. Make it, and the classes around it, visible in the kernel's package."),
     COMPUTED_ACCESSOR("%s does more than return its component, so the record would change on its way to or from the"
             + " device. Give that method another name."),
@@ -63,6 +67,7 @@ public enum Message {
             "The launcher would have %s twice; all grids erase to one type. Rename the kernel or the component."),
 
     // Bodies.
+    COMPONENTS_LENGTH("This array has length %s, but @Components says %s. Make the two agree."),
     OBJECT("A kernel cannot use a value of type %s. Use primitives, enums, records of those, and arrays."),
     STRING("A kernel cannot use strings. Use an enum, and keep text in the calling code."),
     BOXING("A kernel cannot box values as %s. Use the primitive type."),

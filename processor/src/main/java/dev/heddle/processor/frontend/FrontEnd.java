@@ -114,7 +114,11 @@ public final class FrontEnd {
         private Value element(Lowering lowering) {
             List<Value> arguments =
                     signature.parameters().stream().map(this::argument).toList();
-            Value result = lowering.call(program.reference(signature.method()), arguments, declaration);
+            Reference method = program.reference(signature.method());
+            Value result = signature
+                    .components()
+                    .map(axis -> lowering.callForCells(method, arguments, axis.count(), declaration))
+                    .orElseGet(() -> lowering.call(method, arguments, declaration));
             signature.parameters(Parameter.Uniform.class).forEach(uniform -> crosses(lowering, uniform.type(), true));
             signature.parameters(Parameter.Cells.class).forEach(cells -> crosses(lowering, cells.type(), true));
             crosses(lowering, signature.returned(), signature.combiner().isPresent());

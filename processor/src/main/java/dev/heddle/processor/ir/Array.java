@@ -2,6 +2,7 @@ package dev.heddle.processor.ir;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.runtime.format.Sides;
+import dev.heddle.runtime.format.Slicing;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public sealed interface Array {
      * @param edges one per axis. A subscript that ends up beyond a {@code CONSTANT} edge gives {@code fill} whatever the others
      *     say. Otherwise an empty axis fails under any rule.
      * @param first where it holds a later primitive of an array of records, the array with the first one
+     * @param part where it is a hidden array of a kernel with {@code @Components}, what it is of which other
      */
     record Parameter(
             int position,
@@ -28,7 +30,21 @@ public sealed interface Array {
             Type type,
             List<Sides> edges,
             Const fill,
-            @Nullable Parameter first) implements Array {
+            @Nullable Parameter first,
+            @Nullable Part part)
+            implements Array {
+        /** As {@link Slicing.Slice}. */
+        public record Part(Parameter whole, int axis, int component) {
+            public Slicing.Slice describe() {
+                return new Slicing.Slice(whole.position, axis, component);
+            }
+        }
+
+        public Parameter(
+                int position, String name, Type type, List<Sides> edges, Const fill, @Nullable Parameter first) {
+            this(position, name, type, edges, fill, first, null);
+        }
+
         public Parameter {
             edges = List.copyOf(edges);
         }
@@ -41,6 +57,18 @@ public sealed interface Array {
         /** The array that speaks for its extents, which all those of one array of records share. */
         public Parameter shaping() {
             return first == null ? this : first;
+        }
+
+        /** An extent as the kernel's source names it. Where a slice is read it exists, and has those of its array. */
+        public Expr.Length length(int axis) {
+            return part == null
+                    ? new Expr.Length(shaping(), axis)
+                    : part.whole.length(part.describe().axisInArray(axis));
+        }
+
+        /** Whether it stands for an array where a slice of that is missing. */
+        public boolean isRest() {
+            return part != null && part.describe().isRest();
         }
 
         /** As the kernel's source has it: {@code q} for {@code q.h}. */

@@ -1,5 +1,6 @@
 package dev.heddle.processor.passes;
 
+import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Failure;
@@ -23,11 +24,14 @@ import dev.heddle.processor.passes.transform.Proofs;
 import dev.heddle.processor.passes.transform.Scalarise;
 import dev.heddle.processor.passes.transform.Selects;
 import dev.heddle.processor.passes.transform.Simplify;
+import dev.heddle.processor.passes.transform.Slices;
 import dev.heddle.processor.passes.transform.Taps;
 import dev.heddle.processor.passes.transform.UnrollBudget;
+import dev.heddle.runtime.format.ComponentAxis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -53,6 +57,16 @@ public final class Passes {
     /** Also gives {@code dump} the name of each pass and the text of its result. A name may come more than once. */
     public static KernelForms run(Kernel written, BiConsumer<String, String> dump) {
         return new Passes(written, (pass, result) -> dump.accept(pass, IrPrinter.print(result))).forms();
+    }
+
+    /** A kernel with {@code @Components}, with hidden arrays for the slices that it reads. It takes the place of the written one. */
+    public static Kernel sliced(Kernel written, Optional<Array.Parameter> state, ComponentAxis components) {
+        Passes passes = new Passes(written, (pass, result) -> {});
+        Body body = state.map(array -> Slices.withCount(written.body(), array, components))
+                .orElse(written.body());
+        Kernel unrolled = passes.simplified(passes.new Stage("sliced", body, written::withBody))
+                .result();
+        return Slices.run(unrolled, state.orElse(null), components);
     }
 
     /** The optimised forms with bodies in place of their transcendental calls. Their taps and failures stay. */
@@ -128,7 +142,7 @@ public final class Passes {
     }
 
     private Body guarded(Stage stage) {
-        return stage.then("taps", body -> Taps.introduce(body, kernel.indices()))
+        return stage.then("taps", body -> Slices.knowingTapsExist(Taps.introduce(body, kernel.indices())))
                 .then("simplify", this::simplify)
                 .then("dead-code", DeadCode::run)
                 .body;

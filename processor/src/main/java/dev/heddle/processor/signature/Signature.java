@@ -1,5 +1,6 @@
 package dev.heddle.processor.signature;
 
+import dev.heddle.runtime.format.ComponentAxis;
 import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import javax.lang.model.element.ExecutableElement;
  *
  * @param name as users know it, such as {@code Heat.diffuse}
  * @param stem names the kernel's resources
- * @param returned the method's own result
+ * @param returned the method's own result, or with components one of those
  * @param output what a cell of the output holds: for a histogram or scatter, the result without its position
  * @param along the indices that a reduction or scan runs along, in ascending order
  * @param margins per index, what {@code @Interior} leaves out
@@ -27,6 +28,7 @@ public record Signature(
         List<Parameter> parameters,
         ValueType returned,
         ValueType output,
+        Optional<ComponentAxis> components,
         Optional<Combiner> combiner,
         List<Integer> along,
         List<Integer> margins,
@@ -56,7 +58,9 @@ public record Signature(
 
     /** 0 for a reduction over all indices. */
     public int outputRank() {
-        return isBinned() ? coordinates().size() : margins.size() - (kind == Kind.REDUCE ? along.size() : 0);
+        return isBinned()
+                ? coordinates().size()
+                : margins.size() - (kind == Kind.REDUCE ? along.size() : 0) + (components.isPresent() ? 1 : 0);
     }
 
     public boolean hasState() {
@@ -122,6 +126,7 @@ public record Signature(
                 text.add(cell + cells.rank() + cells.state());
             }
         }
+        components.ifPresent(axis -> text.add(axis.count() + " components " + (axis.last() ? "last" : "first")));
         if (coordinates().size() > 1) {
             text.add(coordinates().size() + " coordinates");
         }

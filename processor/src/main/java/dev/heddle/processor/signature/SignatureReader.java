@@ -1,5 +1,6 @@
 package dev.heddle.processor.signature;
 
+import dev.heddle.annotations.Components;
 import dev.heddle.annotations.FastMath;
 import dev.heddle.annotations.Filter;
 import dev.heddle.annotations.Histogram;
@@ -9,8 +10,10 @@ import dev.heddle.annotations.Op;
 import dev.heddle.annotations.Reduce;
 import dev.heddle.annotations.Scan;
 import dev.heddle.annotations.Scatter;
+import dev.heddle.annotations.Stencil;
 import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.runtime.format.ComponentAxis;
 import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,6 +24,7 @@ import java.util.stream.IntStream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.type.ArrayType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the declaration of one kernel. */
@@ -55,10 +59,9 @@ final class SignatureReader {
                 .toList();
         List<Integer> along = along();
         List<Integer> margins = margins();
-        Optional<ValueType> returned = ValueType.of(method.getReturnType());
-        if (returned.isEmpty()) {
-            complaints.addType(method, Message.RESULT_TYPE, method.getReturnType());
-        }
+        Optional<ComponentAxis> components = Optional.ofNullable(method.getAnnotation(Components.class))
+                .map(given -> new ComponentAxis(given.value(), given.last()));
+        Optional<ValueType> returned = components.isPresent() ? component(components.get()) : returned();
         Optional<ValueType> output = returned.flatMap(type -> output(kind, type));
         if (output.isEmpty()) {
             return Optional.empty();
@@ -71,6 +74,7 @@ final class SignatureReader {
                 parameters,
                 returned.orElseThrow(),
                 output.get(),
+                components,
                 combiner(returned.orElseThrow(), output.get()),
                 along,
                 margins,
@@ -84,6 +88,30 @@ final class SignatureReader {
             checkVisible(method, output.get());
         }
         return complaints.any() ? Optional.empty() : Optional.of(signature);
+    }
+
+    private Optional<ValueType> returned() {
+        Optional<ValueType> returned = ValueType.of(method.getReturnType());
+        if (returned.isEmpty()) {
+            complaints.addType(method, Message.RESULT_TYPE, method.getReturnType());
+        }
+        return returned;
+    }
+
+    /** The type of one of the components that the method returns. */
+    private Optional<ValueType> component(ComponentAxis axis) {
+        if (method.getAnnotation(Stencil.class) == null) {
+            complaints.add(method, Message.MISPLACED_ANNOTATION, "Components", "a @Stencil");
+        } else if (axis.count() < 1 || axis.count() > ValueType.MAX_LEAVES) {
+            complaints.add(method, Message.COMPONENT_COUNT, axis.count(), ValueType.MAX_LEAVES);
+        } else if (indices.size() < ParameterReader.MAX_RANK
+                && method.getReturnType() instanceof ArrayType array
+                && array.getComponentType().getKind().isPrimitive()) {
+            return ValueType.of(array.getComponentType());
+        } else {
+            complaints.add(method, Message.COMPONENTS_SIGNATURE);
+        }
+        return Optional.empty();
     }
 
     private void checkMethod() {
@@ -204,7 +232,7 @@ final class SignatureReader {
             if (!cells.state()) {
                 continue;
             } else if (unmatched.removeAll(signature.leavesReplacing(cells))) {
-                checkStateType(cells, signature.replacing(cells).orElseThrow().type());
+                checkStateType(cells, signature.replacing(cells).orElseThrow().type(), signature.outputRank());
             } else {
                 complaints.add(
                         cells.element(), Message.STATE_UNMATCHED, "No part of the result replaces " + cells.name());
@@ -218,10 +246,10 @@ final class SignatureReader {
         }
     }
 
-    private void checkStateType(Parameter.Cells state, ValueType result) {
+    private void checkStateType(Parameter.Cells state, ValueType result, int rank) {
         ValueType cell = result instanceof ValueType.Enumeration ? INT : result;
-        if (!state.type().equals(cell) || state.rank() != indices.size()) {
-            String needed = cell.displayName() + "[]".repeat(indices.size());
+        if (!state.type().equals(cell) || state.rank() != rank) {
+            String needed = cell.displayName() + "[]".repeat(rank);
             complaints.add(state.element(), Message.STATE_TYPE, state.name(), needed);
         }
     }

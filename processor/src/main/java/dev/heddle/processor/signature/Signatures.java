@@ -1,6 +1,7 @@
 package dev.heddle.processor.signature;
 
 import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.Components;
 import dev.heddle.annotations.FastMath;
 import dev.heddle.annotations.Filter;
 import dev.heddle.annotations.Histogram;
@@ -34,8 +35,8 @@ import javax.lang.model.util.ElementFilter;
 public final class Signatures {
     private static final List<Class<? extends Annotation>> KINDS =
             List.of(Stencil.class, Reduce.class, Scan.class, Histogram.class, Scatter.class, Filter.class);
-    private static final List<Class<? extends Annotation>> MODIFIERS =
-            List.of(Index.class, Boundary.class, State.class, Step.class, Interior.class, FastMath.class);
+    private static final List<Class<? extends Annotation>> MODIFIERS = List.of(
+            Index.class, Boundary.class, State.class, Step.class, Interior.class, Components.class, FastMath.class);
 
     private Signatures() {}
 

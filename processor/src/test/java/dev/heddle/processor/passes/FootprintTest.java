@@ -217,6 +217,7 @@ class FootprintTest {
                 null,
                 null,
                 null,
+                null,
                 Footprints.of(Passes.run(kernel)),
                 null,
                 split,

@@ -5,6 +5,7 @@ import dev.heddle.runtime.format.FailureReport;
 import dev.heddle.runtime.format.KernelDescriptor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,33 @@ public record Launch(
             cells = cells.slice(axis, space.lower(kept[axis]), space.upper(kept[axis]), 1);
         }
         return cells;
+    }
+
+    /** The one grid of which the outputs are the components, if the kernel has {@code @Components} and there is one. */
+    public Optional<View> joinedOutputs() {
+        View first = descriptor().slicing().isEmpty() ? null : outputs.get(0);
+        if (first == null) {
+            return Optional.empty();
+        }
+        View second = outputs.get(Math.min(1, outputs.size() - 1));
+        long stride = second == null ? 1 : Math.max(1, second.offset() - first.offset());
+        View joined = first.withAxis(componentAxis(), outputs.size(), stride);
+        for (int result = 0; result < outputs.size(); result++) {
+            View output = outputs.get(result);
+            if (output == null || !output.sameCells(component(joined, result))) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(joined);
+    }
+
+    /** One result's part of a grid like the {@link #joinedOutputs}. */
+    public View component(View joined, int result) {
+        return joined.component(componentAxis(), result);
+    }
+
+    private int componentAxis() {
+        return descriptor().slicing().orElseThrow().axis().position(space.rank());
     }
 
     public KernelDescriptor descriptor() {

@@ -175,6 +175,26 @@ public final class View {
         return slabs;
     }
 
+    /** The cells with one subscript along an axis, without that axis. */
+    public View component(int axis, int subscript) {
+        int[] newShape = new int[rank() - 1];
+        long[] newStrides = new long[newShape.length];
+        for (int own = 0; own < newShape.length; own++) {
+            newShape[own] = shape[own < axis ? own : own + 1];
+            newStrides[own] = strides[own < axis ? own : own + 1];
+        }
+        return new View(storage, offset + subscript * strides[axis], newShape, newStrides);
+    }
+
+    /** The view of which this is the first {@link #component} along an axis. */
+    public View withAxis(int axis, int extent, long stride) {
+        int[] newShape = new int[rank() + 1];
+        long[] newStrides = new long[newShape.length];
+        Arrays.setAll(newShape, own -> own == axis ? extent : shape[own < axis ? own : own - 1]);
+        Arrays.setAll(newStrides, own -> own == axis ? stride : strides[own < axis ? own : own - 1]);
+        return new View(storage, offset, newShape, newStrides);
+    }
+
     public View swapAxes(int first, int second) {
         int[] newShape = shape.clone();
         long[] newStrides = strides.clone();

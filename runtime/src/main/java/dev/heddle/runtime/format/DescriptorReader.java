@@ -62,6 +62,7 @@ public final class DescriptorReader {
                         .map(line -> new Scalar(line.text("name"), type(line), line.flag("step")))
                         .toList(),
                 all("result").map(DescriptorReader::result).toList(),
+                all("components").findFirst().map(this::slicing),
                 new KernelDescriptor.Placing(
                         all("coordinate").map(DescriptorReader::result).toList(), version > 1 && kernel.flag("merges")),
                 taps,
@@ -87,6 +88,16 @@ public final class DescriptorReader {
                         only("gpu").integers("passedOn"),
                         all("entry").map(DescriptorReader::entry).toList(),
                         all("declined").map(DescriptorReader::declined).toList()));
+    }
+
+    private Slicing slicing(Line line) {
+        return new Slicing(
+                new ComponentAxis(line.integer("count"), line.flag("last")),
+                line.optionalInteger("state"),
+                all("slice")
+                        .map(slice -> new Slicing.Slice(
+                                slice.integer("array"), slice.integer("axis"), slice.integer("component")))
+                        .toList());
     }
 
     private Stream<Line> all(String keyword) {

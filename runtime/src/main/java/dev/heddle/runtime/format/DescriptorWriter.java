@@ -43,6 +43,7 @@ public final class DescriptorWriter {
                         .with("step", scalar.step())));
         kernel.placing().coordinates().forEach(coordinate -> lines.add(result("coordinate", coordinate)));
         kernel.results().forEach(result -> lines.add(result("result", result)));
+        kernel.slicing().ifPresent(slicing -> addSlicing(slicing, lines));
         kernel.taps()
                 .forEach(tap -> lines.add(new Line("tap")
                         .with("array", tap.array())
@@ -122,6 +123,18 @@ public final class DescriptorWriter {
             read.place().ifPresent(place -> place.addTo(line));
             lines.add(line);
         }
+    }
+
+    private static void addSlicing(Slicing slicing, List<Line> lines) {
+        lines.add(new Line("components")
+                .with("count", slicing.axis().count())
+                .with("last", slicing.axis().last())
+                .withAll("state", slicing.state().stream().boxed().toList()));
+        slicing.slices()
+                .forEach(slice -> lines.add(new Line("slice")
+                        .with("array", slice.array())
+                        .with("axis", slice.axis())
+                        .with("component", slice.component())));
     }
 
     private static void addSplit(Split split, List<Line> lines) {

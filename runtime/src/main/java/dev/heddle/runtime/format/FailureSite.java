@@ -31,7 +31,7 @@ public record FailureSite(Kind kind, String subject, String file, int line) {
         String place = " in kernel " + kernel.name() + " (" + file + ":" + line + ")" + element;
         String thrown = subject.isEmpty() ? "Thrown" : subject;
         return switch (kind) {
-            case OUT_OF_BOUNDS -> new ArrayIndexOutOfBoundsException(outOfBounds(report) + subject + place);
+            case OUT_OF_BOUNDS -> new ArrayIndexOutOfBoundsException(outOfBounds(kernel, report) + subject + place);
             case DIVISION_BY_ZERO -> new ArithmeticException("Division by zero" + place);
             case OVERFLOW -> new ArithmeticException("Overflow of " + subject + place);
             case ILLEGAL_ARGUMENT -> new IllegalArgumentException("Illegal argument to " + subject + place);
@@ -42,10 +42,14 @@ public record FailureSite(Kind kind, String subject, String file, int line) {
         };
     }
 
-    private static String outOfBounds(FailureReport report) {
+    private static String outOfBounds(KernelDescriptor kernel, FailureReport report) {
         return report.subscript()
-                .map(subscript -> "Index " + subscript.index() + " out of bounds for length " + subscript.length()
-                        + " on axis " + subscript.axis() + " of ")
+                .map(subscript ->
+                        "Index " + subscript.index() + " out of bounds for length " + subscript.length() + " on axis "
+                                + kernel.slice(subscript.array())
+                                        .map(slice -> slice.axisInArray(subscript.axis()))
+                                        .orElse(subscript.axis())
+                                + " of ")
                 .orElse("Index out of bounds for ");
     }
 }

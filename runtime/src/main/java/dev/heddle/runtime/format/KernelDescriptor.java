@@ -13,6 +13,7 @@ import java.util.OptionalInt;
  * @param signature a fingerprint that the launcher also holds, so that the two cannot drift apart
  * @param scalars the primitives among its parameters, and then the hidden ones of its {@link Split}
  * @param results the components of the output; a histogram's bin and a scatter's position are not among them
+ * @param slicing of a kernel with {@code @Components}
  * @param sites the places that can fail, by the number that a device reports
  */
 public record KernelDescriptor(
@@ -24,6 +25,7 @@ public record KernelDescriptor(
         List<Array> arrays,
         List<Scalar> scalars,
         List<Result> results,
+        Optional<Slicing> slicing,
         Placing placing,
         List<Tap> taps,
         Footprint footprint,
@@ -54,7 +56,32 @@ public record KernelDescriptor(
 
     /** The axes of an output. */
     public int outputRank() {
-        return Math.max(1, Math.max(keptIndices().length, placing.coordinates().size()));
+        return Math.max(1, Math.max(keptIndices().length, placing.coordinates().size()))
+                + (slicing.isPresent() ? 1 : 0);
+    }
+
+    /** What an array is, if it is one of the hidden ones. */
+    public Optional<Slicing.Slice> slice(int array) {
+        return slicing.map(Slicing::slices)
+                .filter(slices -> array >= arrays.size() - slices.size())
+                .map(slices -> slices.get(array - arrays.size() + slices.size()));
+    }
+
+    public boolean isRest(int array) {
+        return slice(array).filter(Slicing.Slice::isRest).isPresent();
+    }
+
+    /** The state with components, if it is also read other than through its slices, or else -1. */
+    public int stateReadWhole() {
+        int state = slicing.isEmpty() ? -1 : slicing.get().state().orElse(-1);
+        return state >= 0 && arrays.get(state).access() != Access.NONE ? state : -1;
+    }
+
+    /** The outputs as the launcher sees them. With {@code @Components} there is one, and its state is the whole array. */
+    public List<Result> outputs() {
+        return slicing.isEmpty()
+                ? results
+                : List.of(new Result("out", results.get(0).type(), slicing.get().state(), 0, OptionalInt.empty()));
     }
 
     /** The result that replaces an array in the next step, or -1 if the array is no state. */

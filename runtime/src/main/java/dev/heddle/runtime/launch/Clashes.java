@@ -46,6 +46,11 @@ final class Clashes {
         return false;
     }
 
+    /** The same for all the outputs of a stencil, which are the components of one grid. */
+    boolean withComponents() {
+        return launch.outputs().stream().anyMatch(output -> output != null && withOutput(output, launch.space()));
+    }
+
     /** Whether an array is read in a state that is not its own. Steps may use all of a state, not only the index space. */
     boolean withStates(int array) {
         for (int result = 0; result < launch.outputs().size(); result++) {

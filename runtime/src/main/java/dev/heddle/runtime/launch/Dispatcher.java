@@ -114,7 +114,7 @@ public final class Dispatcher {
             throw request.refusal("the number of steps is " + steps + ", and cannot be negative");
         }
         List<@Nullable View> states = new ArrayList<>();
-        for (Result result : request.descriptor().results()) {
+        for (Result result : request.descriptor().outputs()) {
             states.add(
                     result.state().isPresent()
                             ? request.arrays().get(result.state().getAsInt())
@@ -124,7 +124,7 @@ public final class Dispatcher {
         Box space = new IndexSpace(request, outputs).box();
         requireApart(request, outputs);
         if (steps > 0 && !space.isEmpty()) {
-            stepApart(new Launch(request.kernel(), request.arrays(), request.scalars(), states, space), steps);
+            stepApart(request.launch(states, space), steps);
         }
     }
 
@@ -146,7 +146,7 @@ public final class Dispatcher {
                 : request.descriptor().kind() == Kind.HISTOGRAM;
         List<View> created = new ArrayList<>();
         try {
-            for (Result result : request.descriptor().results()) {
+            for (Result result : request.descriptor().outputs()) {
                 View output = allocator.allocate(result.type(), shape, !covered);
                 created.add(output);
                 if (request.descriptor().placing().merges() && result.identity() != 0 && !output.isEmpty()) {
@@ -204,7 +204,7 @@ public final class Dispatcher {
             written = new ArrayList<>(outputs);
             written.replaceAll(output -> output == null || output.isEmpty() ? null : output);
         }
-        backend.run(new Launch(request.kernel(), request.arrays(), request.scalars(), written, space.box()));
+        backend.run(request.launch(written, space.box()));
     }
 
     private void fillWithIdentity(KernelDescriptor kernel, List<@Nullable View> outputs, IndexSpace space) {
@@ -252,8 +252,7 @@ public final class Dispatcher {
 
     /** Runs with a stand-in for each output that the kernel would change under its own reads. */
     private void runApart(Request request, List<@Nullable View> outputs, IndexSpace space) {
-        Clashes clashes = new Clashes(
-                backend, new Launch(request.kernel(), request.arrays(), request.scalars(), outputs, space.box()), 1);
+        Clashes clashes = new Clashes(backend, request.launch(outputs, space.box()), 1);
         List<@Nullable View> targets = new ArrayList<>(outputs);
         List<StandIn> standIns = new ArrayList<>();
         try {
@@ -263,7 +262,9 @@ public final class Dispatcher {
                     continue;
                 }
                 Box written = space.isIndexed() ? space.outputBox() : new Box(new int[output.rank()], output.shape());
-                if (clashes.withOutput(output, written)) {
+                if (request.descriptor().slicing().isPresent()
+                        ? clashes.withComponents()
+                        : clashes.withOutput(output, written)) {
                     StandIn standIn = StandIn.of(output, written, backend, allocator);
                     standIns.add(standIn);
                     targets.set(result, standIn.view());
@@ -289,21 +290,29 @@ public final class Dispatcher {
         }
     }
 
-    /** Steps with a snapshot in place of each other array that a state would change. */
+    /** Steps with a snapshot in place of each other array that a state would change. A state that is read whole needs one for each step. */
     private void stepApart(Launch launch, int steps) {
         Clashes clashes = new Clashes(backend, launch, steps);
         List<View> arrays = new ArrayList<>(launch.arrays());
         List<View> snapshots = new ArrayList<>();
+        int whole = launch.descriptor().stateReadWhole();
         try {
             for (int array = 0; array < arrays.size(); array++) {
-                if (clashes.withStates(array)) {
+                if (clashes.withStates(array) || array == whole) {
                     View snapshot = snapshot(arrays.get(array));
                     snapshots.add(snapshot);
                     arrays.set(array, snapshot);
                 }
             }
-            backend.steps(
-                    new Launch(launch.kernel(), arrays, launch.scalars(), launch.outputs(), launch.space()), steps);
+            backend.steps(launch.with(arrays, launch.scalars(), launch.outputs()), whole < 0 ? steps : 1);
+            for (int step = 1; whole >= 0 && step < steps; step++) {
+                long[] scalars = new long[launch.scalars().length];
+                launch.descriptor().advance(launch.scalars(), step, scalars);
+                DeviceMemoryException.insistOn(() -> {
+                    backend.copy(launch.arrays().get(whole), arrays.get(whole));
+                    backend.steps(launch.with(arrays, scalars, launch.outputs()), 1);
+                });
+            }
         } finally {
             snapshots.forEach(backend::recycle);
         }

@@ -2,11 +2,14 @@ package dev.heddle.runtime.launch;
 
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.format.ComponentAxis;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Dimension;
 import dev.heddle.runtime.format.KernelDescriptor.Index;
+import dev.heddle.runtime.format.Slicing;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Which elements a call computes, and what shape a new grid for them has. */
 final class IndexSpace {
@@ -18,6 +21,9 @@ final class IndexSpace {
 
     /** The index that each axis of the output follows. */
     private final int[] kept;
+
+    /** The axis that an output has besides those, if any. */
+    private final @Nullable ComponentAxis components;
 
     private final int[] extents;
     private final Box box;
@@ -32,6 +38,8 @@ final class IndexSpace {
             throw request.refusal("the kernel has " + rank + " indices, but the region has " + region.rank());
         }
         kept = kernel.keptIndices();
+        components = kernel.slicing().map(Slicing::axis).orElse(null);
+        kernel.slicing().ifPresent(slicing -> Slices.requireCounts(request, slicing, outputs));
         extents = new int[rank];
         int[] lower = new int[rank];
         int[] upper = new int[rank];
@@ -66,27 +74,41 @@ final class IndexSpace {
 
     /** The cells of an indexed output that the call writes. */
     Box outputBox() {
-        if (kept.length == box.rank()) {
+        if (kept.length == box.rank() && components == null) {
             return box;
         }
-        int[] lower = new int[kept.length];
-        int[] upper = new int[kept.length];
+        int[] upper = componentsOnly();
+        int[] lower = new int[upper.length];
         for (int axis = 0; axis < kept.length; axis++) {
-            lower[axis] = box.lower(kept[axis]);
-            upper[axis] = box.upper(kept[axis]);
+            lower[inOutput(axis)] = box.lower(kept[axis]);
+            upper[inOutput(axis)] = box.upper(kept[axis]);
         }
         return new Box(lower, upper);
     }
 
     int[] newShape() {
-        int[] shape = new int[kept.length];
+        int[] shape = componentsOnly();
         for (int axis = 0; axis < kept.length; axis++) {
-            shape[axis] = extents[kept[axis]];
+            shape[inOutput(axis)] = extents[kept[axis]];
         }
         if (!fits(shape)) {
             throw outside("the new grid", shape);
         }
         return shape;
+    }
+
+    /** The shape of an output, with 0 for each index. */
+    private int[] componentsOnly() {
+        int[] shape = new int[kept.length + (components == null ? 0 : 1)];
+        if (components != null) {
+            shape[components.position(kept.length)] = components.count();
+        }
+        return shape;
+    }
+
+    /** The axis of an output that follows one of the kept indices. */
+    private int inOutput(int axis) {
+        return components == null || components.last() ? axis : axis + 1;
     }
 
     private int agreedExtent(int position) {
@@ -102,8 +124,8 @@ final class IndexSpace {
         }
         for (int result = 0; axis >= 0 && result < outputs.views().size(); result++) {
             View output = outputs.views().get(result);
-            if (output != null && output.extent(axis) != extent) {
-                throw disagreement(position, describe(outputs.name(kernel, result), output, axis));
+            if (output != null && output.extent(inOutput(axis)) != extent) {
+                throw disagreement(position, describe(outputs.name(kernel, result), output, inOutput(axis)));
             }
         }
         for (Dimension dimension : index.bare()) {
@@ -140,7 +162,7 @@ final class IndexSpace {
 
     private int outputExtent(int axis) {
         int first = firstOutput();
-        return first == UNKNOWN ? UNKNOWN : output(first).extent(axis);
+        return first == UNKNOWN ? UNKNOWN : output(first).extent(inOutput(axis));
     }
 
     private int arrayExtent(Index index) {
@@ -160,7 +182,7 @@ final class IndexSpace {
             if (box.extent(kept[axis]) == 0) {
                 return true;
             }
-            inside &= box.lower(kept[axis]) >= 0 && box.upper(kept[axis]) <= shape[axis];
+            inside &= box.lower(kept[axis]) >= 0 && box.upper(kept[axis]) <= shape[inOutput(axis)];
         }
         return inside;
     }
@@ -185,7 +207,7 @@ final class IndexSpace {
         int axis = Arrays.binarySearch(kept, position);
         int output = firstOutput();
         String first = axis >= 0 && output != UNKNOWN
-                ? describe(outputs.name(kernel, output), output(output), axis)
+                ? describe(outputs.name(kernel, output), output(output), inOutput(axis))
                 : describe(index.bare().get(0));
         return request.refusal("index " + index.name() + " has two extents: " + first + ", but " + second
                 + ". Pass grids that agree, or choose the indices with within(region)");

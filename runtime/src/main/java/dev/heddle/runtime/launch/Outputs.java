@@ -14,7 +14,7 @@ record Outputs(List<@Nullable View> views, boolean states) {
     static final Outputs NONE = new Outputs(List.of(), false);
 
     String name(KernelDescriptor kernel, int result) {
-        KernelDescriptor.Result component = kernel.results().get(result);
+        KernelDescriptor.Result component = kernel.outputs().get(result);
         if (states) {
             return "state "
                     + kernel.arrays().get(component.state().orElseThrow()).name();

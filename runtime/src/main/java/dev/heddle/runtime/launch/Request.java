@@ -1,9 +1,11 @@
 package dev.heddle.runtime.launch;
 
 import dev.heddle.runtime.backend.Box;
+import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.format.Slicing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,19 @@ public record Request(
         @Nullable Box region) {
     public KernelDescriptor descriptor() {
         return kernel.descriptor();
+    }
+
+    /** Takes the outputs as the user gave them. */
+    Launch launch(List<@Nullable View> outputs, Box space) {
+        Slicing slicing = descriptor().slicing().orElse(null);
+        return slicing == null
+                ? new Launch(kernel, arrays, scalars, outputs, space)
+                : new Launch(
+                        kernel,
+                        Slices.ofArrays(slicing, arrays),
+                        scalars,
+                        Slices.ofOutput(slicing, outputs.get(0)),
+                        space);
     }
 
     IllegalArgumentException refusal(String reason) {

@@ -22,8 +22,10 @@ final class Cuts {
 
     /** Cuts where a view changes hands along an axis, if that is the axis along which its grid is split. */
     static Cuts following(View view, int axis, Rows rows, int processes) {
-        boolean isSlowest = IntStream.range(0, view.rank())
-                .noneMatch(other -> view.extent(other) > 1 && view.stride(other) > view.stride(axis));
+        View cells = SplitStorage.inOneLayer(view);
+        boolean isSlowest = cells.extent(axis) == view.extent(axis)
+                && IntStream.range(0, view.rank())
+                        .noneMatch(other -> cells.extent(other) > 1 && view.stride(other) > view.stride(axis));
         if (!isSlowest) {
             return even(rows, processes);
         }

@@ -41,6 +41,20 @@ final class Exchange {
         this.node = node;
     }
 
+    /** Copies between views of split grids. */
+    static Exchange copying(Node node, List<View> sources, List<View> targets) {
+        Exchange exchange = new Exchange(node);
+        for (int pair = 0; pair < sources.size(); pair++) {
+            View target = targets.get(pair);
+            for (int process = 0; process < node.processes(); process++) {
+                for (Box box : SplitStorage.ownedBoxes(target, process)) {
+                    exchange.pull(process, sources.get(pair).slice(box), SplitStorage.local(target.slice(box)));
+                }
+            }
+        }
+        return exchange;
+    }
+
     /**
      * Brings the cells of a split grid to a process.
      *

@@ -36,11 +36,13 @@ final class MpiBackend implements Backend {
     private final String name;
     private final Node node;
     private final Backend local;
+    private final Layers layers;
     private final Set<SplitStorage> live = Collections.newSetFromMap(new WeakHashMap<>());
 
     MpiBackend(String name, Node node) {
         this.node = node;
         this.local = node.local();
+        this.layers = new Layers(node, (fingerprint, work) -> call("moving a grid", fingerprint, work));
         this.name = name + " (process " + node.rank() + " of " + node.processes() + " on " + local.name() + ")";
     }
 
@@ -66,9 +68,10 @@ final class MpiBackend implements Backend {
         try {
             call("new grid " + type + Arrays.toString(shape), 0, () -> {
                 made.add(new SplitStorage(
-                        node, number, type, shape, share -> allocateShare(type, shape, share, zeroed)));
+                        node, number, type, shape, 0, share -> allocateShare(type, shape, share, zeroed)));
                 live.addAll(made);
             });
+            made.get(0).start = zeroed ? SplitStorage.Start.ZEROS : SplitStorage.Start.ANYTHING;
             return made.get(0);
         } catch (RuntimeException e) {
             made.forEach(this::free);
@@ -130,11 +133,12 @@ final class MpiBackend implements Backend {
 
     @Override
     public void copy(View source, View target) {
+        layers.admitCopy(source, target);
         write(
                 "copyFrom",
                 Fingerprints.of(source),
                 target,
-                () -> copying(List.of(source), List.of(target)).overwrite());
+                () -> Exchange.copying(node, List.of(source), List.of(target)).overwrite());
     }
 
     @Override
@@ -144,6 +148,7 @@ final class MpiBackend implements Backend {
 
     @Override
     public void download(View source, HostCells target) {
+        layers.admit(source);
         call("toArray or copyTo", Fingerprints.of(source), () -> HostCopies.download(node, source, target));
     }
 
@@ -256,7 +261,7 @@ final class MpiBackend implements Backend {
             for (int step = 0; step < steps; step++) {
                 if (step < 2) {
                     states.forEach(state -> twins.add(twinOf(state)));
-                    copying(states, twins.subList(step * states.size(), twins.size()))
+                    Exchange.copying(node, states, twins.subList(step * states.size(), twins.size()))
                             .run();
                 }
                 List<View> to = List.copyOf(twins.subList(step % 2 * states.size(), (step % 2 + 1) * states.size()));
@@ -271,7 +276,7 @@ final class MpiBackend implements Backend {
                 to.forEach(this::changed);
                 from = to;
             }
-            copying(from, states).overwrite();
+            Exchange.copying(node, from, states).overwrite();
         } finally {
             twins.forEach(twin -> SplitStorage.of(twin).free(local));
         }
@@ -280,21 +285,8 @@ final class MpiBackend implements Backend {
     private View twinOf(View state) {
         return View.dense(
                 new SplitStorage(
-                        node, 0, state.type(), state.shape(), share -> local.allocate(state.type(), share, false)),
+                        node, 0, state.type(), state.shape(), 0, share -> local.allocate(state.type(), share, false)),
                 state.shape());
-    }
-
-    private Exchange copying(List<View> sources, List<View> targets) {
-        Exchange exchange = new Exchange(node);
-        for (int pair = 0; pair < sources.size(); pair++) {
-            View target = targets.get(pair);
-            for (int process = 0; process < node.processes(); process++) {
-                for (Box box : SplitStorage.ownedBoxes(target, process)) {
-                    exchange.pull(process, sources.get(pair).slice(box), SplitStorage.local(target.slice(box)));
-                }
-            }
-        }
-        return exchange;
     }
 
     private boolean isAlone() {
@@ -311,6 +303,8 @@ final class MpiBackend implements Backend {
 
     /** Waits for a GPU if the kernel can fail. */
     private void launch(Launch launch, String suffix, int steps, Runnable work) {
+        layers.admit(launch);
+        launch.outputs().forEach(MpiBackend::begin);
         call(launch.descriptor().name() + suffix, 31 * Fingerprints.of(launch) + steps, () -> {
             work.run();
             if (!launch.descriptor().sites().isEmpty()) {
@@ -322,8 +316,16 @@ final class MpiBackend implements Backend {
     }
 
     private void write(String what, long fingerprint, View target, Runnable work) {
+        layers.admit(target);
+        begin(target);
         call(what, 31 * Fingerprints.of(target) + fingerprint, work);
         changed(target);
+    }
+
+    private static void begin(@Nullable View written) {
+        if (written != null) {
+            SplitStorage.of(written).start = SplitStorage.Start.WRITTEN;
+        }
     }
 
     private void changed(@Nullable View view) {

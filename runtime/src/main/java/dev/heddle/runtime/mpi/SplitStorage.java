@@ -7,44 +7,63 @@ import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A grid whose rows are shared out among the processes in order. Each of them knows where every cell is. */
+/**
+ * A grid whose rows are shared out among the processes in order. Each of them knows where every cell is.
+ *
+ * <p>A grid of components is cut along its second axis instead, so that a process has all the components of its rows. Each
+ * place along its first axis is then a <i>layer</i>. Any other grid is one layer.
+ */
 final class SplitStorage implements Storage {
     /** Shares differ by at most one part in this many, or by one row. */
     private static final int GRAINS_PER_SHARE = 64;
 
     private final ElementType type;
     private final long number;
-    private final int rows;
-    private final long rowCells;
+    private final int[] shape;
+    private final int process;
     private final int processes;
-    private final long ownStart;
-    private final View own;
     private final Replicas replicas = new Replicas();
+
+    /** The axis along which it is cut. */
+    private int axis;
+
+    private View own;
 
     /** Of the kernels that take this as their first array, if they are known. */
     @Nullable
     Sites sites;
 
+    /** What it holds, until it is first written. */
+    Start start = Start.WRITTEN;
+
+    enum Start {
+        ANYTHING,
+        ZEROS,
+        WRITTEN
+    }
+
     /**
      * Makes this process's share.
      *
      * @param number the same on all processes, and for no other grid
+     * @param axis 0, or 1 for a grid in layers
      */
-    SplitStorage(Node node, long number, ElementType type, int[] shape, Function<int[], Storage> allocator) {
+    SplitStorage(Node node, long number, ElementType type, int[] shape, int axis, Function<int[], Storage> allocator) {
         this.type = type;
         this.number = number;
-        this.rows = shape[0];
-        this.rowCells = Cuts.all(shape).with(0, 0, 1).size();
+        this.shape = shape.clone();
+        this.axis = axis;
+        this.process = node.rank();
         this.processes = node.processes();
-        this.ownStart = start(node.rank());
         int[] share = shape.clone();
-        share[0] = firstRow(rows, node.rank() + 1, processes) - firstRow(rows, node.rank(), processes);
+        share[axis] = firstRow(shape[axis], process + 1, processes) - firstRow(shape[axis], process, processes);
         this.own = View.dense(allocator.apply(share), share);
     }
 
@@ -62,23 +81,45 @@ final class SplitStorage implements Storage {
     /** The same cells on this process's device. Only those that it owns may be touched. */
     static View local(View view) {
         SplitStorage storage = of(view);
-        return view.at(storage.own.storage(), view.offset() - storage.ownStart);
+        View moved = view.at(storage.own.storage(), view.offset() - storage.start(storage.process));
+        if (!storage.isLayered()) {
+            return moved;
+        }
+        long others = storage.layerCells() - storage.own.stride(0);
+        long[] strides = view.strides();
+        Arrays.setAll(strides, axis -> strides[axis] - strides[axis] / storage.layerCells() * others);
+        return moved.laidOut(moved.offset() - view.offset() / storage.layerCells() * others, strides);
+    }
+
+    /** The cells of a view as they lie in a layer. It keeps the axes that go from layer to layer, with extent 1. */
+    static View inOneLayer(View view) {
+        return of(view).isLayered() ? of(view).inFirstLayer(view) : view;
     }
 
     /** Whether a process owns all cells of a view that is not empty. */
     static boolean isOwned(View view, int process) {
-        return view.offset() >= of(view).start(process) && view.lastCell() < of(view).start(process + 1);
+        View cells = inOneLayer(view);
+        return cells.offset() >= of(view).start(process) && cells.lastCell() < of(view).start(process + 1);
     }
 
     /** The cells of a view that a process owns: one box if the view keeps to the grid's rows, and a few otherwise. */
     static List<Box> ownedBoxes(View view, int process) {
-        Share share = new Share(view, of(view).start(process), of(view).start(process + 1), new ArrayList<>());
+        View cells = inOneLayer(view);
+        Share share = new Share(cells, of(view).start(process), of(view).start(process + 1), new ArrayList<>());
         if (!view.isEmpty() && share.start < share.end) {
             List<Integer> widestFirst = IntStream.range(0, view.rank())
                     .boxed()
                     .sorted(Comparator.comparingLong(axis -> -view.stride(axis)))
                     .toList();
-            share.collect(Cuts.all(view.shape()), view.offset(), widestFirst);
+            // An axis that goes from layer to layer is never cut.
+            List<Integer> cut = widestFirst.stream()
+                    .filter(axis -> cells.extent(axis) == view.extent(axis))
+                    .toList();
+            if (!cut.isEmpty()) {
+                share.collect(Cuts.all(view.shape()), cells.offset(), cut);
+            } else if (isOwned(view, process)) {
+                share.boxes.add(Cuts.all(view.shape()));
+            }
         }
         return share.boxes;
     }
@@ -95,7 +136,7 @@ final class SplitStorage implements Storage {
 
     /** The first position along an axis of a view whose first cell is this process's or a later one's. */
     static long firstStartingAt(View view, int axis, int process) {
-        return divideUp(of(view).start(process) - view.offset(), view.stride(axis));
+        return divideUp(of(view).start(process) - inOneLayer(view).offset(), view.stride(axis));
     }
 
     @Override
@@ -105,7 +146,47 @@ final class SplitStorage implements Storage {
 
     @Override
     public long size() {
-        return rows * rowCells;
+        return Cuts.all(shape).size();
+    }
+
+    int[] shape() {
+        return shape.clone();
+    }
+
+    boolean isLayered() {
+        return axis > 0;
+    }
+
+    /** Whether a view would keep to its layers. Only a reshaped one may not. */
+    boolean mayLayer(View view) {
+        return view.isEmpty() || inFirstLayer(view).lastCell() < layerCells();
+    }
+
+    /** Whether a view has one axis less than the grid, and all its cells at one place along the first. */
+    boolean isInOneLayer(View view) {
+        return !view.isEmpty()
+                && view.rank() == shape.length - 1
+                && view.offset() / layerCells() == view.lastCell() / layerCells();
+    }
+
+    private View inFirstLayer(View view) {
+        View cells = view.at(this, view.offset() % layerCells());
+        for (int along = 0; along < view.rank(); along++) {
+            if (view.stride(along) % layerCells() == 0) {
+                cells = cells.slice(along, 0, Math.min(1, view.extent(along)), 1);
+            }
+        }
+        return cells;
+    }
+
+    /** Trades memory, and the way that it is cut, with a grid of the same shape. */
+    void trade(SplitStorage other) {
+        int ownAxis = axis;
+        View ownCells = own;
+        axis = other.axis;
+        own = other.own;
+        other.axis = ownAxis;
+        other.own = ownCells;
     }
 
     long number() {
@@ -126,8 +207,21 @@ final class SplitStorage implements Storage {
         local.recycle(own);
     }
 
+    /** The first cell of a layer that a process owns. */
     private long start(int process) {
-        return firstRow(rows, process, processes) * rowCells;
+        return firstRow(shape[axis], process, processes) * cellsAfter(axis);
+    }
+
+    private long layerCells() {
+        return cellsAfter(0);
+    }
+
+    private long cellsAfter(int outer) {
+        long cells = 1;
+        for (int inner = outer + 1; inner < shape.length; inner++) {
+            cells *= shape[inner];
+        }
+        return cells;
     }
 
     private static long divideUp(long total, long part) {

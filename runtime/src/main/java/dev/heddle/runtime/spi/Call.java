@@ -31,9 +31,9 @@ public final class Call {
         this.kernel = kernel;
         this.region = region;
         this.arrays = new ArrayList<>(kernel.descriptor().arrays().size());
-        this.outputs = new ArrayList<>(kernel.descriptor().results().size());
+        this.outputs = new ArrayList<>(kernel.descriptor().outputs().size());
         this.scalars = new long[kernel.descriptor().scalars().size()];
-        this.hasOneOutput = kernel.descriptor().results().size() == 1;
+        this.hasOneOutput = kernel.descriptor().outputs().size() == 1;
     }
 
     public Call array(@Nullable GridHandle grid) {
@@ -55,7 +55,7 @@ public final class Call {
 
     /** Adds the grid for the next component of the result, or null to discard it. */
     public Call output(@Nullable GridHandle grid) {
-        KernelDescriptor.Result result = kernel.descriptor().results().get(outputs.size());
+        KernelDescriptor.Result result = kernel.descriptor().outputs().get(outputs.size());
         if (grid == null) {
             outputs.add(null);
             return this;
@@ -123,7 +123,7 @@ public final class Call {
 
     public void steps(int steps) {
         List<@Nullable Component> states = new ArrayList<>();
-        for (KernelDescriptor.Result result : kernel.descriptor().results()) {
+        for (KernelDescriptor.Result result : kernel.descriptor().outputs()) {
             states.add(result.state().isPresent() ? arrays.get(result.state().getAsInt()) : null);
         }
         Claim claim = enter(states);
@@ -252,7 +252,7 @@ public final class Call {
     }
 
     private String outputName(int result) {
-        return hasOneOutput ? "out" : kernel.descriptor().results().get(result).name();
+        return hasOneOutput ? "out" : kernel.descriptor().outputs().get(result).name();
     }
 
     private static boolean holds(GridHandle grid, Class<?> cell, int rank) {

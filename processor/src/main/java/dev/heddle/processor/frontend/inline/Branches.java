@@ -9,6 +9,7 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 
 /** Lowers {@code if}, {@code &&}, {@code ||} and {@code ?:}. An operand without effects needs no branch. */
 final class Branches {
@@ -54,16 +55,17 @@ final class Branches {
         return result;
     }
 
-    Value choice(Term.Choice term) {
+    /** Takes how to lower each arm. */
+    Value choice(Term.Choice term, Function<Term, Value> arms) {
         Expr condition = frame.scalar(term.condition(), Type.BOOLEAN);
         if (condition instanceof Const known) {
-            return frame.lower(known.asBoolean() ? term.ifTrue() : term.ifFalse());
+            return arms.apply(known.asBoolean() ? term.ifTrue() : term.ifFalse());
         }
         Emitter.Sequence ifTrue = out.nested();
         Emitter.Sequence ifFalse = out.nested();
         List<Value> sides = StackedTables.of(
-                out.valueIn(ifTrue, () -> frame.lower(term.ifTrue())),
-                out.valueIn(ifFalse, () -> frame.lower(term.ifFalse())));
+                out.valueIn(ifTrue, () -> arms.apply(term.ifTrue())),
+                out.valueIn(ifFalse, () -> arms.apply(term.ifFalse())));
         Value first = sides.get(0);
         Value second = sides.get(1);
         if (ifTrue.isEmpty() && ifFalse.isEmpty() && first.zero().equals(second.zero())) {

@@ -5,6 +5,7 @@ import dev.heddle.processor.frontend.function.Function;
 import dev.heddle.processor.frontend.function.Local;
 import dev.heddle.processor.frontend.function.Operators;
 import dev.heddle.processor.frontend.function.Refusal;
+import dev.heddle.processor.frontend.function.Site;
 import dev.heddle.processor.frontend.function.Term;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One call of a function. Effects are written as statements at once, in Java's order; the values are pure. */
 final class Frame {
@@ -26,6 +28,8 @@ final class Frame {
     private final Map<Local, Value> values = new HashMap<>();
     private final Map<Local, Slot> slots = new HashMap<>();
     private final Map<Label, Label> labels = new HashMap<>();
+
+    private @Nullable ReturnedArray returned;
 
     Frame(Lowering lowering) {
         this.lowering = lowering;
@@ -44,6 +48,15 @@ final class Frame {
         }
         Value result = lower(function.body());
         return free ? result : result.map(out::share);
+    }
+
+    /** The same for a function that returns an array of this length, whose cells it gives. */
+    Value runForCells(Function function, List<Value> arguments, int count, Site site) {
+        for (int i = 0; i < function.parameters().size(); i++) {
+            define(function.parameters().get(i), arguments.get(i));
+        }
+        returned = new ReturnedArray(this, count);
+        return returned.lower(function.body(), site).map(out::share);
     }
 
     Value lower(Term term) {
@@ -81,7 +94,7 @@ final class Frame {
         } else if (term instanceof Term.Logical logical) {
             return shallow(new Branches(this).logical(logical));
         } else if (term instanceof Term.Choice choice) {
-            return new Branches(this).choice(choice);
+            return new Branches(this).choice(choice, this::lower);
         } else if (term instanceof Term.Sequence sequence) {
             List<Value> results = lowerAll(sequence.terms());
             return results.isEmpty() ? Value.Missing.VALUE : results.get(results.size() - 1);
@@ -124,7 +137,9 @@ final class Frame {
         if (term instanceof Term.Let let) {
             define(let.variable(), lower(let.value()));
         } else if (term instanceof Term.Assign assign) {
-            Value value = lower(assign.value());
+            Value value = returned != null && returned.carries(assign.variable())
+                    ? returned.lower(assign.value(), assign.site())
+                    : lower(assign.value());
             declared(slots, assign.variable()).store(value, assign.site());
         } else if (term instanceof Term.Store store) {
             new Subscripts(lowering).store(this, store);

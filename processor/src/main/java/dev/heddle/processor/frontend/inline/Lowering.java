@@ -135,6 +135,17 @@ public final class Lowering {
         return inline(member, arguments, site);
     }
 
+    /** Calls a kernel that returns an array of this length, and gives its cells. */
+    public Value callForCells(Reference kernel, List<Value> arguments, int count, Site site) {
+        Member member = inliner.program.member(kernel, site);
+        dependOn(member);
+        return inline(
+                new Inlined(member.function(), kernel.describe(), site),
+                member.refusals(),
+                arguments,
+                frame -> frame.runForCells(member.function(), arguments, count, site));
+    }
+
     /** Inlines what stands for a method of the JDK. */
     Value callBuiltIn(Member member, Reference method, List<Value> arguments, Site site) {
         Inlined outer = jdkCall;
@@ -160,8 +171,16 @@ public final class Lowering {
                 new Inlined(member.function(), member.reference().describe(), site), member.refusals(), arguments);
     }
 
-    @SuppressWarnings("ReferenceEquality") // Two functions with the same code are still two.
     private Value inline(Inlined call, List<Refusal> refusals, List<Value> arguments) {
+        return inline(call, refusals, arguments, frame -> frame.run(call.function(), arguments));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Two functions with the same code are still two.
+    private Value inline(
+            Inlined call,
+            List<Refusal> refusals,
+            List<Value> arguments,
+            java.util.function.Function<Frame, Value> run) {
         long entries = calls.stream()
                 .filter(outer -> outer.function() == call.function())
                 .count();
@@ -172,7 +191,7 @@ public final class Lowering {
         Stmt.Line caller = out.line();
         try {
             refusals.forEach(this::note);
-            return new Frame(this).run(call.function(), arguments);
+            return run.apply(new Frame(this));
         } finally {
             calls.pop();
             out.setLine(caller);

@@ -21,7 +21,7 @@ public final class Accesses {
                 .map(Stmt.Read::array)
                 .collect(Collectors.toSet());
         return forms.general().arrays().stream()
-                .map(array -> gathered.contains(array) ? Access.ANYWHERE : throughTaps(array, forms))
+                .map(array -> gathered.contains(array) || array.isRest() ? Access.ANYWHERE : throughTaps(array, forms))
                 .toList();
     }
 

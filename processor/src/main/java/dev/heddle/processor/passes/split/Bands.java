@@ -54,7 +54,7 @@ final class Bands {
             List<Tap> taps = forms.taps().stream()
                     .filter(tap -> tap.array().equals(array))
                     .toList();
-            IntStream.range(0, reads.isEmpty() ? 0 : array.rank())
+            IntStream.range(0, reads.isEmpty() || array.isRest() ? 0 : array.rank())
                     .mapToObj(axis -> terms.band(axis, reads, taps, states.contains(array)))
                     .flatMap(Optional::stream)
                     .reduce((first, later) -> later.isNear && !first.isNear ? later : first)

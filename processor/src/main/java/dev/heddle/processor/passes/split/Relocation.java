@@ -91,6 +91,10 @@ public final class Relocation {
     private void addHiddenScalars(List<Array.Parameter> states) {
         Set<Expr> used = expressionsOf(forms.guarded());
         used.addAll(expressionsOf(forms.interior()));
+        if (forms.general().arrays().stream().anyMatch(Array.Parameter::isRest)) {
+            // Only the general form reads that, and not through a window.
+            used.add(index);
+        }
         List<Expr.Length> lengths = windows.entrySet().stream()
                 .map(window ->
                         new Expr.Length(window.getKey(), window.getValue().axis()))

@@ -198,7 +198,7 @@ public final class Proofs extends Rewriter {
         boolean safe = true;
         for (int axis = 0; axis < array.rank(); axis++) {
             Expr extent = array instanceof Array.Parameter parameter
-                    ? new Expr.Length(parameter.shaping(), axis)
+                    ? parameter.length(axis)
                     : Const.of(((Array.Fixed) array).shape().get(axis));
             // The other rules need only some cell to give.
             Sides sides = edges.get(axis);

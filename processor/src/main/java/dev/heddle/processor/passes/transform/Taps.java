@@ -103,7 +103,7 @@ public final class Taps {
                     facts.assumeInside(
                             indices.get(subscript.index()),
                             subscript.offset(),
-                            new Expr.Length(tap.array().shaping(), axis));
+                            tap.array().length(axis));
                 }
             }
         }

@@ -36,6 +36,11 @@ final class Buffers {
     /** A follower's cells outside the index space, which are put aside while it stands in for its leader. */
     private final List<Aside> aside = new ArrayList<>();
 
+    /** The grid of which the states are components, if none follows another. It gets one spare, with which it can trade. */
+    private final @Nullable View joined;
+
+    private @Nullable View joinedSpare;
+
     private record Aside(View cells, View copy) {}
 
     Buffers(Workers workers, Job job, boolean mayFollow) {
@@ -51,10 +56,14 @@ final class Buffers {
                 states.set(result, null);
             }
         }
+        joined = states.contains(null) ? null : launch.joinedOutputs().orElse(null);
     }
 
     /** The views for each of which it needs a spare. */
     List<View> wanted() {
+        if (joined != null) {
+            return List.of(joined);
+        }
         List<View> wanted = new ArrayList<>();
         for (int result = 0; result < followers.length; result++) {
             if (followers[result] >= 0) {
@@ -69,8 +78,11 @@ final class Buffers {
     /** Takes those spares, and writes to the followers. */
     void start(List<View> spares) {
         Iterator<View> next = spares.iterator();
+        joinedSpare = joined == null ? null : next.next();
         for (int result = 0; result < followers.length; result++) {
-            if (followers[result] >= 0) {
+            if (joinedSpare != null) {
+                partners.add(launch.component(joinedSpare, result));
+            } else if (followers[result] >= 0) {
                 for (View cells : outside(state(followers[result]))) {
                     aside.add(new Aside(cells, next.next()));
                 }
@@ -116,15 +128,16 @@ final class Buffers {
 
     /** Leaves each state in its own grid. */
     void finish(int turns) {
+        if (turns % 2 == 1 && joined != null && joinedSpare != null && trade(joined, joinedSpare)) {
+            return;
+        }
         for (int result = 0; turns % 2 == 1 && result < followers.length; result++) {
             View state = states.get(result);
             View partner = partners.get(result);
-            if (state == null || partner == null) {
+            if (state == null || partner == null || trade(state, partner)) {
                 continue;
             }
-            if (HeapStorage.isAllOf(state) && HeapStorage.isAllOf(partner)) {
-                ((HeapStorage) state.storage()).swap((HeapStorage) partner.storage());
-            } else if (followers[result] >= 0) {
+            if (followers[result] >= 0) {
                 Copies.exchange(workers, partner.slice(launch.space()), state.slice(launch.space()));
             } else {
                 Copies.copy(workers, partner.slice(launch.space()), state.slice(launch.space()));
@@ -133,6 +146,15 @@ final class Buffers {
         for (Aside cells : aside) {
             Copies.copy(workers, cells.copy, cells.cells);
         }
+    }
+
+    /** Only whole grids can. */
+    private static boolean trade(View state, View partner) {
+        boolean whole = HeapStorage.isAllOf(state) && HeapStorage.isAllOf(partner);
+        if (whole) {
+            ((HeapStorage) state.storage()).swap((HeapStorage) partner.storage());
+        }
+        return whole;
     }
 
     private static boolean mayTrade(Job job, View leader, View follower) {

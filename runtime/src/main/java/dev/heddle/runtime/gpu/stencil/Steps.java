@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,9 +78,7 @@ public final class Steps {
 
     private void runFused(FusedSteps fused) {
         int launches = FusedSteps.launches(steps, fused.depth());
-        for (int result = 0; !fused.inPlace() && result < evenReads.size(); result++) {
-            addTwin(result, launches);
-        }
+        addTwins(result -> !fused.inPlace(), launches, true);
         fused.strategy().report(kernel, launch);
         fused.sizes().forEach(kernel.steering()::took);
         Pass even = fused.planner().apply(step(evenReads, evenWrites));
@@ -98,12 +98,10 @@ public final class Steps {
                 && new BrickSteps(launcher, kernel, launch).run(steps, temporaries)) {
             return;
         }
-        for (int i = 0; i < evenReads.size(); i++) {
-            int result = i;
-            if (readsNeighbours(launch, result) && relays.stream().noneMatch(relay -> relay.includes(result))) {
-                addTwin(result, steps);
-            }
-        }
+        addTwins(
+                result -> readsNeighbours(launch, result) && relays.stream().noneMatch(relay -> relay.includes(result)),
+                steps,
+                relays.isEmpty());
         for (Relay relay : relays) {
             relay.begin(launch, temporaries, copies);
             relay.route(evenReads, evenWrites);
@@ -123,20 +121,42 @@ public final class Steps {
         relays.forEach(relay -> relay.end(copies));
     }
 
-    /** After an odd number of launches a whole grid trades buffers with its twin. A view starts in the twin. */
-    private void addTwin(int result, int launches) {
+    /**
+     * After an odd number of launches a whole grid trades buffers with its twin, and a view starts in the twin. The components
+     * of a whole grid may get one twin for them all, so that they too can trade.
+     */
+    private void addTwins(IntPredicate needsTwin, int launches, boolean mayJoin) {
+        boolean odd = launches % 2 == 1;
+        int[] needy = IntStream.range(0, evenReads.size()).filter(needsTwin).toArray();
+        View joined = mayJoin && needy.length > 0 ? launch.joinedOutputs().orElse(null) : null;
+        if (joined != null && GpuStorage.isAllOf(joined)) {
+            View twin = temporaries.like(joined);
+            for (int result = 0; result < evenReads.size(); result++) {
+                addTwin(result, launch.component(twin, result), false);
+            }
+            if (odd) {
+                endingInTwin.add(0);
+            }
+            return;
+        }
+        for (int result : needy) {
+            View state = state(launch, result);
+            addTwin(result, temporaries.like(state), odd && !GpuStorage.isAllOf(state));
+            if (odd && GpuStorage.isAllOf(state)) {
+                endingInTwin.add(result);
+            }
+        }
+    }
+
+    private void addTwin(int result, View twin, boolean startsInTwin) {
         View state = state(launch, result);
-        View twin = temporaries.like(state);
-        boolean startsInTwin = launches % 2 == 1 && !GpuStorage.isAllOf(state);
         if (startsInTwin) {
             copies.copy(state, twin);
         } else {
             Boxes.outside(state.shape(), launch.space())
                     .forEach(slab -> copies.copy(state.slice(slab), twin.slice(slab)));
         }
-        if (launches % 2 == 1 && !startsInTwin) {
-            endingInTwin.add(result);
-        }
+
         evenReads.set(result, startsInTwin ? twin : state);
         oddReads.set(result, startsInTwin ? state : twin);
         evenWrites.set(result, oddReads.get(result));
