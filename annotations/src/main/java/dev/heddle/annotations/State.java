@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks an array parameter of a stencil that the result replaces in the next step, which gives the launcher a
+ * Marks an array parameter of a stencil or sweep that the result replaces in the next step, which gives the launcher a
  * {@code Steps} method. With a record result, each component replaces the parameter of its name.
  */
 @Documented

@@ -33,6 +33,9 @@ record Case(
     /** The same for cells with several values. */
     static final String CELLS = "cells-";
 
+    /** The same for the sweep set. */
+    static final String SWEEP = "sweep-";
+
     /** The subject's rate should be at least {@code factor} times the peer's. */
     record Target(Contender subject, double factor, Contender peer) {}
 
@@ -58,9 +61,13 @@ record Case(
         return name.startsWith(EVERYDAY);
     }
 
-    /** Whether it is of the everyday, the library, the batch or the cells set. */
+    /** Whether it is of the everyday, the library, the batch, the cells or the sweep set. */
     boolean isApplied() {
-        return isEveryday() || name.startsWith(LIBRARY) || name.startsWith(CHAIN) || name.startsWith(CELLS);
+        return isEveryday()
+                || name.startsWith(LIBRARY)
+                || name.startsWith(CHAIN)
+                || name.startsWith(CELLS)
+                || name.startsWith(SWEEP);
     }
 
     /** The name of one measurement, which a filter is matched against. */

@@ -21,6 +21,7 @@ import dev.heddle.benchmarks.everyday.Chains;
 import dev.heddle.benchmarks.everyday.Everyday;
 import dev.heddle.benchmarks.everyday.Mathematics;
 import dev.heddle.benchmarks.everyday.ShallowWater;
+import dev.heddle.benchmarks.everyday.Tridiagonal;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Paired;
 import dev.heddle.benchmarks.workload.Passes;
@@ -101,7 +102,8 @@ enum Suite {
         List<Case> everyday = Stream.of(
                         Everyday.all(small).stream().map(this::everydayCase),
                         Mathematics.all(small).stream().map(this::libraryCase),
-                        ShallowWater.all(small).stream().map(Suite::cellsCase))
+                        ShallowWater.all(small).stream().map(Suite::cellsCase),
+                        Tridiagonal.all(small).stream().map(this::sweepCase))
                 .flatMap(set -> set)
                 .toList();
         List<Case> applied = Stream.concat(
@@ -134,6 +136,13 @@ enum Suite {
                 workload,
                 List.of(HEDDLE, SEPARATE),
                 new Target(HEDDLE, 1 / 1.05, SEPARATE));
+    }
+
+    private Case sweepCase(Workload workload) {
+        String name = Case.SWEEP + workload.name();
+        return this == GPU
+                ? new Case(name, workload, List.of(HEDDLE))
+                : new Case(name, workload, List.of(HEDDLE, JVM, STREAM), new Target(HEDDLE, 2, STREAM));
     }
 
     private Case libraryCase(Workload workload) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.benchmarks.everyday.Everyday;
 import dev.heddle.benchmarks.everyday.Mathematics;
+import dev.heddle.benchmarks.everyday.Tridiagonal;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Oracle;
 import dev.heddle.benchmarks.workload.Trial;
@@ -36,7 +37,8 @@ class CasesTest {
 
     @Test
     void theLoopsWrittenByHandAgreeWithTheMethods() {
-        for (Workload workload : Stream.concat(Everyday.all(true).stream(), Mathematics.all(true).stream())
+        for (Workload workload : Stream.of(Everyday.all(true), Mathematics.all(true), Tridiagonal.all(true))
+                .flatMap(List::stream)
                 .toList()) {
             Trial byHand = workload.byHand();
             byHand.run(2);

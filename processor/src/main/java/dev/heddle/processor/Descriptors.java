@@ -130,10 +130,10 @@ final class Descriptors {
         Stream<KernelDescriptor.Scalar> declared = signature.parameters(Parameter.Uniform.class).stream()
                 .flatMap(uniform -> uniform.type().leaves().stream()
                         .map(leaf -> new KernelDescriptor.Scalar(
-                                leaf.name(uniform.name()), type(leaf.type()), uniform.step())));
+                                leaf.name(uniform.name()), type(leaf.type()), uniform.step(), uniform.carry())));
         Stream<KernelDescriptor.Scalar> hidden = kernel.forms().general().scalars().stream()
                 .skip(forms.general().scalars().size())
-                .map(scalar -> new KernelDescriptor.Scalar(scalar.name(), type(scalar.type()), false));
+                .map(scalar -> new KernelDescriptor.Scalar(scalar.name(), type(scalar.type()), false, false));
         return Stream.concat(declared, hidden).toList();
     }
 

@@ -34,6 +34,11 @@ sealed interface Gathering {
         return List.of();
     }
 
+    /** Whether each element is a cell of the output, so that it may have states. */
+    default boolean isStencilOrSweep() {
+        return this instanceof Stencil || this instanceof Sweep;
+    }
+
     /** The outputs, from an array of elements for each component, of which only a box counts. */
     List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper);
 
@@ -140,7 +145,7 @@ sealed interface Gathering {
                 return Reflection.components(Reflection.invoke(Reflection.method(owner, "none"), null, List.of()));
             }
 
-            private static Object build(Constructor<?> record, List<Object> values) {
+            static Object build(Constructor<?> record, List<Object> values) {
                 try {
                     return record.newInstance(values.toArray());
                 } catch (ReflectiveOperationException e) {
@@ -195,6 +200,28 @@ sealed interface Gathering {
         @Override
         public List<Primitive> results(Dice dice, int count) {
             return IntStream.range(0, count).mapToObj(i -> dice.type()).toList();
+        }
+
+        @Override
+        public List<Object> gather(Class<?> owner, List<Object> elements, int[] lower, int[] upper) {
+            return elements;
+        }
+    }
+
+    /** The oracle has taken its elements in their order. */
+    record Sweep(int along, boolean reverse) implements Gathering {
+        static Sweep random(Dice dice, int rank) {
+            return new Sweep(dice.percent(35) ? rank - 1 : dice.below(rank), dice.percent(50));
+        }
+
+        @Override
+        public String annotation() {
+            return "@Sweep(along = \"" + Plan.index(along) + "\", reverse = " + reverse + ")";
+        }
+
+        @Override
+        public List<Primitive> results(Dice dice, int count) {
+            return new Stencil().results(dice, count);
         }
 
         @Override

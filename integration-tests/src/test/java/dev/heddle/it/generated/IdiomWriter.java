@@ -108,7 +108,7 @@ final class IdiomWriter {
     private int nestings;
     private boolean trapped;
 
-    private IdiomWriter(long seed) {
+    private IdiomWriter(long seed, boolean swept) {
         int idioms = Idiom.values().length;
         dice = new Dice(seed);
         idiom = Idiom.of(seed);
@@ -120,14 +120,20 @@ final class IdiomWriter {
             default -> dice.oneOf(1, 1, 2, 2, 2, 2, 2, 3, 3, 4);
         };
         Primitive drawn = promoted(dice.number());
-        gathering = gathering(drawn);
+        boolean folds = idiom == Idiom.SHARED_OPERANDS || idiom == Idiom.RECORD_OPERATOR;
+        gathering = swept && !folds ? Gathering.Sweep.random(dice, rank) : gathering(drawn);
         results = gathering.results(dice, idiom != Idiom.IN_PLACE && dice.percent(20) ? 2 : 1);
         type = idiom == Idiom.RECORD_OPERATOR || dice.percent(20) ? drawn : promoted(results.get(results.size() - 1));
         nestings = style == Style.MIXED ? dice.between(1, 2) : 0;
     }
 
     static Program program(long seed) {
-        return new IdiomWriter(seed).write(seed);
+        return program(seed, false);
+    }
+
+    /** An idiom that is a reduction stays one. */
+    static Program program(long seed, boolean swept) {
+        return new IdiomWriter(seed, swept).write(seed);
     }
 
     private Gathering gathering(Primitive number) {
@@ -163,6 +169,9 @@ final class IdiomWriter {
             sketch.scope.variables.add(new Scope.Variable("step", INT, false));
         }
         sketch.write("T value = #0;", idiom.write(sketch, gathering));
+        for (int i = 0; i < frame.carried().size(); i++) {
+            sketch.write("value += #0 / 2;", Expressions.converted(frame.carry(i), results.get(i), type));
+        }
         if (style == Style.BARE) {
             sketch.write("#return value;");
         } else {
@@ -217,7 +226,7 @@ final class IdiomWriter {
                     default -> true;
                 };
         boolean alike = idiom == Idiom.IN_PLACE || dice.percent(70);
-        boolean steps = sized && alike && gathering instanceof Gathering.Stencil && results.size() == 1;
+        boolean steps = sized && alike && gathering.isStencilOrSweep() && results.size() == 1;
         int states = steps && dice.percent(idiom == Idiom.ARGUMENT_OFFSETS ? 80 : 40) ? 1 : 0;
         List<Plan.Parameter> arrays = new ArrayList<>();
         if (sized) {

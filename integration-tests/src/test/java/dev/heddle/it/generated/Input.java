@@ -25,6 +25,7 @@ record Input(
         Optional<Region> region,
         Region box,
         List<Laid> arrays,
+        List<Object> carry,
         List<Object> scalars,
         int steps,
         List<Laid> outputs,
@@ -44,7 +45,7 @@ record Input(
     public String toString() {
         return "shape " + Arrays.toString(shape)
                 + region.map(within -> ", " + within).orElse("") + ", arrays "
-                + describe(arrays) + ", scalars " + scalars + ", steps " + steps
+                + describe(arrays) + ", carry " + carry + ", scalars " + scalars + ", steps " + steps
                 + (outputs.isEmpty() ? "" : ", into " + describe(outputs))
                 + overlap.map(shared -> ", " + shared).orElse("");
     }
@@ -93,7 +94,8 @@ record Input(
             if (overlap.isPresent()) {
                 share(arrays.get(overlap.get().array()).cells(), outputs.get(0).cells(), overlap.get());
             }
-            return new Input(shape, region, box, arrays, scalars, steps, outputs, overlap);
+            List<Object> carry = plan.carried().stream().map(this::value).toList();
+            return new Input(shape, region, box, arrays, carry, scalars, steps, outputs, overlap);
         }
 
         private Laid laid(Primitive type, List<Integer> axes) {

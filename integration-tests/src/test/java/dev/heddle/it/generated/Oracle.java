@@ -7,8 +7,11 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -121,8 +124,21 @@ final class Oracle {
                             : Cells.filled(
                                     type, inOutput(input.shape(), Plan.axes(plan.rank()), 1), at -> type.cast(0)));
         }
-        Cells.forEach(lower, upper, at -> {
+        Map<List<Integer>, List<Object>> carries = new HashMap<>();
+        Set<List<Integer>> failedLines = new HashSet<>();
+        Cells.forEach(lower, upper, place -> {
+            int[] at = place.clone();
+            List<Integer> line = new ArrayList<>(Arrays.stream(place).boxed().toList());
+            if (plan.gathering() instanceof Gathering.Sweep sweep) {
+                int along = sweep.along();
+                at[along] = sweep.reverse() ? lower[along] + upper[along] - 1 - place[along] : place[along];
+                line.remove(along);
+            }
+            if (failedLines.contains(line)) {
+                return;
+            }
             List<Object> arguments = new ArrayList<>(arrays);
+            arguments.addAll(plan.packed(carries.getOrDefault(line, input.carry()), method));
             arguments.addAll(scalars);
             Arrays.stream(at).forEach(arguments::add);
             try {
@@ -130,7 +146,9 @@ final class Oracle {
                 for (int i = 0; i < values.size(); i++) {
                     store(outputs.get(i), at, values.get(i));
                 }
+                carries.put(line, values.subList(0, plan.carried().size()));
             } catch (ArithmeticException | IndexOutOfBoundsException e) {
+                failedLines.add(line);
                 String bounds = e instanceof IndexOutOfBoundsException ? Objects.toString(e.getMessage(), "") : "";
                 failures.add(
                         new Thrown(kind(e), line(e), Arrays.stream(at).boxed().toList(), bounds));

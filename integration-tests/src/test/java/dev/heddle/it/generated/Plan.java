@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.runtime.format.Sides;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -101,12 +102,12 @@ record Plan(
         }
     }
 
-    static Plan random(Dice dice) {
+    static Plan random(Dice dice, boolean swept) {
         int rank = dice.oneOf(1, 1, 2, 2, 2, 3, 3, 4);
         List<Integer> all = axes(rank);
         int resultCount = dice.percent(30) ? dice.between(2, 3) : 1;
-        Gathering gathering = Gathering.random(dice, rank, true);
-        int states = gathering instanceof Gathering.Stencil && dice.percent(35) ? resultCount : 0;
+        Gathering gathering = swept ? Gathering.Sweep.random(dice, rank) : Gathering.random(dice, rank, true);
+        int states = gathering.isStencilOrSweep() && dice.percent(35) ? resultCount : 0;
 
         List<Parameter> arrays = new ArrayList<>();
         for (int i = 0, count = Math.max(states, 1) + dice.oneOf(0, 0, 1, 2); i < count; i++) {
@@ -139,11 +140,32 @@ record Plan(
         return new Plan(rank, allArrays, allScalars, results, gathering, states, margin, stepped, risky, extended);
     }
 
+    /** The types of the components of a sweep's carry, which comes before the scalars. */
+    List<Primitive> carried() {
+        return gathering instanceof Gathering.Sweep ? results : List.of();
+    }
+
+    /** The source of one of those. */
+    String carry(int component) {
+        return results.size() == 1 ? "carry" : "carry.a" + component + "()";
+    }
+
+    /** The carry as the argument that a kernel's method or its launcher's takes after the arrays, if there is one. */
+    List<Object> packed(List<Object> carry, Method method) {
+        return carry.size() <= 1
+                ? carry
+                : List.of(Gathering.Operator.Custom.build(
+                        method.getParameterTypes()[arrays.size()].getConstructors()[0], carry));
+    }
+
     /** The record {@code Out}, if there are several results, and the first line of the kernel. */
     String header() {
         List<String> parameters = new ArrayList<>();
         for (Parameter array : arrays) {
             parameters.add((parameters.size() < states ? "@State " : "") + array.boundary() + array.declaration());
+        }
+        if (!carried().isEmpty()) {
+            parameters.add("@Carry " + (results.size() == 1 ? results.get(0) : "Out") + " carry");
         }
         IntStream.range(0, scalars.size())
                 .forEach(i -> parameters.add(scalars.get(i).type() + " s" + i));

@@ -17,8 +17,12 @@ import java.util.stream.Stream;
  */
 record Program(long seed, Plan plan, String members) {
     static Program of(long seed) {
+        return of(seed, false);
+    }
+
+    static Program of(long seed, boolean swept) {
         Dice dice = new Dice(seed);
-        Plan plan = Plan.random(dice);
+        Plan plan = Plan.random(dice, swept);
         return new Program(seed, plan, new Writer(dice, plan).members());
     }
 
@@ -136,6 +140,11 @@ record Program(long seed, Plan plan, String members) {
                     .mapToObj(Plan::index)
                     .collect(joining("][", "        " + first + " own = a0[", "];\n")));
             scope.variables.add(new Scope.Variable("own", first, true));
+            for (int i = 0; i < plan.carried().size(); i++) {
+                text.append("        " + plan.carried().get(i) + " carried" + i + " = " + plan.carry(i) + ";\n");
+                scope.variables.add(
+                        new Scope.Variable("carried" + i, plan.carried().get(i), true));
+            }
             text.append(
                     new Statements(dice, expressions, plain, this::element).body(scope, dice.oneOf(0, 1, 2, 4, 6, 9)));
             text.append("    }\n");

@@ -22,13 +22,13 @@ final class SteppingWriter {
     /** Whether it has {@code @FastMath}, and sums of small whole numbers, which are the same in any grouping. */
     private final boolean regroupable;
 
-    private SteppingWriter(Dice dice) {
+    private SteppingWriter(Dice dice, boolean swept) {
         this.dice = dice;
         int rank = dice.oneOf(1, 2, 2, 2, 3, 3, 3);
         int margin = dice.oneOf(0, 0, 1, 2);
         radius = dice.oneOf(1, 1, 1, 2, 2, 4);
         int states = dice.oneOf(1, 1, 2, 3);
-        regroupable = dice.percent(25);
+        regroupable = !swept && dice.percent(25);
         Primitive common = regroupable ? dice.oneOf(Primitive.FLOAT, Primitive.DOUBLE) : dice.number();
         List<Integer> axes = IntStream.range(0, rank).boxed().toList();
         List<Plan.Parameter> arrays = new ArrayList<>();
@@ -45,7 +45,7 @@ final class SteppingWriter {
                 arrays,
                 List.of(),
                 results,
-                new Gathering.Stencil(),
+                swept ? Gathering.Sweep.random(dice, rank) : new Gathering.Stencil(),
                 states,
                 margin,
                 dice.percent(40),
@@ -55,10 +55,11 @@ final class SteppingWriter {
 
     /** One seed in three gives a stencil with components. */
     static Program program(long seed) {
-        if (seed % 3 == 0) {
-            return ComponentsWriter.program(seed);
-        }
-        SteppingWriter writer = new SteppingWriter(new Dice(seed));
+        return seed % 3 == 0 ? ComponentsWriter.program(seed) : program(seed, false);
+    }
+
+    static Program program(long seed, boolean swept) {
+        SteppingWriter writer = new SteppingWriter(new Dice(seed), swept);
         return new Program(seed, writer.plan, writer.members());
     }
 
@@ -88,6 +89,9 @@ final class SteppingWriter {
         String value = read(plan.arrays().get(state), 0) + " + " + sum(type, dice.between(2, 7));
         if (dice.percent(30)) {
             value = read(dice.pick(plan.arrays()), 1) + " > 0 ? " + value + " : " + sum(type, 2);
+        }
+        if (!plan.carried().isEmpty()) {
+            value = "(" + value + ") + " + plan.carry(dice.below(plan.states())) + " / 2";
         }
         if (plan.stepped()) {
             value = "(" + value + ") + step";

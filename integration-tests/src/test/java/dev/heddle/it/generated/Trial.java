@@ -62,6 +62,8 @@ final class Trial {
         } else if (gathering instanceof Gathering.Stencil || gathering instanceof Gathering.Components) {
             return Stream.concat(Stream.of("", "short-rows", "tiled"), SOLVERS_SCHEDULES.stream())
                     .toList();
+        } else if (gathering instanceof Gathering.Sweep) {
+            return List.of("general", "staged");
         } else if (gathering instanceof Gathering.Scatter) {
             return List.of("", "buckets", "global-bins");
         }
@@ -130,6 +132,7 @@ final class Trial {
             arguments.add(input.steps());
         }
         Stream.concat(outputs.stream(), arrays.stream()).forEach(placed -> arguments.add(placed.view()));
+        arguments.addAll(program.plan().packed(input.carry(), Reflection.method(launcher, "k")));
         arguments.addAll(input.scalars());
         if (input.steps() > 0) {
             Reflection.call(kernels, "kSteps", arguments);

@@ -1,6 +1,7 @@
 package dev.heddle.it.gpu;
 
 import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.Carry;
 import dev.heddle.annotations.Edge;
 import dev.heddle.annotations.Filter;
 import dev.heddle.annotations.Histogram;
@@ -12,6 +13,7 @@ import dev.heddle.annotations.Scatter;
 import dev.heddle.annotations.State;
 import dev.heddle.annotations.Stencil;
 import dev.heddle.annotations.Step;
+import dev.heddle.annotations.Sweep;
 
 /** Few kernels that between them reach every path of the GPU schedules. */
 final class Probes {
@@ -167,5 +169,10 @@ final class Probes {
 
     static Range widen(Range a, Range b) {
         return new Range(Math.min(a.low(), b.low()), (byte) (a.mask() ^ b.mask()));
+    }
+
+    @Sweep(reverse = true)
+    static int hashed(@Carry int hash, @Boundary(Edge.CLAMP) int[][] v, @Index int y, @Index int x) {
+        return 31 * hash + v[y - 1][x + 1];
     }
 }

@@ -71,6 +71,7 @@ public class StrategyTourTest {
         visit(gpu, on -> kernels(on).running(on.copyOf(rows[0])).toArray(), "small-segments");
         int[][] table = inputs.ints(67, 33);
         visit(gpu, on -> kernels(on).before(on.copyOf(table)).shift().toArray(), "outer-axis");
+        visit(gpu, on -> kernels(on).hashed(7, on.copyOf(table)).toArray(), "general", "staged");
 
         int[] bins = inputs.ints(4101, -1, 40);
         visit(gpu, on -> kernels(on).count(37, on.copyOf(bins)).toArray(), "shared-bins", "global-bins");

@@ -25,12 +25,12 @@ class MpiSuiteIT {
         if (!Boolean.getBoolean("heddle.test.long")) {
             return Stream.of(
                     new Job(MpiLauncher.OPEN_MPI, 1, "cpu", "(Grid|Lifetime|Failure)Test"),
-                    new Job(MpiLauncher.MPICH, 2, "cuda", "(Placement|Failure|OutOfMemory)Test"),
+                    new Job(MpiLauncher.MPICH, 2, "cuda", "(Placement|Sweep|Failure|OutOfMemory)Test"),
                     new Job(
                             MpiLauncher.OPEN_MPI,
                             3,
                             "cpu",
-                            "(\\.Stencil|Walls|Components|Fold|Placement|Merge|Filter|Grid|IndexSpace|Arguments|Reads|OutOfMemory)Test"),
+                            "(\\.Stencil|Walls|Components|Sweep|Fold|Placement|Merge|Filter|Grid|IndexSpace|Arguments|Reads|OutOfMemory)Test"),
                     new Job(MpiLauncher.MPICH, 5, "cpu", "(Grid|Failure)Test"));
         }
         List<Job> all = new ArrayList<>();

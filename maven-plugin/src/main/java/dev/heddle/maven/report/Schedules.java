@@ -149,16 +149,14 @@ final class Schedules {
                 add(GPU, "global-bins", true, block + ", which update device memory.");
             }
             case TILED ->
+                add(GPU, "tiled", true, block + tile(entry, ", which share operands on a tile of ", " elements."));
+            case GENERAL -> add(GPU, "general", true, block + (kernel.kind().isSweep() ? ", each on one line." : "."));
+            case STAGED ->
                 add(
                         GPU,
-                        "tiled",
+                        "staged",
                         true,
-                        block
-                                + entry.slot().stream()
-                                        .filter(extent -> extent > 1)
-                                        .map(String::valueOf)
-                                        .collect(Collectors.joining(
-                                                " × ", ", which share operands on a tile of ", " elements.")));
+                        block + tile(entry, ", which pass tiles of ", " elements through shared memory."));
             case SCATTER -> add(GPU, "direct", true, block + ".");
             case MERGE -> {
                 add(
@@ -179,6 +177,13 @@ final class Schedules {
             case PARTITION, COMPACT -> {}
             default -> add(GPU, label(entry.schedule()), true, block + stencilSizes(entry) + ".");
         }
+    }
+
+    private static String tile(Entry entry, String before, String after) {
+        return entry.slot().stream()
+                .filter(extent -> extent > 1)
+                .map(String::valueOf)
+                .collect(Collectors.joining(" × ", before, after));
     }
 
     private static String stencilSizes(Entry entry) {

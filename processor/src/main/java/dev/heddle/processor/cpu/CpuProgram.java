@@ -113,7 +113,11 @@ public record CpuProgram(
         Optional<OperatorCode> operator = gathering instanceof Gathering.Combining combining
                 ? Optional.of(new OperatorCode(kernel, combining.operator()))
                 : Optional.empty();
-        List<Scheduled> all = elementSchedules(kernel, scratch, new Delivery(kernel.parameters(), gathering, operator));
+        Delivery delivery = new Delivery(kernel.parameters(), gathering, operator);
+        if (gathering instanceof Gathering.Sweep sweep) {
+            return SweepLoops.schedules(kernel, scratch, delivery, sweep);
+        }
+        List<Scheduled> all = elementSchedules(kernel, scratch, delivery);
         boolean anyOrder = kernel.forms().general().combinesInAnyOrder();
         operator.ifPresent(code -> {
             if (gathering instanceof Gathering.Merge merge) {

@@ -19,16 +19,19 @@ import static dev.heddle.processor.lowering.Loops.invoke;
 import static dev.heddle.processor.lowering.Loops.minus;
 import static dev.heddle.processor.lowering.Loops.plus;
 
+import dev.heddle.processor.cpu.spmd.Carries;
 import dev.heddle.processor.cpu.spmd.LaneOperations;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
+import dev.heddle.processor.lowering.SweptAxis;
 import dev.heddle.processor.lowering.Words;
 import dev.heddle.runtime.format.Argument;
 import java.util.ArrayList;
@@ -49,6 +52,7 @@ final class GangLoops {
     private final Scratch scratch;
     private final Delivery delivery;
     private final GangPlan plan;
+    private final Carries carries;
     private final int lanes;
 
     private GangLoops(KernelCode kernel, Scratch scratch, Delivery delivery, GangPlan plan) {
@@ -56,6 +60,7 @@ final class GangLoops {
         this.scratch = scratch;
         this.delivery = delivery;
         this.plan = plan;
+        carries = new Carries(code, kernel);
         lanes = plan.lanes();
     }
 
@@ -70,11 +75,16 @@ final class GangLoops {
 
     private void nest(List<Integer> order, List<Expr> offsets) {
         if (order.isEmpty()) {
-            gang(offsets);
+            carries.unlessFailed(() -> gang(offsets));
             return;
         }
         int axis = order.get(0);
         Expr extent = parameters.get(Argument.Kind.EXTENT, axis);
+        Consumer<Expr> inner = offset -> nest(order.subList(1, order.size()), Offsets.with(offsets, axis, offset));
+        if (delivery.gathering() instanceof Gathering.Sweep sweep && sweep.along() == axis) {
+            new SweptAxis(code, parameters, sweep).each(ZERO, extent, inner);
+            return;
+        }
         // Vectors start at a multiple of their lanes: rows are aligned so, and patterns such as x / 2 are in phase.
         Expr from = axis == plan.laneAxis()
                 ? select(
@@ -88,7 +98,7 @@ final class GangLoops {
                 from,
                 extent,
                 Const.of(axis == plan.laneAxis() ? lanes : axis == plan.rowAxis() ? plan.rows() : 1),
-                offset -> nest(order.subList(1, order.size()), Offsets.with(offsets, axis, offset)));
+                inner);
     }
 
     private void gang(List<Expr> offsets) {
@@ -105,7 +115,9 @@ final class GangLoops {
                     .limit(axis == plan.rowAxis() ? plan.rows() : 1)
                     .forEach(row -> arguments.add(parameters.index(axis, row.get(axis))));
         }
+        arguments.addAll(carries.load(parameters.indices(offsets), lanes));
         List<Expr> results = invoke(code, "value", plan.function(), arguments);
+        carries.store(parameters.indices(offsets), results, from, to);
         int each = results.size() / plan.rows();
         Consumer<BiConsumer<List<Expr>, List<Expr>>> eachRow = store -> IntStream.range(0, plan.rows())
                 .forEach(row -> unlessCountedTwice(

@@ -63,7 +63,9 @@ record GangPlan(
         List<Var> indices = kernel.forms().general().indices();
         boolean wide = body.results().stream().anyMatch(result -> result.type().bytes() == Long.BYTES);
         boolean isSmall = Walk.size(body.statements()) <= MOST_SMALL_STATEMENTS;
-        boolean mayBlock = isSmall && laneAxis == axes.get(axes.size() - 1);
+        boolean mayBlock = isSmall
+                && kernel.forms().general().gathering().carried().isEmpty()
+                && laneAxis == axes.get(axes.size() - 1);
         for (int i = axes.size() - 2; mayBlock && i >= 0; i--) {
             if (shareReads(body, indices.get(laneAxis), indices.get(axes.get(i)))) {
                 Optional<GangPlan> blocked =
@@ -131,7 +133,8 @@ record GangPlan(
                         new Gang(lanes, rows),
                         indices.get(laneAxis),
                         rowAxis < 0 ? Optional.empty() : Optional.of(indices.get(rowAxis)),
-                        axes.stream().map(indices::get).toList())
+                        axes.stream().map(indices::get).toList(),
+                        kernel.forms().general().gathering().carried())
                 .filter(made -> Estimate.liveBytes(made.function().body()) <= MOST_LIVE_BYTES)
                 .map(made -> new GangPlan(axes, laneAxis, lanes, rowAxis, rows, made.function(), made.slowPaths()));
     }

@@ -56,7 +56,7 @@ final class GangSchedules {
                 .flatMap(best -> scheduled(CpuModule.Schedule.MASKED, best, cost(best, delivery.placesElements())));
     }
 
-    /** With a row in each lane, for rows that are short or that are columns in memory. */
+    /** With a row in each lane, for rows that are short, that are columns in memory, or that a sweep runs along. */
     Optional<CpuProgram.Scheduled> across() {
         return kernel.rank() == 1 || Walk.size(body.statements()) > MOST_ACROSS_STATEMENTS
                 ? Optional.empty()

@@ -23,8 +23,8 @@ public enum Message {
     // Signatures.
     SEVERAL_KINDS("A method is one kind of kernel. Keep one of %s, and call it from a second method for the other."),
     KERNEL_METHOD("A kernel is a static method with a body and no type parameters. Declare it so."),
-    NOT_A_KERNEL("@%s has no effect outside a kernel. Remove it, or annotate the method with @Stencil, @Reduce, @Scan,"
-            + " @Histogram, @Scatter or @Filter."),
+    NOT_A_KERNEL("@%s has no effect outside a kernel. Remove it, or annotate the method with @Stencil, @Sweep, @Reduce,"
+            + " @Scan, @Histogram, @Scatter or @Filter."),
     INDEX_COUNT("A kernel has 1 to 4 @Index parameters, not %s. Declare one '@Index int' per axis, slowest first."),
     MISPLACED_ANNOTATION("@%s belongs on %s. Move or remove it."),
     PARAMETER_TYPE("A kernel cannot take %s. Pass primitives, enums, records of those, or arrays of rank 1 to 4 of"
@@ -50,6 +50,9 @@ public enum Message {
             "Where Edge.CONSTANT meets Edge.REFLECT_ODD, 2 * fill - fill must be the fill, and for %s it is not. Give another."),
     STATE_UNMATCHED("%s. Give each component one @State array of its name, or the whole result exactly one."),
     STATE_TYPE("The state %s cannot hold the result. Declare it as %s."),
+    CARRY_COUNT(
+            "A sweep has one @Carry parameter, not %s. Declare one '@Carry %s', and return a record to carry more."),
+    CARRY_TYPE("The carry %s gets the previous element's result. Declare it as %s."),
     OPERATOR_CHOICE("@%s needs exactly one operator. Give one Op, or else both combine and identity."),
     SCATTER_OPERATORS("@Scatter takes at most one operator. Give one Op, or else combine."),
     OPERATOR_TYPE("Op.%s does not work on %s. Use %s, or name your own operator with combine and identity."),

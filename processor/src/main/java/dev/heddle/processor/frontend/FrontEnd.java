@@ -72,6 +72,7 @@ public final class FrontEnd {
         private final Map<Reference, Member> used = new LinkedHashMap<>();
         private final List<Var> indices = new ArrayList<>();
         private final List<Var> scalars = new ArrayList<>();
+        private final List<Var> carried = new ArrayList<>();
         private final List<Array.Parameter> arrays = new ArrayList<>();
 
         KernelLowering(Signature signature, Site declaration) {
@@ -134,6 +135,9 @@ public final class FrontEnd {
             ValueType type = ValueType.of(parameter.element().asType()).orElseThrow();
             List<Var> variables = variables(type, parameter.name());
             (parameter instanceof Parameter.Coordinate ? indices : scalars).addAll(variables);
+            if (parameter instanceof Parameter.Uniform uniform && uniform.carry()) {
+                carried.addAll(variables);
+            }
             return value(type, variables);
         }
 
@@ -202,6 +206,9 @@ public final class FrontEnd {
             int coordinates = signature.coordinates().size();
             if (signature.kind() == Kind.FILTER) {
                 return Optional.of(new Gathering.Filter());
+            } else if (signature.kind().isSweep()) {
+                return Optional.of(new Gathering.Sweep(
+                        signature.along().get(0), signature.kind() == Kind.REVERSE_SWEEP, List.copyOf(carried)));
             } else if (signature.combiner().isEmpty() && coordinates > 1) {
                 List<Var> left = variables(signature.output(), "left");
                 List<Var> right = variables(signature.output(), "right");

@@ -17,6 +17,8 @@ import dev.heddle.processor.gpu.steps.ResidentStencil;
 import dev.heddle.processor.gpu.steps.StepBody;
 import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.gpu.steps.TemporalStencil;
+import dev.heddle.processor.gpu.sweep.GeneralSweep;
+import dev.heddle.processor.gpu.sweep.StagedSweep;
 import dev.heddle.processor.gpu.thread.Offer;
 import dev.heddle.processor.gpu.thread.Scheduled;
 import dev.heddle.processor.gpu.thread.Vectors;
@@ -151,6 +153,12 @@ public record GpuProgram(
                     TiledSchedule.ofReduction(kernel, reduce)));
         } else if (gathering instanceof Gathering.Scan scan) {
             return Map.of(Schedule.SCAN, ScanSchedule.build(kernel, scan));
+        } else if (gathering instanceof Gathering.Sweep sweep) {
+            return new EnumMap<>(Map.of(
+                    Schedule.GENERAL,
+                    GeneralSweep.build(kernel, sweep),
+                    Schedule.STAGED,
+                    StagedSweep.build(kernel, sweep)));
         } else if (gathering instanceof Gathering.Histogram histogram) {
             return Map.of(Schedule.HISTOGRAM, HistogramSchedule.build(kernel, histogram.operator()));
         } else if (gathering instanceof Gathering.Merge merge && !merge.stores()) {

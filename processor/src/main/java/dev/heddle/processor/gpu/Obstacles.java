@@ -25,6 +25,9 @@ public final class Obstacles {
         if (forms.general().gathering() instanceof Gathering.Combining combining) {
             addLocalArrays(combining.operator().body(), paths);
         }
+        module.declined().stream()
+                .filter(declined -> declined.schedule() == Schedule.STAGED)
+                .forEach(declined -> paths.ofKernel(declined.reason()));
         if (module.entries().stream().noneMatch(entry -> entry.schedule() == Schedule.TILED)) {
             module.declined().stream()
                     .filter(declined -> declined.schedule() == Schedule.DIRECT)
@@ -36,6 +39,9 @@ public final class Obstacles {
     public static SlowPaths toSteps(KernelForms forms, Stepping stepping) {
         SlowPaths paths = new SlowPaths();
         String effect = "Each step is a launch of its own, since ";
+        if (forms.general().gathering() instanceof Gathering.Sweep) {
+            return paths;
+        }
         Lines lines = Lines.in(forms.guarded().statements());
         for (Stmt.Read read : gathers(forms, stepping.states()::contains)) {
             paths.at(

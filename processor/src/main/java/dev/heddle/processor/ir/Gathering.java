@@ -9,8 +9,21 @@ public sealed interface Gathering {
         return 0;
     }
 
+    /** The scalars that differ from element to element. */
+    default List<Var> carried() {
+        return List.of();
+    }
+
     /** Each element is a cell of the output. */
     record Stencil() implements Gathering {}
+
+    /**
+     * The same, with the elements of each line in turn.
+     *
+     * @param carried among the kernel's scalars, one for each result. A line's first element gets the arguments in them, and
+     *     any other the results of the one before.
+     */
+    record Sweep(int along, boolean reverse, List<Var> carried) implements Gathering {}
 
     /** The body's one result is a {@code byte}: 1 if the element's index is kept, and else 0. */
     record Filter() implements Gathering {}

@@ -20,11 +20,17 @@ final class ScalarRows implements ScalarPrinter.Context {
     private final boolean optimised;
     private final TapLines lines;
     private final List<Var> indices;
+    private final List<Var> carried;
+
+    /** Whether it is a sweep whose line is the row, which then has one carry for all its elements. */
+    private final boolean sweepsRow;
 
     private ScalarRows(JavaClass type, JavaMethod method, KernelForms forms, boolean optimised) {
         this.method = method;
         lines = new TapLines(forms);
         indices = forms.general().indices();
+        carried = forms.general().gathering().carried();
+        sweepsRow = forms.general().gathering() instanceof Gathering.Sweep sweep && sweep.along() == indices.size() - 1;
         printer = new ScalarPrinter(type, method, forms, this);
         this.optimised = optimised;
     }
@@ -34,8 +40,11 @@ final class ScalarRows implements ScalarPrinter.Context {
         JavaMethod method = new JavaMethod(header);
         ScalarRows rows = new ScalarRows(type, method, forms, optimised);
         Gathering gathering = (optimised ? forms.general() : forms.written()).gathering();
+        boolean backwards = rows.sweepsRow && gathering instanceof Gathering.Sweep sweep && sweep.reverse();
         method.block(
-                "for (int i = 0, count = row.count; i < count; i++)",
+                backwards
+                        ? "for (int i = row.count - 1; i >= 0; i--)"
+                        : "for (int i = 0, count = row.count; i < count; i++)",
                 () -> method.atPosition("i", body.statements(), () -> rows.element(body, gathering)));
         type.add(method);
     }
@@ -44,6 +53,8 @@ final class ScalarRows implements ScalarPrinter.Context {
     public @Nullable String leaf(JavaMethod user, Expr leaf) {
         if (leaf instanceof Tap tap) {
             return user.cell("row.lines", lines.line(tap), tap.type(), "i + " + TapLines.offset(tap));
+        } else if (leaf instanceof Var variable && carried.contains(variable)) {
+            return carry(user, carried.indexOf(variable));
         }
         return leaf.equals(indices.get(indices.size() - 1))
                 ? "(" + user.fetch("int", "first", "row.index[" + (indices.size() - 1) + "]") + " + i)"
@@ -70,6 +81,9 @@ final class ScalarRows implements ScalarPrinter.Context {
         } else {
             for (int i = 0; i < results.size(); i++) {
                 method.line(result(i, results.get(i).type(), "i") + " = " + printer.text(results.get(i)) + ";");
+            }
+            for (int i = 0; i < carried.size(); i++) {
+                method.line(carry(method, i) + " = " + result(i, results.get(i).type(), "i") + ";");
             }
         }
     }
@@ -109,6 +123,10 @@ final class ScalarRows implements ScalarPrinter.Context {
             method.line("if (" + method.array("row.results", i, type) + " != null) " + result(i, type, "place") + " = "
                     + printer.text(values.get(i)) + ";");
         }
+    }
+
+    private String carry(JavaMethod user, int component) {
+        return user.cell("row.carries", component, carried.get(component).type(), sweepsRow ? "0" : "i");
     }
 
     private String bin(int component, Type type) {

@@ -60,6 +60,7 @@ public final class BodyLowering extends Rewriter {
         for (int i = 0; i < forms.general().scalars().size(); i++) {
             bound.put(forms.general().scalars().get(i), parameters.scalar(i));
         }
+        forms.general().gathering().carried().forEach(bound::remove);
         for (int i = 0; i < forms.failures().size(); i++) {
             sites.putIfAbsent(forms.failures().get(i), i);
         }

@@ -50,7 +50,7 @@ public final class KernelCode {
                 ? combining.operator().identity()
                 : parameters.outputTypes().stream().map(Const::zero).toList();
         this.nothing = joined(Collections.nCopies(kernel.gathering().coordinates(), Const.of(-1)), values);
-        this.general = new LoopFunction("element", kernel.indices(), lowering().lowerCompactly(kernel.body(), nothing));
+        this.general = new LoopFunction("element", inputs(), lowering().lowerCompactly(kernel.body(), nothing));
     }
 
     public KernelForms forms() {
@@ -82,13 +82,26 @@ public final class KernelCode {
         return new BodyLowering(forms, parameters, boundaries);
     }
 
+    /** What tells an element from the others: its indices, and in a sweep what is carried to it. */
+    public List<Var> inputs() {
+        return Stream.concat(forms.general().indices().stream(), forms.general().gathering().carried().stream())
+                .toList();
+    }
+
+    /** What the first element of each of a sweep's lines gets. */
+    public List<Expr> firstCarry() {
+        return forms.general().gathering().carried().stream()
+                .map(carried -> parameters.scalar(forms.general().scalars().indexOf(carried)))
+                .toList();
+    }
+
     public LoopFunction general() {
         return general;
     }
 
-    /** Computes any element of the index space. */
-    public List<Expr> general(Builder code, List<Expr> indices) {
-        return invoke(code, "value", general, indices);
+    /** Computes any element of the index space from its {@link #inputs}. */
+    public List<Expr> general(Builder code, List<Expr> inputs) {
+        return invoke(code, "value", general, inputs);
     }
 
     /** Computes an element from its taps. The results are unspecified unless it is {@code present}. */

@@ -1,6 +1,9 @@
 package dev.heddle.processor.lowering;
 
 import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Const;
+import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Exprs;
 import dev.heddle.processor.ir.Tap;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,6 +33,13 @@ public final class Offsets {
                 IntStream.range(0, offsets.size())
                         .mapToObj(axis -> new Tap.Subscript(axis, offsets.get(axis)))
                         .toList());
+    }
+
+    /** Those of the cell that a tap reads for the element with these indices. */
+    public static List<Expr> subscripts(Tap tap, List<? extends Expr> indices) {
+        return tap.subscripts().stream()
+                .map(subscript -> Exprs.add(indices.get(subscript.index()), Const.of(subscript.offset())))
+                .toList();
     }
 
     /** Such as {@code u m1 0} for {@code u[y - 1][x]}. */

@@ -59,11 +59,13 @@ public record StraightLine(List<Stmt> invariant, List<Stmt.Let> operations, List
         return Optional.of(line);
     }
 
-    /** The interior body along a row, unless its elements choose their own cell. */
+    /** The interior body along a row, unless its elements choose their own cell or wait for each other. */
     public static Optional<StraightLine> of(KernelForms forms) {
         Gathering gathering = forms.general().gathering();
         List<Var> indices = forms.general().indices();
-        return gathering instanceof Gathering.Histogram || gathering instanceof Gathering.Scatter
+        return gathering instanceof Gathering.Histogram
+                        || gathering instanceof Gathering.Scatter
+                        || gathering instanceof Gathering.Sweep
                 ? Optional.empty()
                 : of(forms.interior(), List.of(indices.get(indices.size() - 1)));
     }

@@ -15,7 +15,7 @@ public sealed interface Parameter {
     record Coordinate(VariableElement element) implements Parameter {}
 
     /** A primitive or a record. */
-    record Uniform(VariableElement element, ValueType type, boolean step) implements Parameter {}
+    record Uniform(VariableElement element, ValueType type, boolean step, boolean carry) implements Parameter {}
 
     /**
      * An array, which the launcher takes as a grid.

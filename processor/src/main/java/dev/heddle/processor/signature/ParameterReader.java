@@ -1,6 +1,7 @@
 package dev.heddle.processor.signature;
 
 import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.Carry;
 import dev.heddle.annotations.Edge;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.State;
@@ -10,6 +11,7 @@ import dev.heddle.processor.ir.Arithmetic;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import dev.heddle.runtime.format.Sides;
 import java.lang.annotation.Annotation;
 import java.util.ArrayList;
@@ -33,13 +35,13 @@ final class ParameterReader {
 
     private final Complaints complaints;
     private final WrittenConstants constants;
-    private final boolean stencil;
+    private final Kind kind;
     private int arrays;
 
-    ParameterReader(Complaints complaints, WrittenConstants constants, boolean stencil) {
+    ParameterReader(Complaints complaints, WrittenConstants constants, Kind kind) {
         this.constants = constants;
         this.complaints = complaints;
-        this.stencil = stencil;
+        this.kind = kind;
     }
 
     Optional<Parameter> read(VariableElement element) {
@@ -48,14 +50,20 @@ final class ParameterReader {
         boolean integer = type.getKind() == TypeKind.INT;
         boolean index = has(element, Index.class, integer, "an int parameter");
         boolean step = has(element, Step.class, integer && !index, "an int parameter that is not an @Index");
-        boolean state = has(element, State.class, array && stencil, "an array parameter of a @Stencil");
+        boolean state = has(
+                element, State.class, array && kind.isStencilOrSweep(), "an array parameter of a @Stencil or @Sweep");
+        boolean carry = has(
+                element,
+                Carry.class,
+                kind.isSweep() && !array && !index && !step,
+                "a parameter of a @Sweep that is no array, @Index or @Step");
         has(element, Boundary.class, array, "an array parameter");
         if (index) {
             return Optional.of(new Parameter.Coordinate(element));
         }
         Optional<Parameter> parameter = array
                 ? array(element, state)
-                : ValueType.of(type).map(value -> new Parameter.Uniform(element, value, step));
+                : ValueType.of(type).map(value -> new Parameter.Uniform(element, value, step, carry));
         if (parameter.isEmpty()) {
             complaints.addType(element, Message.PARAMETER_TYPE, type);
         }

@@ -17,7 +17,7 @@ import javax.lang.model.element.ExecutableElement;
  * @param stem names the kernel's resources
  * @param returned the method's own result, or with components one of those
  * @param output what a cell of the output holds: for a histogram or scatter, the result without its position
- * @param along the indices that a reduction or scan runs along, in ascending order
+ * @param along the indices that a reduction, scan or sweep runs along, in ascending order
  * @param margins per index, what {@code @Interior} leaves out
  */
 public record Signature(
@@ -69,7 +69,7 @@ public record Signature(
 
     /** Whether its output is one grid of records, and not one grid for each component. */
     public boolean givesRecords() {
-        return kind == Kind.STENCIL
+        return kind.isStencilOrSweep()
                 && output instanceof ValueType.Composite
                 && parameters(Parameter.Cells.class).stream()
                         .anyMatch(cells -> cells.type().equals(output));
@@ -118,7 +118,7 @@ public record Signature(
         for (Parameter parameter : parameters) {
             text.add(parameter.name());
             if (parameter instanceof Parameter.Uniform uniform) {
-                text.add(describe(uniform.type()));
+                text.add(describe(uniform.type()) + (uniform.carry() ? " carried" : ""));
             } else if (parameter instanceof Parameter.Cells cells) {
                 String cell = cells.type() instanceof ValueType.Primitive primitive
                         ? primitive.type().name()

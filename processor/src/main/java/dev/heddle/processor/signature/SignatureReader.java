@@ -1,5 +1,6 @@
 package dev.heddle.processor.signature;
 
+import dev.heddle.annotations.Carry;
 import dev.heddle.annotations.Components;
 import dev.heddle.annotations.FastMath;
 import dev.heddle.annotations.Filter;
@@ -11,6 +12,7 @@ import dev.heddle.annotations.Reduce;
 import dev.heddle.annotations.Scan;
 import dev.heddle.annotations.Scatter;
 import dev.heddle.annotations.Stencil;
+import dev.heddle.annotations.Sweep;
 import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.runtime.format.ComponentAxis;
@@ -35,6 +37,7 @@ final class SignatureReader {
     private final Complaints complaints;
     private final @Nullable Reduce reduce;
     private final @Nullable Scan scan;
+    private final @Nullable Sweep sweep;
     private final @Nullable Histogram histogram;
     private final List<String> indices;
 
@@ -43,6 +46,7 @@ final class SignatureReader {
         this.complaints = complaints;
         reduce = method.getAnnotation(Reduce.class);
         scan = method.getAnnotation(Scan.class);
+        sweep = method.getAnnotation(Sweep.class);
         histogram = method.getAnnotation(Histogram.class);
         indices = method.getParameters().stream()
                 .filter(parameter -> parameter.getAnnotation(Index.class) != null)
@@ -53,7 +57,7 @@ final class SignatureReader {
     Optional<Signature> read(String stem, WrittenConstants constants) {
         checkMethod();
         Kind kind = kind();
-        ParameterReader reader = new ParameterReader(complaints, constants, kind == Kind.STENCIL);
+        ParameterReader reader = new ParameterReader(complaints, constants, kind);
         List<Parameter> parameters = method.getParameters().stream()
                 .flatMap(parameter -> reader.read(parameter).stream())
                 .toList();
@@ -80,6 +84,7 @@ final class SignatureReader {
                 margins,
                 method.getAnnotation(FastMath.class) != null);
         checkState(signature);
+        checkCarry(signature);
         signature
                 .parameters(Parameter.Uniform.class)
                 .forEach(uniform -> checkVisible(uniform.element(), uniform.type()));
@@ -130,6 +135,8 @@ final class SignatureReader {
             return Kind.REDUCE;
         } else if (scan != null) {
             return scan.exclusive() ? Kind.EXCLUSIVE_SCAN : Kind.INCLUSIVE_SCAN;
+        } else if (sweep != null) {
+            return sweep.reverse() ? Kind.REVERSE_SWEEP : Kind.FORWARD_SWEEP;
         } else if (histogram != null) {
             return Kind.HISTOGRAM;
         } else if (method.getAnnotation(Filter.class) != null) {
@@ -142,8 +149,10 @@ final class SignatureReader {
         List<String> names = List.of();
         if (reduce != null) {
             names = reduce.along().length == 0 ? indices : List.of(reduce.along());
-        } else if (scan != null && !indices.isEmpty()) {
-            names = List.of(scan.along().isEmpty() ? indices.get(indices.size() - 1) : scan.along());
+        } else if (scan != null) {
+            names = namedOrLast(scan.along());
+        } else if (sweep != null) {
+            names = namedOrLast(sweep.along());
         }
         Set<Integer> positions = new HashSet<>();
         for (String name : names) {
@@ -152,6 +161,10 @@ final class SignatureReader {
             }
         }
         return positions.stream().sorted().toList();
+    }
+
+    private List<String> namedOrLast(String name) {
+        return indices.isEmpty() ? List.of() : List.of(name.isEmpty() ? indices.get(indices.size() - 1) : name);
     }
 
     private List<Integer> margins() {
@@ -221,6 +234,25 @@ final class SignatureReader {
                             .readWithoutIdentity(method, output, complaints);
         }
         return reader.read(method, output, complaints);
+    }
+
+    private void checkCarry(Signature signature) {
+        long declared = method.getParameters().stream()
+                .filter(parameter -> parameter.getAnnotation(Carry.class) != null)
+                .count();
+        if (sweep != null && declared != 1) {
+            complaints.add(
+                    method, Message.CARRY_COUNT, declared, signature.returned().displayName());
+        }
+        for (Parameter.Uniform uniform : signature.parameters(Parameter.Uniform.class)) {
+            if (uniform.carry() && !uniform.type().equals(signature.returned())) {
+                complaints.add(
+                        uniform.element(),
+                        Message.CARRY_TYPE,
+                        uniform.name(),
+                        signature.returned().displayName());
+            }
+        }
     }
 
     private void checkState(Signature signature) {

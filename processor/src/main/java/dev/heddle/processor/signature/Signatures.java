@@ -1,6 +1,7 @@
 package dev.heddle.processor.signature;
 
 import dev.heddle.annotations.Boundary;
+import dev.heddle.annotations.Carry;
 import dev.heddle.annotations.Components;
 import dev.heddle.annotations.FastMath;
 import dev.heddle.annotations.Filter;
@@ -13,6 +14,7 @@ import dev.heddle.annotations.Scatter;
 import dev.heddle.annotations.State;
 import dev.heddle.annotations.Stencil;
 import dev.heddle.annotations.Step;
+import dev.heddle.annotations.Sweep;
 import dev.heddle.processor.diagnostics.Message;
 import dev.heddle.processor.diagnostics.Reporter;
 import java.lang.annotation.Annotation;
@@ -34,9 +36,16 @@ import javax.lang.model.util.ElementFilter;
 /** Finds the kernels of a class. */
 public final class Signatures {
     private static final List<Class<? extends Annotation>> KINDS =
-            List.of(Stencil.class, Reduce.class, Scan.class, Histogram.class, Scatter.class, Filter.class);
+            List.of(Stencil.class, Sweep.class, Reduce.class, Scan.class, Histogram.class, Scatter.class, Filter.class);
     private static final List<Class<? extends Annotation>> MODIFIERS = List.of(
-            Index.class, Boundary.class, State.class, Step.class, Interior.class, Components.class, FastMath.class);
+            Index.class,
+            Boundary.class,
+            State.class,
+            Step.class,
+            Carry.class,
+            Interior.class,
+            Components.class,
+            FastMath.class);
 
     private Signatures() {}
 

@@ -203,7 +203,7 @@ class FootprintTest {
 
     /** With nothing but what a footprint needs. */
     private static KernelDescriptor describe(Kernel kernel) {
-        KernelDescriptor.Scalar scalar = new KernelDescriptor.Scalar("", ElementType.INT, false);
+        KernelDescriptor.Scalar scalar = new KernelDescriptor.Scalar("", ElementType.INT, false, false);
         Split split =
                 new Split(List.of(), List.of(), false, Split.Hazard.NONE, OptionalInt.empty(), OptionalInt.empty());
         return new KernelDescriptor(

@@ -99,10 +99,10 @@ public interface Backend extends AutoCloseable {
     void run(Launch launch);
 
     /**
-     * Runs a scan along the first index as the continuation of an earlier one. The promised order results if the rows are
+     * Runs a scan or sweep along the first index as the continuation of an earlier one. A scan's promised order results if the rows are
      * an aligned block of the whole scan, except in the last row of an inclusive one.
      *
-     * @param before per result, a 1-D grid of the totals before the first row, one for each cell of a row of the space
+     * @param before per result, a 1-D grid of the totals or carries before the first row, one for each cell of a row of the space
      */
     void scanFrom(List<View> before, Launch launch);
 
@@ -117,7 +117,7 @@ public interface Backend extends AutoCloseable {
     void filter(Launch launch, IntFunction<View> result);
 
     /**
-     * Advances a stencil's states in place by one or more steps. The launch's outputs are the states, which share no
+     * Advances a stencil's or sweep's states in place by one or more steps. The launch's outputs are the states, which share no
      * cell with each other or with what it reads of any other array.
      */
     void steps(Launch launch, int steps);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One call of a kernel.
  *
  * <p>Outputs share no cell with each other. No cell that is written is read either, except by the element that writes it:
- * in a stencil, or in a scan that reads nothing else of that array. The output then starts where the array does.
+ * in a stencil or sweep, or in a scan that reads nothing else of that array. The output then starts where the array does.
  *
  * @param scalars the bits of each, as {@link ElementType} defines them
  * @param outputs one per result, null where it is discarded. They are subscripted with the absolute indices that the

@@ -23,6 +23,7 @@ import dev.heddle.runtime.cpu.rows.CpuKernel;
 import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.StencilPass;
+import dev.heddle.runtime.cpu.rows.SweepPass;
 import dev.heddle.runtime.cpu.steps.Spares;
 import dev.heddle.runtime.cpu.steps.Stepper;
 import dev.heddle.runtime.cpu.storage.Copies;
@@ -196,6 +197,7 @@ final class CpuBackend implements Tunable, Engine {
                     StencilPass.run(workers, job);
                 }
             }
+            case FORWARD_SWEEP, REVERSE_SWEEP -> SweepPass.run(workers, job, List.of());
             case REDUCE -> {
                 if (job.foldsInLanes()) {
                     Wavefront.run(workers, job);
@@ -213,15 +215,18 @@ final class CpuBackend implements Tunable, Engine {
 
     @Override
     public void scanFrom(List<View> before, Launch launch) {
-        Strip totals = new Strip(before.size());
-        for (int result = 0; result < before.size(); result++) {
-            View view = before.get(result);
-            HeapStorage.admit(view);
-            HeapView row = new HeapView(view);
-            row.bind(totals, result, row.view().offset());
+        before.forEach(HeapStorage::admit);
+        List<HeapView> rows = before.stream().map(HeapView::new).toList();
+        Strip totals = new Strip(rows.size());
+        for (int result = 0; result < rows.size(); result++) {
+            rows.get(result).bind(totals, result, rows.get(result).view().offset());
         }
         try (Lanes.Lane lane = lanes.take()) {
-            Scans.run(lane.workers, job(launch), totals);
+            if (launch.descriptor().kind().isSweep()) {
+                SweepPass.run(lane.workers, job(launch), rows);
+            } else {
+                Scans.run(lane.workers, job(launch), totals);
+            }
         } catch (KernelFault fault) {
             throw launch.failure(fault.report());
         }
@@ -325,7 +330,7 @@ final class CpuBackend implements Tunable, Engine {
 
     @Override
     public List<String> schedules(Launch launch, int steps) {
-        return steps <= 1
+        return steps <= 1 || launch.descriptor().kind().isSweep()
                 ? List.of()
                 : Stepper.takesWavefronts(job(launch)) ? List.of("direct", "temporal") : SteeredTiles.SCHEDULES;
     }
@@ -374,7 +379,9 @@ final class CpuBackend implements Tunable, Engine {
                 addGaps("an output", output, causes);
             }
         }
-        if (steps > 1 && schedule.equals("direct")) {
+        if (steps > 1
+                && schedule.equals("direct")
+                && !launch.descriptor().kind().isSweep()) {
             TileObstacles.explain(job, steps, causes);
         }
     }

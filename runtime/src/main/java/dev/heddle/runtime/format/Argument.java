@@ -27,10 +27,13 @@ public record Argument(Kind kind, int of, int axis) {
         SCRATCH(8),
         /** The {@code long}s of that before its first whole cache line. */
         SCRATCH_OFFSET(8),
-        /** On the CPU, values for the operator: the component {@code of} the first or, with {@code axis} 1, second run. */
+        /**
+         * On the CPU, values for the operator: the component {@code of} the first or, with {@code axis} 1, second run. A
+         * sweep has one run, with the carry of each line, which an entry reads and updates.
+         */
         OPERAND(8),
         OPERAND_OFFSET(8),
-        /** Between sequences of operands, and with {@code axis} 1 between the values of each. */
+        /** Between sequences of operands, and with {@code axis} 1 between the values of each. In a sweep, per index. */
         OPERAND_STRIDE(8),
         /** How many cells ahead an entry prefetches its first operand. */
         PREFETCH(8),
@@ -96,7 +99,7 @@ public record Argument(Kind kind, int of, int axis) {
         VECTOR_END(4),
         /** 1 if vectors of the outputs are aligned. */
         VECTOR_STORES(4),
-        /** 1 if a carried scan continues an earlier one, whose totals then come before those of its tiles. */
+        /** 1 if a carried scan or a sweep continues an earlier one, whose last values then come first in {@link #PARTIALS}. */
         CONTINUES(4),
         /** The first coordinate that names row 0 of a listed scatter's outputs. */
         FIRST_ROW(4),

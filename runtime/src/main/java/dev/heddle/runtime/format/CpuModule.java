@@ -46,6 +46,8 @@ public record CpuModule(String hash, String declined, Element element, int scrat
         MASKED,
         /** Computes any box, a vector of a column at a time. */
         MASKED_ACROSS,
+        /** Computes a box of a sweep along dense rows in which no tap crosses an edge, with a row in each lane. */
+        TRANSPOSED,
         /** Computes and folds any box of a reduction, a vector of totals at a time. */
         MASKED_FOLD,
         /** Folds each of several runs of neighbouring values into one value. */

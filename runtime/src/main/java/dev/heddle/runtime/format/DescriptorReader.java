@@ -59,7 +59,11 @@ public final class DescriptorReader {
                 all("index").map(DescriptorReader::index).toList(),
                 arrays,
                 all("scalar")
-                        .map(line -> new Scalar(line.text("name"), type(line), line.flag("step")))
+                        .map(line -> new Scalar(
+                                line.text("name"),
+                                type(line),
+                                line.flag("step"),
+                                line.has("carried") && line.flag("carried")))
                         .toList(),
                 all("result").map(DescriptorReader::result).toList(),
                 all("components").findFirst().map(this::slicing),

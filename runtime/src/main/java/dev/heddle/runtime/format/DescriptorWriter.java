@@ -40,7 +40,8 @@ public final class DescriptorWriter {
                 .forEach(scalar -> lines.add(new Line("scalar")
                         .with("name", scalar.name())
                         .with("type", scalar.type())
-                        .with("step", scalar.step())));
+                        .with("step", scalar.step())
+                        .with("carried", scalar.carried())));
         kernel.placing().coordinates().forEach(coordinate -> lines.add(result("coordinate", coordinate)));
         kernel.results().forEach(result -> lines.add(result("result", result)));
         kernel.slicing().ifPresent(slicing -> addSlicing(slicing, lines));

@@ -69,6 +69,7 @@ public record GpuModule(
         BRICKS,
         TEMPORAL,
         RESIDENT,
+        STAGED,
         REDUCE,
         SCAN,
         HISTOGRAM,

@@ -43,7 +43,7 @@ public record KernelDescriptor(
         for (int index = 0; index < kept.length; index++) {
             boolean keeps =
                     switch (kind) {
-                        case STENCIL, INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> true;
+                        case STENCIL, FORWARD_SWEEP, REVERSE_SWEEP, INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> true;
                         case REDUCE -> !indices.get(index).folded();
                         case HISTOGRAM, SCATTER, FILTER -> false;
                     };
@@ -52,6 +52,16 @@ public record KernelDescriptor(
             }
         }
         return count == kept.length ? kept : Arrays.copyOf(kept, count);
+    }
+
+    /** The index that a sweep runs along, or -1 for any other kernel. */
+    public int sweptIndex() {
+        for (int index = 0; kind.isSweep() && index < indices.size(); index++) {
+            if (indices.get(index).folded()) {
+                return index;
+            }
+        }
+        return -1;
     }
 
     /** The axes of an output. */
@@ -104,6 +114,8 @@ public record KernelDescriptor(
     /** What becomes of the kernel's elements. */
     public enum Kind {
         STENCIL,
+        FORWARD_SWEEP,
+        REVERSE_SWEEP,
         REDUCE,
         INCLUSIVE_SCAN,
         EXCLUSIVE_SCAN,
@@ -115,6 +127,15 @@ public record KernelDescriptor(
         /** Whether each element chooses its own cell of the output. */
         public boolean placesElements() {
             return this == HISTOGRAM || this == SCATTER;
+        }
+
+        public boolean isSweep() {
+            return this == FORWARD_SWEEP || this == REVERSE_SWEEP;
+        }
+
+        /** Whether each element is the cell of the output at its indices. */
+        public boolean isStencilOrSweep() {
+            return this == STENCIL || isSweep();
         }
 
         public boolean isScan() {
@@ -137,7 +158,7 @@ public record KernelDescriptor(
      * An index, and where its extent comes from.
      *
      * @param margin the cells that {@code @Interior} leaves out at each end
-     * @param folded whether a reduction or scan runs along it
+     * @param folded whether a reduction, scan or sweep runs along it
      * @param bare the dimensions whose every subscript is this index alone
      * @param offset the first dimension with a subscript of this index, alone or plus or minus something
      */
@@ -180,8 +201,9 @@ public record KernelDescriptor(
      * A primitive argument.
      *
      * @param step whether {@code Steps} adds one to it with each step
+     * @param carried whether it is a component of what the first element of each of a sweep's lines gets
      */
-    public record Scalar(String name, ElementType type, boolean step) {}
+    public record Scalar(String name, ElementType type, boolean step, boolean carried) {}
 
     /**
      * One component of the output.

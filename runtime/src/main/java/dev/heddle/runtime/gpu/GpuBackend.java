@@ -23,6 +23,7 @@ import dev.heddle.runtime.gpu.memory.GpuStorage;
 import dev.heddle.runtime.gpu.stencil.StencilObstacles;
 import dev.heddle.runtime.gpu.stencil.StencilPlan;
 import dev.heddle.runtime.gpu.stencil.Steps;
+import dev.heddle.runtime.gpu.stencil.SweepPlan;
 import dev.heddle.runtime.gpu.stream.GpuStream;
 import dev.heddle.runtime.gpu.stream.Streams;
 import dev.heddle.runtime.tuning.Causes;
@@ -127,7 +128,7 @@ final class GpuBackend implements Tunable {
         try (GpuStream stream = streams.enter()) {
             stream.run(kernel, call, 0, (launcher, launch, temporaries, copies) -> {
                 switch (call.descriptor().kind()) {
-                    case STENCIL -> launcher.run(kernel, StencilPlan.PLANNER, launch);
+                    case STENCIL, FORWARD_SWEEP, REVERSE_SWEEP -> launcher.run(kernel, StencilPlan.PLANNER, launch);
                     case REDUCE -> launcher.run(kernel, REDUCTIONS, launch);
                     case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> launcher.run(kernel, SCANS, launch);
                     case HISTOGRAM, SCATTER -> {
@@ -151,7 +152,11 @@ final class GpuBackend implements Tunable {
         try (GpuStream stream = streams.enter()) {
             stream.run(kernel, call, 0, (launcher, launch, temporaries, copies) -> {
                 List<View> totals = before.stream().map(stream::read).toList();
-                launcher.run(kernel, ScanPlan.continuing(kernel, launch, totals, temporaries, copies));
+                launcher.run(
+                        kernel,
+                        call.descriptor().kind().isSweep()
+                                ? SweepPlan.continuing(kernel, launch, totals, temporaries, copies)
+                                : ScanPlan.continuing(kernel, launch, totals, temporaries, copies));
             });
         }
     }

@@ -9,7 +9,6 @@ import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.Footprint;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.KernelDescriptor.Access;
-import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +35,12 @@ final class Clashes {
             if (Overlap.isPossible(input, output)) {
                 boolean inPlace = input.sameCells(output);
                 boolean onlyOwnCell = kernel.arrays().get(array).access() == Access.OWN_CELL
-                        && (kernel.kind() == Kind.STENCIL || kernel.kind().isScan());
+                        && (kernel.kind().isStencilOrSweep() || kernel.kind().isScan());
                 if (!(inPlace && onlyOwnCell)
-                        && isRead(array, output.slice(written), inPlace && kernel.kind() == Kind.STENCIL)) {
+                        && isRead(
+                                array,
+                                output.slice(written),
+                                inPlace && kernel.kind().isStencilOrSweep())) {
                     return true;
                 }
             }

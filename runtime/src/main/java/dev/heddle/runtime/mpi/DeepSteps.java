@@ -120,6 +120,7 @@ final class DeepSteps {
 
     private boolean applies() {
         boolean applies = reads.movesIndex()
+                && kernel.sweptIndex() != 0
                 && extent + 2L * MpiSettings.MAX_DEPTH * reach <= Integer.MAX_VALUE
                 && !(wraps && !reads.roaming().isEmpty())
                 && reads.halos().stream()

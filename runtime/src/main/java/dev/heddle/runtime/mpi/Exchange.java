@@ -69,6 +69,16 @@ final class Exchange {
         move(process, target, source, false);
     }
 
+    /** Sends cells of one process's own memory to those that another names in their place. */
+    void hand(int sender, int receiver, View cells) {
+        travels = true;
+        if (node.rank() == sender) {
+            add(outgoing, receiver, cells);
+        } else if (node.rank() == receiver) {
+            add(incoming, sender, cells);
+        }
+    }
+
     void run() {
         runDuring(0, false, () -> {});
     }

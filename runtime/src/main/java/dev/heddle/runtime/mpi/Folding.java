@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A reduction along the first index, or a histogram: each process folds its {@link Subtrees}, and those are merged. */
 final class Folding {
     private final Node node;
-    private final Sweep sweep;
+    private final Traversal traversal;
     private final Launch launch;
     private final List<ElementType> types;
 
@@ -27,10 +27,10 @@ final class Folding {
     private final Box written;
 
     /** Refuses partial results that are too large. */
-    Folding(Node node, Sweep sweep) {
+    Folding(Node node, Traversal traversal) {
         this.node = node;
-        this.sweep = sweep;
-        this.launch = sweep.launch();
+        this.traversal = traversal;
+        this.launch = traversal.launch();
         types = Values.resultTypes(launch.descriptor());
         if (isHistogram()) {
             written = Cuts.all(new int[] {Scattering.length(launch)});
@@ -89,13 +89,13 @@ final class Folding {
     }
 
     private List<Rows> subtrees(int process) {
-        return Subtrees.cut(launch, sweep.share(process));
+        return Subtrees.cut(launch, traversal.share(process));
     }
 
     /** All launches are queued before the first total is fetched. */
     private List<Values> foldShare(Scratch scratch) {
         Map<Rows, List<View>> folded = new TreeMap<>(Comparator.comparingInt(Rows::from));
-        sweep.run(scratch, part -> {
+        traversal.run(scratch, part -> {
             for (Rows rows : Subtrees.cut(launch, part.rows())) {
                 List<View> totals = newTotals(scratch);
                 List<@Nullable View> outputs = new ArrayList<>(totals);
@@ -129,7 +129,7 @@ final class Folding {
     private Values merge(List<List<Values>> byProcess) {
         Subtrees tree = new Subtrees(launch);
         for (int process = 0; process < byProcess.size(); process++) {
-            tree.addAll(sweep.share(process), byProcess.get(process));
+            tree.addAll(traversal.share(process), byProcess.get(process));
         }
         return tree.total();
     }

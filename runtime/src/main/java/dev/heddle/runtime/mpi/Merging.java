@@ -44,7 +44,7 @@ final class Merging {
         if (written > 0 && largest <= limit && (read <= written || written > limit)) {
             return merging::atOwners;
         }
-        Sweep sweep = new Sweep(node, new Reads(launch, 1, node));
+        Traversal traversal = new Traversal(node, new Reads(launch, 1, node));
         for (View output : merging.outputs) {
             Reads.requireSmall(
                     launch,
@@ -54,7 +54,7 @@ final class Merging {
                     "any element may go anywhere in it, and its arrays are too large to send instead");
         }
         boolean anyOrder = launch.descriptor().order() == Order.ANY && written > 0 && written <= Messages.MAX_BYTES;
-        return anyOrder ? () -> merging.sideBySide(sweep) : () -> merging.inTurn(sweep);
+        return anyOrder ? () -> merging.sideBySide(traversal) : () -> merging.inTurn(traversal);
     }
 
     /** Every process goes through all the elements, and keeps those that fall into its own rows. */
@@ -79,9 +79,9 @@ final class Merging {
     }
 
     /** The outputs go from process to process, each of which merges its share of the elements. */
-    private void inTurn(Sweep sweep) {
+    private void inTurn(Traversal traversal) {
         try (Scratch scratch = new Scratch(node)) {
-            List<Sweep.Part> parts = sweep.run(scratch, part -> {});
+            List<Traversal.Part> parts = traversal.run(scratch, part -> {});
             Consumer<List<@Nullable View>> merge =
                     cells -> parts.forEach(part -> node.local().run(part.launch(part.rows(), cells)));
             if (outputs.isEmpty()) {
@@ -90,7 +90,7 @@ final class Merging {
             }
             for (int process = 0; process < node.processes(); process++) {
                 int turn = process;
-                int rows = sweep.share(turn).isEmpty() ? 0 : outputs.get(0).extent(0);
+                int rows = traversal.share(turn).isEmpty() ? 0 : outputs.get(0).extent(0);
                 update(scratch, other -> new Rows(0, other == turn ? rows : 0), merge);
             }
         }
@@ -100,7 +100,7 @@ final class Merging {
      * Each process merges its share into a version of its own, and the owner of a cell merges the versions. The first starts
      * from what the outputs hold, and the others from the identity.
      */
-    private void sideBySide(Sweep sweep) {
+    private void sideBySide(Traversal traversal) {
         try (Scratch scratch = new Scratch(node)) {
             List<View> version = new ArrayList<>();
             Exchange fetch = new Exchange(node);
@@ -119,7 +119,7 @@ final class Merging {
                 version.add(cells);
             }
             fetch.run();
-            sweep.run(scratch, part -> node.local().run(part.launch(part.rows(), new ArrayList<>(version))));
+            traversal.run(scratch, part -> node.local().run(part.launch(part.rows(), new ArrayList<>(version))));
             Partials partials =
                     new Partials(node, launch.outputs(), Cuts.all(outputs.get(0).shape()));
             List<List<Values>> versions = Partials.exchange(

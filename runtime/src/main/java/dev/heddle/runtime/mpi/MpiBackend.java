@@ -176,7 +176,7 @@ final class MpiBackend implements Backend {
             if (isAlone()) {
                 sieve.test(localised(launch), 0);
             } else {
-                sieve.test(new Sweep(node, new Reads(launch, 1, node)));
+                sieve.test(new Traversal(node, new Reads(launch, 1, node)));
             }
             sieve.count();
         });
@@ -195,7 +195,7 @@ final class MpiBackend implements Backend {
                 () -> bits.add(
                         isAlone()
                                 ? local.reduce(localised(launch))
-                                : new Folding(node, new Sweep(node, new Reads(launch, 1, node))).total()));
+                                : new Folding(node, new Traversal(node, new Reads(launch, 1, node))).total()));
         return bits.get(0);
     }
 
@@ -239,18 +239,19 @@ final class MpiBackend implements Backend {
         Reads reads = new Reads(launch, 1, node);
         KernelDescriptor kernel = launch.descriptor();
         boolean alongRows = kernel.indices().get(0).folded();
-        Runnable byRows = () -> RowOutputs.sweep(node, new Sweep(node, reads));
+        Runnable byRows = () -> RowOutputs.traverse(node, new Traversal(node, reads));
         return switch (kernel.kind()) {
             case STENCIL -> byRows;
-            case REDUCE -> alongRows ? new Folding(node, new Sweep(node, reads))::intoOutputs : byRows;
+            case FORWARD_SWEEP, REVERSE_SWEEP -> alongRows ? new Handover(node, reads)::run : byRows;
+            case REDUCE -> alongRows ? new Folding(node, new Traversal(node, reads))::intoOutputs : byRows;
             case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> alongRows ? new Scanning(node, reads)::run : byRows;
-            case HISTOGRAM -> new Folding(node, new Sweep(node, reads))::intoOutputs;
-            case SCATTER -> new Scattering(node, new Sweep(node, reads))::run;
+            case HISTOGRAM -> new Folding(node, new Traversal(node, reads))::intoOutputs;
+            case SCATTER -> new Scattering(node, new Traversal(node, reads))::run;
             case FILTER -> throw new IllegalArgumentException("A filter has no outputs");
         };
     }
 
-    /** A sweep for each step, back and forth between two sets of twins. Any may find no room, so the states come last. */
+    /** A traversal for each step, back and forth between two sets of twins. Any may find no room, so the states come last. */
     private void stepSingly(Launch launch, int steps) {
         KernelDescriptor kernel = launch.descriptor();
         List<View> states =

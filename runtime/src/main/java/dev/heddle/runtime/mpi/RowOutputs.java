@@ -11,22 +11,22 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The outputs of a sweep that keeps its first index. A part writes in place the rows that its process owns. */
+/** The outputs of a traversal that keeps its first index. A part writes in place the rows that its process owns. */
 final class RowOutputs {
     private final Exchange delivery;
 
     /** For each of this process's parts, views with the true subscripts of which only that part's rows exist. */
     private final Map<Rows, List<@Nullable View>> targets = new HashMap<>();
 
-    RowOutputs(Node node, Sweep sweep, Scratch scratch) {
+    RowOutputs(Node node, Traversal traversal, Scratch scratch) {
         delivery = new Exchange(node);
-        Box written = written(sweep.launch());
+        Box written = written(traversal.launch());
         for (int process = 0; process < node.processes(); process++) {
             boolean own = process == node.rank();
-            for (Rows rows : sweep.parts(process)) {
+            for (Rows rows : traversal.parts(process)) {
                 Box box = rows.across(written);
                 List<@Nullable View> views = new ArrayList<>();
-                for (View output : sweep.launch().outputs()) {
+                for (View output : traversal.launch().outputs()) {
                     if (output == null || SplitStorage.isOwned(output.slice(box), process)) {
                         views.add(output == null ? null : SplitStorage.local(output));
                         continue;
@@ -44,11 +44,11 @@ final class RowOutputs {
         }
     }
 
-    /** A stencil, or a reduction or scan along other indices than the first. */
-    static void sweep(Node node, Sweep sweep) {
+    /** A stencil, or a reduction, scan or sweep along other indices than the first. */
+    static void traverse(Node node, Traversal traversal) {
         try (Scratch scratch = new Scratch(node)) {
-            RowOutputs outputs = new RowOutputs(node, sweep, scratch);
-            sweep.run(
+            RowOutputs outputs = new RowOutputs(node, traversal, scratch);
+            traversal.run(
                     scratch,
                     outputs,
                     part -> node.agreement().write(() -> node.local().run(part.launch(part.rows(), outputs.of(part)))));
@@ -65,7 +65,7 @@ final class RowOutputs {
     }
 
     /** As the part's kernel subscripts them. */
-    List<@Nullable View> of(Sweep.Part part) {
+    List<@Nullable View> of(Traversal.Part part) {
         List<@Nullable View> views = new ArrayList<>(targets.getOrDefault(part.rows(), List.of()));
         views.replaceAll(view ->
                 view == null ? null : view.slice(0, part.shift(), part.rows().to(), 1));
@@ -73,7 +73,7 @@ final class RowOutputs {
     }
 
     /** Makes sure now of the memory for computing some parts and delivering them. */
-    void reserve(Backend local, List<Sweep.Part> parts) {
+    void reserve(Backend local, List<Traversal.Part> parts) {
         local.reserve(
                 parts.stream().map(part -> part.launch(part.rows(), of(part))).toList(), false);
         delivery.reserve();

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Scanning {
     private final Node node;
     private final Launch launch;
-    private final Sweep sweep;
+    private final Traversal traversal;
     private final List<ElementType> types;
     private final boolean exclusive;
     private final int rowCells;
@@ -34,7 +34,7 @@ final class Scanning {
         types = Values.resultTypes(launch.descriptor());
         exclusive = launch.descriptor().kind() == Kind.EXCLUSIVE_SCAN;
         // An exclusive scan gives the total of some rows in the row after them.
-        sweep = new Sweep(node, reads, exclusive ? 1 : 0);
+        traversal = new Traversal(node, reads, exclusive ? 1 : 0);
         long cells = launch.space().with(0, 0, 1).size();
         Partials.requireSendable(launch, cells);
         rowCells = (int) cells;
@@ -42,11 +42,11 @@ final class Scanning {
 
     void run() {
         try (Scratch scratch = new Scratch(node)) {
-            RowOutputs outputs = new RowOutputs(node, sweep, scratch);
-            List<Sweep.Part> parts = sweep.run(scratch, this::findTotals);
+            RowOutputs outputs = new RowOutputs(node, traversal, scratch);
+            List<Traversal.Part> parts = traversal.run(scratch, this::findTotals);
             Subtrees earlier = exchangeTotals();
             List<Runnable> scans = new ArrayList<>();
-            for (Sweep.Part part : parts) {
+            for (Traversal.Part part : parts) {
                 for (Rows rows : Subtrees.cut(launch, part.rows())) {
                     scans.addAll(prepare(part.launch(rows, outputs.of(part)), rows, earlier, scratch));
                 }
@@ -60,7 +60,7 @@ final class Scanning {
         }
     }
 
-    private void findTotals(Sweep.Part part) {
+    private void findTotals(Traversal.Part part) {
         for (Rows rows : Subtrees.cut(launch, part.rows())) {
             if (rows.to() == launch.space().upper(0) && !mendsLastRow(rows)) {
                 continue;
@@ -92,12 +92,12 @@ final class Scanning {
                 node,
                 types,
                 own.totals(),
-                process -> Subtrees.cut(launch, sweep.share(process)).size(),
-                (sender, receiver) ->
-                        new Rows(0, sender < receiver && !sweep.share(receiver).isEmpty() ? rowCells : 0));
+                process -> Subtrees.cut(launch, traversal.share(process)).size(),
+                (sender, receiver) -> new Rows(
+                        0, sender < receiver && !traversal.share(receiver).isEmpty() ? rowCells : 0));
         Subtrees earlier = new Subtrees(launch);
         for (int process = 0; process < node.rank(); process++) {
-            earlier.addAll(sweep.share(process), received.get(process));
+            earlier.addAll(traversal.share(process), received.get(process));
         }
         return earlier;
     }

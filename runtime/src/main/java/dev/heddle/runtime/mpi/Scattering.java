@@ -14,25 +14,25 @@ import org.jspecify.annotations.Nullable;
  */
 final class Scattering {
     private final Node node;
-    private final Sweep sweep;
+    private final Traversal traversal;
     private final List<View> kept = new ArrayList<>();
     private final List<ElementType> types;
     private final int length;
 
     /** Refuses outputs that are too large. */
-    Scattering(Node node, Sweep sweep) {
+    Scattering(Node node, Traversal traversal) {
         this.node = node;
-        this.sweep = sweep;
-        sweep.launch().outputs().stream().filter(Objects::nonNull).forEach(kept::add);
+        this.traversal = traversal;
+        traversal.launch().outputs().stream().filter(Objects::nonNull).forEach(kept::add);
         types = kept.stream().map(View::type).toList();
-        length = length(sweep.launch());
+        length = length(traversal.launch());
         Reads.requireSmall(
-                sweep.launch(),
+                traversal.launch(),
                 node.settings(),
                 "the output of length " + length,
                 Values.bytes(types, length),
                 "any element may be stored anywhere in it");
-        Partials.requireSendable(sweep.launch(), length);
+        Partials.requireSendable(traversal.launch(), length);
     }
 
     /** Of a histogram's or scatter's outputs, or 0 if all are discarded. */
@@ -49,9 +49,9 @@ final class Scattering {
             List<View> copies = kept.stream()
                     .map(output -> SplitStorage.of(output).replicas().copyOf(output, node))
                     .toList();
-            List<@Nullable View> outputs = new ArrayList<>(sweep.launch().outputs());
+            List<@Nullable View> outputs = new ArrayList<>(traversal.launch().outputs());
             outputs.replaceAll(output -> output == null ? null : copies.get(kept.indexOf(output)));
-            Runnable store = () -> sweep.run(scratch, part -> node.local().run(part.launch(part.rows(), outputs)));
+            Runnable store = () -> traversal.run(scratch, part -> node.local().run(part.launch(part.rows(), outputs)));
             if (kept.isEmpty()) {
                 store.run();
                 return;

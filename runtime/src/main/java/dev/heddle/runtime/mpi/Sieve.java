@@ -23,10 +23,10 @@ final class Sieve {
         starts = new int[node.processes() + 1];
     }
 
-    void test(Sweep sweep) {
+    void test(Traversal traversal) {
         try (Scratch scratch = new Scratch(node)) {
-            for (Sweep.Part part : sweep.run(scratch, part -> {})) {
-                test(part.launch(part.rows(), sweep.launch().outputs()), part.shift());
+            for (Traversal.Part part : traversal.run(scratch, part -> {})) {
+                test(part.launch(part.rows(), traversal.launch().outputs()), part.shift());
             }
         }
     }

@@ -21,7 +21,7 @@ final class TuningText {
 
     private static final List<String> SCHEDULES = List.of(("default direct temporal interleaved general strided shuffle"
                     + " stream vector-scatter short-rows tiled bricks resident tree atomic look-back two-pass"
-                    + " shared-bins global-bins")
+                    + " shared-bins global-bins staged")
             .split(" ", -1));
 
     private static final List<String> NAMES = Stream.concat(

@@ -23,6 +23,10 @@ public record Gang(int lanes, int rows, Var from, Var to) {
 
     /** The mask of the lanes that have an element. */
     Expr present() {
+        return present(lanes, from, to);
+    }
+
+    static Expr present(int lanes, Expr from, Expr to) {
         return lanes == 1 ? Const.TRUE : within(subtract(LaneOperations.ramp(Type.INT, lanes), from), minus(to, from));
     }
 }

@@ -47,6 +47,12 @@ final class Replay {
             int number = i;
             List<Expr> first =
                     given.stream().map(index -> values.kept(index, number)).toList();
+            new Carries(code, kernel)
+                    .store(
+                            first,
+                            kernel.forms().general().gathering().carried().stream()
+                                    .map(carried -> values.kept(carried, number))
+                                    .toList());
             invoke(code, "", row, joined(List.of(gang.from(), gang.to()), first));
         }
     }
@@ -62,7 +68,7 @@ final class Replay {
     private void elements(int axis, List<Expr> element, Label found) {
         if (axis == indices.size()) {
             code.leaveIf(notEqual(loadCell(code, kernel.parameters().buffer(Kind.FAILURE), ZERO), ZERO), found);
-            kernel.general(code, element);
+            kernel.general(code, joined(element, new Carries(code, kernel).load(element, 1)));
             return;
         }
         Var index = indices.get(axis);

@@ -101,13 +101,24 @@ public final class Vectoriser {
 
     /**
      * The function takes the gang's ends and the indices of its first lane, with that of the rows' axis once for each row.
-     * It gives the results of each row in turn. Nothing if there are several rows, and they could part ways.
+     * A vector for each of the {@code varying} variables follows. It gives the results of each row in turn.
+     * Nothing if there are several rows, and they could part ways.
      */
     public static Optional<Vectorised> ofElements(
-            KernelCode kernel, Body original, Gang gang, Var laneIndex, Optional<Var> rowIndex, List<Var> parameters) {
+            KernelCode kernel,
+            Body original,
+            Gang gang,
+            Var laneIndex,
+            Optional<Var> rowIndex,
+            List<Var> parameters,
+            List<Var> varying) {
         Body body = LoopCopies.introduce(original);
-        Divergence divergence =
-                new Divergence(body, gang.lanes() == 1 ? Map.of() : Map.of(laneIndex, Shape.ofIndex(gang.lanes())));
+        Map<Var, Shape> shapes = new HashMap<>();
+        if (gang.lanes() > 1) {
+            shapes.put(laneIndex, Shape.ofIndex(gang.lanes()));
+            varying.forEach(variable -> shapes.put(variable, Shape.VARYING));
+        }
+        Divergence divergence = new Divergence(body, shapes);
         Set<Expr> byRow = rowIndex.map(index -> Dependence.on(index, body)).orElse(Set.of());
         if (gang.rows() > 1 && (!divergence.isLockstep() || Dependence.steers(byRow, body))) {
             return Optional.empty();
@@ -121,6 +132,7 @@ public final class Vectoriser {
             vectoriser.values.bind(index, copies);
             taken.addAll(copies);
         }
+        taken.addAll(vectoriser.bindVectors(varying));
         List<Expr> nothing = Collections.nCopies(gang.rows(), kernel.nothing()).stream()
                 .flatMap(List::stream)
                 .toList();
@@ -141,13 +153,19 @@ public final class Vectoriser {
                 body, operands.stream().collect(Collectors.toMap(operand -> operand, operand -> Shape.VARYING)));
         Vectoriser vectoriser = new Vectoriser(kernel, gang, body, divergence, Set.of());
         List<Var> taken = new ArrayList<>(List.of(gang.from(), gang.to()));
-        for (Var operand : operands) {
-            Var vector = operand.withLanes(gang.lanes());
-            vectoriser.values.bind(operand, List.of(vector));
-            taken.add(vector);
-        }
+        taken.addAll(vectoriser.bindVectors(operands));
         return new LoopFunction(
                 "combine lanes", taken, kernel.lowering().lower(vectoriser.run(body), operator.identity(), List.of()));
+    }
+
+    private List<Var> bindVectors(List<Var> variables) {
+        List<Var> vectors = new ArrayList<>();
+        for (Var variable : variables) {
+            Var vector = variable.withLanes(gang.lanes());
+            values.bind(variable, List.of(vector));
+            vectors.add(vector);
+        }
+        return vectors;
     }
 
     private Body run(Body body) {

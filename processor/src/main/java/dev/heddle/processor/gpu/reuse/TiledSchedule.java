@@ -139,7 +139,7 @@ public final class TiledSchedule {
     private void stencil() {
         Tile block = new Tile(code, parameters, parameters.block(), List.of());
         RegisterTile tile = new RegisterTile(code, kernel, reuse, shape, corner(block, List.of()));
-        Expr doubted = new Sweep(code, kernel, reuse, shape, tile).run(Sweep.Listener.NONE);
+        Expr doubted = new Rounds(code, kernel, reuse, shape, tile).run(Rounds.Listener.NONE);
         deliver(
                 tile,
                 doubted,
@@ -160,7 +160,7 @@ public final class TiledSchedule {
             RegisterTile tile = new RegisterTile(code, kernel, reuse, shape, corner);
             Totals totals = Totals.ofTile(
                     code, kernel, accumulator, shape, reuse.nest().body().results());
-            Expr doubted = new Sweep(code, kernel, reuse, shape, tile).run(totals);
+            Expr doubted = new Rounds(code, kernel, reuse, shape, tile).run(totals);
             deliver(
                     tile,
                     doubted,

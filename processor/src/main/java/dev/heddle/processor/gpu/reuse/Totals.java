@@ -40,7 +40,7 @@ import java.util.stream.Stream;
  * aligned run. The lowest levels, which change most often, are registers. The others are the block's own part of the
  * partial results. Where the order is free, one running total does.
  */
-final class Totals implements Sweep.Listener {
+final class Totals implements Rounds.Listener {
     private static final int REGISTERS = 48;
     private static final int MAX_HELD_LEVELS = 4;
 

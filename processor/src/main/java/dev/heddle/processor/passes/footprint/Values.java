@@ -42,6 +42,7 @@ final class Values {
         for (int scalar = 0; scalar < kernel.scalars().size(); scalar++) {
             symbols.put(kernel.scalars().get(scalar), Symbol.leaf(Op.SCALAR, scalar, 0));
         }
+        kernel.gathering().carried().forEach(symbols::remove);
     }
 
     static boolean follows(Type type) {

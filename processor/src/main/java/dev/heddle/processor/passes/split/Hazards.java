@@ -5,6 +5,7 @@ import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.ir.Var;
 import dev.heddle.runtime.format.Split.Hazard;
 import java.util.Collection;
 import java.util.HashSet;
@@ -29,8 +30,10 @@ final class Hazards {
         tainted = new HashSet<>(states);
     }
 
-    static Hazard of(Body guarded, Collection<Array.Parameter> states) {
+    /** What a sweep carries may come from a state too. */
+    static Hazard of(Body guarded, Collection<Array.Parameter> states, List<Var> carried) {
         Hazards walk = new Hazards(states);
+        walk.tainted.addAll(states.isEmpty() ? List.of() : carried);
         for (int known = 0; known < walk.tainted.size(); ) {
             known = walk.tainted.size();
             walk.jumped = false;

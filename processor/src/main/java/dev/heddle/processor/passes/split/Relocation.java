@@ -174,7 +174,7 @@ public final class Relocation {
                         .map(Array.Parameter::position)
                         .toList(),
                 pinned,
-                Hazards.of(forms.guarded(), states),
+                Hazards.of(forms.guarded(), states, forms.general().gathering().carried()),
                 position(origin),
                 position(period));
     }

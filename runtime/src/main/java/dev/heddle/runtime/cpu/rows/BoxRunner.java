@@ -7,6 +7,7 @@ import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.CpuModule;
+import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.Strip;
 import java.util.List;
 import java.util.Objects;
@@ -24,6 +25,10 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
     private final int last;
     private final List<EntryChoice.Tapped> tapped;
     private final int[] kept;
+
+    /** The index along which a sweep's elements run from the greatest down, or -1. Along all others, boxes ascend. */
+    private final int reversed;
+
     private final long[] scalars;
 
     /** The box of the call that is being queued. */
@@ -40,6 +45,9 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
 
     private boolean streams;
 
+    /** What a sweep's lines carry. */
+    private @Nullable Carries carries;
+
     /** How far each array has moved, and then each output; null if none has. */
     private long @Nullable [] shifts;
 
@@ -53,6 +61,7 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         last = job.rank() - 1;
         tapped = job.foldsInLanes() ? List.of() : job.tapped(toStrips);
         kept = job.descriptor.keptIndices();
+        reversed = job.descriptor.kind() == KernelDescriptor.Kind.REVERSE_SWEEP ? job.descriptor.sweptIndex() : -1;
         scalars = job.launch.scalars().clone();
         lower = new int[job.rank()];
         upper = new int[job.rank()];
@@ -83,6 +92,11 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
 
     private long shift(int grid) {
         return shifts == null ? 0 : shifts[grid];
+    }
+
+    /** Makes later boxes of a sweep take their carries from these, and leave them there. */
+    void carryIn(Carries lines) {
+        carries = lines;
     }
 
     /** Makes a strip the bins of a histogram, or the cells of a scatter. */
@@ -160,13 +174,13 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         int to = upper[axis];
         int fastFrom = Math.min(to, Math.max(from, fast.box().lower(axis)));
         int fastTo = Math.max(fastFrom, Math.min(to, fast.box().upper(axis)));
+        if (axis == reversed ? narrow(axis, fastTo, to) : narrow(axis, from, fastFrom)) {
+            split(choice + 1, 0);
+        }
         if (narrow(axis, fastFrom, fastTo)) {
             split(choice, axis + 1);
         }
-        if (narrow(axis, from, fastFrom)) {
-            split(choice + 1, 0);
-        }
-        if (narrow(axis, fastTo, to)) {
+        if (axis == reversed ? narrow(axis, from, fastFrom) : narrow(axis, fastTo, to)) {
             split(choice + 1, 0);
         }
         narrow(axis, from, to);
@@ -217,9 +231,10 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
         int to = upper[longest];
         int unit = entry.unit(longest);
         int middle = from + Math.max(1, (to - from) / 2 / unit) * unit;
-        narrow(longest, from, middle);
+        boolean ascends = longest != reversed;
+        narrow(longest, ascends ? from : middle, ascends ? middle : to);
         queue(entry);
-        narrow(longest, middle, to);
+        narrow(longest, ascends ? middle : from, ascends ? to : middle);
         queue(entry);
         narrow(longest, from, to);
     }
@@ -240,6 +255,9 @@ public final class BoxRunner implements Boxes, NativeEntry.Arguments {
             case OUTPUT_KEPT -> outputArray(of) == null ? 0 : 1;
             case OUTPUT_OFFSET -> outputOffset(of) + shift(job.arrays.length + of);
             case OUTPUT_STRIDE -> outputStride(of, axis);
+            case OPERAND -> calls.memory(Objects.requireNonNull(carries).array(of));
+            case OPERAND_OFFSET -> Objects.requireNonNull(carries).origin();
+            case OPERAND_STRIDE -> Objects.requireNonNull(carries).stride(axis);
             case BINS -> stripWidth;
             case STREAMS -> streams ? 1 : 0;
             case PADDING -> padding();

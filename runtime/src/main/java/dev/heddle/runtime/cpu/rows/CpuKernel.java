@@ -63,6 +63,7 @@ public final class CpuKernel {
                             CpuModule.Schedule.VECTOR,
                             CpuModule.Schedule.MASKED,
                             CpuModule.Schedule.MASKED_ACROSS,
+                            CpuModule.Schedule.TRANSPOSED,
                             CpuModule.Schedule.MASKED_FOLD));
         }
     }

@@ -68,6 +68,13 @@ final class EntryChoice {
                 return choices;
             }
         }
+        NativeEntry transposed = job.kernel.entry(Schedule.TRANSPOSED);
+        if (transposed != null
+                && width >= LEAST_VECTOR_ROW
+                && job.space.extent(last - 1) > 1
+                && liesAt(last, 1, true)) {
+            choices.add(new Tapped(transposed, job.inside, false));
+        }
         if (strided != null && !isQuicker(anywhere(job.space, 1), strided)) {
             choices.add(new Tapped(strided, inside(folded, last), false));
         }

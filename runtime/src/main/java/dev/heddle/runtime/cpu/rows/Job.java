@@ -3,6 +3,7 @@ package dev.heddle.runtime.cpu.rows;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.cpu.binary.NativeCode;
+import dev.heddle.runtime.cpu.machine.Caches;
 import dev.heddle.runtime.cpu.machine.CallQueue;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.HeapView;
@@ -119,7 +120,7 @@ public final class Job {
     }
 
     private boolean leadsToStrips() {
-        return descriptor.kind() != KernelDescriptor.Kind.STENCIL;
+        return !descriptor.kind().isStencilOrSweep();
     }
 
     /** The elements along an index that are best not parted. */
@@ -140,6 +141,26 @@ public final class Job {
     public CallQueue calls(Workspace workspace) {
         workspace.calls().reserveScratch(descriptor.cpu().scratch());
         return workspace.calls();
+    }
+
+    /** What one element moves of the grids that have a cell for each. */
+    public int cellBytes() {
+        int bytes = 0;
+        for (int array = 0; array < arrays.length; array++) {
+            boolean read = descriptor.arrays().get(array).access() != KernelDescriptor.Access.NONE;
+            bytes += read && arrays[array].view().rank() == rank()
+                    ? arrays[array].type().bytes()
+                    : 0;
+        }
+        for (HeapView output : outputs) {
+            bytes += output == null || inPlace ? 0 : output.type().bytes();
+        }
+        return Math.max(1, bytes);
+    }
+
+    /** Whether its stores had better bypass the caches. */
+    public boolean outgrowsCaches() {
+        return !inPlace && Caches.isOutgrownBy(space.size(), cellBytes());
     }
 
     public int rank() {

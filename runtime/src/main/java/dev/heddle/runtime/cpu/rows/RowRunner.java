@@ -4,6 +4,7 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.cpu.storage.Strips;
+import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.spi.cpu.KernelFault;
 import dev.heddle.runtime.spi.cpu.Row;
 import dev.heddle.runtime.spi.cpu.RowKernel;
@@ -24,6 +25,11 @@ public final class RowRunner {
     private final GridLine[] gridLines;
     private final int[] callersLines;
     private final boolean advancesResults;
+    private final boolean advancesCarries;
+
+    /** Whether it is a sweep that takes a run from its end. */
+    private final boolean backwards;
+
     private final @Nullable RowKernel asWritten;
     private final int interiorFrom;
     private final int interiorTo;
@@ -65,6 +71,9 @@ public final class RowRunner {
         last = job.rank() - 1;
         asWritten = job.tapsNothing ? job.kernel.reference() : null;
         advancesResults = !job.placesElements();
+        int swept = job.descriptor.sweptIndex();
+        advancesCarries = swept >= 0 && swept < last;
+        backwards = swept == last && job.descriptor.kind() == KernelDescriptor.Kind.REVERSE_SWEEP;
         gridLines = new GridLine[lines - callersLines.length];
         int from = job.safe.lower(last);
         int to = job.safe.upper(last);
@@ -114,6 +123,15 @@ public final class RowRunner {
         }
         int rimEnd = Math.max(from, Math.min(to, interiorFrom));
         int rimStart = Math.max(rimEnd, Math.min(to, interiorTo));
+        if (backwards) {
+            advance(rimStart - from);
+            segment(rimStart, to, safeRow);
+            advance(rimEnd - rimStart);
+            segment(rimEnd, rimStart, safeRow);
+            advance(from - rimEnd);
+            segment(from, rimEnd, safeRow);
+            return;
+        }
         advance(segment(from, rimEnd, safeRow));
         advance(segment(rimEnd, rimStart, safeRow));
         segment(rimStart, to, safeRow);
@@ -249,6 +267,7 @@ public final class RowRunner {
         }
         for (int result = 0; advancesResults && result < row.results.at.length; result++) {
             row.results.at[result] += columns;
+            row.carries.at[result] += advancesCarries ? columns : 0;
         }
     }
 }

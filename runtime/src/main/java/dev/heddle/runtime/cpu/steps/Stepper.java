@@ -8,6 +8,7 @@ import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
 import dev.heddle.runtime.cpu.rows.StencilPass;
+import dev.heddle.runtime.cpu.rows.SweepPass;
 import dev.heddle.runtime.cpu.timetile.RingMemory;
 import dev.heddle.runtime.cpu.timetile.SteeredTiles;
 import dev.heddle.runtime.cpu.timetile.TilePlan;
@@ -41,7 +42,9 @@ public final class Stepper {
 
     public void run(Job job, int steps) {
         boolean inWavefronts = takesWavefronts(job);
-        TilePlan plan = inWavefronts ? null : SteeredTiles.plan(job, steps, threads(job, steps), settings, steering);
+        TilePlan plan = inWavefronts || job.descriptor.kind().isSweep()
+                ? null
+                : SteeredTiles.plan(job, steps, threads(job, steps), settings, steering);
         Heap.requireReserve();
         Buffers buffers = new Buffers(workers, job, plan == null);
         List<View> borrowed = spares.like(buffers.wanted());
@@ -68,7 +71,7 @@ public final class Stepper {
             if (takesWavefronts(job)) {
                 inWavefronts(job, steps, buffers);
             } else {
-                onTheJvm(job, steps, plan, buffers);
+                inPasses(job, steps, plan, buffers);
             }
         } catch (OutOfMemoryError e) {
             if (workers.starts() > starts) {
@@ -79,9 +82,10 @@ public final class Stepper {
         }
     }
 
-    /** Whether the steps run in the grids themselves, and not in rings. */
+    /** Whether the steps run as wavefronts in the grids themselves, and not in rings or as a sweep. */
     public static boolean takesWavefronts(Job job) {
-        return job.isNative || (job.kernel.isOptimised() && !TileSpace.fitsRings(job.descriptor));
+        return !job.descriptor.kind().isSweep()
+                && (job.isNative || (job.kernel.isOptimised() && !TileSpace.fitsRings(job.descriptor)));
     }
 
     private int threads(Job job, int steps) {
@@ -105,7 +109,7 @@ public final class Stepper {
         buffers.finish(steps);
     }
 
-    private void onTheJvm(Job job, int steps, @Nullable TilePlan plan, Buffers buffers) {
+    private void inPasses(Job job, int steps, @Nullable TilePlan plan, Buffers buffers) {
         while (rings.size() < settings.threads()) {
             rings.add(new RingMemory());
         }
@@ -119,7 +123,9 @@ public final class Stepper {
                     : left / (int) Runs.divideUp(left, tiles.shape().depth());
             Job step = new Job(job.kernel, buffers.turn(passes, done));
             long start = workers.workNanos();
-            if (tiles == null) {
+            if (step.descriptor.kind().isSweep()) {
+                SweepPass.run(workers, step, List.of());
+            } else if (tiles == null) {
                 StencilPass.run(workers, step);
             } else if (!inTiles(step, tiles, depth, threads(job, steps))) {
                 tiles = null;

@@ -6,7 +6,6 @@ import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.TileShape;
 import dev.heddle.runtime.cpu.rows.Effort;
 import dev.heddle.runtime.cpu.rows.Job;
-import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.cpu.timetile.SteeredTiles;
 import dev.heddle.runtime.cpu.timetile.TileAxis;
 import dev.heddle.runtime.cpu.timetile.TileSpace;
@@ -87,17 +86,7 @@ public final class WavePlanner {
             }
         }
         planesInReach = furthest;
-        int bytes = 0;
-        for (int array = 0; array < job.arrays.length; array++) {
-            boolean read = job.descriptor.arrays().get(array).access() != KernelDescriptor.Access.NONE;
-            bytes += read && job.arrays[array].view().rank() == job.rank()
-                    ? job.arrays[array].type().bytes()
-                    : 0;
-        }
-        for (HeapView output : job.outputs) {
-            bytes += output == null || job.inPlace ? 0 : output.type().bytes();
-        }
-        cellBytes = Math.max(1, bytes);
+        cellBytes = job.cellBytes();
         lanes = job.unit(last);
         blockRows = last == 0 ? 1 : job.unit(streamed);
         uneven = states == null && Effort.loops(job);
@@ -235,10 +224,7 @@ public final class WavePlanner {
             depth = Math.min(depth, axes[axis].deepest());
             tasks *= axes[axis].parts();
         }
-        boolean streams = shape.depth() == 1
-                && !job.inPlace
-                && !job.foldsInLanes()
-                && Caches.isOutgrownBy(job.space.size(), cellBytes);
+        boolean streams = shape.depth() == 1 && !job.foldsInLanes() && job.outgrowsCaches();
         return new WavePlan(axes, depth, threads, streams);
     }
 

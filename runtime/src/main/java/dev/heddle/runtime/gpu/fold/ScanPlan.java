@@ -2,10 +2,8 @@ package dev.heddle.runtime.gpu.fold;
 
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
-import dev.heddle.runtime.driver.Buffer;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.Argument.Mode;
-import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import dev.heddle.runtime.gpu.launch.Footprint;
@@ -14,11 +12,9 @@ import dev.heddle.runtime.gpu.launch.Pass;
 import dev.heddle.runtime.gpu.launch.Plan;
 import dev.heddle.runtime.gpu.launch.Strategy;
 import dev.heddle.runtime.gpu.launch.Tiling;
-import dev.heddle.runtime.gpu.memory.GpuStorage;
 import dev.heddle.runtime.gpu.memory.Temporaries;
 import dev.heddle.runtime.gpu.memory.ViewCopies;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -52,23 +48,7 @@ public final class ScanPlan {
         ScanPlan plan = new ScanPlan(stage);
         List<Long> places = new ArrayList<>();
         plan.carry(stage, before.get(0).size(), places);
-        Plan.Partials partials = Plan.Partials.of(launch, plan.cells);
-        Buffer buffer = temporaries.storage(ElementType.BYTE, partials.bytes()).buffer();
-        long run = 0;
-        for (View totals : before) {
-            // A narrow value is taken from the low bytes of its word.
-            int bytes = totals.type().bytes();
-            int perWord = Math.max(1, Integer.BYTES / bytes);
-            View cells = View.dense(new GpuStorage(totals.type(), partials.bytes() / bytes, buffer), totals.shape());
-            long[] strides = Arrays.stream(cells.strides())
-                    .map(stride -> stride * perWord)
-                    .toArray();
-            for (long place : places) {
-                copies.copy(totals, cells.laidOut(run / bytes + place * perWord, strides));
-            }
-            run += partials.cells() * bytes * perWord;
-        }
-        return new Plan(plan.passes, new Plan.Partials(partials.cells(), partials.bytes(), false, buffer));
+        return new Plan(plan.passes, Plan.Partials.of(launch, plan.cells).holding(before, places, temporaries, copies));
     }
 
     /** Adds the passes for a stage, and the cells at which they expect the earlier totals. */

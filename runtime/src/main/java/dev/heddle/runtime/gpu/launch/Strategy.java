@@ -22,6 +22,7 @@ public enum Strategy {
     BRICKS,
     TEMPORAL,
     RESIDENT,
+    STAGED,
     TREE,
     ATOMIC,
     SMALL_SEGMENTS,
@@ -58,6 +59,8 @@ public enum Strategy {
                                         GENERAL)
                                 .filter(strategy -> steps > 1 || strategy.compareTo(BRICKS) < 0)
                                 .filter(strategy -> kernel.find(Schedule.valueOf(strategy.name())) != null);
+                    case FORWARD_SWEEP, REVERSE_SWEEP ->
+                        kernel.find(Schedule.STAGED) == null ? Stream.of(GENERAL) : Stream.of(STAGED, GENERAL);
                     case REDUCE ->
                         kernel.find(Schedule.TILED) == null ? Stream.of(TREE, ATOMIC) : Stream.of(TILED, TREE, ATOMIC);
                     case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Stream.of(LOOK_BACK, TWO_PASS);

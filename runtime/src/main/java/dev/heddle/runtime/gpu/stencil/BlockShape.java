@@ -81,7 +81,9 @@ final class BlockShape {
         Arrays.setAll(lower, place -> box.lower(order[place]));
         Arrays.setAll(upper, place -> box.upper(order[place]));
         Tiling tiling = new Tiling(callable, launch, new Box(lower, upper), !general);
-        if (takesAnyShape(callable) && callable.entry().size(Size.INSTRUCTIONS) >= COSTLY) {
+        if (takesAnyShape(callable)
+                && (callable.entry().size(Size.INSTRUCTIONS) >= COSTLY
+                        || launch.descriptor().kind().isSweep())) {
             tiling.spread(kernel.multiprocessors(), 0);
         }
         int threads = 1 << tiling.freeBits();

@@ -26,8 +26,11 @@ import org.jspecify.annotations.Nullable;
  * and the entries are of the first format.
  */
 public final class StencilPlan {
-    public static final PlanCache.Planner<Plan> PLANNER =
-            (kernel, launch, steps) -> new Plan(new StencilPlan(kernel, launch).passes(), Plan.Partials.NONE);
+    public static final PlanCache.Planner<Plan> PLANNER = (kernel, launch, steps) -> new Plan(
+            launch.descriptor().kind().isSweep()
+                    ? List.of(SweepPlan.pass(kernel, launch))
+                    : new StencilPlan(kernel, launch).passes(),
+            Plan.Partials.NONE);
 
     /** Below this many elements, a launch for the rim costs more than a faster entry saves. */
     private static final long SPLIT_SIZE = 1 << 20;
@@ -36,7 +39,7 @@ public final class StencilPlan {
     private static final int VECTOR_ROW_BITS = 5;
 
     /** As many bytes for 4-byte cells, so that few sectors are shared between blocks whatever the alignment. */
-    private static final int CELL_ROW_BITS = 7;
+    static final int CELL_ROW_BITS = 7;
 
     /** 256 bytes. */
     private static final int MARCH_ROW_BITS = 4;

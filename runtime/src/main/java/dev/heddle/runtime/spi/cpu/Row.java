@@ -16,6 +16,9 @@ public final class Row {
     /** Where the elements go; for a histogram or scatter, the whole output, with null for a discarded component. */
     public final Strip results;
 
+    /** In a sweep, what each element gets and then replaces with its results. Along the row, all share one. */
+    public final Strip carries;
+
     public final Scratch scratch;
 
     /** The number of elements, from 1 to {@link Scratch#MAX_RUN}. */
@@ -30,6 +33,7 @@ public final class Row {
         this.arrays = arrays;
         this.lines = new Strip(lines);
         this.results = new Strip(results);
+        this.carries = new Strip(results);
         this.scratch = scratch;
     }
 

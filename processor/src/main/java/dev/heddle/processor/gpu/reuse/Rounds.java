@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
  * Takes a block through a loop nest together. An innermost loop goes in rounds: while the threads run one round's turns
  * from shared memory, the next round's operands are on their way to their registers.
  */
-final class Sweep {
+final class Rounds {
     /** An inner loop with fewer turns would spend its time at barriers. */
     private static final int LEAST_INNER_TURNS = 8;
 
@@ -61,7 +61,7 @@ final class Sweep {
     /** The same in all threads, so loops with barriers may end on it. */
     private final Var doubted;
 
-    Sweep(Builder code, KernelCode kernel, Reuse reuse, TiledShape shape, RegisterTile tile) {
+    Rounds(Builder code, KernelCode kernel, Reuse reuse, TiledShape shape, RegisterTile tile) {
         this.code = code;
         this.kernel = kernel;
         this.reuse = reuse;

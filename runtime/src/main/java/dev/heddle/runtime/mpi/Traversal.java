@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * share into an interior, which reads the grids where they lie while the halos travel, and a thin rim at either end,
  * which reads copies.
  */
-final class Sweep {
+final class Traversal {
     private final Node node;
     private final Reads reads;
     private final Launch launch;
@@ -51,12 +51,12 @@ final class Sweep {
         }
     }
 
-    Sweep(Node node, Reads reads) {
+    Traversal(Node node, Reads reads) {
         this(node, reads, 0);
     }
 
     /** Lets every part be run on so many more rows, as far as the space goes. */
-    Sweep(Node node, Reads reads, int lookahead) {
+    Traversal(Node node, Reads reads, int lookahead) {
         this.node = node;
         this.reads = reads;
         this.launch = reads.launch();

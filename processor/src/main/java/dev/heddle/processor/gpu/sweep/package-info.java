@@ -1,0 +1,2 @@
+/** The GPU schedules of a sweep. */
+package dev.heddle.processor.gpu.sweep;
