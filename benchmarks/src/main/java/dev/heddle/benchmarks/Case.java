@@ -36,6 +36,9 @@ record Case(
     /** The same for the sweep set. */
     static final String SWEEP = "sweep-";
 
+    /** The same for boundaries. */
+    static final String WALLS = "walls-";
+
     /** The subject's rate should be at least {@code factor} times the peer's. */
     record Target(Contender subject, double factor, Contender peer) {}
 
@@ -61,13 +64,14 @@ record Case(
         return name.startsWith(EVERYDAY);
     }
 
-    /** Whether it is of the everyday, the library, the batch, the cells or the sweep set. */
+    /** Whether it is of the everyday, the library, the batch, the cells, the sweep or the walls set. */
     boolean isApplied() {
         return isEveryday()
                 || name.startsWith(LIBRARY)
                 || name.startsWith(CHAIN)
                 || name.startsWith(CELLS)
-                || name.startsWith(SWEEP);
+                || name.startsWith(SWEEP)
+                || name.startsWith(WALLS);
     }
 
     /** The name of one measurement, which a filter is matched against. */

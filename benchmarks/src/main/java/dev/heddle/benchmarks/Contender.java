@@ -19,6 +19,7 @@ enum Contender {
     JVM("JVM form"),
     ONESTEP("Steps(1)"),
     SEPARATE("Separate arrays"),
+    REFLECT("With REFLECT"),
     STREAM("Parallel stream"),
     METHOD("Loop over the method"),
     LOOP("Plain loop"),
@@ -52,7 +53,7 @@ enum Contender {
             case READ -> Passes.summingInts(cells);
             case COPY -> Passes.copying(cells);
             case ONESTEP -> ((StencilWorkload<?>) workload).throughSteps();
-            case SEPARATE -> ((Paired) workload).separate();
+            case SEPARATE, REFLECT -> ((Paired) workload).separate();
             default -> workload;
         };
     }
@@ -68,7 +69,7 @@ enum Contender {
 
     Trial start(Suite suite, Workload workload, Supplier<Device> device, Path peers) throws IOException {
         return switch (this) {
-            case HEDDLE, JVM, ONESTEP, SEPARATE -> workload.on(device.get());
+            case HEDDLE, JVM, ONESTEP, SEPARATE, REFLECT -> workload.on(device.get());
             case BATCH -> BatchedTrial.of(workload, device.get());
             case STREAM -> workload.byHand();
             case METHOD, LOOP -> workload.inJava();

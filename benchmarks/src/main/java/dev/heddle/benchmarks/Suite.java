@@ -13,6 +13,7 @@ import static dev.heddle.benchmarks.Contender.METHOD;
 import static dev.heddle.benchmarks.Contender.ONESTEP;
 import static dev.heddle.benchmarks.Contender.OPENMP;
 import static dev.heddle.benchmarks.Contender.READ;
+import static dev.heddle.benchmarks.Contender.REFLECT;
 import static dev.heddle.benchmarks.Contender.SEPARATE;
 import static dev.heddle.benchmarks.Contender.STREAM;
 
@@ -22,6 +23,8 @@ import dev.heddle.benchmarks.everyday.Everyday;
 import dev.heddle.benchmarks.everyday.Mathematics;
 import dev.heddle.benchmarks.everyday.ShallowWater;
 import dev.heddle.benchmarks.everyday.Tridiagonal;
+import dev.heddle.benchmarks.everyday.Velocities;
+import dev.heddle.benchmarks.everyday.Walls;
 import dev.heddle.benchmarks.workload.Formula;
 import dev.heddle.benchmarks.workload.Paired;
 import dev.heddle.benchmarks.workload.Passes;
@@ -103,6 +106,13 @@ enum Suite {
                         Everyday.all(small).stream().map(this::everydayCase),
                         Mathematics.all(small).stream().map(this::libraryCase),
                         ShallowWater.all(small).stream().map(Suite::cellsCase),
+                        Velocities.paired(small).stream().map(Suite::cellsCase),
+                        Stream.of(new Case(
+                                Case.CELLS + "d3q19",
+                                Velocities.inThreeDimensions(small),
+                                List.of(HEDDLE, COPY),
+                                new Target(HEDDLE, 0.7, COPY))),
+                        Walls.all(small).stream().map(Suite::wallsCase),
                         Tridiagonal.all(small).stream().map(this::sweepCase))
                 .flatMap(set -> set)
                 .toList();
@@ -128,6 +138,11 @@ enum Suite {
             case "pipeline" -> new Case(name, workload, List.of(HEDDLE, BATCH, HALIDE), new Target(BATCH, 1, HALIDE));
             default -> new Case(name, workload, both);
         };
+    }
+
+    private static Case wallsCase(Paired workload) {
+        return new Case(
+                Case.WALLS + workload.name(), workload, List.of(HEDDLE, REFLECT), new Target(HEDDLE, 1 / 1.1, REFLECT));
     }
 
     private static Case cellsCase(Paired workload) {

@@ -29,7 +29,7 @@ class CasesTest {
     void heddleAgreesWithPlainJava(Suite suite) {
         for (Case c : suite.cases(true)) {
             assertAgrees(c.name(), c.workload());
-            Stream.of(Contender.ONESTEP, Contender.SEPARATE)
+            Stream.of(Contender.ONESTEP, Contender.SEPARATE, Contender.REFLECT)
                     .filter(c.contenders()::contains)
                     .forEach(variant -> assertAgrees(c.id(variant), variant.workloadFor(c.workload())));
         }

@@ -3,7 +3,7 @@ package dev.heddle.benchmarks.workload;
 import dev.heddle.runtime.Device;
 import java.util.List;
 
-/** A workload whose cells have several values, and the same one written with an array for each of those. */
+/** A workload, and the same one said more plainly: with an array for each of its cells' values, or with a simpler boundary. */
 public record Paired(Workload together, Workload separate) implements Workload {
     @Override
     public String name() {
