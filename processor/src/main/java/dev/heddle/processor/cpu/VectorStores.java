@@ -1,5 +1,8 @@
 package dev.heddle.processor.cpu;
 
+import static dev.heddle.processor.ir.Exprs.greater;
+import dev.heddle.processor.cpu.spmd.LaneOperations;
+import java.util.stream.IntStream;
 import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.atMost;
@@ -41,6 +44,10 @@ final class VectorStores {
     private final Parameters parameters;
     private final int lanes;
     private final Scratch scratch;
+ private final Spacings spacings;
+
+ /** With more than 1, the results are interleaved and stored through the first output. */
+ private final int spacing;
 
     /** Of each row: the outputs, from column 0. */
     private final List<Run> outputs = new ArrayList<>();
@@ -50,26 +57,27 @@ final class VectorStores {
     private final Expr firstVector;
     private final Expr streams;
 
-    VectorStores(Builder code, Rows rows, int lanes, Scratch scratch) {
+    VectorStores(Builder code, Rows rows, int lanes, Scratch scratch, Spacings spacings) {
         this.code = code;
         this.parameters = rows.parameters();
         this.lanes = lanes;
         this.scratch = scratch;
+ this.spacings = spacings;
+ this.spacing = spacings.ofOutputs();
         int last = parameters.rank() - 1;
         from = code.let("from", cast(Type.LONG, parameters.get(Argument.Kind.LOWER, last)));
         to = code.let("to", plus(from, wide(parameters.get(Argument.Kind.EXTENT, last))));
         for (int row = 0; row < rows.count(); row++) {
             List<Expr> offsets = rows.offsets(row);
-            outputs.add(Run.of(
-                    parameters.outputTypes(),
+            outputs.add(Run.of(parameters.outputTypes().subList(0, parameters.outputTypes().size() / spacing),
                     parameters::output,
-                    i -> code.let("out row", minus(parameters.outputCell(i, offsets), from))));
+                    i -> code.let("out row", minus(parameters.outputCell(i, offsets), cell(from)))));
         }
-        firstVector = code.let("first vector", minus(from, misalignment(code, outputs.get(0), 0, from, lanes)));
+        firstVector = code.let("first vector", minus(from, spacing == 1 ? misalignment(code, outputs.get(0), 0, from, lanes) : and(from, like(from, lanes - 1))));
         Expr aligned = asked(parameters);
         for (Run row : outputs) {
             for (int i = 0; i < row.types().size(); i++) {
-                Expr fits = equal(misalignment(code, row, i, firstVector, lanes), Const.of(0L));
+                Expr fits = equal(misalignment(code, row, i, cell(firstVector), lanes), Const.of(0L));
                 aligned = code.let("", and(aligned, or(fits, not(parameters.isKept(i)))));
             }
         }
@@ -116,7 +124,9 @@ final class VectorStores {
 
     /** The last column of the box at which a whole vector may be stored. */
     Expr lastWhole() {
-        return min(plus(to, -1), plus(plus(to, wide(parameters.get(Argument.Kind.PADDING))), -lanes));
+        // Loads of channels would overrun their rows by too much.
+        Expr end = spacings.areAllOne() ? plus(to, wide(parameters.get(Argument.Kind.PADDING))) : to;
+        return min(plus(to, -1), plus(end, -lanes));
     }
 
     /** Asks for the same column of a later row. */
@@ -124,12 +134,33 @@ final class VectorStores {
         eachKept((row, i) -> code.add(new LoopStmt.Prefetch(
                 parameters.output(i),
                 outputs.get(row)
-                        .cell(i, plus(x, times(parameters.outputStride(i, parameters.rank() - 2), distance))))));
+                        .cell(i, plus(cell(x), times(parameters.outputStride(i, parameters.rank() - 2), distance))))));
     }
 
     /** Takes the cells of each vector, row and output. */
     void whole(List<Expr> columns, List<List<List<Expr>>> cells) {
-        code.when(streams, () -> whole(columns, cells, true), () -> whole(columns, cells, false));
+        List<Expr> positions = columns.stream().flatMap(x -> IntStream.range(0, spacing).mapToObj(vector -> plus(cell(x), vector * lanes))).toList();
+        List<List<List<Expr>>> stored = cells.stream().flatMap(rows -> asStored(rows).stream()).toList();
+        code.when(streams, () -> whole(positions, stored, true), () -> whole(positions, stored, false));
+    }
+
+    /** The cells of each row and output, for each of the vectors that one vector of elements fills. */
+    private List<List<List<Expr>>> asStored(List<List<Expr>> rows) {
+        if (spacing == 1) {
+            return List.of(rows);
+        }
+        return IntStream.range(0, spacing)
+                .mapToObj(vector -> rows.stream()
+                        .map(results -> List.of(LaneOperations.picked(code, results, lane -> {
+                            int cell = vector * lanes + lane;
+                            return cell % spacing * lanes + cell / spacing;
+                        })))
+                        .toList())
+                .toList();
+    }
+
+    private Expr cell(Expr column) {
+        return times(column, spacing);
     }
 
     private void whole(List<Expr> columns, List<List<List<Expr>>> cells, boolean streaming) {
@@ -145,11 +176,26 @@ final class VectorStores {
     /** The same for a vector that may reach out of the box, whose neighbours there another thread may be writing. */
     void clipped(Expr x, List<List<Expr>> cells) {
         code.when(and(atLeast(x, from), atMost(x, lastWhole())), () -> whole(List.of(x), List.of(cells)), () -> {
-            Expr skipped = code.let("skipped", max(minus(from, x), like(x, 0)));
-            Expr count = code.let("count", minus(min(minus(to, x), like(x, lanes)), skipped));
-            eachKept((row, i) ->
-                    part(code, scratch, outputs.get(row), i, x, cells.get(row).get(i), skipped, count));
+            List<List<List<Expr>>> stored = asStored(cells);
+            for (int vector = 0; vector < spacing; vector++) {
+                clippedAt(plus(cell(x), vector * lanes), stored.get(vector));
+            }
         });
+    }
+
+    /** Of the vectors of interleaved results, some may lie wholly inside the box or outside it. */
+    private void clippedAt(Expr position, List<List<Expr>> cells) {
+        Expr skipped = code.let("skipped", max(minus(cell(from), position), like(position, 0)));
+        Expr count = code.let("count", minus(min(minus(cell(to), position), like(position, lanes)), skipped));
+        Runnable inPart = () -> eachKept((row, i) -> part(code, scratch, outputs.get(row), i, position, cells.get(row).get(i), skipped, count));
+        if (spacing == 1) {
+            inPart.run();
+            return;
+        }
+        code.when(
+                equal(count, like(count, lanes)),
+                () -> whole(List.of(position), List.of(cells), false),
+                () -> code.when(greater(count, like(count, 0)), inPart));
     }
 
     /** Moves fewer than all lanes by way of scratch memory, in pieces of a power of two. */
@@ -174,8 +220,8 @@ final class VectorStores {
     }
 
     private void eachKept(BiConsumer<Integer, Integer> rowAndOutput) {
-        for (int i = 0; i < parameters.outputTypes().size(); i++) {
-            int output = i;
+        for (int i = 0; i < outputs.get(0).types().size(); i++) {
+ int output = i;
             code.when(parameters.isKept(output), () -> {
                 for (int row = outputs.size() - 1; row >= 0; row--) {
                     rowAndOutput.accept(row, output);

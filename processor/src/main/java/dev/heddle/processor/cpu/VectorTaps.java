@@ -51,13 +51,15 @@ final class VectorTaps {
     private final Lines lines;
     private final List<Tap> taps;
     private final int lanes;
+ private final Spacings spacings;
 
-    VectorTaps(Builder code, Parameters parameters, Lines lines, List<Tap> taps, int lanes) {
+    VectorTaps(Builder code, Parameters parameters, Lines lines, List<Tap> taps, int lanes, Spacings spacings) {
         this.code = code;
         this.parameters = parameters;
         this.lines = lines;
         this.taps = taps;
         this.lanes = lanes;
+ this.spacings = spacings;
     }
 
     /** The first column at which no lane needs the boundary. */
@@ -87,7 +89,7 @@ final class VectorTaps {
         }
         int arrays = (int) taps.stream().map(Tap::array).distinct().count();
         int bytes = rows > 1 ? PREFETCH_BYTES : LONE_PREFETCH_BYTES / Math.min(4, Integer.highestOneBit(arrays | 1));
-        prefetch(rows, tap -> plus(x, bytes / tap.type().bytes()));
+        prefetch(rows, tap -> plus(cell(tap, x), bytes / tap.type().bytes()));
     }
 
     /**
@@ -96,8 +98,7 @@ final class VectorTaps {
      */
     void prefetchBelow(Expr x, int rows, int distance) {
         Function<Tap, Expr> below = tap -> tap.array().rank() == 1
-                ? x
-                : plus(x, times(parameters.stride(tap.array(), tap.array().rank() - 2), distance));
+                ? cell(tap, x) : plus(cell(tap, x), times(parameters.stride(tap.array(), tap.array().rank() - 2), distance));
         prefetch(rows, below);
         Set<Cell> asked = new HashSet<>();
         for (Tap tap : taps) {
@@ -120,7 +121,7 @@ final class VectorTaps {
                 .mapToObj(row -> lines.of(tap, row))
                 .distinct()
                 .forEach(line -> code.add(
-                        new LoopStmt.Prefetch(parameters.cells(array), plus(line.start(), column.apply(tap))))));
+                        new LoopStmt.Prefetch(parameters.cells(array), plus(plus(line.start(), column.apply(tap)), channel(array) * lanes)))));
     }
 
     /**
@@ -141,15 +142,14 @@ final class VectorTaps {
     }
 
     Source plain(Expr x) {
-        return once(cell -> load(cell.line(), plus(x, cell.column())));
+        return once(cell -> row(cell.line()).load(plus(x, cell.column())));
     }
 
     Source rim(Expr x) {
         return once(cell -> {
             Lines.Line line = cell.line();
             Expr first = code.let("first", plus(x, cell.column()));
-            Expr value = new RowEdges(code, parameters, line.array(), line.start(), lanes)
-                    .load(first, cell.column() < 0, cell.column() > 0);
+            Expr value = row(line).load(first, cell.column() < 0, cell.column() > 0);
             return line.crossing().apply(code, line.array(), value);
         });
     }
@@ -161,8 +161,18 @@ final class VectorTaps {
                 cell -> code.share(Offsets.name(tap), Words.fromCell(tap.type(), loader.apply(cell))));
     }
 
-    private Expr load(Lines.Line line, Expr first) {
-        return loadLanes(code, parameters.cells(line.array()), plus(line.start(), first), lanes);
+    private RowEdges row(Lines.Line line) {
+        return new RowEdges(code, parameters, line.array(), line.start(), lanes, spacings.of(line.array()));
+    }
+
+    private Expr cell(Tap tap, Expr column) {
+        return times(column, spacings.of(tap.array()));
+    }
+
+    /** A vector of pixels takes as many vectors as they have channels, so each channel prefetches one of those. */
+    private int channel(Array.Parameter array) {
+        Array.Parameter.Part part = array.part();
+        return part == null || spacings.of(array) == 1 ? 0 : part.component();
     }
 
     private Expr width(Array.Parameter array) {

@@ -1,5 +1,6 @@
 package dev.heddle.processor.frontend;
 
+import dev.heddle.runtime.format.ComponentAxis;
 import com.sun.source.util.TreePath;
 import dev.heddle.annotations.Op;
 import dev.heddle.processor.diagnostics.Message;
@@ -216,7 +217,7 @@ public final class FrontEnd {
                         new Operator(left, right, new Body(List.of(), List.copyOf(right)), zeros(left), null);
                 return Optional.of(new Gathering.Merge(replace, coordinates, true));
             } else if (signature.combiner().isEmpty()) {
-                return Optional.of(signature.isBinned() ? new Gathering.Scatter() : new Gathering.Stencil());
+                return Optional.of(signature.isBinned() ? new Gathering.Scatter() : new Gathering.Stencil(signature.components().filter(ComponentAxis::last).isPresent()));
             }
             return operator(signature.combiner().get()).map(operator -> switch (signature.kind()) {
                 case REDUCE -> new Gathering.Reduce(operator, signature.along());

@@ -14,8 +14,16 @@ public sealed interface Gathering {
         return List.of();
     }
 
-    /** Each element is a cell of the output. */
-    record Stencil() implements Gathering {}
+    /**
+     * Each element is a cell of the output.
+     *
+     * @param interleaved whether the results are meant to lie side by side in one grid
+     */
+    record Stencil(boolean interleaved) implements Gathering {
+        public Stencil() {
+            this(false);
+        }
+    }
 
     /**
      * The same, with the elements of each line in turn.

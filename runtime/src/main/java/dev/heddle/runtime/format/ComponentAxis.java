@@ -6,4 +6,9 @@ public record ComponentAxis(int count, boolean last) {
     public int position(int indices) {
         return last ? indices : 0;
     }
+
+    /** How far apart the neighbouring cells of one component lie in a dense output. */
+    public int spacing() {
+        return last ? count : 1;
+    }
 }

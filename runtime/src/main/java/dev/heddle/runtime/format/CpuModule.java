@@ -40,7 +40,10 @@ public record CpuModule(String hash, String declined, Element element, int scrat
         GENERAL,
         /** Computes a box in which no tap leaves its row or crosses an edge that throws, an element at a time. */
         STRIDED,
-        /** Computes a box of dense rows in which no tap crosses an edge that throws, a vector at a time. */
+        /**
+         * Computes a box of dense rows in which no tap crosses an edge that throws, a vector at a time. Rows of interleaved
+         * components are dense as a whole, with the {@link Slicing#spacing} between the cells of each.
+         */
         VECTOR,
         /** Computes any box, a vector of a row at a time. */
         MASKED,

@@ -11,6 +11,15 @@ import java.util.OptionalInt;
  * @param slices one for each hidden array
  */
 public record Slicing(ComponentAxis axis, OptionalInt state, List<Slice> slices) {
+    /** How far apart the CPU's vector code takes a slice's neighbouring cells to lie: a pixel, if the slices are its channels. */
+    public static int spacing(Slice slice, List<Slice> all) {
+        int spacing = 1;
+        for (Slice other : all) {
+            spacing = slice.axis > 0 && other.array == slice.array ? Math.max(spacing, other.component + 1) : spacing;
+        }
+        return spacing;
+    }
+
     /** The cells of an array that have one subscript along an axis, without that axis. It is empty if there are none. */
     public record Slice(int array, int axis, int component) {
         /** Stands for the whole array where one of its slices is missing, and is empty otherwise. */

@@ -83,7 +83,7 @@ record Gather(Array.Parameter array, List<Integer> subscriptLanes, int lanes, Us
                                     .apply(
                                             code,
                                             array,
-                                            new RowEdges(code, parameters, array, wide(outer.cell()), lanes)
+                                            new RowEdges(code, parameters, array, wide(outer.cell()), lanes, 1)
                                                     .load(cast(Type.LONG, first), true, true)));
                     Ends ends = new Ends(array.edges().get(last), columns, parameters.extent(array, last));
                     if (ends.sides().include(Edge.THROW)) {

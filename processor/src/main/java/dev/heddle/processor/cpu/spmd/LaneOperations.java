@@ -41,6 +41,20 @@ public final class LaneOperations {
                         IntStream.range(0, lanes).map(pick).boxed().toList()));
     }
 
+    /** A vector whose lanes are those with the picked numbers, in some vectors of its own size that are laid end to end. */
+    public static Expr picked(Builder code, List<? extends Expr> vectors, IntUnaryOperator pick) {
+        int lanes = vectors.get(0).lanes();
+        Expr result = vectors.get(0);
+        for (int next = 1; next < vectors.size(); next++) {
+            int source = next;
+            result = permute(code, result, vectors.get(source), lanes, lane -> {
+                int number = pick.applyAsInt(lane);
+                return number / lanes == source ? lanes + number % lanes : source == 1 && number < lanes ? number : lane;
+            });
+        }
+        return result;
+    }
+
     static Expr constants(List<Integer> values) {
         return pack(values.size(), lane -> Const.of(values.get(lane)));
     }

@@ -1,5 +1,9 @@
 package dev.heddle.processor.cpu.spmd;
 
+import dev.heddle.processor.ir.Var;
+import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
+import java.util.List;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.max;
@@ -30,11 +34,12 @@ import dev.heddle.runtime.format.Sides;
  * which the edge places.
  *
  * @param start the row's cell at column 0
+ * @param spacing of its cells, which is more than 1 for one channel of a row of pixels
  */
-public record RowEdges(Builder code, Parameters parameters, Array.Parameter array, Expr start, int lanes) {
+public record RowEdges(Builder code, Parameters parameters, Array.Parameter array, Expr start, int lanes, int spacing) {
     /** Takes the first lane's column, and which ends may be crossed. Lanes beyond an edge that throws hold anything. */
     public Expr load(Expr first, boolean before, boolean after) {
-        Expr value = before || after ? loadNear(first) : load(first);
+        Expr value = before || after || spacing > 1 ? loadNear(first) : load(first);
         if (before && sides().lower() != Edge.THROW) {
             value = select(lanesBelow(negate(first)), before(first), value);
         }
@@ -58,7 +63,7 @@ public record RowEdges(Builder code, Parameters parameters, Array.Parameter arra
 
     private Expr after(Expr first) {
         return switch (sides().upper()) {
-            case CLAMP -> loadCell(code, parameters.cells(array), plus(start, plus(width(), -1)));
+            case CLAMP -> loadCell(code, parameters.cells(array), plus(start, lastCell()));
             case WRAP -> loadNear(minus(first, width()));
             case REFLECT -> descending(minus(plus(times(width(), 2), -1), first));
             case REFLECT_ODD -> array.flipped(descending(minus(plus(times(width(), 2), -1), first)));
@@ -74,11 +79,25 @@ public record RowEdges(Builder code, Parameters parameters, Array.Parameter arra
 
     /** A vector that would lie wholly outside the row has no lane that counts, so a nearer one does as well. */
     private Expr loadNear(Expr first) {
-        return load(min(max(first, like(first, -lanes)), width()));
+        Expr end = spacing == 1 ? width() : plus(lastCell(), 1);
+        return load(first, cell -> min(max(cell, like(cell, -lanes)), end));
     }
 
-    private Expr load(Expr first) {
-        return loadLanes(code, parameters.cells(array), plus(start, first), lanes);
+    /** Takes the first lane's column, where all lanes lie in the row. */
+    public Expr load(Expr first) {
+        return load(first, cell -> cell);
+    }
+
+    private Expr load(Expr first, UnaryOperator<Expr> confined) {
+        List<Var> window = IntStream.range(0, spacing)
+                .mapToObj(vector -> confined.apply(plus(times(first, spacing), vector * lanes)))
+                .map(cell -> loadLanes(code, parameters.cells(array), plus(start, cell), lanes))
+                .toList();
+        return LaneOperations.picked(code, window, lane -> lane * spacing);
+    }
+
+    private Expr lastCell() {
+        return times(plus(width(), -1), spacing);
     }
 
     /** Compared in lanes as wide as the cells, up to an {@code int}. */

@@ -1,5 +1,7 @@
 package dev.heddle.runtime.cpu.rows;
 
+import org.jspecify.annotations.Nullable;
+import dev.heddle.runtime.format.Slicing;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.CpuModule.Schedule;
@@ -129,16 +131,30 @@ final class EntryChoice {
         return entry.lanes() > 1 && entry.cost(job.space, denseArrays, 1) < other.cost(job.space, denseArrays, 1);
     }
 
-    /** Whether the taps and the outputs move by so many cells with one of the last two indices. */
+    /** Whether the taps and the outputs move by so many cells, or pixels, with one of the last two indices. */
     private boolean liesAt(int index, int cells, boolean toStrips) {
-        boolean lies = true;
+        Slicing slicing = job.descriptor.slicing().orElse(null);
+        int outputSpacing = slicing == null ? 1 : slicing.axis().spacing();
+        boolean lies = outputSpacing == 1 || areInterleaved(job.outputs);
         for (TapLine line : job.kernel.lines()) {
-            lies &= stride(job.arrays[line.array()], index) == cells;
+            int spacing = slicing == null ? 1 : job.descriptor.slice(line.array()).map(slice -> Slicing.spacing(slice, slicing.slices())).orElse(1);
+            lies &= stride(job.arrays[line.array()], index) == (long) cells * spacing;
         }
         for (HeapView output : job.outputs) {
-            lies &= toStrips || output == null || stride(output, index) == cells;
+            lies &= toStrips || output == null || stride(output, index) == (long) cells * outputSpacing;
         }
         return lies;
+    }
+
+    /** Whether each one's cells directly follow those of the one before. */
+    private static boolean areInterleaved(@Nullable HeapView[] outputs) {
+        HeapView first = outputs[0];
+        boolean follow = true;
+        for (int result = 0; follow && result < outputs.length; result++) {
+            HeapView output = outputs[result];
+            follow = first != null && output != null && output.view().sameCells(first.view().at(first.view().storage(), first.view().offset() + result));
+        }
+        return follow;
     }
 
     private long stride(HeapView cells, int index) {
