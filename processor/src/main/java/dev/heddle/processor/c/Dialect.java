@@ -2,6 +2,7 @@ package dev.heddle.processor.c;
 
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopStmt;
@@ -20,6 +21,11 @@ interface Dialect {
     /** The entry in terms of what the target has. */
     default LoopEntry lower(LoopEntry entry) {
         return entry;
+    }
+
+    /** The last parameters of an entry, where they come in one buffer of {@code long}s. */
+    default List<Ambient> packed(LoopEntry entry) {
+        return List.of();
     }
 
     /** What precedes an entry's name. */

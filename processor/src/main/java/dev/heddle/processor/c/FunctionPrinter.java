@@ -53,8 +53,7 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
 
     List<String> entry(LoopEntry entry) {
         findMovable(entry.statements(), entry.parameters());
-        String parameters = entry.parameters().stream().map(this::parameter).collect(Collectors.joining(", "));
-        open(dialect.entry(entry) + entry.name() + "(" + parameters + ")");
+        openEntry(entry);
         for (Ambient used : Ambient.usedBy(new Body(entry.statements(), List.of()))) {
             if (used instanceof Memory memory && memory.isShared()) {
                 line(dialect.sharedArray() + Types.name(memory.type()) + " " + name(memory) + "[" + memory.size() + "]"
@@ -71,6 +70,22 @@ final class FunctionPrinter implements Stmt.Visitor, LoopStmt.Visitor {
         entry.statements().forEach(this::statement);
         close();
         return lines;
+    }
+
+    private void openEntry(LoopEntry entry) {
+        List<Ambient> packed = dialect.packed(entry);
+        String buffer = packed.isEmpty() ? "" : names.fresh("arguments");
+        String direct = entry.parameters().stream()
+                .limit((long) entry.parameters().size() - packed.size())
+                .map(this::parameter)
+                .collect(Collectors.joining(", "));
+        String more = packed.isEmpty() ? "" : ", " + pointer(Memory.input(buffer, Type.LONG)) + buffer;
+        open(dialect.entry(entry) + entry.name() + "(" + direct + more + ")");
+        for (int i = 0; i < packed.size(); i++) {
+            Type type = packed.get(i).type();
+            String bits = (type.bytes() < Long.BYTES ? "(int)" : "") + buffer + "[" + i + "]";
+            line(parameter(packed.get(i)) + " = " + (type.isFloating() ? dialect.reinterpret(type, bits) : bits) + ";");
+        }
     }
 
     /** A single result is returned; several are written through pointers. */

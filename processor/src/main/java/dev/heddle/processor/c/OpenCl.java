@@ -1,7 +1,9 @@
 package dev.heddle.processor.c;
 
+import dev.heddle.processor.gpu.GpuProgram;
 import dev.heddle.processor.gpu.thread.WithoutWarps;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopStmt;
@@ -60,6 +62,11 @@ final class OpenCl implements Dialect {
     @Override
     public LoopEntry lower(LoopEntry entry) {
         return WithoutWarps.lower(entry);
+    }
+
+    @Override
+    public List<Ambient> packed(LoopEntry entry) {
+        return GpuProgram.packed(entry.parameters());
     }
 
     @Override

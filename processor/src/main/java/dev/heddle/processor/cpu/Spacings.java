@@ -19,12 +19,20 @@ record Spacings(KernelForms forms) {
         Array.Parameter.Part part = array.part();
         return part == null
                 ? 1
-                : Slicing.spacing(part.describe(), forms.general().arrays().stream().map(Array.Parameter::part).filter(Objects::nonNull).map(Array.Parameter.Part::describe).toList());
+                : Slicing.spacing(
+                        part.describe(),
+                        forms.general().arrays().stream()
+                                .map(Array.Parameter::part)
+                                .filter(Objects::nonNull)
+                                .map(Array.Parameter.Part::describe)
+                                .toList());
     }
 
     int ofOutputs() {
         Kernel kernel = forms.general();
-        return kernel.gathering() instanceof Gathering.Stencil stencil && stencil.interleaved() ? kernel.body().results().size() : 1;
+        return kernel.gathering() instanceof Gathering.Stencil stencil && stencil.interleaved()
+                ? kernel.body().results().size()
+                : 1;
     }
 
     boolean areAllOne() {
@@ -32,7 +40,10 @@ record Spacings(KernelForms forms) {
     }
 
     boolean suitVectors() {
-        return (ofOutputs() == 1 || suits(ofOutputs(), forms.general().body().results().get(0).type()))
+        return (ofOutputs() == 1
+                        || suits(
+                                ofOutputs(),
+                                forms.general().body().results().get(0).type()))
                 && forms.taps().stream().allMatch(tap -> suits(of(tap.array()), tap.type()));
     }
 

@@ -59,7 +59,7 @@ import java.util.stream.Stream;
  * <p>Several rows are computed together where they share taps. That saves loads, and gives the processor independent
  * chains of additions, whose order within an element is fixed.
  *
-  * <p>Interleaved components are loaded and stored as whole vectors too, and shuffled in between.
+ * <p>Interleaved components are loaded and stored as whole vectors too, and shuffled in between.
  *
  * <p>Sums of bytes start each row in byte lanes, and go on in wider ones from the first cell that is too large for that.
  */
@@ -89,7 +89,7 @@ final class VectorRows {
     private final Parameters parameters;
     private final Scratch scratch;
     private final Spacings spacings;
- private final Lanewise body;
+    private final Lanewise body;
     private final StraightLine line;
     private final List<Tap> taps;
     private final int last;
@@ -110,7 +110,7 @@ final class VectorRows {
         this.parameters = kernel.parameters();
         this.scratch = scratch;
         this.spacings = new Spacings(kernel.forms());
- this.body = body;
+        this.body = body;
         line = body.line();
         last = kernel.rank() - 1;
         axis = last == 0 ? -1 : Math.max(0, last - 2);
@@ -142,12 +142,15 @@ final class VectorRows {
 
     static Optional<CpuProgram.Scheduled> build(KernelCode kernel, Scratch scratch) {
         return StraightLine.of(kernel.forms())
-                .filter(line -> line.operations().size() <= MOST_OPERATIONS && new Spacings(kernel.forms()).suitVectors())
+                .filter(line ->
+                        line.operations().size() <= MOST_OPERATIONS && new Spacings(kernel.forms()).suitVectors())
                 .map(line -> new VectorRows(kernel, scratch, Lanewise.of(line)).build());
     }
 
     private CpuProgram.Scheduled build() {
-        int count = spacings.areAllOne() && sharedTaps().length > 0 && line.operations().size() <= MOST_BLOCKED_OPERATIONS
+        int count = spacings.areAllOne()
+                        && sharedTaps().length > 0
+                        && line.operations().size() <= MOST_BLOCKED_OPERATIONS
                 ? (last == 1 || mayJoinRows(kernel.forms()) ? ROWS : PLANES)
                 : 1;
         Rows.each(code, parameters, axis, count, this::rows);
@@ -175,7 +178,9 @@ final class VectorRows {
         int outer = indices.size() - 2;
         Set<Expr> used = new HashSet<>();
         Walk.expressions(forms.interior(), used::add);
-        return hasChannels(forms) && new Spacings(forms).areAllOne() && Collections.disjoint(used, indices.subList(outer, indices.size()))
+        return hasChannels(forms)
+                && new Spacings(forms).areAllOne()
+                && Collections.disjoint(used, indices.subList(outer, indices.size()))
                 && forms.taps().stream()
                         .allMatch(tap -> IntStream.range(0, tap.array().rank())
                                 .filter(axis -> tap.subscripts().get(axis).index() == outer)
@@ -321,7 +326,9 @@ final class VectorRows {
 
     /** Whether it pays to compute four, given wide registers. */
     private boolean isFormula(int rows) {
-        return rows == 1 && spacings.areAllOne() && Estimate.isFormula(line.operations())
+        return rows == 1
+                && spacings.areAllOne()
+                && Estimate.isFormula(line.operations())
                 && line.operations().stream()
                         .allMatch(let -> let.target().type().bytes() * lanes <= Lanewise.VECTOR_BYTES);
     }

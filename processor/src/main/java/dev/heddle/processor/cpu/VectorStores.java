@@ -1,13 +1,11 @@
 package dev.heddle.processor.cpu;
 
-import static dev.heddle.processor.ir.Exprs.greater;
-import dev.heddle.processor.cpu.spmd.LaneOperations;
-import java.util.stream.IntStream;
 import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.atMost;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.equal;
+import static dev.heddle.processor.ir.Exprs.greater;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.max;
 import static dev.heddle.processor.ir.Exprs.min;
@@ -22,6 +20,7 @@ import static dev.heddle.processor.lowering.Loops.shiftedDown;
 import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.wide;
 
+import dev.heddle.processor.cpu.spmd.LaneOperations;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
@@ -34,6 +33,7 @@ import dev.heddle.runtime.format.Argument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 
 /**
  * Stores vectors of results in some {@link Rows}. A row past the box lies on the box's last and is stored before it, so
@@ -44,10 +44,10 @@ final class VectorStores {
     private final Parameters parameters;
     private final int lanes;
     private final Scratch scratch;
- private final Spacings spacings;
+    private final Spacings spacings;
 
- /** With more than 1, the results are interleaved and stored through the first output. */
- private final int spacing;
+    /** With more than 1, the results are interleaved and stored through the first output. */
+    private final int spacing;
 
     /** Of each row: the outputs, from column 0. */
     private final List<Run> outputs = new ArrayList<>();
@@ -62,18 +62,25 @@ final class VectorStores {
         this.parameters = rows.parameters();
         this.lanes = lanes;
         this.scratch = scratch;
- this.spacings = spacings;
- this.spacing = spacings.ofOutputs();
+        this.spacings = spacings;
+        this.spacing = spacings.ofOutputs();
         int last = parameters.rank() - 1;
         from = code.let("from", cast(Type.LONG, parameters.get(Argument.Kind.LOWER, last)));
         to = code.let("to", plus(from, wide(parameters.get(Argument.Kind.EXTENT, last))));
         for (int row = 0; row < rows.count(); row++) {
             List<Expr> offsets = rows.offsets(row);
-            outputs.add(Run.of(parameters.outputTypes().subList(0, parameters.outputTypes().size() / spacing),
+            outputs.add(Run.of(
+                    parameters.outputTypes().subList(0, parameters.outputTypes().size() / spacing),
                     parameters::output,
                     i -> code.let("out row", minus(parameters.outputCell(i, offsets), cell(from)))));
         }
-        firstVector = code.let("first vector", minus(from, spacing == 1 ? misalignment(code, outputs.get(0), 0, from, lanes) : and(from, like(from, lanes - 1))));
+        firstVector = code.let(
+                "first vector",
+                minus(
+                        from,
+                        spacing == 1
+                                ? misalignment(code, outputs.get(0), 0, from, lanes)
+                                : and(from, like(from, lanes - 1))));
         Expr aligned = asked(parameters);
         for (Run row : outputs) {
             for (int i = 0; i < row.types().size(); i++) {
@@ -139,8 +146,11 @@ final class VectorStores {
 
     /** Takes the cells of each vector, row and output. */
     void whole(List<Expr> columns, List<List<List<Expr>>> cells) {
-        List<Expr> positions = columns.stream().flatMap(x -> IntStream.range(0, spacing).mapToObj(vector -> plus(cell(x), vector * lanes))).toList();
-        List<List<List<Expr>>> stored = cells.stream().flatMap(rows -> asStored(rows).stream()).toList();
+        List<Expr> positions = columns.stream()
+                .flatMap(x -> IntStream.range(0, spacing).mapToObj(vector -> plus(cell(x), vector * lanes)))
+                .toList();
+        List<List<List<Expr>>> stored =
+                cells.stream().flatMap(rows -> asStored(rows).stream()).toList();
         code.when(streams, () -> whole(positions, stored, true), () -> whole(positions, stored, false));
     }
 
@@ -187,7 +197,8 @@ final class VectorStores {
     private void clippedAt(Expr position, List<List<Expr>> cells) {
         Expr skipped = code.let("skipped", max(minus(cell(from), position), like(position, 0)));
         Expr count = code.let("count", minus(min(minus(cell(to), position), like(position, lanes)), skipped));
-        Runnable inPart = () -> eachKept((row, i) -> part(code, scratch, outputs.get(row), i, position, cells.get(row).get(i), skipped, count));
+        Runnable inPart = () -> eachKept((row, i) -> part(
+                code, scratch, outputs.get(row), i, position, cells.get(row).get(i), skipped, count));
         if (spacing == 1) {
             inPart.run();
             return;
@@ -221,7 +232,7 @@ final class VectorStores {
 
     private void eachKept(BiConsumer<Integer, Integer> rowAndOutput) {
         for (int i = 0; i < outputs.get(0).types().size(); i++) {
- int output = i;
+            int output = i;
             code.when(parameters.isKept(output), () -> {
                 for (int row = outputs.size() - 1; row >= 0; row--) {
                     rowAndOutput.accept(row, output);

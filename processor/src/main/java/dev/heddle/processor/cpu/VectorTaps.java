@@ -1,6 +1,5 @@
 package dev.heddle.processor.cpu;
 
-import static dev.heddle.processor.lowering.Loops.loadLanes;
 import static dev.heddle.processor.lowering.Loops.plus;
 import static dev.heddle.processor.lowering.Loops.times;
 import static dev.heddle.processor.lowering.Loops.wide;
@@ -51,7 +50,7 @@ final class VectorTaps {
     private final Lines lines;
     private final List<Tap> taps;
     private final int lanes;
- private final Spacings spacings;
+    private final Spacings spacings;
 
     VectorTaps(Builder code, Parameters parameters, Lines lines, List<Tap> taps, int lanes, Spacings spacings) {
         this.code = code;
@@ -59,7 +58,7 @@ final class VectorTaps {
         this.lines = lines;
         this.taps = taps;
         this.lanes = lanes;
- this.spacings = spacings;
+        this.spacings = spacings;
     }
 
     /** The first column at which no lane needs the boundary. */
@@ -98,7 +97,10 @@ final class VectorTaps {
      */
     void prefetchBelow(Expr x, int rows, int distance) {
         Function<Tap, Expr> below = tap -> tap.array().rank() == 1
-                ? cell(tap, x) : plus(cell(tap, x), times(parameters.stride(tap.array(), tap.array().rank() - 2), distance));
+                ? cell(tap, x)
+                : plus(
+                        cell(tap, x),
+                        times(parameters.stride(tap.array(), tap.array().rank() - 2), distance));
         prefetch(rows, below);
         Set<Cell> asked = new HashSet<>();
         for (Tap tap : taps) {
@@ -120,8 +122,9 @@ final class VectorTaps {
         leading.forEach((array, tap) -> IntStream.range(0, rows)
                 .mapToObj(row -> lines.of(tap, row))
                 .distinct()
-                .forEach(line -> code.add(
-                        new LoopStmt.Prefetch(parameters.cells(array), plus(plus(line.start(), column.apply(tap)), channel(array) * lanes)))));
+                .forEach(line -> code.add(new LoopStmt.Prefetch(
+                        parameters.cells(array),
+                        plus(plus(line.start(), column.apply(tap)), channel(array) * lanes)))));
     }
 
     /**

@@ -1,6 +1,5 @@
 package dev.heddle.processor.frontend;
 
-import dev.heddle.runtime.format.ComponentAxis;
 import com.sun.source.util.TreePath;
 import dev.heddle.annotations.Op;
 import dev.heddle.processor.diagnostics.Message;
@@ -29,6 +28,7 @@ import dev.heddle.processor.signature.Names;
 import dev.heddle.processor.signature.Parameter;
 import dev.heddle.processor.signature.Signature;
 import dev.heddle.processor.signature.ValueType;
+import dev.heddle.runtime.format.ComponentAxis;
 import dev.heddle.runtime.format.KernelDescriptor.Kind;
 import dev.heddle.runtime.format.KernelFacts;
 import java.util.ArrayList;
@@ -217,7 +217,13 @@ public final class FrontEnd {
                         new Operator(left, right, new Body(List.of(), List.copyOf(right)), zeros(left), null);
                 return Optional.of(new Gathering.Merge(replace, coordinates, true));
             } else if (signature.combiner().isEmpty()) {
-                return Optional.of(signature.isBinned() ? new Gathering.Scatter() : new Gathering.Stencil(signature.components().filter(ComponentAxis::last).isPresent()));
+                return Optional.of(
+                        signature.isBinned()
+                                ? new Gathering.Scatter()
+                                : new Gathering.Stencil(signature
+                                        .components()
+                                        .filter(ComponentAxis::last)
+                                        .isPresent()));
             }
             return operator(signature.combiner().get()).map(operator -> switch (signature.kind()) {
                 case REDUCE -> new Gathering.Reduce(operator, signature.along());

@@ -32,11 +32,13 @@ import dev.heddle.processor.ir.loop.LoopChecker;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.ir.loop.LoopStmt;
+import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.processor.lowering.Boundaries;
 import dev.heddle.processor.lowering.KernelCode;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.UnusedValues;
 import dev.heddle.runtime.format.Argument;
+import dev.heddle.runtime.format.GpuModule;
 import dev.heddle.runtime.format.GpuModule.Declined;
 import dev.heddle.runtime.format.GpuModule.Entry;
 import dev.heddle.runtime.format.GpuModule.Need;
@@ -82,7 +84,7 @@ public record GpuProgram(
             Entry entry = new Entry(
                     function,
                     scheduled.schedule(),
-                    withLocalBytes(scheduled.sizes(), statements),
+                    withPacking(withLocalBytes(scheduled.sizes(), statements), List.copyOf(parameters.values())),
                     scheduled.slot(),
                     scheduled.fusion(),
                     List.copyOf(parameters.keySet()));
@@ -104,6 +106,21 @@ public record GpuProgram(
                 Needs.of(entries, fastMath),
                 passedOn(forms),
                 List.copyOf(declined));
+    }
+
+    /** The last of an entry's parameters, if it has too many for OpenCL and those are all numbers. */
+    public static List<Ambient> packed(List<Ambient> parameters) {
+        List<Ambient> last =
+                parameters.subList(Math.min(GpuModule.DIRECT_ARGUMENTS, parameters.size()), parameters.size());
+        return last.size() > 1 && last.stream().noneMatch(Memory.class::isInstance) ? last : List.of();
+    }
+
+    private static Map<Size, Integer> withPacking(Map<Size, Integer> sizes, List<Ambient> parameters) {
+        Map<Size, Integer> all = new EnumMap<>(sizes);
+        if (!packed(parameters).isEmpty()) {
+            all.put(Size.PACKS_ARGUMENTS, 1);
+        }
+        return all;
     }
 
     private static Map<Size, Integer> withLocalBytes(Map<Size, Integer> sizes, List<Stmt> statements) {

@@ -23,6 +23,9 @@ public record GpuModule(
     /** The cells of a brick along each axis. */
     public static final int BRICK_SIDE = 8;
 
+    /** With one more pointer, so many arguments always fit the 1,024 bytes that OpenCL promises. */
+    public static final int DIRECT_ARGUMENTS = 127;
+
     /** The longest last axis that {@link Schedule#SHORT_ROWS} has room for. */
     public static final int MAX_CHANNELS = 16;
 
@@ -99,6 +102,8 @@ public record GpuModule(
         MASKS,
         /** The bytes of the local arrays that a thread declares. Absent in the first format. */
         LOCAL_BYTES,
+        /** Set if its OpenCL form takes the arguments after the {@link #DIRECT_ARGUMENTS} in a buffer, a {@code long} each. */
+        PACKS_ARGUMENTS,
         /** The bins that fit in shared memory. */
         SHARED_BINS,
         /** The blocks for which a compiler should leave registers on one multiprocessor. Unless it is set, ptxas may spill

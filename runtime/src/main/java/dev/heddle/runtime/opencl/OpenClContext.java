@@ -1,5 +1,7 @@
 package dev.heddle.runtime.opencl;
 
+import static org.bytedeco.opencl.global.OpenCL.CL_MEM_COPY_HOST_PTR;
+import static org.bytedeco.opencl.global.OpenCL.CL_MEM_READ_ONLY;
 import static org.bytedeco.opencl.global.OpenCL.CL_MEM_READ_WRITE;
 import static org.bytedeco.opencl.global.OpenCL.clCreateBuffer;
 import static org.bytedeco.opencl.global.OpenCL.clCreateContext;
@@ -44,6 +46,13 @@ final class OpenClContext extends OwningContext {
 
     _cl_mem createBuffer(long flags, long bytes) {
         return OpenClErrors.create("clCreateBuffer", error -> clCreateBuffer(context, flags, bytes, null, error));
+    }
+
+    /** One that kernels only read, with a copy of some bytes. */
+    _cl_mem createBuffer(NativeBytes contents, int bytes) {
+        return contents.lend(host -> OpenClErrors.create(
+                "clCreateBuffer",
+                error -> clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, host, error)));
     }
 
     @Override

@@ -79,19 +79,23 @@ final class OpenClQueue extends CheckedQueue {
         int result;
         // All queues share the kernel, which holds the arguments until the launch is queued.
         synchronized (kernel) {
-            result = clEnqueueNDRangeKernel(
-                    queue,
-                    kernel.with(arguments),
-                    3,
-                    null,
-                    global.of(
-                            (long) blocks.x() * threads.x(),
-                            (long) blocks.y() * threads.y(),
-                            (long) blocks.z() * threads.z()),
-                    local.of(threads.x(), threads.y(), threads.z()),
-                    0,
-                    NO_EVENT,
-                    NO_EVENT);
+            try {
+                result = clEnqueueNDRangeKernel(
+                        queue,
+                        kernel.with(arguments),
+                        3,
+                        null,
+                        global.of(
+                                (long) blocks.x() * threads.x(),
+                                (long) blocks.y() * threads.y(),
+                                (long) blocks.z() * threads.z()),
+                        local.of(threads.x(), threads.y(), threads.z()),
+                        0,
+                        NO_EVENT,
+                        NO_EVENT);
+            } finally {
+                kernel.launched();
+            }
         }
         enqueued("clEnqueueNDRangeKernel", result);
         flush();

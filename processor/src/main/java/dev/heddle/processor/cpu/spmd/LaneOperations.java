@@ -49,7 +49,9 @@ public final class LaneOperations {
             int source = next;
             result = permute(code, result, vectors.get(source), lanes, lane -> {
                 int number = pick.applyAsInt(lane);
-                return number / lanes == source ? lanes + number % lanes : source == 1 && number < lanes ? number : lane;
+                return number / lanes == source
+                        ? lanes + number % lanes
+                        : source == 1 && number < lanes ? number : lane;
             });
         }
         return result;

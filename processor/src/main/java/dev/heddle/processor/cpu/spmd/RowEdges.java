@@ -1,9 +1,5 @@
 package dev.heddle.processor.cpu.spmd;
 
-import dev.heddle.processor.ir.Var;
-import java.util.stream.IntStream;
-import java.util.function.UnaryOperator;
-import java.util.List;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.max;
@@ -23,10 +19,14 @@ import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
 import dev.heddle.runtime.format.Sides;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Loads a vector of a dense row where it may reach past the row's ends, by less than the row's length. A load may run up to

@@ -1,14 +1,14 @@
 package dev.heddle.runtime.cpu.rows;
 
-import org.jspecify.annotations.Nullable;
-import dev.heddle.runtime.format.Slicing;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.cpu.storage.HeapView;
 import dev.heddle.runtime.format.CpuModule.Schedule;
+import dev.heddle.runtime.format.Slicing;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Which native entries compute which of a job's elements. */
 final class EntryChoice {
@@ -137,7 +137,12 @@ final class EntryChoice {
         int outputSpacing = slicing == null ? 1 : slicing.axis().spacing();
         boolean lies = outputSpacing == 1 || areInterleaved(job.outputs);
         for (TapLine line : job.kernel.lines()) {
-            int spacing = slicing == null ? 1 : job.descriptor.slice(line.array()).map(slice -> Slicing.spacing(slice, slicing.slices())).orElse(1);
+            int spacing = slicing == null
+                    ? 1
+                    : job.descriptor
+                            .slice(line.array())
+                            .map(slice -> Slicing.spacing(slice, slicing.slices()))
+                            .orElse(1);
             lies &= stride(job.arrays[line.array()], index) == (long) cells * spacing;
         }
         for (HeapView output : job.outputs) {
@@ -152,7 +157,11 @@ final class EntryChoice {
         boolean follow = true;
         for (int result = 0; follow && result < outputs.length; result++) {
             HeapView output = outputs[result];
-            follow = first != null && output != null && output.view().sameCells(first.view().at(first.view().storage(), first.view().offset() + result));
+            follow = first != null
+                    && output != null
+                    && output.view()
+                            .sameCells(first.view()
+                                    .at(first.view().storage(), first.view().offset() + result));
         }
         return follow;
     }

@@ -47,8 +47,10 @@ public final class Demands {
         return new IllegalStateException(device + " cannot run kernel " + kernel.name() + ": " + reason);
     }
 
+    /** Only an OpenCL device allows less than the most, and there an entry may pack its arguments. */
     static boolean argumentsFit(Entry entry, DeviceProperties properties) {
-        return argumentBytes(entry) <= argumentLimit(properties);
+        return argumentBytes(entry)
+                <= (entry.sizes().containsKey(Size.PACKS_ARGUMENTS) ? Arguments.MAX_BYTES : argumentLimit(properties));
     }
 
     /** A kernel can do with its general entry, so the others are left out where they ask too much of the device. */
