@@ -168,7 +168,7 @@ final class ParameterReader {
     private static boolean isUnsigned(Const fill, double given) {
         Type type = fill.type();
         return (type == Type.BYTE || type == Type.SHORT)
-                && (double) (fill.bits() & ((1 << Byte.SIZE * type.bytes()) - 1)) == given;
+                && (double) (fill.bits() & ((1 << (Byte.SIZE * type.bytes())) - 1)) == given;
     }
 
     private Const asWritten(VariableElement element, double rounded) {

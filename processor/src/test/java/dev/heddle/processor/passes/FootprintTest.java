@@ -17,6 +17,7 @@ import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.Split;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -215,7 +216,7 @@ class FootprintTest {
                 null,
                 List.of(scalar, scalar),
                 null,
-                null,
+                Optional.empty(),
                 null,
                 null,
                 Footprints.of(Passes.run(kernel)),
