@@ -10,8 +10,10 @@ import dev.heddle.it.cells.Waters.Site;
 import dev.heddle.it.cells.Waters.Water;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
+import dev.heddle.runtime.backend.Heap;
 import java.nio.DoubleBuffer;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -132,6 +134,25 @@ class HostRecordsTest {
         assertThatIllegalStateException()
                 .isThrownBy(tiles::toArray)
                 .withMessage("Cannot build array[1]: its ground is 3, which is no ordinal of Ground");
+    }
+
+    @Test
+    void anOverlappingCopyThatRunsOutOfMemoryChangesNoComponent() {
+        Water[] cells = {new Water(1, 2, 3), new Water(4, 5, 6), new Water(7, 8, 9)};
+        Grid<Water[]> grid = device.copyOf(cells);
+        AtomicInteger allocations = new AtomicInteger();
+        Heap.watch(bytes -> {
+            if (allocations.incrementAndGet() > 1) {
+                throw new OutOfMemoryError("as planned");
+            }
+        });
+        try {
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> grid.slice(0, 1, 3).copyFrom(grid.slice(0, 0, 2)));
+        } finally {
+            Heap.watch(null);
+        }
+        assertThat(grid.toArray()).isEqualTo(cells);
     }
 
     @Test

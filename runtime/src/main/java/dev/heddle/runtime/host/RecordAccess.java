@@ -106,10 +106,11 @@ public final class RecordAccess {
     private static void initialiseIfLauncher(Module module, String name) {
         try {
             Class<?> type = Class.forName(name, false, module.getClassLoader());
-            type.getDeclaredMethod(Format.LENDER);
-            Class.forName(name, true, module.getClassLoader());
-        } catch (ClassNotFoundException | NoSuchMethodException | NoClassDefFoundError e) {
-            // A class of the user's own, or a launcher with nothing to lend.
+            if (Stream.of(type.getDeclaredMethods()).map(Method::getName).anyMatch(Format.LENDER::equals)) {
+                Class.forName(name, true, module.getClassLoader());
+            }
+        } catch (ClassNotFoundException | NoClassDefFoundError e) {
+            // Nothing could call a launcher that does not load.
         }
     }
 

@@ -172,21 +172,30 @@ public final class Dispatcher {
         return space.outputBox().isEmpty() ? output.slice(0, 0, 0, 1) : output.slice(space.outputBox());
     }
 
-    /** Copies between views of one shape, as if they shared no cell. */
-    public void copy(View source, View target) {
-        if (source.isEmpty() || source.sameCells(target)) {
-            return;
-        }
-        if (!Overlap.between(source, target)) {
-            backend.copy(source, target);
-            return;
-        }
-        View snapshot = snapshot(source);
+    /** Copies each source to its target of the same shape, as if the two shared no cell. It first takes all its memory. */
+    public void copy(List<View> sources, List<View> targets) {
+        List<View> apart = new ArrayList<>(sources);
+        List<View> snapshots = new ArrayList<>();
         try {
-            backend.copy(snapshot, target);
+            for (int i = 0; i < apart.size(); i++) {
+                View source = apart.get(i);
+                if (changes(source, targets.get(i)) && Overlap.between(source, targets.get(i))) {
+                    apart.set(i, snapshot(source));
+                    snapshots.add(apart.get(i));
+                }
+            }
+            for (int i = 0; i < apart.size(); i++) {
+                if (changes(apart.get(i), targets.get(i))) {
+                    backend.copy(apart.get(i), targets.get(i));
+                }
+            }
         } finally {
-            backend.recycle(snapshot);
+            snapshots.forEach(backend::recycle);
         }
+    }
+
+    private static boolean changes(View source, View target) {
+        return !source.isEmpty() && !source.sameCells(target);
     }
 
     private void run(Request request, List<@Nullable View> outputs, IndexSpace space) {
@@ -225,7 +234,7 @@ public final class Dispatcher {
         int[] common = output.shape();
         Arrays.setAll(common, axis -> Math.min(output.extent(axis), state.extent(axis)));
         Box box = new Box(new int[common.length], common);
-        copy(state.slice(box), output.slice(box));
+        copy(List.of(state.slice(box)), List.of(output.slice(box)));
     }
 
     private View snapshot(View source) {

@@ -15,6 +15,7 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -87,12 +88,12 @@ public final class Cells {
     public void fill(ToLongFunction<ElementType> value) {
         openView();
         long[] bits = type.elements().stream().mapToLong(value).toArray();
-        overwrite(i -> device.owner.backend().fill(view(i), bits[i]));
+        overwrite(each(i -> device.owner.backend().fill(view(i), bits[i])));
     }
 
     /** Takes a source for each component. */
     public void upload(List<? extends HostCells> sources) {
-        overwrite(i -> device.owner.backend().upload(sources.get(i), view(i)));
+        overwrite(each(i -> device.owner.backend().upload(sources.get(i), view(i))));
     }
 
     /** Takes a target for each component. */
@@ -138,7 +139,7 @@ public final class Cells {
     /** Copies cells of the same type and shape from any device. */
     public void copyFrom(Cells source) {
         if (source.device == device) {
-            overwrite(i -> device.owner.dispatcher().copy(source.view(i), view(i)), source);
+            overwrite(() -> device.owner.dispatcher().copy(source.views(), views()), source);
         } else {
             List<NestedArray> relay = (device.owner.backend().processes() > 1 ? this : source).newArrays();
             source.download(relay);
@@ -161,6 +162,14 @@ public final class Cells {
         return components[component].view();
     }
 
+    private List<View> views() {
+        return Stream.of(components).map(Component::view).toList();
+    }
+
+    private Runnable each(IntConsumer action) {
+        return () -> IntStream.range(0, components.length).forEach(action);
+    }
+
     private void requireReadable() {
         openView();
         for (Component component : components) {
@@ -168,8 +177,8 @@ public final class Cells {
         }
     }
 
-    /** Runs an action on each component, which reads that of any source. */
-    private void overwrite(IntConsumer action, Cells... sources) {
+    /** Runs an action that writes all of these cells, and reads those of any source. */
+    private void overwrite(Runnable action, Cells... sources) {
         DeviceOwner owner = device.owner;
         int count = components.length;
         Component[] claimed = Arrays.copyOf(components, (1 + sources.length) * count);
@@ -182,9 +191,11 @@ public final class Cells {
             for (Cells source : sources) {
                 source.requireReadable();
             }
-            for (int i = 0; i < count && !view(i).isEmpty(); i++) {
-                action.accept(i);
-                components[i].spoilage.overwrite(view(i));
+            if (!view(0).isEmpty()) {
+                action.run();
+                for (Component component : components) {
+                    component.spoilage.overwrite(component.view());
+                }
             }
         } catch (DeviceMemoryException | OutOfMemoryError e) {
             RuntimeException failure = Heap.explained("a write to " + this, e);
