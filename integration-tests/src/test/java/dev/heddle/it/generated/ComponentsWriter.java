@@ -65,7 +65,7 @@ final class ComponentsWriter {
 
     static Program program(long seed) {
         ComponentsWriter writer = new ComponentsWriter(new Dice(seed));
-        return new Program(seed, writer.plan, writer.members());
+        return new Program(seed, writer.plan, Packing.NONE, writer.members());
     }
 
     private Plan.Parameter array(String name, List<Integer> axes, int margin) {

@@ -9,7 +9,6 @@ import dev.heddle.it.support.Primitive;
 import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.it.support.Reflection;
 import java.lang.reflect.Array;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,22 +134,16 @@ sealed interface Gathering {
             @Override
             public BinaryOperator<List<Object>> combiner(Class<?> owner) {
                 Method combine = Reflection.method(owner, "combine");
-                Constructor<?> record = combine.getReturnType().getConstructors()[0];
-                return (left, right) -> Reflection.components(
-                        Reflection.invoke(combine, null, List.of(build(record, left), build(record, right))));
+                Class<?> record = combine.getReturnType();
+                return (left, right) -> Reflection.components(Reflection.invoke(
+                        combine,
+                        null,
+                        List.of(Reflection.construct(record, left), Reflection.construct(record, right))));
             }
 
             @Override
             public List<Object> identity(Class<?> owner, List<Primitive> types) {
                 return Reflection.components(Reflection.invoke(Reflection.method(owner, "none"), null, List.of()));
-            }
-
-            static Object build(Constructor<?> record, List<Object> values) {
-                try {
-                    return record.newInstance(values.toArray());
-                } catch (ReflectiveOperationException e) {
-                    throw new IllegalStateException(e);
-                }
             }
         }
     }

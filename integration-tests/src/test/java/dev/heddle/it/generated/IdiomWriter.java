@@ -178,7 +178,8 @@ final class IdiomWriter {
             finish(sketch, frame);
         }
         Plan plan = frame.with(sketch.arrays, sketch.scalars, sketch.extents);
-        return new Program(seed, plan, sketch.members + operatorMembers() + plan.header() + sketch.body + "    }\n");
+        return new Program(
+                seed, plan, Packing.NONE, sketch.members + operatorMembers() + plan.header() + sketch.body + "    }\n");
     }
 
     private void finish(Sketch sketch, Plan frame) {

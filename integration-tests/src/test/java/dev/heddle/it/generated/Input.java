@@ -41,6 +41,10 @@ record Input(
         return new Drawer(plan, random, call).input();
     }
 
+    Input overlapping(Overlap shared, List<Laid> newOutputs) {
+        return new Input(shape, region, box, arrays, carry, scalars, steps, newOutputs, Optional.of(shared));
+    }
+
     @Override
     public String toString() {
         return "shape " + Arrays.toString(shape)

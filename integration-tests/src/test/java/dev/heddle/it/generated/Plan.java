@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Primitive;
+import dev.heddle.it.support.Reflection;
 import dev.heddle.runtime.format.Sides;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -93,6 +94,10 @@ record Plan(
             return edges.stream().map(sides -> "Edge." + side.apply(sides)).collect(joining(", ", "{", "}"));
         }
 
+        Parameter laidLike(Parameter other) {
+            return new Parameter(name, type, other.axes, other.edges, other.fill);
+        }
+
         String length(int axis) {
             return name + "[0]".repeat(axis) + ".length";
         }
@@ -150,12 +155,9 @@ record Plan(
         return results.size() == 1 ? "carry" : "carry.a" + component + "()";
     }
 
-    /** The carry as the argument that a kernel's method or its launcher's takes after the arrays, if there is one. */
-    List<Object> packed(List<Object> carry, Method method) {
-        return carry.size() <= 1
-                ? carry
-                : List.of(Gathering.Operator.Custom.build(
-                        method.getParameterTypes()[arrays.size()].getConstructors()[0], carry));
+    /** The carry as the argument that a kernel takes after its arrays, if there is one. */
+    List<Object> packed(List<Object> carry, Method kernel) {
+        return carry.size() <= 1 ? carry : List.of(Reflection.construct(kernel.getReturnType(), carry));
     }
 
     /** The record {@code Out}, if there are several results, and the first line of the kernel. */

@@ -15,15 +15,17 @@ import java.util.stream.Stream;
  *
  * @param members the class's body, with {@link Reads}' markers
  */
-record Program(long seed, Plan plan, String members) {
+record Program(long seed, Plan plan, Packing packing, String members) {
     static Program of(long seed) {
         return of(seed, false);
     }
 
     static Program of(long seed, boolean swept) {
         Dice dice = new Dice(seed);
-        Plan plan = Plan.random(dice, swept);
-        return new Program(seed, plan, new Writer(dice, plan).members());
+        Plan drawn = Plan.random(dice, swept);
+        Packing packing = Packing.random(dice, drawn);
+        Plan plan = packing.suited(drawn);
+        return new Program(seed, plan, packing, new Writer(dice, plan).members());
     }
 
     String name() {
@@ -31,17 +33,16 @@ record Program(long seed, Plan plan, String members) {
     }
 
     String source() {
-        return "import dev.heddle.annotations.*;\npublic class " + name() + " {\n"
-                + Reads.BOUNDED
-                        .matcher(members)
-                        .replaceAll(read ->
-                                "a" + read.group(1) + "[" + read.group(2).replace("§", "][") + "]")
+        String spelled = Reads.BOUNDED
+                .matcher(members)
+                .replaceAll(read -> "a" + read.group(1) + "[" + read.group(2).replace("§", "][") + "]");
+        return "import dev.heddle.annotations.*;\npublic class " + name() + " {\n" + packing.rewritten(plan, spelled)
                 + "}\n";
     }
 
-    /** A direct call knows nothing of boundaries, so a kernel that has some needs a twin as its oracle. */
+    /** A direct call knows nothing of boundaries, so a kernel that has some needs a twin as its oracle. So does one with records. */
     boolean needsTwin() {
-        return members.contains("«");
+        return members.contains("«") || !packing.isEmpty();
     }
 
     String oracleName() {

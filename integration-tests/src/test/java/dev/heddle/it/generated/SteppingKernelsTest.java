@@ -22,7 +22,7 @@ public class SteppingKernelsTest {
     private static final int CPU_BATCH_SIZE = 6;
     private static final int CPU_COUNT = Integer.getInteger("heddle.test.kernels", CPU_BATCH_SIZE);
 
-    /** How many more may be drawn until every schedule has run. */
+    /** How many more may be drawn until every schedule has run, and a state has been a grid of records. */
     private static final int SPARE = 30;
 
     /** Like the other generated kernels, these need javac, and so stay out of the GPU kit, which takes Jupiter's tests. */
@@ -48,11 +48,14 @@ public class SteppingKernelsTest {
     private static void check(String device) {
         Random random = new Random(Long.getLong("heddle.test.seed", 1));
         Set<String> used = new HashSet<>();
+        boolean records = false;
         for (int drawn = 0;
-                drawn < COUNT + (used.containsAll(Trial.SOLVERS_SCHEDULES) ? 0 : SPARE);
+                drawn < COUNT + (records && used.containsAll(Trial.SOLVERS_SCHEDULES) ? 0 : SPARE);
                 drawn += BATCH_SIZE) {
             Batch batch = new Batch(
                     random.longs(BATCH_SIZE).mapToObj(SteppingWriter::program).toList());
+            records |= batch.programs().stream()
+                    .anyMatch(program -> program.packing().states());
             used.addAll(Forcing.used(
                     "",
                     () -> assertThat(assertDoesNotThrow(() -> batch.differences(List.of(device))).stream()

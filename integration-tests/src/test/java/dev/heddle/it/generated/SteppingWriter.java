@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 final class SteppingWriter {
     private final Dice dice;
     private final Plan plan;
+    private final Packing packing;
     private final int radius;
 
     /** Whether it has {@code @FastMath}, and sums of small whole numbers, which are the same in any grouping. */
@@ -40,7 +41,7 @@ final class SteppingWriter {
         }
         List<Primitive> results =
                 arrays.stream().limit(states).map(Plan.Parameter::type).toList();
-        plan = new Plan(
+        Plan drawn = new Plan(
                 rank,
                 arrays,
                 List.of(),
@@ -51,6 +52,8 @@ final class SteppingWriter {
                 dice.percent(40),
                 false,
                 Usage.tiled(rank));
+        packing = Packing.random(dice, drawn);
+        plan = packing.suited(drawn);
     }
 
     /** One seed in three gives a stencil with components. */
@@ -60,7 +63,7 @@ final class SteppingWriter {
 
     static Program program(long seed, boolean swept) {
         SteppingWriter writer = new SteppingWriter(new Dice(seed), swept);
-        return new Program(seed, writer.plan, writer.members());
+        return new Program(seed, writer.plan, writer.packing, writer.members());
     }
 
     static List<Edge> edges(Dice dice, int rank, int margin) {

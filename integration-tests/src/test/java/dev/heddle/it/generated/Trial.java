@@ -27,11 +27,13 @@ final class Trial {
 
     private final Program program;
     private final Class<?> launcher;
+    private final Class<?> kernel;
     private final Class<?> oracle;
 
     Trial(Program program, ClassLoader loader) throws ClassNotFoundException {
         this.program = program;
         launcher = loader.loadClass(program.name() + "Kernels");
+        kernel = loader.loadClass(program.name());
         oracle = loader.loadClass(program.oracleName());
     }
 
@@ -39,7 +41,7 @@ final class Trial {
     Optional<String> difference(List<Device> devices) {
         Random random = new Random(program.seed());
         for (int call = 0; call < program.plan().usage().edgePercents().size(); call++) {
-            Input input = Input.random(program.plan(), random, call);
+            Input input = program.packing().suited(Input.random(program.plan(), random, call));
             Oracle.Expected expected = Oracle.of(program.plan(), Reflection.method(oracle, "k"), input);
             for (Device device : devices) {
                 Optional<String> difference = schedules(device).stream()
@@ -124,32 +126,31 @@ final class Trial {
                     kernels,
                     List.of(input.region().get()));
         }
-        List<Layout.Placed> arrays = place(device, input.arrays());
-        List<Layout.Placed> outputs = place(device, input.outputs());
-        input.overlap().ifPresent(overlap -> overlap(device, input, overlap, arrays, outputs));
+        Packing.Grids arrays = program.packing().arrays(device, kernel, input);
+        Packing.Grids outputs = program.packing().outputs(device, kernel, input, arrays);
+        input.overlap().ifPresent(overlap -> overlap(device, input, overlap, arrays.placed(), outputs.placed()));
         List<Object> arguments = new ArrayList<>(program.plan().gathering().extents());
         if (input.steps() > 0) {
             arguments.add(input.steps());
         }
-        Stream.concat(outputs.stream(), arrays.stream()).forEach(placed -> arguments.add(placed.view()));
-        arguments.addAll(program.plan().packed(input.carry(), Reflection.method(launcher, "k")));
+        arguments.addAll(outputs.arguments());
+        arguments.addAll(arrays.arguments());
+        arguments.addAll(program.plan().packed(input.carry(), Reflection.method(kernel, "k")));
         arguments.addAll(input.scalars());
         if (input.steps() > 0) {
             Reflection.call(kernels, "kSteps", arguments);
-            return contents(arrays.subList(0, program.plan().states()));
-        } else if (!outputs.isEmpty()) {
+            return contents(arrays.placed().subList(0, program.plan().states()));
+        } else if (!input.outputs().isEmpty()) {
             Reflection.call(kernels, "kInto", arguments);
-            return contents(outputs);
+            return contents(outputs.placed());
         }
-        return Reflection.components(Reflection.call(kernels, "k", arguments)).stream()
+        Object created = Reflection.call(kernels, "k", arguments);
+        if (program.packing().states()) {
+            return Packing.components((Grid<?>) created);
+        }
+        return Reflection.components(created).stream()
                 .map(result -> result instanceof Grid<?> grid ? grid.toArray() : result)
                 .toList();
-    }
-
-    private static List<Layout.Placed> place(Device device, List<Input.Laid> arrays) {
-        List<Layout.Placed> placed = new ArrayList<>();
-        arrays.forEach(array -> placed.add(array.layout().place(device, array.cells(), Cells.shape(array.cells()))));
-        return placed;
     }
 
     /** Replaces an array and the first output by slices of one grid. */

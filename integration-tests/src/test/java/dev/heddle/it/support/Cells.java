@@ -32,6 +32,11 @@ public final class Cells {
         return Primitive.of(array.getClass());
     }
 
+    /** What the innermost arrays of a type hold. */
+    public static Class<?> cellClass(Class<?> type) {
+        return type.isArray() ? cellClass(type.getComponentType()) : type;
+    }
+
     /** A Java array does not know its extents after an empty axis, and they count as 0. */
     public static int[] shape(Object array) {
         int[] shape = new int[array.getClass().getName().lastIndexOf('[') + 1];

@@ -2,9 +2,12 @@ package dev.heddle.it.support;
 
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
+import java.lang.reflect.Array;
+import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The ways in which a kernel's argument can lie in its grid. */
 public enum Layout {
@@ -21,6 +24,13 @@ public enum Layout {
 
     /** A view, and the grid around it, whose other cells are all 1. */
     public record Placed(Grid<Object> view, Grid<?> parent) implements AutoCloseable {
+        /** One for each component of its records. */
+        public List<Placed> components(Class<?> record) {
+            return Stream.of(record.getRecordComponents())
+                    .map(part -> new Placed(component(view, part), component(parent, part)))
+                    .toList();
+        }
+
         /** Asserts what the view holds and that no cell outside it has changed. */
         public void assertHolds(Object expected, String what) {
             Cells.assertHolds(view, expected, what);
@@ -41,7 +51,7 @@ public enum Layout {
     @SuppressWarnings("unchecked") // The grids are made from the array's own class.
     public Placed place(Device device, Object array, int[] shape) {
         Class<Object> type = (Class<Object>) array.getClass();
-        Class<?> flat = Cells.type(array).type().arrayType();
+        Class<?> flat = Cells.cellClass(type).arrayType();
         int size = Arrays.stream(shape).reduce(1, Math::multiplyExact);
         int last = shape.length - 1;
         Grid<?> parent;
@@ -74,7 +84,13 @@ public enum Layout {
                 view = view.slice(axis, 1, 1 + step * shape[axis], step);
             }
         }
-        fillWithOnes(parent, Cells.type(array));
+        if (flat.getComponentType().isRecord()) {
+            for (RecordComponent part : flat.getComponentType().getRecordComponents()) {
+                fillWithOnes(component(parent, part), Primitive.of(part.getType()));
+            }
+        } else {
+            fillWithOnes(parent, Cells.type(array));
+        }
         view.copyFrom(array);
         return new Placed(view, parent);
     }
@@ -83,6 +99,12 @@ public enum Layout {
     public Layout next() {
         List<Layout> all = List.of(values());
         return all.get((all.indexOf(this) + 1) % all.size());
+    }
+
+    @SuppressWarnings("unchecked") // Any array is an object.
+    private static Grid<Object> component(Grid<?> records, RecordComponent part) {
+        Object empty = Array.newInstance(part.getType(), new int[records.shape().length]);
+        return (Grid<Object>) records.component(empty.getClass(), part.getName());
     }
 
     private static void fillWithOnes(Grid<?> grid, Primitive type) {

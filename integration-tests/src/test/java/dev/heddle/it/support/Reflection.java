@@ -1,5 +1,6 @@
 package dev.heddle.it.support;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
@@ -42,6 +43,17 @@ public final class Reflection {
                 .findFirst()
                 .orElseThrow();
         return invoke(fitting, launcher, arguments);
+    }
+
+    /** Takes a record that has only its canonical constructor. */
+    public static Object construct(Class<?> record, List<?> components) {
+        Constructor<?> canonical = record.getDeclaredConstructors()[0];
+        try {
+            canonical.setAccessible(true);
+            return canonical.newInstance(components.toArray());
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** A record's components, or else the value itself. */

@@ -263,7 +263,8 @@ final class SignatureReader {
         for (Parameter.Cells cells : signature.parameters(Parameter.Cells.class)) {
             if (!cells.state()) {
                 continue;
-            } else if (unmatched.removeAll(signature.leavesReplacing(cells))) {
+            }
+            if (unmatched.removeAll(signature.leavesReplacing(cells))) {
                 checkStateType(cells, signature.replacing(cells).orElseThrow().type(), signature.outputRank());
             } else {
                 complaints.add(
