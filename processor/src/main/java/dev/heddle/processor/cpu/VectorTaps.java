@@ -45,6 +45,9 @@ final class VectorTaps {
     /** For all arrays together, where each has one line. With less, a single stream would wait for memory's latency. */
     private static final int LONE_PREFETCH_BYTES = 4096;
 
+    /** The same for many arrays, whose lines must still leave room in a first-level cache that two threads may share. */
+    private static final int MOST_PREFETCH_BYTES = 8192;
+
     private final Builder code;
     private final Parameters parameters;
     private final Lines lines;
@@ -87,7 +90,11 @@ final class VectorTaps {
             return;
         }
         int arrays = (int) taps.stream().map(Tap::array).distinct().count();
-        int bytes = rows > 1 ? PREFETCH_BYTES : LONE_PREFETCH_BYTES / Math.min(4, Integer.highestOneBit(arrays | 1));
+        int share = Math.max(
+                2 * Lanewise.VECTOR_BYTES, (MOST_PREFETCH_BYTES / Math.max(1, arrays)) & -Lanewise.VECTOR_BYTES);
+        int bytes = rows > 1
+                ? PREFETCH_BYTES
+                : Math.min(share, LONE_PREFETCH_BYTES / Math.min(4, Integer.highestOneBit(arrays | 1)));
         prefetch(rows, tap -> plus(cell(tap, x), bytes / tap.type().bytes()));
     }
 

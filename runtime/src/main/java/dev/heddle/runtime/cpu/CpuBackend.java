@@ -33,6 +33,7 @@ import dev.heddle.runtime.cpu.timetile.SteeredTiles;
 import dev.heddle.runtime.cpu.timetile.TileObstacles;
 import dev.heddle.runtime.cpu.wavefront.Wavefront;
 import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.CpuModule;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.format.SlowPath;
@@ -368,14 +369,18 @@ final class CpuBackend implements Tunable, Engine {
         if (!noted && code(job) instanceof NativeCode.Absent absent) {
             causes.add(("It runs in its slower JVM form, since " + absent.reason() + ". " + absent.remedy()).strip());
         }
-        for (int array = 0; array < launch.arrays().size(); array++) {
+        // Vectors leave no gaps in the channels of pixels.
+        boolean inVectors = job.lead != null
+                && job.lead.entry().schedule() == CpuModule.Schedule.VECTOR
+                && job.descriptor.slicing().isPresent();
+        for (int array = 0; !inVectors && array < launch.arrays().size(); array++) {
             KernelDescriptor.Array declared = launch.descriptor().arrays().get(array);
             if (declared.access() != KernelDescriptor.Access.NONE) {
                 addGaps(declared.name(), launch.arrays().get(array), causes);
             }
         }
         for (View output : launch.outputs()) {
-            if (output != null && !launch.arrays().contains(output)) {
+            if (output != null && !inVectors && !launch.arrays().contains(output)) {
                 addGaps("an output", output, causes);
             }
         }
