@@ -1,27 +1,37 @@
 package dev.heddle.runtime.backend;
 
 /**
- * The unused cells after each row and each plane of a grid. Everything above a device numbers cells densely, and this turns
+ * The unused cells after each row, each plane and each block of planes of a grid. Everything above a device numbers cells densely, and this turns
  * those numbers into places.
  *
  * @param row the cells of a row
  * @param plane the cells of a plane, without any padding
+ * @param block the same for the last three axes
  */
-public record Padding(long row, int afterRow, long plane, int afterPlane) {
-    public static final Padding NONE = new Padding(1, 0, 1, 0);
+public record Padding(long row, int afterRow, long plane, int afterPlane, long block, int afterBlock) {
+    public static final Padding NONE = ofRows(1, 0);
 
-    public boolean isNone() {
-        return afterRow == 0 && afterPlane == 0;
+    public static Padding ofRows(long row, int afterRow) {
+        return new Padding(row, afterRow, 1, 0, 1, 0);
     }
 
-    /** Where a cell lies. Also how far apart two lie, if no row or plane ends between their columns or rows. */
+    public boolean isNone() {
+        return afterRow == 0 && afterPlane == 0 && afterBlock == 0;
+    }
+
+    /** Where a cell lies. Also how far apart two lie, if no row, plane or block ends between their columns or rows. */
     public long place(long cell) {
-        return cell + Math.floorDiv(cell, row) * afterRow + Math.floorDiv(cell, plane) * afterPlane;
+        return cell
+                + Math.floorDiv(cell, row) * afterRow
+                + Math.floorDiv(cell, plane) * afterPlane
+                + (afterBlock == 0 ? 0 : Math.floorDiv(cell, block) * afterBlock);
     }
 
     /** Whether a view's cells are still evenly spaced. Only a reshaped one's may not be. */
     public boolean suits(View view) {
-        return (afterRow == 0 || reach(view, row) < row) && (afterPlane == 0 || reach(view, plane) < plane);
+        return (afterRow == 0 || reach(view, row) < row)
+                && (afterPlane == 0 || reach(view, plane) < plane)
+                && (afterBlock == 0 || reach(view, block) < block);
     }
 
     /** The view with places for its offset and strides. */
@@ -40,7 +50,7 @@ public record Padding(long row, int afterRow, long plane, int afterPlane) {
         return endsRows ? afterRow : 0;
     }
 
-    /** How far into a row or plane a view's cells go. */
+    /** How far into a row, plane or block a view's cells go. */
     private static long reach(View view, long period) {
         long reach = Math.floorMod(view.offset(), period);
         for (int axis = 0; axis < view.rank(); axis++) {

@@ -27,7 +27,10 @@ final class RowOutputs {
                 Box box = rows.across(written);
                 List<@Nullable View> views = new ArrayList<>();
                 for (View output : traversal.launch().outputs()) {
-                    if (output == null || SplitStorage.isOwned(output.slice(box), process)) {
+                    // A view that starts in another layer would cost its grid the padding between them.
+                    boolean layered = output != null && SplitStorage.of(output).isLayered();
+                    Box spanned = layered ? new Rows(traversal.origin(rows), rows.to()).across(written) : box;
+                    if (output == null || SplitStorage.isOwned(output.slice(spanned), process)) {
                         views.add(output == null ? null : SplitStorage.local(output));
                         continue;
                     }

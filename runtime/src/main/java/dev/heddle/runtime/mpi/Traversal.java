@@ -85,6 +85,11 @@ final class Traversal {
         return partsByProcess.get(process);
     }
 
+    /** Where the halos' windows start for a part. */
+    int origin(Rows part) {
+        return Math.max(0, part.from() - before);
+    }
+
     /** Fetches what this process reads, hands over each of its parts as soon as that is there, and returns them in order. */
     List<Part> run(Scratch scratch, Consumer<Part> action) {
         return run(scratch, null, action);
@@ -99,7 +104,7 @@ final class Traversal {
         List<Part> waiting = new ArrayList<>();
         for (int process = 0; process < node.processes(); process++) {
             for (Rows rows : parts(process)) {
-                int origin = Math.max(0, rows.from() - before);
+                int origin = origin(rows);
                 List<View> arrays = new ArrayList<>(gathered);
                 boolean inPlace = true;
                 for (Halo halo : reads.halos()) {

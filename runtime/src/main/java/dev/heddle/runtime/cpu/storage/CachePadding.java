@@ -5,7 +5,7 @@ import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.format.ElementType;
 
 /**
- * Starts rows on cache lines, and keeps neighbouring rows and planes an odd number of lines apart, so that those do not
+ * Starts rows on cache lines, and keeps neighbouring rows, planes and blocks of planes an odd number of lines apart, so that those do not
  * compete for the same sets of the caches.
  */
 final class CachePadding {
@@ -31,7 +31,10 @@ final class CachePadding {
         }
         int afterRow = after(row, type);
         int afterPlane = rank > 2 ? afterPlane(rows * (row + afterRow), type) : 0;
-        return afterRow == 0 && afterPlane == 0 ? Padding.NONE : new Padding(row, afterRow, rows * row, afterPlane);
+        long planes = rank > 3 ? Math.max(1, shape[rank - 3]) : 1;
+        int afterBlock = rank > 3 ? afterPlane(planes * (rows * (row + afterRow) + afterPlane), type) : 0;
+        Padding padding = new Padding(row, afterRow, rows * row, afterPlane, planes * rows * row, afterBlock);
+        return padding.isNone() ? Padding.NONE : padding;
     }
 
     private static int afterPlane(long cells, ElementType type) {

@@ -123,9 +123,24 @@ public final class WavePlanner {
     private TileShape shapeOfOneStep() {
         int columns = job.space.extent(last);
         long planeBytes = Caches.BYTES_PER_THREAD / 4 / (blockRows + 2L * planesInReach);
-        long rows =
-                planesInReach == 0 ? Integer.MAX_VALUE : Math.max(LEAST_BAND_ROWS, planeBytes / columns / cellBytes);
+        long rows = rereadsPlanes() ? Math.max(LEAST_BAND_ROWS, planeBytes / columns / cellBytes) : Integer.MAX_VALUE;
         return new TileShape(1, partLength(1), (int) rows, columns);
+    }
+
+    /** Whether some array is tapped in several planes. A lattice that streams each component from one plane is not. */
+    private boolean rereadsPlanes() {
+        Integer[] planes = new Integer[job.arrays.length];
+        for (TapLine line : job.kernel.lines()) {
+            for (KernelDescriptor.Subscript subscript : line.outer()) {
+                Integer earlier = planes[line.array()];
+                if (subscript.index() == streamed && earlier != null && earlier != subscript.offset()) {
+                    return true;
+                } else if (subscript.index() == streamed) {
+                    planes[line.array()] = subscript.offset();
+                }
+            }
+        }
+        return false;
     }
 
     /** Whole rows, unless they are very long: the hardware prefetches those best, and they use all of the caches' sets. */

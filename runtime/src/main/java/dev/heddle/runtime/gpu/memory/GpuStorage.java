@@ -71,7 +71,7 @@ public final class GpuStorage implements Storage {
             return Padding.NONE;
         }
         int toLine = -row & (LINE_BYTES / type.bytes() - 1);
-        return new Padding(row, toLine <= row / LINE_SHARE ? toLine : toVector, 1, 0);
+        return Padding.ofRows(row, toLine <= row / LINE_SHARE ? toLine : toVector);
     }
 
     /** Takes a view that the padding suits. */
