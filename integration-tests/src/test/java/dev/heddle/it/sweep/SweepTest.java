@@ -80,7 +80,7 @@ public class SweepTest {
         }
     }
 
-    /** The grids are large enough for the CPU to fuse the calls, and to store past its caches where it does not. */
+    /** The grids are large enough for the CPU to store past its caches. */
     @OnTheCpu
     @SuppressWarnings("try") // A batch is only closed.
     void aBatchHasTheSameBits() {

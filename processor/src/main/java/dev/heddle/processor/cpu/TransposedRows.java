@@ -4,8 +4,8 @@ import static dev.heddle.processor.ir.Exprs.and;
 import static dev.heddle.processor.ir.Exprs.atLeast;
 import static dev.heddle.processor.ir.Exprs.cast;
 import static dev.heddle.processor.ir.Exprs.equal;
-import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.min;
+import static dev.heddle.processor.ir.Exprs.not;
 import static dev.heddle.processor.ir.Exprs.or;
 import static dev.heddle.processor.lowering.Loops.ONE;
 import static dev.heddle.processor.lowering.Loops.ZERO;
@@ -13,7 +13,6 @@ import static dev.heddle.processor.lowering.Loops.assignAll;
 import static dev.heddle.processor.lowering.Loops.forRange;
 import static dev.heddle.processor.lowering.Loops.invoke;
 import static dev.heddle.processor.lowering.Loops.joined;
-import static dev.heddle.processor.lowering.Loops.loadCell;
 import static dev.heddle.processor.lowering.Loops.loadLanes;
 import static dev.heddle.processor.lowering.Loops.log2;
 import static dev.heddle.processor.lowering.Loops.minus;
@@ -25,6 +24,7 @@ import static dev.heddle.processor.lowering.Loops.wide;
 
 import dev.heddle.processor.cpu.spmd.Carries;
 import dev.heddle.processor.cpu.spmd.Gang;
+import dev.heddle.processor.cpu.spmd.LaneOperations;
 import dev.heddle.processor.cpu.spmd.Vectoriser;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Body;
@@ -80,6 +80,13 @@ final class TransposedRows {
      * @param least the first of their offsets along the row, which is that of the tile's first column
      */
     private record Operand(Tap tap, int least, int columns, Run tile) {}
+
+    /** Where a tile lies in a grid: its first cell, and the distances between its rows and between its columns. */
+    private record Cells(Memory memory, Expr first, Expr pitch, Expr step) {
+        Expr at(Expr row, Expr column) {
+            return plus(plus(first, times(wide(row), pitch)), times(wide(column), step));
+        }
+    }
 
     private final Builder code = new Builder();
     private final Parameters parameters;
@@ -191,25 +198,40 @@ final class TransposedRows {
         List<Var> carry = mutables(code, "carry", carries.load(corner, lanes));
         SweptAxis swept = new SweptAxis(code, parameters, sweep);
         swept.eachStretch(COLUMNS, tile -> {
-            operands.values().forEach(operand -> load(operand, corner, tile.start(), count));
-            swept.each(
-                    tile.from(),
-                    tile.to(),
-                    column -> carries.unlessFailed(() -> {
-                        List<Expr> arguments = new ArrayList<>(List.of(ZERO, count));
-                        arguments.addAll(
-                                Offsets.with(corner, last, parameters.index(last, plus(tile.start(), column))));
-                        arguments.addAll(carry);
-                        taps.forEach(tap -> arguments.add(value(tap, column)));
-                        assignAll(code, carry, invoke(code, "value", gang, arguments));
-                        results.store(code, times(column, lanes), carry);
-                    }));
-            for (int i = 0; i < results.types().size(); i++) {
+            List<Cells> inputs = new ArrayList<>();
+            for (Operand operand : operands.values()) {
+                inputs.add(input(operand, corner, tile.start()));
+                load(operand, inputs.get(inputs.size() - 1), count);
+            }
+            List<Cells> outputs = IntStream.range(0, results.types().size())
+                    .mapToObj(output -> output(output, offsets, tile.start()))
+                    .toList();
+            swept.each(tile.from(), tile.to(), column -> {
+                inputs.forEach(cells -> prefetch(cells, column, count));
+                code.when(
+                        not(VectorStores.asked(parameters)),
+                        () -> outputs.forEach(cells -> prefetch(cells, column, count)));
+                carries.unlessFailed(() -> advance(
+                        Offsets.with(corner, last, parameters.index(last, plus(tile.start(), column))),
+                        column,
+                        count,
+                        carry));
+            });
+            for (int i = 0; i < outputs.size(); i++) {
                 int output = i;
-                code.when(parameters.isKept(output), () -> store(output, offsets, tile, count));
+                code.when(parameters.isKept(output), () -> store(output, outputs.get(output), tile, count));
             }
         });
         carries.store(corner, carry, ZERO, count);
+    }
+
+    private void advance(List<Expr> indices, Expr column, Expr count, List<Var> carry) {
+        List<Expr> arguments = new ArrayList<>(List.of(ZERO, count));
+        arguments.addAll(indices);
+        arguments.addAll(carry);
+        taps.forEach(tap -> arguments.add(value(tap, column)));
+        assignAll(code, carry, invoke(code, "value", gang, arguments));
+        results.store(code, times(column, lanes), carry);
     }
 
     private Expr value(Tap tap, Expr column) {
@@ -219,32 +241,41 @@ final class TransposedRows {
                 .get(0);
     }
 
-    /** Lanes past the box repeat its last row. Columns before and after it are within the room that a load may overrun. */
-    private void load(Operand operand, List<Expr> corner, Expr start, Expr count) {
+    private Cells input(Operand operand, List<Expr> corner, Expr start) {
         Array.Parameter array = operand.tap().array();
-        Memory memory = parameters.cells(array);
         Expr pitch = IntStream.range(0, array.rank())
                 .filter(axis -> operand.tap().subscripts().get(axis).index() == last - 1)
                 .mapToObj(axis -> parameters.stride(array, axis))
                 .reduce(Loops::plus)
                 .orElseThrow();
-        List<Expr> subscripts = Offsets.subscripts(operand.tap(), corner);
-        Expr first = code.let(
-                "first",
-                plus(
-                        parameters.cell(array, subscripts.subList(0, array.rank() - 1)),
-                        plus(plus(cast(Type.LONG, corner.get(last)), cast(Type.LONG, start)), operand.least())));
-        int side = side(array.type());
+        Expr row =
+                parameters.cell(array, Offsets.subscripts(operand.tap(), corner).subList(0, array.rank() - 1));
+        Expr column = plus(plus(cast(Type.LONG, corner.get(last)), cast(Type.LONG, start)), operand.least());
+        return new Cells(parameters.cells(array), code.let("first", plus(row, column)), pitch, Const.of(1L));
+    }
+
+    private Cells output(int output, List<Expr> offsets, Expr start) {
+        Expr step = parameters.outputStride(output, last);
+        return new Cells(
+                parameters.output(output),
+                code.let("first", plus(parameters.outputCell(output, offsets), times(cast(Type.LONG, start), step))),
+                parameters.outputStride(output, last - 1),
+                step);
+    }
+
+    /** Lanes past the box repeat its last row. Columns before and after it are within the room that a load may overrun. */
+    private void load(Operand operand, Cells source, Expr count) {
+        int side = side(operand.tap().type());
         eachSquare(side, operand.columns(), (lane, column) -> {
-            List<Expr> rows = new ArrayList<>();
-            for (int row = 0; row < side; row++) {
-                Expr cell = code.let(
-                        "cell",
-                        plus(plus(first, wide(column)), times(wide(min(plus(lane, row), plus(count, -1))), pitch)));
-                prefetch(memory, cell);
-                rows.add(loadLanes(code, memory, cell, side));
-            }
-            List<Expr> columns = Transposition.of(code, rows);
+            List<Expr> columns = LaneOperations.transpose(
+                    code,
+                    IntStream.range(0, side)
+                            .mapToObj(row -> loadLanes(
+                                    code,
+                                    source.memory(),
+                                    source.at(min(plus(lane, row), plus(count, -1)), column),
+                                    side))
+                            .toList());
             for (int i = 0; i < side; i++) {
                 storeCell(
                         code,
@@ -256,14 +287,10 @@ final class TransposedRows {
     }
 
     /** A tile at a row's end goes out a cell at a time, and so do rows with gaps. */
-    private void store(int output, List<Expr> offsets, SweptAxis.Stretch tile, Expr count) {
-        Expr pitch = parameters.outputStride(output, last - 1);
-        Expr step = parameters.outputStride(output, last);
-        Expr first = code.let(
-                "first", plus(parameters.outputCell(output, offsets), times(cast(Type.LONG, tile.start()), step)));
+    private void store(int output, Cells target, SweptAxis.Stretch tile, Expr count) {
         code.when(
-                and(equal(minus(tile.to(), tile.from()), Const.of(COLUMNS)), equal(step, Const.of(1L))),
-                () -> storeWhole(output, Run.of(results.types(), parameters::output, i -> first), count),
+                and(equal(minus(tile.to(), tile.from()), Const.of(COLUMNS)), equal(target.step(), Const.of(1L))),
+                () -> storeWhole(output, target, count),
                 () -> forRange(
                         code,
                         "lane",
@@ -278,51 +305,50 @@ final class TransposedRows {
                                 ONE,
                                 column -> storeCell(
                                         code,
-                                        parameters.output(output),
-                                        plus(plus(first, times(wide(lane), pitch)), times(wide(column), step)),
-                                        loadCell(
-                                                code,
-                                                results.memories().get(output),
-                                                results.cell(output, inTile(column, lane)))))));
+                                        target.memory(),
+                                        target.at(lane, column),
+                                        result(output, column, lane, 1)))));
     }
 
-    private void storeWhole(int output, Run target, Expr count) {
-        Expr pitch = parameters.outputStride(output, last - 1);
-        int side = side(results.types().get(output));
+    private void storeWhole(int output, Cells target, Expr count) {
+        Type type = results.types().get(output);
+        int side = side(type);
+        Run run = new Run(List.of(type), List.of(target.memory()), List.of(target.first()));
         Expr aligned = equal(
-                or(VectorStores.misalignment(code, target, output, ZERO, side), and(pitch, like(pitch, side - 1))),
+                or(VectorStores.misalignment(code, run, 0, ZERO, side), and(target.pitch(), Const.of(side - 1L))),
                 Const.of(0L));
-        Expr streams = side * results.types().get(output).bytes() == Lanewise.VECTOR_BYTES
+        Expr streams = side * type.bytes() == Lanewise.VECTOR_BYTES
                 ? code.let("streams", and(VectorStores.asked(parameters), aligned))
                 : Const.FALSE;
         eachSquare(side, COLUMNS, (lane, column) -> {
-            List<Expr> rows = Transposition.of(
+            List<Expr> rows = LaneOperations.transpose(
                     code,
                     IntStream.range(0, side)
-                            .mapToObj(i -> loadLanes(
-                                    code,
-                                    results.memories().get(output),
-                                    results.cell(output, inTile(plus(column, i), lane)),
-                                    side))
+                            .mapToObj(i -> result(output, plus(column, i), lane, side))
                             .toList());
             Consumer<Boolean> store = streaming -> code.block("rows", done -> {
                 for (int row = 0; row < side; row++) {
                     code.leaveIf(atLeast(plus(lane, row), count), done);
-                    Expr position = code.let("position", plus(wide(column), times(wide(plus(lane, row)), pitch)));
-                    if (!streaming) {
-                        prefetch(parameters.output(output), target.cell(output, position));
-                    }
-                    VectorStores.store(code, target, output, position, rows.get(row), streaming);
+                    Expr position = plus(wide(column), times(wide(plus(lane, row)), target.pitch()));
+                    VectorStores.store(code, run, 0, position, rows.get(row), streaming);
                 }
             });
             code.when(streams, () -> store.accept(true), () -> store.accept(false));
         });
     }
 
-    /** The hardware does not follow so many rows at once. */
-    private void prefetch(Memory memory, Expr cell) {
-        int ahead = PREFETCH_BYTES / memory.type().bytes();
-        code.add(new LoopStmt.Prefetch(memory, plus(cell, sweep.reverse() ? -ahead : ahead)));
+    private Expr result(int output, Expr column, Expr lane, int count) {
+        return loadLanes(code, results.memories().get(output), results.cell(output, inTile(column, lane)), count);
+    }
+
+    /**
+     * The hardware does not follow so many rows at once. Each column asks for one cache line of a later tile, so that memory is
+     * busy while the body waits for its carry.
+     */
+    private void prefetch(Cells cells, Expr column, Expr count) {
+        int ahead = PREFETCH_BYTES / cells.memory().type().bytes();
+        Expr cell = cells.at(min(and(column, Const.of(lanes - 1)), plus(count, -1)), and(column, Const.of(-lanes)));
+        code.add(new LoopStmt.Prefetch(cells.memory(), plus(cell, sweep.reverse() ? -ahead : ahead)));
     }
 
     /** Gives the first lane and column of each square of a tile. */

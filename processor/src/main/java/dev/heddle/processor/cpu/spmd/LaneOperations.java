@@ -18,6 +18,7 @@ import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.LoopExpr;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
@@ -55,6 +56,26 @@ public final class LaneOperations {
             });
         }
         return result;
+    }
+
+    /** Takes as many vectors as each has lanes, a power of two. Each round zips the first half of them with the second. */
+    public static List<Expr> transpose(Builder code, List<? extends Expr> vectors) {
+        int side = vectors.size();
+        List<Expr> current = List.copyOf(vectors);
+        for (int round = 1; round < side; round *= 2) {
+            List<Expr> zipped = new ArrayList<>();
+            for (int i = 0; i < side; i++) {
+                int first = i % 2 * side / 2;
+                zipped.add(permute(
+                        code,
+                        current.get(i / 2),
+                        current.get(i / 2 + side / 2),
+                        side,
+                        lane -> first + lane / 2 + lane % 2 * side));
+            }
+            current = zipped;
+        }
+        return current;
     }
 
     static Expr constants(List<Integer> values) {

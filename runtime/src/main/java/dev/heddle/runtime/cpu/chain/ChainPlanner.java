@@ -113,12 +113,9 @@ final class ChainPlanner {
             return new Outcome(Optional.empty(), ending);
         }
         Extent fitting = prefixes.get(count - 1);
-        if (ending.isEmpty()
-                && start + count < renaming.links.size()
-                && !renaming.links.get(start + count).mayFuse()) {
-            ending = Optional.of(new Chains.Break(
-                    renaming.links.get(start + count).name(),
-                    "it takes many steps, or takes them on views, and has a wavefront of its own"));
+        if (ending.isEmpty() && start + count < renaming.links.size()) {
+            Link next = renaming.links.get(start + count);
+            ending = next.whyAlone().map(reason -> new Chains.Break(next.name(), reason));
         }
         ChainPlan plan = cut(fitting);
         return new Outcome(forced != null || pays(fitting, plan) ? Optional.of(plan) : Optional.empty(), ending);

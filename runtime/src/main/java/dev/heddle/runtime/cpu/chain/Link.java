@@ -8,6 +8,7 @@ import dev.heddle.runtime.cpu.storage.HeapStorage;
 import dev.heddle.runtime.fusion.Footing;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +23,19 @@ final class Link {
         this.sites = command instanceof Command.Run run ? sites(run.launch(), engine) : null;
     }
 
-    /** Whether it can be cut into boxes at all. */
     boolean mayFuse() {
-        return !(command instanceof Command.Steps);
+        return whyAlone().isEmpty();
+    }
+
+    /** Why it is not cut into boxes, if it is not. A tile has too few of a sweep's lines to keep its vectors and memory busy. */
+    Optional<String> whyAlone() {
+        if (command instanceof Command.OfKernel kernel
+                && kernel.launch().descriptor().kind().isSweep()) {
+            return Optional.of("it is a sweep, which is quicker with all its lines at once");
+        }
+        return command instanceof Command.Steps
+                ? Optional.of("it takes many steps, or takes them on views, and has a wavefront of its own")
+                : Optional.empty();
     }
 
     Footing footing() {
