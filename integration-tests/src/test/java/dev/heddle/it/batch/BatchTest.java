@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 
+@SuppressWarnings("try") // A batch need only be open.
 class BatchTest {
     private static final long SEED = Long.getLong("heddle.test.seed", 1);
 

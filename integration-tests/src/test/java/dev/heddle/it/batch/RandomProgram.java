@@ -22,6 +22,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Makes random calls in a batch, and does the same to plain arrays with the kernels' own methods. */
+@SuppressWarnings("try") // A batch need only be open.
 final class RandomProgram {
     /** No kernel reads further. */
     private static final int REACH = 3;

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 
 /** What a batch asks of the driver, as a double counts it. */
+@SuppressWarnings("try") // A batch need only be open.
 class ReplayCallsTest {
     private static final int STEPS = 1000;
     private static final int ERROR = 999;

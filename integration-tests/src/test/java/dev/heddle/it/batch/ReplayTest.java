@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 
 /** Batches that repeat themselves, which CUDA and HIP replay as graphs. */
+@SuppressWarnings("try") // A batch need only be open.
 class ReplayTest {
     private static final long SEED = Long.getLong("heddle.test.seed", 1);
 

@@ -19,17 +19,16 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Calls on a few short grids, each made on plain arrays as well. Any that is lost, repeated or out of order shows. */
+@SuppressWarnings("try") // A batch need only be open.
 final class Rounds {
     static final int GRIDS = 4;
     private static final int LENGTH = 8;
 
-    private final Device device;
     private final RoundsKernels kernels;
     private final List<int[]> arrays = new ArrayList<>();
     private final List<Grid<int[]>> grids = new ArrayList<>();
 
     Rounds(Device device) {
-        this.device = device;
         this.kernels = RoundsKernels.on(device);
         for (int grid = 0; grid < GRIDS; grid++) {
             arrays.add(new Random(grid).ints(LENGTH).toArray());

@@ -230,7 +230,7 @@ final class SassArithmetic {
                 new Write(
                         COMPARED,
                         operands.subList(2, 4),
-                        x -> accepted >> (1 + Integer.compare(x[0] + bias, x[1] + bias))),
+                        x -> accepted >> (1 + Integer.signum(Integer.compare(x[0] + bias, x[1] + bias)))),
                 new Write(
                         target,
                         List.of(COMPARED, line.operand(4)),

@@ -19,11 +19,13 @@ import dev.heddle.runtime.Batch;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.util.Collections;
+import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("try") // A batch need only be open.
 class PointsInBatchesTest {
     private static final int COUNT = 12;
 
@@ -41,7 +43,7 @@ class PointsInBatchesTest {
         for (int round = 0; round < (Tools.LONG ? 3000 : 45); round++) {
             String tile = "1," + (1 + random.nextInt(40)) + "," + (1 + random.nextInt(6)) + ","
                     + (random.nextBoolean() ? 100 : 2 + random.nextInt(12));
-            Interpolation interpolation = Interpolation.values()[round % 3];
+            Interpolation interpolation = List.of(Interpolation.values()).get(round % 3);
             try (Cpus cpus = new Cpus("tile=" + tile + " threads=" + (1 + random.nextInt(3)))) {
                 cpus.each(device -> checkBoth(device, interpolation));
             }

@@ -12,6 +12,7 @@ import dev.heddle.runtime.Grid;
 import java.util.stream.IntStream;
 
 /** Kernels to stand between calls of points. As a program, it takes steps with a source and a line of probes. */
+@SuppressWarnings("try") // A batch need only be open.
 final class Ripples {
     static final int STEPS = 6;
 

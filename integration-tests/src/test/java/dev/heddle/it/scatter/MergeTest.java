@@ -97,7 +97,7 @@ class MergeTest {
         Arrays.setAll(fourthLast, cell -> {
             int[] rows =
                     IntStream.range(0, keys.length).filter(i -> keys[i] == cell).toArray();
-            return rows[rows.length - 4] + 3;
+            return rows[rows.length - 4] + 3L;
         });
         Cells.assertHolds(
                 DepositsKernels.on(device).history(3, device.copyOf(keys)).a().d(), fourthLast);

@@ -70,7 +70,7 @@ class ConcurrentCallsTest {
         int[][] cells = new int[rows][columns];
         Arrays.setAll(
                 cells, y -> IntStream.range(y * columns, (y + 1) * columns).toArray());
-        long last = rows * columns - 1;
+        long last = (long) rows * columns - 1;
         RequestsKernels kernels = RequestsKernels.on(device);
         for (int round = 0; round < 8; round++) {
             Grid<int[][]> grid = device.copyOf(cells);

@@ -35,6 +35,16 @@ final class Requests {
     }
 
     @Stencil
+    static int checked(int[] u, @Index int i) {
+        if (u[i] < 0) {
+            throw new IllegalArgumentException("negative");
+        } else if (u[i] == 0) {
+            throw new IllegalStateException("empty");
+        }
+        return u[i];
+    }
+
+    @Stencil
     static int lookUp(int[] table, int[] keys, @Index int i) {
         return table[keys[i]];
     }

@@ -9,6 +9,7 @@ import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.Region;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -61,6 +62,30 @@ class ThreadFailureTest {
         assertSpoiled(state::toArray);
         state.copyFrom(new int[] {7, 8, 9});
         assertThat(state.toArray()).containsExactly(7, 8, 9);
+    }
+
+    @OnEveryDevice
+    void aKernelsOwnCheckSpoilsItsOutputAndARefusedCallDoesNot(Device device) {
+        RequestsKernels kernels = RequestsKernels.on(device);
+        Grid<int[]> out = device.copyOf(new int[] {1, 2});
+        Grid<int[]> tooLong = device.copyOf(new int[] {1, 2, 3});
+        assertThatThrownBy(onCaller(() -> kernels.checkedInto(out, tooLong))::join)
+                .hasCauseExactlyInstanceOf(IllegalArgumentException.class);
+        assertThat(out.toArray()).containsExactly(1, 2);
+
+        Map.of(-1, IllegalArgumentException.class, 0, IllegalStateException.class)
+                .forEach((cell, type) -> {
+                    Grid<int[]> cells = device.copyOf(new int[] {1, cell});
+                    Runnable call = () -> {
+                        kernels.checkedInto(out, cells);
+                        device.synchronize();
+                    };
+                    assertThatThrownBy(onCaller(call)::join).hasCauseExactlyInstanceOf(type);
+                    assertThatThrownBy(out::toArray)
+                            .hasMessageContaining("another thread's call")
+                            .hasCauseExactlyInstanceOf(type);
+                    out.fill(0);
+                });
     }
 
     @OnEveryDevice

@@ -71,9 +71,9 @@ public record PlainPoints(double[][] positions, Interpolation interpolation) {
 
     private boolean has(double position, int cell) {
         int radius = interpolation == Interpolation.SINC ? 4 : 1;
-        return interpolation == Interpolation.NEAREST || position == Math.rint(position)
+        return (interpolation == Interpolation.NEAREST || position == Math.rint(position))
                 ? cell == Math.round(position)
-                : position > cell - radius && position < cell + radius;
+                : (position > cell - radius && position < cell + radius);
     }
 
     private double weight(double d) {

@@ -1,6 +1,8 @@
 package dev.heddle.runtime.format;
 
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A place in a kernel where Java would throw.
@@ -8,6 +10,8 @@ import java.util.StringJoiner;
  * @param subject the array that was subscripted or the operation that failed
  */
 public record FailureSite(Kind kind, String subject, String file, int line) {
+    private static final Pattern PLACE = Pattern.compile(" in kernel \\S+ \\(.*:\\d+\\)");
+
     /** What went wrong, which decides the exception. */
     public enum Kind {
         OUT_OF_BOUNDS,
@@ -19,6 +23,11 @@ public record FailureSite(Kind kind, String subject, String file, int line) {
         THROWN_ILLEGAL_STATE,
         THROWN_ARITHMETIC,
         THROWN_INDEX_OUT_OF_BOUNDS
+    }
+
+    /** Tells a kernel's failure from a refusal of the same type. Only the message crosses from one process to another. */
+    public static boolean isNamedIn(@Nullable String message) {
+        return message != null && PLACE.matcher(message).find();
     }
 
     /** What Java would have thrown. */

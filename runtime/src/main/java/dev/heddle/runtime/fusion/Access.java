@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -63,7 +62,7 @@ public record Access(Storage storage, String name, boolean writes, List<Reach> a
 
     /** The storage in which some call may write a cell that another touches. No other orders any. */
     public static Set<Storage> contested(List<Footing> calls) {
-        Map<Storage, List<Access>> earlier = new IdentityHashMap<>();
+        IdentityHashMap<Storage, List<Access>> earlier = new IdentityHashMap<>();
         Set<Storage> contested = new HashSet<>();
         for (Footing call : calls) {
             for (Access access : call.accesses()) {

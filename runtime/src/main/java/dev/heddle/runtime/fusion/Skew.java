@@ -3,7 +3,6 @@ package dev.heddle.runtime.fusion;
 import dev.heddle.runtime.backend.Storage;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -36,7 +35,7 @@ public final class Skew {
 
     private final List<Footing> calls;
     private final Set<Storage> contested;
-    private final Map<Storage, Frame> frames = new IdentityHashMap<>();
+    private final IdentityHashMap<Storage, Frame> frames = new IdentityHashMap<>();
     private final boolean[] placed;
     private final int[] indices;
 
@@ -132,7 +131,7 @@ public final class Skew {
      * highStart}, neither cross an edge that wraps nor touch a row that is read across one. Empty if there is no such edge.
      */
     public Optional<Reach.Seam> seam(int count) {
-        Map<Storage, Reach.Seam> seams = new IdentityHashMap<>();
+        IdentityHashMap<Storage, Reach.Seam> seams = new IdentityHashMap<>();
         for (int call = 0; call < count; call++) {
             for (Access access : ordering(call)) {
                 int axis = axis(access.storage());
@@ -220,8 +219,8 @@ public final class Skew {
     }
 
     private void order() {
-        Map<Storage, Frontier> reads = new IdentityHashMap<>();
-        Map<Storage, Frontier> writes = new IdentityHashMap<>();
+        IdentityHashMap<Storage, Frontier> reads = new IdentityHashMap<>();
+        IdentityHashMap<Storage, Frontier> writes = new IdentityHashMap<>();
         for (int call = 0; call < calls.size(); call++) {
             List<Access> accesses = ordering(call);
             for (Access access : accesses) {

@@ -2,6 +2,7 @@ package dev.heddle.runtime.mpi;
 
 import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.format.FailureSite;
 import dev.heddle.runtime.mpi.link.World;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -36,9 +37,10 @@ final class Failures {
     private static RuntimeException rebuilt(String text, int process) {
         String[] typeAndMessage = text.split(" ", 2);
         String message = typeAndMessage[1];
-        String located = "Process " + process + ": " + message;
+        String located = FailureSite.isNamedIn(message) ? message : "Process " + process + ": " + message;
         return switch (typeAndMessage[0]) {
             case "ArrayIndexOutOfBoundsException" -> new ArrayIndexOutOfBoundsException(message);
+            case "IndexOutOfBoundsException" -> new IndexOutOfBoundsException(message);
             case "ArithmeticException" -> new ArithmeticException(message);
             case "IllegalArgumentException" -> new IllegalArgumentException(message);
             case "UnsupportedOperationException" -> new UnsupportedOperationException(located);

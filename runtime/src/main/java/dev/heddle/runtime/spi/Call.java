@@ -5,6 +5,7 @@ import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.CompiledKernel;
+import dev.heddle.runtime.format.FailureSite;
 import dev.heddle.runtime.format.KernelDescriptor;
 import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.launch.Dispatcher;
@@ -110,7 +111,7 @@ public final class Call {
             List<@Nullable View> views = outputViews();
             try {
                 device.owner.dispatcher().into(request, views);
-            } catch (ArithmeticException | IndexOutOfBoundsException | DeviceMemoryException | OutOfMemoryError e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
                 throw spoil(outputs, request, e);
             }
             if (kernel.descriptor().kind() != KernelDescriptor.Kind.SCATTER) {
@@ -131,7 +132,7 @@ public final class Call {
             Request request = request();
             try {
                 device.owner.dispatcher().steps(request, steps);
-            } catch (ArithmeticException | IndexOutOfBoundsException | DeviceMemoryException | OutOfMemoryError e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
                 throw spoil(states, request, e);
             }
         } finally {
@@ -208,8 +209,10 @@ public final class Call {
     /** Keeps other threads from what the failed call may have written, and gives the exception for this one. */
     private RuntimeException spoil(List<@Nullable Component> written, Request request, Throwable thrown) {
         RuntimeException failure = Heap.explained(kernel.descriptor().name(), thrown);
+        boolean wasRefused =
+                !(failure instanceof DeviceMemoryException) && !FailureSite.isNamedIn(failure.getMessage());
         for (Component grid : written) {
-            if (grid != null) {
+            if (grid != null && !wasRefused) {
                 grid.spoilage.addThrown(Dispatcher.cellsWritten(request, grid.view()), request.arrays(), failure);
             }
         }

@@ -14,7 +14,6 @@ import dev.heddle.runtime.tuning.Chains;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -64,7 +63,7 @@ final class ChainPlanner {
     private final Set<Storage> contested;
     private final Skew sweep;
     private final Skew across;
-    private final Map<Skew, Optional<Reach.Seam>> seamsOfAll = new IdentityHashMap<>();
+    private final IdentityHashMap<Skew, Optional<Reach.Seam>> seamsOfAll = new IdentityHashMap<>();
 
     /** Of the first link, along both axes. */
     private final long rows;
@@ -130,7 +129,7 @@ final class ChainPlanner {
         long bandSpread;
         long bandLag;
         double bytes;
-        private Map<Storage, Double> touched = new IdentityHashMap<>();
+        private IdentityHashMap<Storage, Double> touched = new IdentityHashMap<>();
 
         /** Takes one more. Only the longest may be asked for that. */
         Extent next() {

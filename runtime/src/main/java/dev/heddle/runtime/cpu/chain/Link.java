@@ -79,7 +79,7 @@ final class Link {
         for (int i = 0; i < own.size(); i++) {
             View one = own.get(i);
             View two = other.get(i);
-            if (one == null || two == null ? one != null || two != null : !one.sameCells(two)) {
+            if (one == null ? two != null : (two == null || !one.sameCells(two))) {
                 return false;
             }
         }

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -30,7 +29,7 @@ final class Pieces {
 
     private final Set<Storage> contested;
     private final Totals totals;
-    private final Map<Link, Optional<BoxRunner>> bound = new IdentityHashMap<>();
+    private final IdentityHashMap<Link, Optional<BoxRunner>> bound = new IdentityHashMap<>();
     private final List<BoxRunner> runners = new ArrayList<>();
     private List<Ring> rings = List.of();
 

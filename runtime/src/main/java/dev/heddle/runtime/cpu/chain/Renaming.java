@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -53,8 +52,8 @@ final class Renaming {
     final List<Life> lives = new ArrayList<>();
 
     private final Engine engine;
-    private final Map<HeapStorage, HeapStorage> holders = new IdentityHashMap<>();
-    private final Map<HeapStorage, Life> open = new IdentityHashMap<>();
+    private final IdentityHashMap<HeapStorage, HeapStorage> holders = new IdentityHashMap<>();
+    private final IdentityHashMap<HeapStorage, Life> open = new IdentityHashMap<>();
     private final Set<HeapStorage> used = new HashSet<>();
 
     /** Freed grids whose storage no other has taken. */
@@ -156,7 +155,7 @@ final class Renaming {
         List<View> states =
                 launch.outputs().stream().map(Objects::requireNonNull).toList();
         List<@Nullable View> outputs = new ArrayList<>(states);
-        Map<View, View> trades = new IdentityHashMap<>();
+        IdentityHashMap<View, View> trades = new IdentityHashMap<>();
         List<HeapStorage> twins = new ArrayList<>();
         for (int result = 0; result < states.size(); result++) {
             int leader = TileSpace.followed(kernel, result);

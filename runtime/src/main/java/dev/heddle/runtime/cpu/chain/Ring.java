@@ -142,7 +142,7 @@ final class Ring {
     /** Goes on at a position, with the rows that were written before. Gives how far the cells of its views have moved. */
     long slideTo(long position) {
         long next = position + shape.behind;
-        long moved = place(first) - place(next);
+        long moved = (long) place(first) - place(next);
         copy(next, position + shape.writtenBelow, this, next - first);
         first = next;
         return moved;

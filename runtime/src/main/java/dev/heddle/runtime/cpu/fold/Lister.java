@@ -15,13 +15,11 @@ final class Lister {
     /** A job of elements that lie in place has at least this many stretches, for threads to share. */
     private static final int LEAST_STRETCHES = 256;
 
-    private final Job job;
     private final RowRunner runner;
     private final boolean inPlace;
     private final int[] index;
 
     Lister(Job job, Workspace workspace) {
-        this.job = job;
         runner = new RowRunner(job, workspace);
         inPlace = needsNoRoom(job);
         index = new int[job.rank()];

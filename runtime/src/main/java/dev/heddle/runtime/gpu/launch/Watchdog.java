@@ -4,7 +4,6 @@ import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /**
  * Sizes the launches of one queue so that each ends long before a watchdog would end it, which takes two seconds or more.
@@ -24,7 +23,7 @@ final class Watchdog {
 
     private record Learnt(long arguments, long tiles) {}
 
-    private final Map<LoadedKernel.Callable, Learnt> learnt = new IdentityHashMap<>();
+    private final IdentityHashMap<LoadedKernel.Callable, Learnt> learnt = new IdentityHashMap<>();
     private long arguments;
 
     void begin(Launch call) {
