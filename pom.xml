@@ -339,6 +339,9 @@
                   <exclude>dev.heddle.runtime.spi.cpu.VectorFolds</exclude>
                   <exclude>dev.heddle.runtime.spi.cpu.RowKernel#cellBits()</exclude>
                   <exclude>dev.heddle.runtime.spi.cpu.Primitives#union(byte[],int,int)</exclude>
+                  <!-- New elements with a default, which japicmp takes for abstract methods. -->
+                  <exclude>dev.heddle.annotations.Scatter#value()</exclude>
+                  <exclude>dev.heddle.annotations.Scatter#combine()</exclude>
                 </excludes>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
