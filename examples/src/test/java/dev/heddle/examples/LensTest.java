@@ -16,16 +16,21 @@ class LensTest {
         {70.4, 100}, {70.4, 105.2}, {22.5, 60}, {27.5, 61}, {128, 58.3}, {69, 21.1}, {127.7, 157.2}, {23, 23}
     };
 
-    /** Far from a line source the amplitude is that of a Hankel function, which falls as the root of the distance. */
+    /**
+     * Far from a line source the amplitude is that of a Hankel function, which falls as the root of the distance. The grid's
+     * dispersion adds a term in the square of the wave number, which is greatest along the diagonals.
+     */
     @Test
     void spreadsAsInEndlessSpace() {
         double[] amplitudes = shine();
+        double waveNumber = FREQUENCY / Lens.COURANT;
         for (int probe = 0; probe < PROBES.length; probe++) {
-            double distance = Math.hypot(PROBES[probe][0] - LAMP[0], PROBES[probe][1] - LAMP[1]);
-            double hankel = Math.sqrt(2 * Lens.COURANT / (Math.PI * FREQUENCY * distance));
-            System.out.println("AMP " + amplitudes[probe] / (FREQUENCY / (4 * Lens.COURANT * Lens.COURANT) * hankel));
+            double down = PROBES[probe][0] - LAMP[0], along = PROBES[probe][1] - LAMP[1];
+            double hankel = Math.sqrt(2 / (Math.PI * waveNumber * Math.hypot(down, along)));
+            double diagonal = Math.pow(Math.sin(2 * Math.atan2(down, along)), 2);
+            double dispersion = 1 + waveNumber * waveNumber * (2 + 3 * diagonal) / 32;
             assertThat(amplitudes[probe])
-                    .isCloseTo(FREQUENCY / (4 * Lens.COURANT * Lens.COURANT) * hankel, withinPercentage(1));
+                    .isCloseTo(waveNumber / (4 * Lens.COURANT) * hankel * dispersion, withinPercentage(0.2));
         }
     }
 

@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class SeismicShotTest {
     private static final int SIZE = 64;
     private static final int PLANE = 32;
+    private static final double CHANGE = 0.01;
 
     /**
      * In uniform water, the pressure at distance r is the source's strength of r / c earlier, over 4 pi r c². A trace is a step
@@ -24,7 +26,7 @@ class SeismicShotTest {
         double[][] line = {{31.3, 32.6, 33.7}, {35.9, 30.2, 38.1}};
         try (Device device = Device.open("cpu");
                 SeismicShot survey = new SeismicShot(device, SIZE, 150, shot, line)) {
-            float[][] traces = survey.shoot(device.copyOf(water(0, 0, 0))).toArray();
+            float[][] traces = survey.shoot(device.copyOf(water(0, 0))).toArray();
 
             for (int receiver = 0; receiver < line.length; receiver++) {
                 double[] at = line[receiver];
@@ -44,33 +46,32 @@ class SeismicShotTest {
         double[][] line = {{24.5, 31.8, 25.2}, {24.2, 32, 30.9}, {24.2, 32.4, 31.3}, {25, 33.1, 38.6}};
         try (Device device = Device.open("cpu");
                 SeismicShot survey = new SeismicShot(device, SIZE, 220, new double[] {24.3, 32.2, 28.7}, line)) {
-            Grid<float[][]> observed = survey.shoot(device.copyOf(water(0.1, 0, 0)));
-            float[][] gradient = survey.gradient(device.copyOf(water(0.02, 0, 0)), observed, PLANE);
+            Grid<float[][]> observed = survey.shoot(device.copyOf(water(0.1, 0)));
+            float[][] gradient = survey.gradient(device.copyOf(water(0.02, 0)), observed, PLANE);
 
-            for (int depth : new int[] {36, 40}) {
-                float[][][] faster = water(0.02, 0.001, depth), slower = water(0.02, -0.001, depth);
-                double predicted = 0;
-                for (int z = 0; z < SIZE; z++) {
-                    for (int x = 0; x < SIZE; x++) {
-                        predicted += gradient[z][x] * (double) (faster[z][PLANE][x] - slower[z][PLANE][x]);
-                    }
+            float[][][] faster = water(0.02, CHANGE), slower = water(0.02, -CHANGE);
+            double predicted = 0;
+            for (int z = 0; z < SIZE; z++) {
+                for (int x = 0; x < SIZE; x++) {
+                    predicted += gradient[z][x] * (double) (faster[z][PLANE][x] - slower[z][PLANE][x]);
                 }
-                double difference = misfit(survey.shoot(device.copyOf(faster)), observed)
-                        - misfit(survey.shoot(device.copyOf(slower)), observed);
-                System.out.println("FD " + predicted + " " + difference);
-                assertThat(predicted).isNotZero().isCloseTo(difference, withinPercentage(0.1));
             }
+            DoubleUnaryOperator central = change -> misfit(survey.shoot(device.copyOf(water(0.02, change))), observed)
+                    - misfit(survey.shoot(device.copyOf(water(0.02, -change))), observed);
+            // Of fourth order, so that the change can be far greater than the floats' noise.
+            double difference = (8 * central.applyAsDouble(CHANGE) - central.applyAsDouble(2 * CHANGE)) / 6;
+            assertThat(predicted).isNotZero().isCloseTo(difference, withinPercentage(0.1));
         }
     }
 
-    private static float[][][] water(double anomaly, double change, int depth) {
+    private static float[][][] water(double anomaly, double change) {
         float[][][] speed = new float[SIZE][SIZE][SIZE];
         for (int z = 0; z < SIZE; z++) {
             for (int y = 0; y < SIZE; y++) {
                 Arrays.fill(speed[z][y], WATER);
             }
             for (int x = 0; x < SIZE; x++) {
-                speed[z][PLANE][x] += (float) (anomaly * bump(z - 38, x - 33) + change * bump(z - depth, x - 31));
+                speed[z][PLANE][x] += (float) (anomaly * bump(z - 38, x - 33) + change * bump(z - 40, x - 31));
             }
         }
         return speed;

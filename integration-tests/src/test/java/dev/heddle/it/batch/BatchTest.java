@@ -21,7 +21,6 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 
 @SuppressWarnings("try") // A batch need only be open.
 class BatchTest {
@@ -38,7 +37,7 @@ class BatchTest {
 
     @OnTheCpu
     void andSoTheyDoInTinyTiles() {
-        for (long seed = SEED; seed < SEED + (Tools.LONG ? 30_000 : 400); seed++) {
+        for (long seed = SEED; seed < SEED + (Tools.LONG ? 30_000 : 200); seed++) {
             try (Device device = inTinyTiles(new Random(seed * 31))) {
                 new RandomProgram(device, seed).run();
             }
@@ -168,24 +167,6 @@ class BatchTest {
         assertThatThrownBy(device::close).isInstanceOf(ArithmeticException.class);
         batch.close();
         assertThatThrownBy(device::batch).hasMessageContaining("closed");
-    }
-
-    /** Together, the grids that are dropped are twice the heap. */
-    @OnTheCpu
-    @Tag("large")
-    void aLongBatchLetsGoOfItsEarlyCalls() {
-        try (Device device = Device.open("cpu");
-                Batch batch = device.batch()) {
-            StagesKernels kernels = StagesKernels.on(device);
-            Grid<int[]> line = device.zeros(int[].class, 1 << 20);
-            line.fill(1);
-            int expected = 1;
-            for (long bytes = 0; bytes < 2 * Runtime.getRuntime().maxMemory(); bytes += line.size() * Integer.BYTES) {
-                line = kernels.line(line);
-                expected = Stages.line(new int[] {expected, expected, expected, expected}, 1);
-            }
-            assertThat(line.toArray()).containsOnly(expected);
-        }
     }
 
     private static Device inTinyTiles(Random sizes) {

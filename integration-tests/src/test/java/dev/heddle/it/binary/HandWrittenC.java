@@ -10,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.RecordComponent;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -64,6 +65,12 @@ final class HandWrittenC extends ClassLoader {
         try (InputStream in = HandWrittenC.class.getResourceAsStream(resource)) {
             return in.readAllBytes();
         }
+    }
+
+    /** The runtime would look for the files beside the class that this finds. */
+    @Override
+    public URL getResource(String name) {
+        return name.endsWith(".class") ? null : super.getResource(name);
     }
 
     @Override

@@ -48,12 +48,32 @@ public final class Cells {
         return shape;
     }
 
+    /** Reflection is a native call, which would take most of an oracle's time, so the common types go without it. */
     public static Object get(Object array, int[] at) {
-        return Array.get(row(array, at), at[at.length - 1]);
+        Object row = row(array, at);
+        int cell = at[at.length - 1];
+        if (row instanceof int[] ints) {
+            return ints[cell];
+        } else if (row instanceof float[] floats) {
+            return floats[cell];
+        } else if (row instanceof double[] doubles) {
+            return doubles[cell];
+        }
+        return Array.get(row, cell);
     }
 
     public static void set(Object array, int[] at, Object value) {
-        Array.set(row(array, at), at[at.length - 1], value);
+        Object row = row(array, at);
+        int cell = at[at.length - 1];
+        if (row instanceof int[] ints && value instanceof Integer number) {
+            ints[cell] = number;
+        } else if (row instanceof float[] floats && value instanceof Float number) {
+            floats[cell] = number;
+        } else if (row instanceof double[] doubles && value instanceof Double number) {
+            doubles[cell] = number;
+        } else {
+            Array.set(row, cell, value);
+        }
     }
 
     private static Object row(Object array, int[] at) {

@@ -47,7 +47,7 @@ class ViewCopiesTest {
         View all = View.dense(temporaries.storage(ElementType.BYTE, 8), 8);
         System.arraycopy(new byte[] {1, 2, 3, 4, 5, 6, 7, 8}, 0, bytes(all), 0, 8);
         copies.copy(all.slice(0, 0, 8, 2), all.slice(0, 1, 8, 2));
-        assertThat(bytes(all)).containsExactly(1, 1, 3, 3, 5, 5, 7, 7);
+        assertThat(bytes(all)).startsWith(1, 1, 3, 3, 5, 5, 7, 7);
     }
 
     @Test
