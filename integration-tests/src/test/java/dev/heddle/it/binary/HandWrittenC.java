@@ -67,7 +67,7 @@ final class HandWrittenC extends ClassLoader {
         }
     }
 
-    /** The runtime would look for the files beside the class that this finds. */
+    /** The runtime would prefer the descriptor beside the class that this finds. */
     @Override
     public URL getResource(String name) {
         return name.endsWith(".class") ? null : super.getResource(name);

@@ -11,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -72,6 +73,12 @@ class DamagedJar {
             return defineClass(null, code, 0, code.length);
         }
 
+        /** The runtime would prefer the descriptor beside the class that this finds. */
+        @Override
+        public URL getResource(String name) {
+            return name.endsWith("Kernels.class") ? null : super.getResource(name);
+        }
+
         @Override
         public InputStream getResourceAsStream(String name) {
             return name.matches(files)
@@ -80,7 +87,7 @@ class DamagedJar {
         }
 
         private byte[] original(String name) {
-            try (InputStream in = super.getResourceAsStream(name)) {
+            try (InputStream in = getParent().getResourceAsStream(name)) {
                 return in.readAllBytes();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

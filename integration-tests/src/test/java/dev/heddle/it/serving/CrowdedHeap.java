@@ -9,6 +9,8 @@ import java.util.Deque;
 /** A program that really fills the heap of its last process, and makes each call with a little more room until it succeeds. */
 final class CrowdedHeap {
     private static final int PIECE_BYTES = 1 << 14;
+
+    /** Twice as many are left at first: G1 needs a whole region even to make an exception. */
     private static final int PIECES_AT_ONCE = 48;
 
     private CrowdedHeap() {}
@@ -27,7 +29,7 @@ final class CrowdedHeap {
                 while (result == null) {
                     Deque<byte[]> ballast = new ArrayDeque<>(1 << 13);
                     if (device.process() == device.processes() - 1) {
-                        fill(ballast, PIECES_AT_ONCE * (refusals + 1));
+                        fill(ballast, PIECES_AT_ONCE * (refusals + 2));
                     }
                     try {
                         result = workload.call(device, a, b);

@@ -37,7 +37,11 @@ class CrowdedHeapIT {
     }
 
     private static ChildProcess program(List<Workload> workloads, Object... options) {
-        return ChildProcess.of(ChildProcess.jdkTool("java"), "-Xmx40m", "--enable-native-access=ALL-UNNAMED")
+        return ChildProcess.of(
+                        ChildProcess.jdkTool("java"),
+                        "-Xmx40m",
+                        "-XX:ParallelGCThreads=1",
+                        "--enable-native-access=ALL-UNNAMED")
                 .with(options)
                 .with("-cp", ChildJvm.CLASS_PATH, CrowdedHeap.class.getName())
                 .with(workloads.toArray());

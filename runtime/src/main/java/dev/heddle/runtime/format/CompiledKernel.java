@@ -21,35 +21,33 @@ public final class CompiledKernel {
         InputStream open(String path);
     }
 
-    /**
-     * Looks beside the launcher first: a relocated copy of another version may be earlier on the class path, with
-     * resources of the same names. It is no lambda, since a program's first result waits for this.
-     */
-    private static final class OfClass implements Resources {
-        private final Class<?> launcher;
-        private final @Nullable URL classFile;
-        private final String root;
-
-        OfClass(Class<?> launcher) {
-            String path = launcher.getName().replace('.', '/');
-            this.launcher = launcher;
-            this.classFile = launcher.getResource("/" + path + ".class");
-            this.root = "../".repeat(path.split("/", -1).length - 1);
-        }
-
+    /** No lambda, since a program's first result waits for this. */
+    private record OfClass(Class<?> launcher) implements Resources {
         @Override
         public @Nullable InputStream open(String path) {
+            return launcher.getResourceAsStream("/" + path);
+        }
+    }
+
+    /** The jar or directory that holds a launcher's class file. */
+    private record Beside(Class<?> launcher) implements Resources {
+        @Override
+        public @Nullable InputStream open(String path) {
+            String name = launcher.getName().replace('.', '/');
+            URL classFile = launcher.getResource("/" + name + ".class");
+            if (classFile == null) {
+                return null;
+            }
             try {
-                if (classFile != null) {
-                    URLConnection connection = new URL(classFile, root + path).openConnection();
-                    // A cached jar would stay open after its class loader is closed.
-                    connection.setUseCaches(false);
-                    return connection.getInputStream();
-                }
+                String root = "../".repeat(name.split("/", -1).length - 1);
+                URLConnection connection = new URL(classFile, root + path).openConnection();
+                // A cached jar would stay open after its class loader is closed.
+                connection.setUseCaches(false);
+                return connection.getInputStream();
             } catch (IOException | IllegalArgumentException elsewhere) {
                 // A build may keep resources apart from classes.
+                return null;
             }
-            return launcher.getResourceAsStream("/" + path);
         }
     }
 
@@ -67,8 +65,15 @@ public final class CompiledKernel {
     public static CompiledKernel load(Class<?> launcher, String stem, String signature) {
         Resources resources = new OfClass(launcher);
         String path = Format.resource(stem, Format.DESCRIPTOR_SUFFIX);
-        KernelDescriptor descriptor = DescriptorReader.read(readText(resources, path)
-                .orElseThrow(() -> new IllegalStateException(launcher.getName() + " has no compiled kernel: " + path
+        Optional<String> text = readText(resources, path);
+        Optional<String> own = readText(new Beside(launcher), path);
+        // A relocated copy of another version may be earlier on the class path, with resources of the same names.
+        if (own.isPresent() && !own.equals(text)) {
+            resources = new Beside(launcher);
+            text = own;
+        }
+        KernelDescriptor descriptor = DescriptorReader.read(
+                text.orElseThrow(() -> new IllegalStateException(launcher.getName() + " has no compiled kernel: " + path
                         + " is missing. Compile with javac and heddle-processor on the processor path, without"
                         + " -proc:none or -proc:only, and keep " + Format.ROOT + " when packaging.")));
         if (!descriptor.signature().equals(signature)) {
