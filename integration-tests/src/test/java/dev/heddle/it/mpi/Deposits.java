@@ -2,6 +2,7 @@ package dev.heddle.it.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.heddle.it.support.Cells;
 import dev.heddle.runtime.Device;
@@ -31,6 +32,7 @@ class Deposits {
     @Test
     void aScatterIsRefusedIfNeitherMayTravel() {
         try (Device device = Jobs.withoutGathering(0)) {
+            assumeTrue(device.processes() > 1, "nothing travels within one process");
             assertThatThrownBy(() -> SpreadKernels.on(device)
                             .deposit(30, 20, device.copyOf(new int[9][2]), device.copyOf(new float[9])))
                     .isInstanceOf(IllegalArgumentException.class)

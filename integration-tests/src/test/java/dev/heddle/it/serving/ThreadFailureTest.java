@@ -9,7 +9,6 @@ import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.Region;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -73,19 +72,19 @@ class ThreadFailureTest {
                 .hasCauseExactlyInstanceOf(IllegalArgumentException.class);
         assertThat(out.toArray()).containsExactly(1, 2);
 
-        Map.of(-1, IllegalArgumentException.class, 0, IllegalStateException.class)
-                .forEach((cell, type) -> {
-                    Grid<int[]> cells = device.copyOf(new int[] {1, cell});
-                    Runnable call = () -> {
-                        kernels.checkedInto(out, cells);
-                        device.synchronize();
-                    };
-                    assertThatThrownBy(onCaller(call)::join).hasCauseExactlyInstanceOf(type);
-                    assertThatThrownBy(out::toArray)
-                            .hasMessageContaining("another thread's call")
-                            .hasCauseExactlyInstanceOf(type);
-                    out.fill(0);
-                });
+        for (int cell : new int[] {-1, 0}) {
+            Class<? extends Exception> type = cell < 0 ? IllegalArgumentException.class : IllegalStateException.class;
+            Grid<int[]> cells = device.copyOf(new int[] {1, cell});
+            Runnable call = () -> {
+                kernels.checkedInto(out, cells);
+                device.synchronize();
+            };
+            assertThatThrownBy(onCaller(call)::join).hasCauseExactlyInstanceOf(type);
+            assertThatThrownBy(out::toArray)
+                    .hasMessageContaining("another thread's call")
+                    .hasCauseExactlyInstanceOf(type);
+            out.fill(0);
+        }
     }
 
     @OnEveryDevice
