@@ -44,7 +44,6 @@ class ReplayCallsTest {
         requireDouble(device);
         Calls batched = yee(device, Maxwell.LAYER, true);
         Calls single = yee(device, Maxwell.LAYER, false);
-        System.out.println("FIGURE " + batched.all() + batched + " " + single.all() + single);
         assertThat(4 * batched.all()).as("%s against %s", batched, single).isLessThanOrEqualTo(single.all());
         assertThat(batched.of("StreamSynchronize")).isOne();
     }
@@ -55,8 +54,6 @@ class ReplayCallsTest {
     void withoutItsLayerItTakesLittleMoreThanItsUpdates(Device device) {
         requireDouble(device);
         Calls batched = yee(device, List.of(), true);
-        System.out.println("FIGURE " + batched.all() + batched + " "
-                + yee(device, List.of(), false).all());
         assertThat(batched.all()).as("%s", batched).isLessThan(2 * STEPS + 350);
     }
 
@@ -230,7 +227,6 @@ class ReplayCallsTest {
         try (Device device = reopened(like)) {
             int steps = 3000 / launches;
             Calls calls = calls(device, steps, step);
-            System.out.println("FIGURE " + what + calls.all() + calls);
             assertThat(calls.all()).as("%s: %s", what, calls).isLessThan(steps * launches / 3);
         }
     }

@@ -34,9 +34,17 @@ class MachineCodeIT {
 
     private static final String EVERYDAY = "dev.heddle.benchmarks.everyday.";
 
-    /** These serve any alignment and stride, so they load cell by cell. */
-    private static final Set<Schedule> SCALAR =
-            Set.of(Schedule.GENERAL, Schedule.STRIDED, Schedule.SHORT_ROWS, Schedule.TILED, Schedule.RESIDENT);
+    /** These serve any alignment and stride, or take listed elements one by one, so they load cell by cell. */
+    private static final Set<Schedule> SCALAR = Set.of(
+            Schedule.GENERAL,
+            Schedule.STRIDED,
+            Schedule.SHORT_ROWS,
+            Schedule.TILED,
+            Schedule.RESIDENT,
+            Schedule.PARTITION,
+            Schedule.MERGE,
+            Schedule.SERIAL,
+            Schedule.COMPACT);
 
     /** These take fewer cells than a vector holds where registers are short, and their entries then say so. */
     private static final Set<Schedule> NARROWED = Set.of(Schedule.BRICKS, Schedule.TEMPORAL);

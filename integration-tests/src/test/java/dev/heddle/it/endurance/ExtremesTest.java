@@ -35,8 +35,8 @@ class ExtremesTest {
         Grid<byte[][][]> earlier = device.copyOf(new byte[][][] {{{1, 2}}});
 
         assertThatIllegalStateException()
-                .isThrownBy(() -> device.zeros(byte[][][].class, 100_000, 100_000, 1000))
-                .withMessageMatching(".* 10000000000000 bytes: .*(has|at most) \\d+.*");
+                .isThrownBy(() -> device.zeros(byte[][][].class, 100_000, 100_000, 1024))
+                .withMessageMatching(".* 10240000000000 bytes: .*(has|at most) \\d+.*");
 
         assertThat(ChoresKernels.on(device).total(device.copyOf(earlier))).isEqualTo(3);
     }

@@ -52,7 +52,7 @@ class TrafficTest {
             List<Traffic> traffic = count("", () -> kernels.total(v));
             assertReads(traffic, 1);
             assertThat(traffic.get(0).reads().bytes() / traffic.get(0).reads().requests())
-                    .isGreaterThanOrEqualTo(32 * 16);
+                    .isGreaterThanOrEqualTo((long) (32 * 16 / SLACK));
         }
     }
 

@@ -55,11 +55,12 @@ class TuneTest {
     @MethodSource("dev.heddle.it.support.Forcing#gpuNames")
     void aScheduleThatSuitsOnlyTheEntrysOwnShapeIsNoFault(String device, @TempDir Path directory) throws IOException {
         Path file = directory.resolve("t");
-        Consumer<Device> unaligned = on -> Pond.steps(on, 24, 151);
+        // Rows this short are not padded.
+        Consumer<Device> unaligned = on -> Pond.steps(on, 24, 15);
 
-        Files.writeString(file, "format=1\nkernel=" + Pond.RIPPLE + "\nshape=24x160\nsteps=12\nschedule=direct\n");
+        Files.writeString(file, "format=1\nkernel=" + Pond.RIPPLE + "\nshape=24x16\nsteps=12\nschedule=direct\n");
         assertThat(TunedDevice.run(device, unaligned, "tuning=" + file)).isEmpty();
-        Files.writeString(file, Files.readString(file).replace("160", "151"));
+        Files.writeString(file, Files.readString(file).replace("x16", "x15"));
         assertThat(TunedDevice.run(device, unaligned, "tuning=" + file))
                 .singleElement()
                 .asString()

@@ -40,6 +40,7 @@ import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.Argument.Mode;
 import dev.heddle.runtime.format.Argument.Source;
 import dev.heddle.runtime.format.GpuModule.Schedule;
+import dev.heddle.runtime.format.GpuModule.Size;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -127,7 +128,8 @@ public final class ScanSchedule {
         code.when(
                 finishes,
                 () -> reader.bySource(() -> writePatches(held), () -> reader.forSingles(tile, this::writeSingle)));
-        return shape.scheduled(Schedule.SCAN, Map.of(), code.statements());
+        // With no hint, ptxas spills a little to fit one more block.
+        return shape.scheduled(Schedule.SCAN, Map.of(Size.RESIDENT_BLOCKS, 1), code.statements());
     }
 
     private void gather(Expr slot, List<TileReader.Element> elements, List<List<Var>> held) {

@@ -80,7 +80,12 @@ record StreamShape(Stages stages, List<Integer> patch, boolean haloAhead, Map<Ta
     }
 
     int residentBlocks() {
-        return PatchBudget.residentBlocks(THREADS, registers() + LOAD_REGISTERS * loadsInTurn() + OTHER_REGISTERS);
+        // Cells of two words need aligned pairs of registers, which leaves gaps.
+        int gaps = columns.keySet().stream().anyMatch(column -> column.type().bytes() > Integer.BYTES)
+                ? registers() / 4
+                : 0;
+        return PatchBudget.residentBlocks(
+                THREADS, registers() + gaps + LOAD_REGISTERS * loadsInTurn() + OTHER_REGISTERS);
     }
 
     int loadsInTurn() {

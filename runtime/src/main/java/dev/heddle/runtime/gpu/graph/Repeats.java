@@ -1,6 +1,7 @@
 package dev.heddle.runtime.gpu.graph;
 
 import dev.heddle.runtime.driver.KernelLaunch;
+import java.util.Comparator;
 import java.util.List;
 
 /** Compares sequences of launches by the driver calls that a graph would save. */
@@ -12,6 +13,10 @@ final class Repeats {
     static final int LONG_NODES = MOST_NODES / 2 + 1;
 
     private static final int FEWEST_NODES = 4;
+
+    private static final Comparator<KernelLaunch> CUT_ORDER = Comparator.<KernelLaunch>comparingLong(
+                    launch -> launch.blocks().x())
+            .thenComparingInt(launch -> launch.arguments().digest());
 
     private Repeats() {}
 
@@ -55,7 +60,7 @@ final class Repeats {
 
     /**
      * Where to end a sequence that has no such period. Ending it before its largest launch cuts each round of a longer period
-     * in the same places, wherever the first cut fell.
+     * in the same places, wherever the first cut fell. Among launches of one size, the arguments decide.
      */
     static int cut(List<KernelLaunch> launches) {
         if (launches.size() <= MOST_NODES) {
@@ -63,7 +68,7 @@ final class Repeats {
         }
         int best = MOST_NODES;
         for (int at = MOST_NODES - 1; at >= LONG_NODES; at--) {
-            best = launches.get(at).blocks().x() > launches.get(best).blocks().x() ? at : best;
+            best = CUT_ORDER.compare(launches.get(at), launches.get(best)) > 0 ? at : best;
         }
         return best;
     }
