@@ -29,8 +29,8 @@ final class ChainPlanner {
     /** The part of one thread's caches that a wavefront may fill. */
     private static final long WAVEFRONT_BYTES = Caches.BYTES_PER_THREAD / 2;
 
-    /** What a tile has of all grids together, past which the calls that compute it cost little. */
-    private static final int TILE_BYTES = 256 << 10;
+    /** What a tile has of all grids together. The larger it is, the less its calls cost, while it stays in the near cache. */
+    private static final long TILE_BYTES = Math.max(256 << 10, Caches.NEAR_BYTES / 2);
 
     /** Kernels take 2, 3 or 4 rows at once. */
     private static final int ROW_UNIT = 12;
@@ -165,7 +165,8 @@ final class ChainPlanner {
             }
             double wanted = TILE_BYTES / (bytes / (double) rows);
             int unit = wanted >= CELL_UNIT ? CELL_UNIT : wanted >= 2 ? ROW_UNIT : 2;
-            return (int) Math.ceil(wanted / unit) * unit;
+            // Each call fetches the rows in its reach into the near cache again for every tile.
+            return (int) Math.ceil(Math.max(wanted, (double) Math.min(reach, ROW_UNIT)) / unit) * unit;
         }
 
         /** The part of each row that the caches hold for the wavefront. */

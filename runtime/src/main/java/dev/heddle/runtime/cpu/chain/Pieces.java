@@ -4,6 +4,7 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Storage;
+import dev.heddle.runtime.cpu.fold.Placements;
 import dev.heddle.runtime.cpu.machine.Caches;
 import dev.heddle.runtime.cpu.machine.Workers;
 import dev.heddle.runtime.cpu.machine.Workspace;
@@ -18,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Runs boxes of a chain's links on one thread, each with its kernel's own code. */
 final class Pieces {
@@ -30,6 +32,7 @@ final class Pieces {
     private final Set<Storage> contested;
     private final Totals totals;
     private final IdentityHashMap<Link, Optional<BoxRunner>> bound = new IdentityHashMap<>();
+    private final IdentityHashMap<Link, Consumer<Box>> scatters = new IdentityHashMap<>();
     private final List<BoxRunner> runners = new ArrayList<>();
     private List<Ring> rings = List.of();
 
@@ -58,6 +61,7 @@ final class Pieces {
     /** Also for after a failure, which may have left a runner in the middle of a box. */
     void forget() {
         bound.clear();
+        scatters.clear();
         runners.clear();
     }
 
@@ -95,6 +99,12 @@ final class Pieces {
             Copies.copy(alone, copy.source().slice(box), copy.target().slice(box));
         } else if (command instanceof Command.Fill fill) {
             Copies.fill(alone, fill.target().slice(box), fill.bits());
+        } else if (command instanceof Command.Run run && link.sites != null && rings.isEmpty()) {
+            scatters.computeIfAbsent(
+                            link,
+                            first -> Placements.scatterInBoxes(
+                                    alone, new Job(engine.load(run.launch().kernel()), run.launch())))
+                    .accept(box);
         } else if (command instanceof Command.OfKernel kernel) {
             Launch launch = kernel.launch();
             for (Launch part :

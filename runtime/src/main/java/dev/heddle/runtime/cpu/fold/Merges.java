@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** A scatter whose elements are first listed, a stretch at a time, and then merged into the outputs in index order. */
@@ -112,18 +113,36 @@ final class Merges {
     private void listAndMerge(int threads, IntFunction<Gather[]> cellsOf) {
         long perTask = Runs.divideUp(stretches.count(), Runs.tasksFor(threads));
         workers.run(threads, Runs.divideUp(stretches.count(), perTask), workspace -> {
-            Lister lister = new Lister(job, workspace);
-            Merger merger = new Merger(job, workspace, cellsOf.apply(workspace.seat()), firstRow, isLarge);
-            Strip room = workspace.take(job.resultTypes);
-            Strip listed = new Strip(job.resultTypes.size());
+            Consumer<Box> merge = merging(workspace, cellsOf.apply(workspace.seat()), isLarge);
             return task -> {
                 for (long next = task * perTask; next < Math.min(stretches.count(), (task + 1) * perTask); next++) {
-                    Box stretch = stretches.get(next);
-                    lister.list(stretch, room, listed);
-                    merger.merge(listed, (int) stretch.size());
+                    merge.accept(stretches.get(next));
                 }
             };
         });
+    }
+
+    /** Takes boxes of a few elements each, on the calling thread. */
+    Consumer<Box> inBoxes() {
+        Consumer<Box> merge = merging(workers.own(), outputs, false);
+        int most = (int) Math.min(Scratch.MAX_RUN, stretches.get(0).size());
+        return box -> {
+            Stretches parts = new Stretches(box, most);
+            for (long part = 0; part < parts.count(); part++) {
+                merge.accept(parts.get(part));
+            }
+        };
+    }
+
+    private Consumer<Box> merging(Workspace workspace, Gather[] into, boolean sifts) {
+        Lister lister = new Lister(job, workspace);
+        Merger merger = new Merger(job, workspace, into, firstRow, sifts);
+        Strip room = workspace.take(job.resultTypes);
+        Strip listed = new Strip(job.resultTypes.size());
+        return stretch -> {
+            lister.list(stretch, room, listed);
+            merger.merge(listed, (int) stretch.size());
+        };
     }
 
     /** In each round all threads list some stretches, and then each owner merges what falls into its own rows. */

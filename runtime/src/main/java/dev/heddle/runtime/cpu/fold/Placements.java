@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu.fold;
 
+import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.cpu.machine.Runs;
 import dev.heddle.runtime.cpu.machine.Workers;
@@ -14,6 +15,7 @@ import dev.heddle.runtime.spi.cpu.Strip;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The kernels whose elements choose their own cell of the output. */
@@ -41,6 +43,11 @@ public final class Placements {
             operator.combine(merged, bins, merged, length);
         }
         job.write(merged, START, length);
+    }
+
+    /** Binds a scatter that lists its elements once, for many small boxes. It keeps nothing in its workspace between two. */
+    public static Consumer<Box> scatterInBoxes(Workers alone, Job job) {
+        return new Merges(alone, job).inBoxes();
     }
 
     public static void scatter(Workers workers, Job job) {

@@ -11,7 +11,7 @@ public final class Caches {
     private static final long MOST_BYTES = 8 << 20;
 
     /** One processor's part of the second level. */
-    private static final long NEAR_BYTES = shareOf("index2", 512 << 10);
+    public static final long NEAR_BYTES = shareOf("index2", 512 << 10);
 
     /** What one thread may expect to stay in cache: three quarters of its part of the second and third levels. */
     public static final long BYTES_PER_THREAD = Math.min(MOST_BYTES, (NEAR_BYTES + shareOf("index3", 2 << 20)) * 3 / 4);
