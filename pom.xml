@@ -342,6 +342,7 @@
                   <!-- New elements with a default, which japicmp takes for abstract methods. -->
                   <exclude>dev.heddle.annotations.Scatter#value()</exclude>
                   <exclude>dev.heddle.annotations.Scatter#combine()</exclude>
+                  <exclude>dev.heddle.annotations.Boundary#upper()</exclude>
                 </excludes>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

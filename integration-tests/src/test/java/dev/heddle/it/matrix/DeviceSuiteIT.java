@@ -26,6 +26,10 @@ class DeviceSuiteIT {
     /** The JVM only drives these devices, and its optimising compiler would take a core from them. */
     private static final String LIGHT_JIT = "-XX:TieredStopAtLevel=1";
 
+    /** It takes seconds to compile a stencil, and these show nothing of OpenCL that the others and the doubles do not. */
+    private static final String NOT_WORTH_POCLS_TIME =
+            ".*\\.(Replay|DriverCalls|PointsInBatches|FlatCells|OutOfMemory|HostRecords|Walls|D3q19|SweepKernels)Test";
+
     @Test
     @Order(1)
     void cpuInTheJvmForm() {
@@ -36,7 +40,8 @@ class DeviceSuiteIT {
     @Order(4)
     void openClOnPocl() {
         Tools.requirePocl();
-        DeviceSuite.pass("opencl", wholeIfLong("opencl", "de"));
+        ChildProcess suite = wholeIfLong("opencl", "de");
+        DeviceSuite.pass("opencl", Tools.LONG ? suite : suite.with("--exclude-classname=" + NOT_WORTH_POCLS_TIME));
     }
 
     @Test
