@@ -1,13 +1,13 @@
 package dev.heddle.it.components;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.heddle.annotations.Edge;
 import dev.heddle.it.support.Boundaries;
 import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.DriverDouble;
 import dev.heddle.it.support.DriverDouble.Traffic;
+import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.OnEveryDevice;
 import dev.heddle.it.support.Primitive;
 import dev.heddle.runtime.Device;
@@ -17,11 +17,19 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A step of a large lattice has its method's bits, and on the driver doubles moves little more than its cells. */
 class D3q19Test {
     private static final int SECTOR = 32;
     private static final float OMEGA = 1.7f;
+
+    static Stream<Device> countingDoubles() {
+        return DriverDouble.countsTraffic() ? Forcing.gpus() : Stream.empty();
+    }
 
     @OnEveryDevice
     void aStepIsTheMethods(Device device) {
@@ -42,9 +50,10 @@ class D3q19Test {
     }
 
     /** The least is one read and one write of each cell. No cache helps, so a sector counts each time that a warp touches it. */
-    @OnEveryDevice
+    @Tag("device")
+    @ParameterizedTest(allowZeroInvocations = true)
+    @MethodSource("countingDoubles")
     void aStepMovesAtMostATenthMoreThanItMust(Device device) {
-        assumeTrue(DriverDouble.countsTraffic() && device.name().startsWith("cuda"));
         for (int side : new int[] {64, 128, 256}) {
             Grid<float[][][][]> f = device.zeros(float[][][][].class, D3q19.Q, 4, 8, side);
             device.synchronize();
