@@ -95,7 +95,7 @@ final class VectorTaps {
         int bytes = rows > 1
                 ? PREFETCH_BYTES
                 : Math.min(share, LONE_PREFETCH_BYTES / Math.min(4, Integer.highestOneBit(arrays | 1)));
-        prefetch(rows, tap -> plus(cell(tap, x), bytes / tap.type().bytes()));
+        prefetch(rows, tap -> cell(tap, plus(x, bytes / tap.type().bytes())));
     }
 
     /**
