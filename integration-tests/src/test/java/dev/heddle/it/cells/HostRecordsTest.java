@@ -24,6 +24,7 @@ class HostRecordsTest {
     private record Every(boolean z, byte b, short s, char c, int i, long l, float f, double d) {}
 
     private record Positive(int n) {
+        @SuppressWarnings("UnusedMethod") // Heddle calls it.
         Positive {
             if (n <= 0) {
                 throw new IllegalArgumentException(n + " is not positive");

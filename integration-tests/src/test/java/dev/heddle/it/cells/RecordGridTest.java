@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 
 /** Grids of records, in copies, views and kernels. */
+@SuppressWarnings("EnumOrdinal") // A kernel may take an enum as a subscript.
 class RecordGridTest {
     private static final double DT = 0.125;
 

@@ -9,6 +9,7 @@ import dev.heddle.annotations.Scatter;
 import dev.heddle.annotations.State;
 import dev.heddle.annotations.Stencil;
 
+@SuppressWarnings("EnumOrdinal") // A kernel may take an enum as a subscript.
 final class Waters {
     record Water(double h, double hu, float hv) {}
 

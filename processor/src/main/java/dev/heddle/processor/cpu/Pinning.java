@@ -92,8 +92,13 @@ public final class Pinning extends Rewriter {
     @Override
     protected void statement(Stmt statement, List<Stmt> out) {
         if (statement instanceof LoopStmt.Call call) {
-            out.add(new LoopStmt.Call(
-                    call.declared(), fitted.computeIfAbsent(call.function(), this::fit), call.operands()));
+            LoopFunction function = fitted.get(call.function());
+            if (function == null) {
+                // Fitting one adds those that it calls.
+                function = fit(call.function());
+                fitted.put(call.function(), function);
+            }
+            out.add(new LoopStmt.Call(call.declared(), function, call.operands()));
         } else {
             super.statement(statement, out);
         }
@@ -114,7 +119,8 @@ public final class Pinning extends Rewriter {
                 function.parameters(),
                 new Body(
                         loops ? all : all.subList(1, all.size()),
-                        function.body().results()));
+                        function.body().results()),
+                function.isCold());
     }
 
     private final class Inside extends Rewriter {
@@ -158,6 +164,8 @@ public final class Pinning extends Rewriter {
                                 .get(0));
             } else if (statement instanceof Stmt.Write write) {
                 cells(write.array()).store(code, position(write.array(), write.subscripts()), List.of(write.value()));
+            } else if (statement instanceof LoopStmt.Call) {
+                Pinning.this.statement(statement, out);
             } else {
                 super.statement(statement, out);
             }
