@@ -60,6 +60,9 @@ public final class ResidentStencil {
 
     private static final int MAX_CELLS = 4096;
 
+    /** AMD's compiler loads all arguments at once, into about 100 scalar registers. */
+    private static final int MOST_ARGUMENT_WORDS = 84;
+
     /** To place a cell along one axis, and to test whether it is needed. */
     private static final int AXIS_COST = 8;
 
@@ -107,6 +110,9 @@ public final class ResidentStencil {
         }
         ResidentStencil stencil = new ResidentStencil(kernel, body, capacity);
         stencil.run();
+        if (stencil.overlapOfTwoSteps() > capacity && stencil.argumentWords() > MOST_ARGUMENT_WORDS) {
+            return new Offer.Declined("It would serve only grids of one tile, and its arguments would spill on AMD.");
+        }
         int instructions = body.cost()
                 + AXIS_COST * kernel.rank()
                 + TAP_COST * kernel.forms().taps().size();
@@ -120,6 +126,17 @@ public final class ResidentStencil {
                 Size.INSTRUCTIONS,
                 instructions);
         return new Scheduled(Schedule.RESIDENT, sizes, List.of(), stencil.fusion, stencil.code.statements());
+    }
+
+    /** The cells of the least tile that keeps one. */
+    private long overlapOfTwoSteps() {
+        return fusion.reach().stream().mapToLong(reach -> 4L * reach + 1).reduce(1, (a, b) -> a * b);
+    }
+
+    private int argumentWords() {
+        return parameters.usedBy(code.statements()).values().stream()
+                .mapToInt(argument -> argument instanceof Memory ? 2 : Words.count(List.of(argument.type())))
+                .sum();
     }
 
     private void run() {
