@@ -45,10 +45,17 @@ public final class BatchRunner {
         Renaming renaming = new Renaming(commands, engine);
         Optional<Command.Failed> failed = Optional.empty();
         Deque<Renaming.Life> lastLives = lastLives(renaming);
+        int plannedUpTo = 0;
         for (int start = 0, count = 1; start < renaming.links.size() && failed.isEmpty(); start += count) {
             int first = start;
             try {
-                Optional<ChainPlan> plan = plan(renaming, start, chains);
+                Optional<ChainPlan> plan = Optional.empty();
+                if (start >= plannedUpTo && mayPlan(renaming, start)) {
+                    ChainPlanner.Outcome outcome = ChainPlanner.plan(renaming, start, settings);
+                    outcome.ending().ifPresent(chains::broke);
+                    plan = outcome.plan();
+                    plannedUpTo = start + outcome.count();
+                }
                 count = plan.map(chain -> chain.links().size()).orElse(1);
                 failed = plan.isPresent() ? run(plan.get(), chains) : run(renaming.links.get(start), chains);
             } catch (DeviceMemoryException | OutOfMemoryError e) {
@@ -75,16 +82,11 @@ public final class BatchRunner {
                 .collect(Collectors.toCollection(ArrayDeque::new));
     }
 
-    private Optional<ChainPlan> plan(Renaming renaming, int start, Chains chains) {
-        if (!settings.optimised()
-                || settings.schedule() == CpuSettings.Schedule.DIRECT
-                || start + 1 == renaming.links.size()
-                || !ChainPlanner.mayStartWith(renaming.links.get(start), settings)) {
-            return Optional.empty();
-        }
-        ChainPlanner.Outcome outcome = new ChainPlanner(renaming, start, settings).plan();
-        outcome.ending().ifPresent(chains::broke);
-        return outcome.plan();
+    private boolean mayPlan(Renaming renaming, int start) {
+        return settings.optimised()
+                && settings.schedule() != CpuSettings.Schedule.DIRECT
+                && start + 1 < renaming.links.size()
+                && ChainPlanner.mayStartWith(renaming.links.get(start), settings);
     }
 
     private Optional<Command.Failed> run(Link link, Chains chains) {

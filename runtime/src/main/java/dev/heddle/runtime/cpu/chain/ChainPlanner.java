@@ -21,8 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds how many links from one on can run as a chain whose wavefront stays in cache, and cuts that into tiles. */
 final class ChainPlanner {
-    /** What the planner made of the links. There is no plan where the first is best run by itself. */
-    record Outcome(Optional<ChainPlan> plan, Optional<Chains.Break> ending) {}
+    /**
+     * What the planner made of the links. There is no plan where they are best run by themselves.
+     *
+     * @param count how many it has decided on
+     */
+    record Outcome(int count, Optional<ChainPlan> plan, Optional<Chains.Break> ending) {}
 
     private static final int MOST_LINKS = 256;
 
@@ -70,12 +74,12 @@ final class ChainPlanner {
 
     private final long columns;
 
-    ChainPlanner(Renaming renaming, int start, CpuSettings settings) {
+    private ChainPlanner(Renaming renaming, int start, int most, CpuSettings settings) {
         this.renaming = renaming;
         this.start = start;
         this.threads = settings.threads();
         this.forced = settings.tile();
-        for (Link link : renaming.links.subList(start, Math.min(renaming.links.size(), start + MOST_LINKS))) {
+        for (Link link : renaming.links.subList(start, Math.min(renaming.links.size(), start + most))) {
             if (!link.mayFuse()
                     || (!calls.isEmpty() && calls.get(calls.size() - 1).block() > 0)) {
                 break;
@@ -96,7 +100,16 @@ final class ChainPlanner {
         return link.mayFuse() && (settings.tile() != null || link.bytes() >= Caches.BYTES_PER_THREAD / 8);
     }
 
-    Outcome plan() {
+    /** Looks at a few links first, since most chains that end early end at once. */
+    static Outcome plan(Renaming renaming, int start, CpuSettings settings) {
+        ChainPlanner planner = new ChainPlanner(renaming, start, FEW_LINKS, settings);
+        Outcome outcome = planner.plan();
+        return planner.links.size() == FEW_LINKS && outcome.ending().isEmpty()
+                ? new ChainPlanner(renaming, start, MOST_LINKS, settings).plan()
+                : outcome;
+    }
+
+    private Outcome plan() {
         Extent extent = new Extent();
         Optional<Chains.Break> ending = Optional.empty();
         List<Extent> prefixes = new ArrayList<>();
@@ -109,7 +122,7 @@ final class ChainPlanner {
         }
         int count = beforeTemporaries(prefixes.size());
         if (count < 2) {
-            return new Outcome(Optional.empty(), ending);
+            return new Outcome(1, Optional.empty(), ending);
         }
         Extent fitting = prefixes.get(count - 1);
         if (ending.isEmpty() && start + count < renaming.links.size()) {
@@ -117,7 +130,7 @@ final class ChainPlanner {
             ending = next.whyAlone().map(reason -> new Chains.Break(next.name(), reason));
         }
         ChainPlan plan = cut(fitting);
-        return new Outcome(forced != null || pays(fitting, plan) ? Optional.of(plan) : Optional.empty(), ending);
+        return new Outcome(count, forced != null || pays(fitting, plan) ? Optional.of(plan) : Optional.empty(), ending);
     }
 
     /** What the first so many links need together. */

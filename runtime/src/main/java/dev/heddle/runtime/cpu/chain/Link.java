@@ -34,7 +34,7 @@ final class Link {
             return Optional.of("it is a sweep, which is quicker with all its lines at once");
         }
         return command instanceof Command.Steps
-                ? Optional.of("it takes many steps, or takes them on views, and has a wavefront of its own")
+                ? Optional.of("it takes several steps, or takes them on views, and has a wavefront of its own")
                 : Optional.empty();
     }
 
@@ -45,9 +45,13 @@ final class Link {
         return footing;
     }
 
-    /** Of the largest of its views, which is known without its footprint. */
+    /** Of the largest of its views, or of a cell there for each element. That is known without its footprint. */
     long bytes() {
-        return views().mapToLong(view -> view.size() * view.type().bytes())
+        long elements = command instanceof Command.OfKernel kernel
+                ? kernel.launch().space().size()
+                : Long.MAX_VALUE;
+        return views().mapToLong(
+                        view -> Math.min(elements, view.size()) * view.type().bytes())
                 .max()
                 .orElse(0);
     }

@@ -14,7 +14,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * storage holds each grid's cells: a trade only changes that, and a new grid takes the storage of one that was freed.
  */
 final class Renaming {
-    /** {@code Steps} has a wavefront of its own, which pays from about this many on. */
-    private static final int MOST_STEPS = 4;
-
     /** How far back a link looks for its equal. */
     private static final int RECENT_LINKS = 32;
 
@@ -69,8 +65,8 @@ final class Renaming {
                 free((HeapStorage) free.storage());
             } else if (command instanceof Command.Move move) {
                 move(move);
-            } else if (command instanceof Command.Steps steps && isShort(steps)) {
-                IntStream.range(0, steps.steps()).forEach(step -> step(steps.launch(), step));
+            } else if (command instanceof Command.Steps steps && isSingle(steps)) {
+                step(steps.launch());
             } else {
                 add(command);
             }
@@ -144,13 +140,14 @@ final class Renaming {
         }
     }
 
-    private static boolean isShort(Command.Steps steps) {
-        return steps.steps() <= MOST_STEPS
+    /** Several steps have a wavefront of their own, which copies no edges. */
+    private static boolean isSingle(Command.Steps steps) {
+        return steps.steps() == 1
                 && steps.launch().outputs().stream().allMatch(state -> state != null && HeapStorage.isAllOf(state));
     }
 
     /** A state that is read at its neighbours is written to the state that takes over its values, or else to a twin. */
-    private void step(Launch launch, int step) {
+    private void step(Launch launch) {
         KernelDescriptor kernel = launch.descriptor();
         List<View> states =
                 launch.outputs().stream().map(Objects::requireNonNull).toList();
@@ -181,9 +178,7 @@ final class Renaming {
                 twins.add(storage(twin));
             }
         }
-        long[] scalars = new long[launch.scalars().length];
-        kernel.advance(launch.scalars(), step, scalars);
-        add(new Command.Run(launch.with(launch.arrays(), scalars, outputs)));
+        add(new Command.Run(launch.with(launch.arrays(), launch.scalars(), outputs)));
         trades.forEach((state, written) -> trade(storage(state), storage(written)));
         twins.forEach(this::free);
     }
