@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param subject the array that was subscripted or the operation that failed
  */
 public record FailureSite(Kind kind, String subject, String file, int line) {
-    private static final Pattern PLACE = Pattern.compile(" in kernel \\S+ \\(.*:\\d+\\)");
-
     /** What went wrong, which decides the exception. */
     public enum Kind {
         OUT_OF_BOUNDS,
@@ -27,7 +25,10 @@ public record FailureSite(Kind kind, String subject, String file, int line) {
 
     /** Tells a kernel's failure from a refusal of the same type. Only the message crosses from one process to another. */
     public static boolean isNamedIn(@Nullable String message) {
-        return message != null && PLACE.matcher(message).find();
+        return message != null
+                && Pattern.compile(" in kernel \\S+ \\(.*:\\d+\\)")
+                        .matcher(message)
+                        .find();
     }
 
     /** What Java would have thrown. */
