@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
@@ -94,6 +95,19 @@ public interface Backend extends AutoCloseable {
     void upload(HostCells source, View target);
 
     void download(View source, HostCells target);
+
+    /**
+     * Lets each process work by itself on the cells that it holds, and gives all of them the answer of each, in order. If
+     * one throws, all do.
+     *
+     * @param call what messages call it
+     * @param components of one grid or view, which may be empty; or none, for work that needs no cells
+     * @param writes whether the work uploads
+     */
+    default List<String> onEachProcess(
+            String call, List<View> components, boolean writes, Function<Share, String> work) {
+        return List.of(work.apply(Share.whole(this, components)));
+    }
 
     /** Runs any kernel but a filter into its outputs. A histogram's bins already hold the identity. */
     void run(Launch launch);

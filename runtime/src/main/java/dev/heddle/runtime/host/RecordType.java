@@ -53,6 +53,11 @@ public final class RecordType {
         return elements;
     }
 
+    /** The components that are primitives or enums, in the order of {@link #elements}. */
+    public List<Member> leaves() {
+        return List.copyOf(leaves);
+    }
+
     public Member member(String name) {
         return members.stream()
                 .filter(member -> member.name().equals(name))

@@ -6,6 +6,7 @@ import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Share;
 import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
@@ -14,6 +15,7 @@ import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
@@ -133,6 +135,15 @@ public final class Recorder implements Backend {
     public void download(View source, HostCells target) {
         catchUp.run();
         device.download(source, target);
+    }
+
+    @Override
+    public List<String> onEachProcess(
+            String call, List<View> components, boolean writes, Function<Share, String> work) {
+        if (!components.isEmpty()) {
+            catchUp.run();
+        }
+        return device.onEachProcess(call, components, writes, work);
     }
 
     @Override

@@ -29,6 +29,15 @@ final class Layers {
         }
     }
 
+    /** The same for the components of a grid of records, so that one process holds all of a cell. */
+    void admitAlike(List<View> components) {
+        components.forEach(this::admit);
+        List<SplitStorage> all = components.stream().map(SplitStorage::of).toList();
+        if (!all.stream().allMatch(SplitStorage::isLayered)) {
+            all.stream().filter(SplitStorage::isLayered).forEach(storage -> cut(storage, 0));
+        }
+    }
+
     /** A new grid that is to be a copy of one in layers is cut like that. */
     void admitCopy(View source, View target) {
         SplitStorage storage = SplitStorage.of(target);

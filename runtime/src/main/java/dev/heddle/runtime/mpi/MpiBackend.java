@@ -5,6 +5,7 @@ import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
+import dev.heddle.runtime.backend.Share;
 import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -150,6 +152,22 @@ final class MpiBackend implements Backend {
     public void download(View source, HostCells target) {
         layers.admit(source);
         call("toArray or copyTo", Fingerprints.of(source), () -> HostCopies.download(node, source, target));
+    }
+
+    @Override
+    public List<String> onEachProcess(
+            String call, List<View> components, boolean writes, Function<Share, String> work) {
+        layers.admitAlike(components);
+        List<View> written = writes ? components : List.of();
+        written.forEach(MpiBackend::begin);
+        List<String> answers = result(call, components.isEmpty() ? 0 : Fingerprints.of(components.get(0)), () -> {
+            List<Box> own = components.isEmpty() ? List.of() : SplitStorage.ownedBoxes(components.get(0), node.rank());
+            String answer = work.apply(new Share(local, components, own, SplitStorage::local));
+            node.agreement().compare();
+            return node.world().allGatherTexts(answer);
+        });
+        written.forEach(this::changed);
+        return answers;
     }
 
     @Override

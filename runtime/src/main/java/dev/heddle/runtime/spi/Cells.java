@@ -1,16 +1,20 @@
 package dev.heddle.runtime.spi;
 
+import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceMemoryException;
 import dev.heddle.runtime.backend.Heap;
 import dev.heddle.runtime.backend.HostCells;
+import dev.heddle.runtime.backend.Share;
 import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.host.NestedArray;
 import dev.heddle.runtime.host.RecordType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -109,6 +113,25 @@ public final class Cells {
             for (int i = 0; i < components.length; i++) {
                 owner.backend().download(view(i), targets.get(i));
             }
+        } catch (OutOfMemoryError e) {
+            throw Heap.exhausted("a copy of " + this, e);
+        } finally {
+            owner.exit(claim);
+        }
+    }
+
+    /** As {@link Backend#onEachProcess}. Work that writes must set every cell, and is left out if there is none. */
+    List<String> onEachProcess(String call, boolean writes, Function<Share, String> work) {
+        DeviceOwner owner = device.owner;
+        if (writes) {
+            List<String> answers = new ArrayList<>();
+            overwrite(() -> answers.addAll(owner.backend().onEachProcess(call, views(), true, work)));
+            return answers;
+        }
+        Claim claim = owner.enter(0, components);
+        try {
+            requireReadable();
+            return owner.backend().onEachProcess(call, views(), false, work);
         } catch (OutOfMemoryError e) {
             throw Heap.exhausted("a copy of " + this, e);
         } finally {

@@ -1,7 +1,10 @@
 package dev.heddle.runtime.mpi.link;
 
 import dev.heddle.runtime.driver.support.NativeBytes;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -103,6 +106,23 @@ public final class World {
     /** Gives every process the bytes of each, which are equally many. What a process knows doubles with each round. */
     public List<byte[]> allGather(byte[] own) {
         return allGather(own, Messages.Load.NOTES);
+    }
+
+    /** The same for texts of any length. */
+    public List<String> allGatherTexts(String own) {
+        byte[] text = own.getBytes(StandardCharsets.UTF_8);
+        return orBreak(() -> {
+            byte[] length =
+                    ByteBuffer.allocate(Integer.BYTES).putInt(text.length).array();
+            int[] lengths = allGather(length).stream()
+                    .mapToInt(bytes -> ByteBuffer.wrap(bytes).getInt())
+                    .toArray();
+            List<byte[]> texts =
+                    allGather(Arrays.copyOf(text, IntStream.of(lengths).reduce(1, Math::max)));
+            return IntStream.range(0, size)
+                    .mapToObj(process -> new String(texts.get(process), 0, lengths[process], StandardCharsets.UTF_8))
+                    .toList();
+        });
     }
 
     /** The same for a kernel's results. */
