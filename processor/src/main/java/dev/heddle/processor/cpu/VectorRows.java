@@ -41,6 +41,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -229,9 +230,11 @@ final class VectorRows {
                             stores.prefetchBelow(x, ROWS_AHEAD);
                         }
                     },
-                    () -> loads.prefetch(x, rows.count()));
+                    () -> loads.prefetches(x, rows.count()).forEach(code::add));
             stores.clipped(
-                    x, compute(body, List.of(x), fixed, List.of(loads.rim(x))).get(0));
+                    x,
+                    compute(body, List.of(x), fixed, List.of(loads.rim(x)), List.of())
+                            .get(0));
             code.assign(x, plus(x, lanes));
         });
     }
@@ -250,7 +253,9 @@ final class VectorRows {
             List<Expr> columns = IntStream.range(0, abreast)
                     .mapToObj(vector -> plus(x, vector * lanes))
                     .toList();
-            columns.forEach(column -> loads.prefetch(column, fixed.size()));
+            List<Stmt> prefetches = columns.stream()
+                    .flatMap(column -> loads.prefetches(column, fixed.size()).stream())
+                    .toList();
             List<VectorTaps.Source> sources = columns.stream().map(loads::plain).toList();
             Expr inVain = form.equals(body)
                     ? Const.FALSE
@@ -259,7 +264,7 @@ final class VectorRows {
                             sources.stream()
                                     .flatMap(source -> loads.outermost(source, fixed.size(), true).stream())
                                     .toList());
-            stores.whole(columns, compute(form, columns, fixed, sources));
+            stores.whole(columns, compute(form, columns, fixed, sources, prefetches));
             code.leaveIf(inVain, plain);
             code.assign(x, plus(x, abreast * lanes));
         });
@@ -271,9 +276,16 @@ final class VectorRows {
                 && taps.stream().allMatch(tap -> 2 * Math.abs(Lines.column(tap)) <= lanes);
     }
 
-    /** The results of each vector in each row. Their operations are interleaved so that all use a tap at about one time. */
+    /**
+     * The results of each vector in each row. Their operations are interleaved so that all use a tap at about one time. The
+     * prefetches are spread among them, since a burst would wait for the few misses that a core can have in flight.
+     */
     private List<List<List<Expr>>> compute(
-            Lanewise form, List<Expr> columns, List<List<Expr>> fixed, List<VectorTaps.Source> sources) {
+            Lanewise form,
+            List<Expr> columns,
+            List<List<Expr>> fixed,
+            List<VectorTaps.Source> sources,
+            List<Stmt> prefetches) {
         List<Copy> copies = new ArrayList<>();
         for (int vector = 0; vector < columns.size(); vector++) {
             Expr column =
@@ -291,7 +303,11 @@ final class VectorRows {
         int lag = distances.length == 0 ? 0 : distances[distances.length / 2];
         int operations = line.operations().size();
         int slack = Math.abs(lag) * fixed.size();
-        for (int time = -slack; time < operations + slack; time++) {
+        Iterator<Stmt> due = prefetches.iterator();
+        for (int time = -slack, asked = 0; time < operations + slack; time++) {
+            for (; due.hasNext() && asked * operations <= time * prefetches.size(); asked++) {
+                code.add(due.next());
+            }
             for (Copy copy : copies) {
                 int number = time - copy.row * lag;
                 if (number >= 0 && number < operations) {
@@ -300,6 +316,7 @@ final class VectorRows {
                 }
             }
         }
+        due.forEachRemaining(code::add);
         List<List<Expr>> results = copies.stream()
                 .map(copy -> line.results().stream()
                         .map(result -> spread(code, Words.toCell(copy.valueOf(result)), lanes))

@@ -11,11 +11,13 @@ import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Exprs;
+import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.lowering.Offsets;
 import dev.heddle.processor.lowering.Parameters;
 import dev.heddle.processor.lowering.Words;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,10 +45,9 @@ final class VectorTaps {
     private static final int FOLLOWED_LINES = 16;
 
     /** For all arrays together, where each has one line. With less, a single stream would wait for memory's latency. */
-    private static final int LONE_PREFETCH_BYTES = 4096;
+    private static final int SHARED_PREFETCH_BYTES = 4096;
 
-    /** The same for many arrays, whose lines must still leave room in a first-level cache that two threads may share. */
-    private static final int MOST_PREFETCH_BYTES = 8192;
+    private static final int LEAST_PREFETCH_BYTES = 384;
 
     private final Builder code;
     private final Parameters parameters;
@@ -85,17 +86,15 @@ final class VectorTaps {
     }
 
     /** Asks ahead in the line of each array that is reached first. The others have been in cache since they were that. */
-    void prefetch(Expr x, int rows) {
+    List<Stmt> prefetches(Expr x, int rows) {
         if (rows > 1 && lines.count() <= FOLLOWED_LINES && taps.stream().anyMatch(tap -> Lines.column(tap) != 0)) {
-            return;
+            return List.of();
         }
         int arrays = (int) taps.stream().map(Tap::array).distinct().count();
-        int share = Math.max(
-                2 * Lanewise.VECTOR_BYTES, (MOST_PREFETCH_BYTES / Math.max(1, arrays)) & -Lanewise.VECTOR_BYTES);
-        int bytes = rows > 1
-                ? PREFETCH_BYTES
-                : Math.min(share, LONE_PREFETCH_BYTES / Math.min(4, Integer.highestOneBit(arrays | 1)));
-        prefetch(rows, tap -> cell(tap, plus(x, bytes / tap.type().bytes())));
+        int share =
+                Math.max(LEAST_PREFETCH_BYTES, (SHARED_PREFETCH_BYTES / Math.max(1, arrays)) & -Lanewise.VECTOR_BYTES);
+        int bytes = rows > 1 ? PREFETCH_BYTES : share;
+        return prefetches(rows, tap -> cell(tap, plus(x, bytes / tap.type().bytes())));
     }
 
     /**
@@ -108,7 +107,7 @@ final class VectorTaps {
                 : plus(
                         cell(tap, x),
                         times(parameters.stride(tap.array(), tap.array().rank() - 2), distance));
-        prefetch(rows, below);
+        prefetches(rows, below).forEach(code::add);
         Set<Cell> asked = new HashSet<>();
         for (Tap tap : taps) {
             int side = Integer.signum(Lines.column(tap)) * lanes;
@@ -122,16 +121,18 @@ final class VectorTaps {
         }
     }
 
-    private void prefetch(int rows, Function<Tap, Expr> column) {
+    private List<Stmt> prefetches(int rows, Function<Tap, Expr> column) {
+        List<Stmt> prefetches = new ArrayList<>();
         Map<Array.Parameter, Tap> leading = new LinkedHashMap<>();
         taps.forEach(tap -> leading.merge(
                 tap.array(), tap, (one, other) -> Arrays.compare(offsets(one), offsets(other)) >= 0 ? one : other));
         leading.forEach((array, tap) -> IntStream.range(0, rows)
                 .mapToObj(row -> lines.of(tap, row))
                 .distinct()
-                .forEach(line -> code.add(new LoopStmt.Prefetch(
+                .forEach(line -> prefetches.add(new LoopStmt.Prefetch(
                         parameters.cells(array),
                         plus(plus(line.start(), column.apply(tap)), channel(array) * lanes)))));
+        return prefetches;
     }
 
     /**

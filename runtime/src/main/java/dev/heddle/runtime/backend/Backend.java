@@ -136,6 +136,14 @@ public interface Backend extends AutoCloseable {
      */
     void steps(Launch launch, int steps);
 
+    /** Whether {@link #runAll} might gain from a list that starts with this command. If not, a batch does not hold it back. */
+    default boolean gainsFromHolding(Command first) {
+        return true;
+    }
+
+    /** Hears that a command is about to be held back. From then on its batch is a later reader of all that it only reads. */
+    default void noteHeld(Command command) {}
+
     /** Makes some calls, in any way that gives the bits of making them in turn. */
     default Optional<Command.Failed> runAll(List<Command> commands) {
         return Command.runInTurn(commands, this);

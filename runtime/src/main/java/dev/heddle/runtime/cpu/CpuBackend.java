@@ -10,6 +10,7 @@ import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.Storage;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.binary.NativeCode;
+import dev.heddle.runtime.cpu.chain.BatchRunner;
 import dev.heddle.runtime.cpu.chain.Engine;
 import dev.heddle.runtime.cpu.fold.Filters;
 import dev.heddle.runtime.cpu.fold.Placements;
@@ -268,6 +269,20 @@ final class CpuBackend implements Tunable, Engine {
             lane.stepper.run(job(launch), steps);
         } catch (KernelFault fault) {
             throw launch.failure(fault.report());
+        }
+    }
+
+    @Override
+    public boolean gainsFromHolding(Command first) {
+        return BatchRunner.mayGainFrom(first, settings);
+    }
+
+    /** Where an array lies is known only once a kernel has loaded the bridge. */
+    @Override
+    public void noteHeld(Command command) {
+        if (command instanceof Command.OfKernel kernel) {
+            load(kernel.launch().kernel());
+            kernel.read().forEach(HeapStorage::realign);
         }
     }
 

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** A back end that holds its calls back for another, as far as they return nothing. */
@@ -24,16 +25,19 @@ public final class Recorder implements Backend {
     private final Backend device;
     private final HeldCommands<?> held;
     private final Runnable catchUp;
+    private final Predicate<Command> ranAtOnce;
 
     /**
      * Takes where the commands go.
      *
      * @param catchUp runs all of them, and throws a failure that the caller has not been thrown
+     * @param ranAtOnce runs a command that need not be held, and says whether that is then done with
      */
-    public Recorder(Backend device, HeldCommands<?> held, Runnable catchUp) {
+    public Recorder(Backend device, HeldCommands<?> held, Runnable catchUp, Predicate<Command> ranAtOnce) {
         this.device = device;
         this.held = held;
         this.catchUp = catchUp;
+        this.ranAtOnce = ranAtOnce;
     }
 
     @Override
@@ -77,33 +81,33 @@ public final class Recorder implements Backend {
 
     @Override
     public void fill(View target, long bits) {
-        held.add(new Command.Fill(target, bits));
+        submit(new Command.Fill(target, bits));
     }
 
     @Override
     public void copy(View source, View target) {
-        held.add(new Command.Copy(source, target));
+        submit(new Command.Copy(source, target));
     }
 
     @Override
     public void move(View temporary, View target, Box cells) {
-        held.add(new Command.Move(temporary, target, cells));
+        submit(new Command.Move(temporary, target, cells));
     }
 
     @Override
     public void run(Launch launch) {
-        held.add(new Command.Run(launch));
+        submit(new Command.Run(launch));
     }
 
     @Override
     public void steps(Launch launch, int steps) {
-        held.add(new Command.Steps(launch, steps));
+        submit(new Command.Steps(launch, steps));
     }
 
     @Override
     public long[] reduce(Launch launch) {
         List<long[]> result = new ArrayList<>();
-        held.add(new Command.Reduce(launch, result::add));
+        submit(new Command.Reduce(launch, result::add));
         catchUp.run();
         return result.get(0);
     }
@@ -167,5 +171,12 @@ public final class Recorder implements Backend {
     @Override
     public void close() {
         device.close();
+    }
+
+    private void submit(Command command) {
+        if (held.size() > 0 || device.gainsFromHolding(command) || !ranAtOnce.test(command)) {
+            device.noteHeld(command);
+            held.add(command);
+        }
     }
 }

@@ -41,7 +41,7 @@ final class OpenBatch {
 
     OpenBatch(Backend device, Allocator allocator) {
         this.device = device;
-        this.recorder = new Recorder(device, held, this::catchUp);
+        this.recorder = new Recorder(device, held, this::catchUp, this::runAtOnce);
         this.dispatcher = new Dispatcher(recorder, allocator);
     }
 
@@ -59,8 +59,10 @@ final class OpenBatch {
 
     void endCall(Claim claim) {
         try {
-            claim.grids().forEach(this::keep);
-            run(held.due(), device::runAll);
+            if (held.size() > 0) {
+                claim.grids().forEach(this::keep);
+                run(held.due(), device::runAll);
+            }
         } finally {
             lock.unlock();
         }
@@ -91,6 +93,16 @@ final class OpenBatch {
         if (failure != null) {
             throw failure;
         }
+    }
+
+    /** One that fails is held like those after it, so that its outputs are spoiled with theirs. It does not run again. */
+    private boolean runAtOnce(Command command) {
+        if (untold == null) {
+            untold = Command.runInTurn(List.of(command), device)
+                    .map(Command.Failed::failure)
+                    .orElse(null);
+        }
+        return untold == null;
     }
 
     private Optional<Command.Failed> lateFailure() {

@@ -67,6 +67,16 @@ final class SupervisedBackend implements Backend {
         device.scanFrom(before, launch);
     }
 
+    @Override
+    public boolean gainsFromHolding(Command first) {
+        return device.gainsFromHolding(first);
+    }
+
+    @Override
+    public void noteHeld(Command command) {
+        device.noteHeld(command);
+    }
+
     /** A tuner times each call by itself. */
     @Override
     public Optional<Command.Failed> runAll(List<Command> commands) {

@@ -27,6 +27,7 @@ import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Failure;
+import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
@@ -230,8 +231,20 @@ final class GridReads {
                 spacing.isDense() && ascends && gang.rows() == 1 && cell <= spacing.span();
                 cell += LINE_BYTES / bytes) {
             code.add(new LoopStmt.Prefetch(
-                    parameters.cells(spacing.array()), plus(origin, PREFETCH_BYTES / bytes + cell)));
+                    parameters.cells(spacing.array()), plus(ahead(origin, spacing.array()), cell)));
         }
+    }
+
+    /** A sweep down the rows takes only a part of each, and may take them from the last. So it asks for its next row. */
+    private Expr ahead(Expr cell, Array.Parameter array) {
+        long least = PREFETCH_BYTES / array.type().bytes();
+        if (!(kernel.forms().general().gathering() instanceof Gathering.Sweep sweep)
+                || sweep.along() != kernel.rank() - 2
+                || array.rank() < 2) {
+            return plus(cell, Const.of(least));
+        }
+        Expr row = max(parameters.stride(array, array.rank() - 2), Const.of(least));
+        return sweep.reverse() ? minus(cell, row) : plus(cell, row);
     }
 
     /** Takes the first lane's cell. */

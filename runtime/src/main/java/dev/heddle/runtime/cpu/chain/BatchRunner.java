@@ -12,13 +12,13 @@ import dev.heddle.runtime.cpu.storage.HeapStorage;
 import dev.heddle.runtime.tuning.Chains;
 import dev.heddle.runtime.tuning.Steering;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a batch's commands in chains where that saves trips to memory, and otherwise one after another. */
@@ -40,8 +40,25 @@ public final class BatchRunner {
         this.alone = new Workers[settings.threads()];
     }
 
+    /** As {@link Backend#gainsFromHolding}. Only here does a deferred storage get the memory of a closed one. */
+    public static boolean mayGainFrom(Command first, CpuSettings settings) {
+        return ChainPlanner.isLargeEnough(first, settings) || usesDeferred(first);
+    }
+
+    private static boolean usesDeferred(Command command) {
+        for (View view : Link.views(command)) {
+            if (view.storage().isDeferred()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** As {@link Backend#runAll}. */
     public Optional<Command.Failed> run(List<Command> commands, Chains chains) {
+        if (commands.size() == 1 && !usesDeferred(commands.get(0))) {
+            return Command.runInTurn(commands, chains.alone());
+        }
         Renaming renaming = new Renaming(commands, engine);
         Optional<Command.Failed> failed = Optional.empty();
         Deque<Renaming.Life> lastLives = lastLives(renaming);
@@ -68,7 +85,11 @@ public final class BatchRunner {
             }
         }
         renaming.finish();
-        commands.stream().filter(Command.Free.class::isInstance).forEach(free -> free.runOn(chains.alone()));
+        for (Command command : commands) {
+            if (command instanceof Command.Free) {
+                command.runOn(chains.alone());
+            }
+        }
         return failed;
     }
 
@@ -76,21 +97,22 @@ public final class BatchRunner {
     private static Deque<Renaming.Life> lastLives(Renaming renaming) {
         Map<HeapStorage, Renaming.Life> last = new LinkedHashMap<>();
         renaming.lives.forEach(life -> last.put(life.storage, life));
-        return last.values().stream()
-                .filter(life -> life.closed)
-                .sorted(Comparator.comparingInt(life -> life.last))
-                .collect(Collectors.toCollection(ArrayDeque::new));
+        List<Renaming.Life> closed = new ArrayList<>(last.values());
+        closed.removeIf(life -> !life.closed);
+        closed.sort(Comparator.comparingInt(life -> life.last));
+        return new ArrayDeque<>(closed);
     }
 
     private boolean mayPlan(Renaming renaming, int start) {
         return settings.optimised()
                 && settings.schedule() != CpuSettings.Schedule.DIRECT
                 && start + 1 < renaming.links.size()
-                && ChainPlanner.mayStartWith(renaming.links.get(start), settings);
+                && ChainPlanner.isLargeEnough(renaming.links.get(start).command, settings)
+                && renaming.links.get(start).mayFuse();
     }
 
     private Optional<Command.Failed> run(Link link, Chains chains) {
-        link.views().forEach(this::supply);
+        Link.views(link.command).forEach(this::supply);
         return Command.runInTurn(List.of(link.command), chains.alone());
     }
 
@@ -98,7 +120,7 @@ public final class BatchRunner {
         Heap.requireReserve();
         List<View> whole = plan.links().stream()
                 .distinct()
-                .flatMap(Link::views)
+                .flatMap(link -> Link.views(link.command).stream())
                 .filter(view ->
                         plan.rings().stream().noneMatch(ring -> ring.whole().equals(view.storage())))
                 .toList();

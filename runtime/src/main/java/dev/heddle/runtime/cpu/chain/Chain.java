@@ -7,6 +7,7 @@ import dev.heddle.runtime.cpu.machine.Workspace;
 import dev.heddle.runtime.format.FailureReport;
 import dev.heddle.runtime.fusion.Reach;
 import dev.heddle.runtime.fusion.Skew;
+import dev.heddle.runtime.host.ArrayType;
 import dev.heddle.runtime.spi.cpu.KernelFault;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * their results are whole, and the failure that counts is the earliest link's.
  */
 final class Chain {
-    private static final int MAX_RANK = 4;
-
     private final ChainPlan plan;
     private final Engine engine;
     private final IntFunction<Workers> alone;
@@ -91,8 +90,8 @@ final class Chain {
     /** One thread's way through its tasks. */
     private final class Walker {
         private final Pieces pieces;
-        private final int[] from = new int[MAX_RANK];
-        private final int[] to = new int[MAX_RANK];
+        private final int[] from = new int[ArrayType.MAX_RANK];
+        private final int[] to = new int[ArrayType.MAX_RANK];
         private final List<Ring> rings = new ArrayList<>();
 
         Walker(Workspace workspace) {
@@ -107,8 +106,10 @@ final class Chain {
             for (int i = rings.size(); i < plan.rings().size(); i++) {
                 rings.add(Ring.sliding(plan.rings().get(i), plan.height(), pool));
             }
-            rings.forEach(ring -> ring.startAt(start));
             pieces.use(rings);
+            for (Ring ring : rings) {
+                pieces.follow(ring, ring.startAt(start));
+            }
             for (List<Zone> band : plan.bands()) {
                 for (long position = start; position < end; position += plan.height()) {
                     for (int i = 0; i < rings.size(); i++) {

@@ -1,7 +1,9 @@
 package dev.heddle.runtime.cpu.chain;
 
+import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.Span;
 import dev.heddle.runtime.backend.Storage;
+import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.machine.Caches;
 import dev.heddle.runtime.cpu.machine.CpuSettings;
 import dev.heddle.runtime.cpu.machine.Runs;
@@ -12,6 +14,7 @@ import dev.heddle.runtime.fusion.Reach;
 import dev.heddle.runtime.fusion.Skew;
 import dev.heddle.runtime.tuning.Chains;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -96,17 +99,42 @@ final class ChainPlanner {
     }
 
     /** A chain starts with a link that moves enough data to pay for planning one. */
-    static boolean mayStartWith(Link link, CpuSettings settings) {
-        return link.mayFuse() && (settings.tile() != null || link.bytes() >= Caches.BYTES_PER_THREAD / 8);
+    static boolean isLargeEnough(Command first, CpuSettings settings) {
+        return settings.tile() != null || Link.bytes(first) >= Caches.BYTES_PER_THREAD / 8;
     }
 
     /** Looks at a few links first, since most chains that end early end at once. */
     static Outcome plan(Renaming renaming, int start, CpuSettings settings) {
+        int inCache = settings.tile() == null ? linksInCache(renaming, start) : 0;
+        if (inCache > 0) {
+            return new Outcome(inCache, Optional.empty(), Optional.empty());
+        }
         ChainPlanner planner = new ChainPlanner(renaming, start, FEW_LINKS, settings);
         Outcome outcome = planner.plan();
         return planner.links.size() == FEW_LINKS && outcome.ending().isEmpty()
                 ? new ChainPlanner(renaming, start, MOST_LINKS, settings).plan()
                 : outcome;
+    }
+
+    /** The length of the longest possible chain, if the sizes of its grids show that it would spare nothing; else 0. */
+    private static int linksInCache(Renaming renaming, int start) {
+        Set<Storage> grids = new HashSet<>();
+        long bytes = 0;
+        int count = 0;
+        for (Link link : renaming.links.subList(start, Math.min(renaming.links.size(), start + MOST_LINKS))) {
+            if (!link.mayFuse()) {
+                break;
+            }
+            for (View view : Link.views(link.command)) {
+                Storage grid = view.storage();
+                bytes += grids.add(grid) ? grid.size() * grid.type().bytes() : 0;
+                if (grid.isDeferred() || Caches.isOutgrownBy(bytes, 1)) {
+                    return 0;
+                }
+            }
+            count++;
+        }
+        return count;
     }
 
     private Outcome plan() {

@@ -6,10 +6,10 @@ import dev.heddle.runtime.backend.Sites;
 import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.cpu.storage.HeapStorage;
 import dev.heddle.runtime.fusion.Footing;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A command on the storage that really holds its cells. Equal calls of different steps share one, and so all that is planned for it. */
@@ -45,19 +45,26 @@ final class Link {
         return footing;
     }
 
-    /** Of the largest of its views, or of a cell there for each element. That is known without its footprint. */
-    long bytes() {
+    /** Of the largest of a command's views, or of a cell there for each element. That is known without its footprint. */
+    static long bytes(Command command) {
         long elements = command instanceof Command.OfKernel kernel
                 ? kernel.launch().space().size()
                 : Long.MAX_VALUE;
-        return views().mapToLong(
-                        view -> Math.min(elements, view.size()) * view.type().bytes())
-                .max()
-                .orElse(0);
+        long most = 0;
+        for (View view : views(command)) {
+            most = Math.max(most, Math.min(elements, view.size()) * view.type().bytes());
+        }
+        return most;
     }
 
-    Stream<View> views() {
-        return Stream.concat(command.read().stream(), command.written().stream().flatMap(Stream::ofNullable));
+    static List<View> views(Command command) {
+        List<View> views = new ArrayList<>(command.read());
+        for (View output : command.written()) {
+            if (output != null) {
+                views.add(output);
+            }
+        }
+        return views;
     }
 
     String name() {

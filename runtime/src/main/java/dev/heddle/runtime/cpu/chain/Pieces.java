@@ -44,9 +44,10 @@ final class Pieces {
         this.totals = totals;
     }
 
+    /** Links stay bound while the rings are the same. */
     void use(List<Ring> current) {
-        rings = current;
-        if (!rings.isEmpty()) {
+        if (!rings.equals(current)) {
+            rings = List.copyOf(current);
             forget();
         }
     }
@@ -142,7 +143,7 @@ final class Pieces {
         }
         BoxRunner runner = new BoxRunner(job, workspace, false);
         runner.stream(!job.inPlace
-                && Caches.isOutgrownBy(link.bytes(), 2)
+                && Caches.isOutgrownBy(Link.bytes(link.command), 2)
                 && link.footing().accesses().stream()
                         .noneMatch(access -> access.writes() && contested.contains(access.storage())));
         runners.add(runner);

@@ -130,8 +130,12 @@ final class Ring {
         return view.at(window, view.offset() - (first - slack) * rowCells);
     }
 
-    void startAt(long position) {
-        first = position + shape.behind;
+    /** Goes to a position, and gives how far the cells of its views have moved. */
+    long startAt(long position) {
+        long next = position + shape.behind;
+        long moved = (place(first + 1) - place(first)) * (first - next);
+        first = next;
+        return moved;
     }
 
     /** Whether it has the rows for all positions below this one. */
@@ -139,13 +143,11 @@ final class Ring {
         return position + shape.ahead <= first + rows;
     }
 
-    /** Goes on at a position, with the rows that were written before. Gives how far the cells of its views have moved. */
+    /** As {@link #startAt}, with the rows that were written before. */
     long slideTo(long position) {
         long next = position + shape.behind;
-        long moved = (long) place(first) - place(next);
         copy(next, position + shape.writtenBelow, this, next - first);
-        first = next;
-        return moved;
+        return startAt(position);
     }
 
     HeapStorage window() {

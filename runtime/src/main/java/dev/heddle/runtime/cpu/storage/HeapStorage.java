@@ -159,8 +159,15 @@ public final class HeapStorage implements Storage {
         if (!storage.suits(view, storage.contents)) {
             storage.pack();
         }
+        realign(view);
+    }
+
+    /** Moves a storage's cells back onto their cache lines, if it has any and the caller has it to itself. */
+    public static void realign(View view) {
+        HeapStorage storage = (HeapStorage) view.storage();
         Contents now = storage.contents;
         if (storage.size * storage.type.bytes() >= ALIGNED_BYTES
+                && !storage.isDeferred()
                 && now.isOneArray()
                 && Bridge.isLoaded()
                 && storage.alignedLead(now) != now.lead) {

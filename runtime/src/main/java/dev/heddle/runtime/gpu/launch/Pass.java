@@ -7,16 +7,17 @@ import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.Argument.Mode;
 import dev.heddle.runtime.format.Argument.Source;
+import dev.heddle.runtime.host.ArrayType;
 import java.util.function.IntUnaryOperator;
 
 /** One run of an entry over a number of blocks, with the arguments that do not come from the call itself. */
 public final class Pass {
-    private static final int MAX_RANK = 4;
+
     private static final int KINDS = Kind.values().length;
 
     private final LoadedKernel.Callable callable;
     private final Launch launch;
-    private final long[] values = new long[KINDS * MAX_RANK];
+    private final long[] values = new long[KINDS * ArrayType.MAX_RANK];
     private int tiles;
     private int blocks;
     private Dim3 grid = Dim3.of(0);
@@ -109,6 +110,6 @@ public final class Pass {
 
     @SuppressWarnings("EnumOrdinal") // A flat table, since every launch looks up every argument.
     private static int place(Kind kind, int axis) {
-        return kind.ordinal() * MAX_RANK + axis;
+        return kind.ordinal() * ArrayType.MAX_RANK + axis;
     }
 }
