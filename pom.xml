@@ -37,6 +37,9 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <unpublished>false</unpublished>
     <maven.install.skip>${unpublished}</maven.install.skip>
+    <!-- Tests mostly run javac or native code, and the optimising JIT compiler would cost more than it saves. -->
+    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</test.jit>
+    <argLine>${test.jit} -XX:+UseSerialGC</argLine>
     <!-- So that -Dtest=Name works across the reactor. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
@@ -174,6 +177,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>heddle.test.long</name>
+        </property>
+      </activation>
+      <properties>
+        <test.jit></test.jit>
+      </properties>
+    </profile>
     <!-- The formatter check, Error Prone and javac's lint on all code; NullAway on main sources. -->
     <profile>
       <id>lint</id>

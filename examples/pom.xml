@@ -19,7 +19,7 @@
     <example.file>photo.jpg</example.file>
     <heddle.device></heddle.device>
     <heddle.profile>false</heddle.profile>
-    <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+    <argLine>${test.jit} --enable-native-access=ALL-UNNAMED</argLine>
     <!-- GPU compilers are fetched and run only where that GPU's driver is installed. -->
     <heddle.cuda>driver</heddle.cuda>
     <heddle.amd>driver</heddle.amd>

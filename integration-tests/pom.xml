@@ -19,7 +19,7 @@
     <!-- The package under dev.heddle.it whose tests are compiled. Naming one saves compiling every kernel. -->
     <topic>**</topic>
     <heddle.test.jvm></heddle.test.jvm>
-    <argLine>-XX:-OmitStackTraceInFastThrow --enable-native-access=ALL-UNNAMED ${heddle.test.jvm}</argLine>
+    <argLine>${test.jit} -XX:-OmitStackTraceInFastThrow --enable-native-access=ALL-UNNAMED ${heddle.test.jvm}</argLine>
     <skipTests>false</skipTests>
     <consumer.repository>${project.build.directory}/consumer-repository</consumer.repository>
   </properties>

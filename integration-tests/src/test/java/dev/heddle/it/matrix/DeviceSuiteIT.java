@@ -30,10 +30,13 @@ class DeviceSuiteIT {
     private static final String NOT_WORTH_POCLS_TIME =
             ".*\\.(Replay|DriverCalls|PointsInBatches|FlatCells|OutOfMemory|HostRecords|Walls|D3q19|SweepKernels)Test";
 
+    /** Generated kernels take both forms wherever they run, and so need be compiled only once. */
     @Test
     @Order(1)
     void cpuInTheJvmForm() {
-        DeviceSuite.pass("cpu in the JVM form", whole("cpu", "tr", "-Dheddle.cpu.code=jvm"));
+        DeviceSuite.pass(
+                "cpu in the JVM form",
+                whole("cpu", "tr", "-Dheddle.cpu.code=jvm").with("--exclude-package=dev.heddle.it.generated"));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.heddle.it.support;
 
 import dev.heddle.runtime.Device;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +23,19 @@ public final class Cpus implements AutoCloseable {
         return new Cpus("threads=1", "threads=2", "threads=3", "threads=7");
     }
 
-    /** A device for each of the CPU's schedules, with tiles that cut even a small grid. */
+    /** A device for each of the CPU's schedules, with tiles that cut even a small grid, in the default form and the JVM form. */
     public static Cpus withEverySchedule() {
-        return new Cpus(
+        List<String> schedules = List.of(
                 "schedule=general",
                 "schedule=strided",
                 "schedule=direct",
                 "schedule=temporal threads=3",
                 "schedule=temporal tile=3,9,5,32",
                 "schedule=interleaved tile=2,5,3,20");
+        List<String> settings = new ArrayList<>(schedules);
+        settings.add("code=jvm");
+        schedules.forEach(schedule -> settings.add("code=jvm " + schedule));
+        return new Cpus(settings.toArray(String[]::new));
     }
 
     public List<Device> all() {
