@@ -11,7 +11,7 @@
 
   <artifactId>heddle-library</artifactId>
   <name>Heddle library</name>
-  <description>Elementary functions, random numbers and points with the same bits on the JVM and on every device.</description>
+  <description>Elementary functions, random numbers and points with the same bits everywhere, and files for NumPy and ParaView.</description>
 
   <properties>
     <module.name>dev.heddle.library</module.name>

@@ -9,17 +9,24 @@ import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Op;
 import dev.heddle.annotations.Reduce;
 import dev.heddle.annotations.Stencil;
+import dev.heddle.library.Npy;
+import dev.heddle.library.Vtk;
 import dev.heddle.runtime.Batch;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /**
  * Lets a reservoir burst into a tank by the shallow-water equations: finite volumes with WENO5 along each axis, Rusanov's
- * flux and three Runge-Kutta stages. Cells are a metre wide, and none may run dry. Writes dam-break.png.
+ * flux and three Runge-Kutta stages. Cells are a metre wide, and none may run dry. Writes dam-break.png, and in
+ * the directory dam-break a film for ParaView and a checkpoint. Delete that directory to start anew.
  */
 public final class DamBreak {
     static final double GRAVITY = 9.81;
@@ -154,25 +161,47 @@ public final class DamBreak {
         return steps;
     }
 
-    static void run(Device device, int rows, Path picture) throws IOException {
-        int columns = 3 * rows / 2;
-        print("Bursting a reservoir into %d x %d cells on %s", rows, columns, device.name());
+    private static Water[][] reservoir(int rows, int columns) {
         Water[][] still = new Water[rows][columns];
         for (int row = 0; row < rows; row++) {
             double up = row - 0.35 * rows;
             Arrays.setAll(still[row], x -> new Water(Math.hypot(up, x - 0.45 * rows) < 0.2 * rows ? 3 : 1, 0, 0));
         }
-        Grid<Water[][]> q = device.copyOf(still);
+        return still;
+    }
+
+    /** Goes on from the last checkpoint in the directory, if there is one. Each has its frame's number in its name. */
+    static Grid<Water[][]> run(Device device, int rows, int frames, Path directory) throws IOException {
+        IntFunction<Path> checkpoint = frame -> directory.resolve("checkpoint-" + frame + ".npy");
+        int saved = IntStream.rangeClosed(1, frames)
+                .filter(frame -> Files.exists(checkpoint.apply(frame)))
+                .max()
+                .orElse(0);
+        Grid<Water[][]> q = saved > 0
+                ? Npy.read(device, Water[][].class, checkpoint.apply(saved))
+                : device.copyOf(reservoir(rows, 3 * rows / 2));
+        print("A reservoir bursts into %d cells on %s, from frame %d of %d", q.size(), device.name(), saved, frames);
         long start = System.nanoTime();
-        int steps = flow(device, q, 0.15 * rows);
+        int steps = 0;
+        for (int frame = saved + 1; frame <= frames; frame++) {
+            steps += flow(device, q, 0.0125 * rows);
+            Vtk.write(directory.resolve("water-" + frame + ".vti"), 1, Map.of("water", q));
+            Npy.write(checkpoint.apply(frame), q);
+            Files.deleteIfExists(checkpoint.apply(frame - 1));
+        }
         printRate(start, (double) q.size() * steps, "cell updates");
-        double[][] depth = q.component(double[][].class, "h").toArray();
-        Pictures.write(picture, rows, columns, (y, x) -> Pictures.signed(2 * (1.1 - depth[y][x])));
+        return q;
     }
 
     public static void main(String[] arguments) throws IOException {
         try (Device device = Device.open()) {
-            run(device, 320, Path.of("dam-break.png"));
+            Grid<Water[][]> q = run(device, 320, 12, Files.createDirectories(Path.of("dam-break")));
+            double[][] depth = q.component(double[][].class, "h").toArray();
+            Pictures.write(
+                    Path.of("dam-break.png"),
+                    depth.length,
+                    depth[0].length,
+                    (y, x) -> Pictures.signed(2 * (1.1 - depth[y][x])));
         }
     }
 }

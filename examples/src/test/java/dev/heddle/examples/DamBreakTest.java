@@ -8,11 +8,16 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.heddle.examples.DamBreak.Water;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -49,6 +54,18 @@ class DamBreakTest {
         Water[] atTheWall = Arrays.copyOfRange(line, cells - 20, cells);
         assertThat(mean(atTheWall, Water::h)).isCloseTo(stopped, withinPercentage(0.1));
         assertThat(mean(atTheWall, Water::hu)).isCloseTo(0, within(0.01));
+    }
+
+    @Test
+    void goesOnFromItsCheckpointWithTheSameBits(@TempDir Path unbroken, @TempDir Path broken) throws IOException {
+        try (Device device = Device.open("cpu")) {
+            Water[][] expected = DamBreak.run(device, 20, 4, unbroken).toArray();
+            DamBreak.run(device, 20, 2, broken);
+            Files.delete(broken.resolve("water-2.vti"));
+            assertThat(DamBreak.run(device, 20, 4, broken).toArray()).isDeepEqualTo(expected);
+            assertThat(broken.toFile().list())
+                    .containsExactlyInAnyOrder("water-1.vti", "water-3.vti", "water-4.vti", "checkpoint-4.npy");
+        }
     }
 
     private static double mean(Water[] cells, ToDoubleFunction<Water> component) {

@@ -28,6 +28,12 @@ public final class ChildProcess {
     private final List<String> command = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
     private Path directory = Path.of("").toAbsolutePath();
+    private Meddler meddler = process -> {};
+
+    /** What a test does to a command that has started. */
+    public interface Meddler {
+        void meddle(Process process) throws IOException, InterruptedException;
+    }
 
     /** How a command ended, with its output and error streams as one text. */
     public record Ending(int status, String output) {
@@ -81,6 +87,11 @@ public final class ChildProcess {
         return this;
     }
 
+    public ChildProcess whileRunning(Meddler meddler) {
+        this.meddler = meddler;
+        return this;
+    }
+
     public Ending run() {
         try {
             Path log = Files.createTempFile("heddle-test", ".log");
@@ -105,6 +116,7 @@ public final class ChildProcess {
         builder.environment().putAll(environment);
         Process process = builder.start();
         try {
+            meddler.meddle(process);
             boolean ended = process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS);
             String output = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
             assertThat(ended)
