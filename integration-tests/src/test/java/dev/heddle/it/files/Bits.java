@@ -14,7 +14,7 @@ final class Bits {
     private Bits() {}
 
     static long of(Primitive type, long number) {
-        return (number + 1) * 0x9E3779B97F4A7C15L >>> (type == Primitive.BOOLEAN ? 63 : 64 - 8 * width(type));
+        return ((number + 1) * 0x9E3779B97F4A7C15L) >>> (type == Primitive.BOOLEAN ? 63 : 64 - 8 * width(type));
     }
 
     /** The first cells, little-endian. */
@@ -22,7 +22,7 @@ final class Bits {
         int width = width(type);
         byte[] bytes = new byte[IntStream.of(shape).reduce(width, Math::multiplyExact)];
         for (int i = 0; i < bytes.length; i++) {
-            bytes[i] = (byte) (of(type, i / width) >>> 8 * (i % width));
+            bytes[i] = (byte) (of(type, i / width) >>> (8 * (i % width)));
         }
         return bytes;
     }
@@ -33,7 +33,8 @@ final class Bits {
 
     /** What a grid holds, little-endian. */
     static byte[] held(Grid<?> grid, Primitive type) {
-        ByteBuffer bytes = littleEndian(new byte[(int) grid.size() * width(type)]);
+        byte[] held = new byte[(int) grid.size() * width(type)];
+        ByteBuffer bytes = littleEndian(held);
         Buffer cells =
                 switch (type) {
                     case BOOLEAN, BYTE -> bytes;
@@ -45,7 +46,7 @@ final class Bits {
                     case DOUBLE -> bytes.asDoubleBuffer();
                 };
         grid.copyTo(cells);
-        return bytes.array();
+        return held;
     }
 
     @SuppressWarnings("unchecked") // Any array is an object.

@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -71,8 +70,8 @@ record Checkpoint(Path file) {
             }
             u = next;
         }
-        ByteBuffer bytes = Bits.littleEndian(new byte[8 * ROWS * COLUMNS]);
-        Stream.of(u).flatMap(Stream::of).forEach(bytes.asIntBuffer()::put);
-        return bytes.array();
+        byte[] bytes = new byte[8 * ROWS * COLUMNS];
+        Stream.of(u).flatMap(Stream::of).forEach(Bits.littleEndian(bytes).asIntBuffer()::put);
+        return bytes;
     }
 }

@@ -39,10 +39,11 @@ class GridFilesTest {
     void everyTypeKeepsItsBitsInEveryRankAndLayout(Device device) throws IOException {
         Path file = shared(device, "u.npy");
         int[][] shapes = {{37}, {9, 14}, {5, 6, 7}, {4, 3, 5, 2}, {1, 1}, {4, 0}};
-        int turn = 0;
+        Layout layout = Layout.WHOLE;
         for (Primitive type : Primitive.values()) {
+            layout = layout.next();
             for (int[] shape : shapes) {
-                Layout layout = Layout.values()[turn++ % 7 % Layout.values().length];
+                layout = layout.next();
                 try (Grid<Object> cells = Bits.grid(device, type, shape);
                         Layout.Placed placed = layout.place(device, cells.toArray(), shape)) {
                     Npy.write(file, placed.view());
@@ -108,11 +109,12 @@ class GridFilesTest {
             StirringKernels.on(device).stirSteps(1, u.component(int[][][].class, "stirred"));
             Npy.write(file, u);
             u.fill(7);
-            ByteBuffer expected = Bits.littleEndian(new byte[120 * 12]);
+            byte[] expected = new byte[120 * 12];
+            ByteBuffer cells = Bits.littleEndian(expected);
             for (int i = 0; i < 120; i++) {
-                expected.putInt(i < 60 ? 2 : 32).putLong(1);
+                cells.putInt(i < 60 ? 2 : 32).putLong(1);
             }
-            assertArrayEquals(expected.array(), NpyBytes.cells(file));
+            assertArrayEquals(expected, NpyBytes.cells(file));
 
             Grid<int[][][]> read = Npy.read(device, Layered[][][].class, file).component(int[][][].class, "stirred");
             StirringKernels.on(device).stirSteps(1, read);
@@ -125,11 +127,12 @@ class GridFilesTest {
         Path file = shared(device, "u.vti");
         Vtk.write(file, 0.5, Map.of("b", Bits.grid(device, INT, 9, 7), "a", Bits.grid(device, FLOAT, 9, 7)));
         String text = Files.readString(file, StandardCharsets.ISO_8859_1);
-        ByteBuffer field = Bits.littleEndian(new byte[8 + 252]).putLong(252).put(Bits.bytes(INT, 9, 7));
+        byte[] field = new byte[8 + 252];
+        Bits.littleEndian(field).putLong(252).put(Bits.bytes(INT, 9, 7));
         assertThat(text)
                 .contains("WholeExtent=\"0 6 0 8 0 0\"", "Spacing=\"0.5 0.5 0.5\"")
                 .contains("type=\"Int32\" Name=\"b\" format=\"appended\" offset=\"260\"")
-                .contains("_" + new String(field.array(), StandardCharsets.ISO_8859_1).repeat(2) + "\n");
+                .contains("_" + new String(field, StandardCharsets.ISO_8859_1).repeat(2) + "\n");
         device.synchronize();
     }
 

@@ -83,7 +83,7 @@ class ToolsIT {
         long side = Tools.LONG ? 23_200 : 4_400;
         python("write-large", side);
         System.out.print(ChildProcess.of(ChildProcess.jdkTool("java"), "-XX:+UseG1GC", "-XX:MaxDirectMemorySize=8m")
-                .with("-Xmx" + ((4 * side * side >> 20) + 62) + "m", "--enable-native-access=ALL-UNNAMED")
+                .with("-Xmx" + (((4 * side * side) >> 20) + 62) + "m", "--enable-native-access=ALL-UNNAMED")
                 .with("-cp", ChildJvm.CLASS_PATH, LargeGrid.class.getName(), directory)
                 .run()
                 .success());

@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
@@ -83,7 +84,7 @@ final class Draft implements Closeable {
     private void deleteAbandoned(Pattern names) {
         ifPossible(() -> {
             try (DirectoryStream<Path> drafts = Files.newDirectoryStream(
-                    target.getParent(),
+                    Objects.requireNonNull(target.getParent()),
                     file -> names.matcher(file.getFileName().toString()).matches() && Files.isRegularFile(file))) {
                 drafts.forEach(draft -> ifPossible(() -> deleteIfAbandoned(draft)));
             }

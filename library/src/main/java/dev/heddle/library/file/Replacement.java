@@ -84,8 +84,10 @@ public final class Replacement implements Closeable {
             throw new IOException(Files.isDirectory(target) ? "it is a directory" : "it is not a regular file");
         } else if (Files.exists(target) && !Files.isWritable(target)) {
             throw new AccessDeniedException(null, null, "it is read-only");
-        } else if (!Files.isDirectory(target.getParent())) {
-            throw new NoSuchFileException(null, null, "there is no directory " + target.getParent());
+        }
+        Path directory = Objects.requireNonNull(target.getParent());
+        if (!Files.isDirectory(directory)) {
+            throw new NoSuchFileException(null, null, "there is no directory " + directory);
         }
         return target.getFileName().toString();
     }
