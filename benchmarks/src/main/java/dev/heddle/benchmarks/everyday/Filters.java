@@ -1,12 +1,14 @@
 package dev.heddle.benchmarks.everyday;
 
-import static dev.heddle.benchmarks.everyday.Loops.clamp;
-import static dev.heddle.benchmarks.everyday.Loops.parallel;
+import static dev.heddle.benchmarks.problem.Loops.clamp;
+import static dev.heddle.benchmarks.problem.Loops.parallel;
 
 import dev.heddle.annotations.Boundary;
 import dev.heddle.annotations.Edge;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Stencil;
+import dev.heddle.benchmarks.problem.EverydayWorkload;
+import dev.heddle.benchmarks.problem.Operand;
 import dev.heddle.benchmarks.workload.Data;
 import dev.heddle.benchmarks.workload.Workload;
 import java.util.Arrays;

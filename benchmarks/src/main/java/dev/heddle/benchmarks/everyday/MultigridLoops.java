@@ -1,6 +1,6 @@
 package dev.heddle.benchmarks.everyday;
 
-import static dev.heddle.benchmarks.everyday.Loops.innerRows;
+import static dev.heddle.benchmarks.problem.Loops.innerRows;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;

@@ -2,6 +2,8 @@ package dev.heddle.benchmarks.everyday;
 
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Reduce;
+import dev.heddle.benchmarks.problem.EverydayWorkload;
+import dev.heddle.benchmarks.problem.Operand;
 import dev.heddle.benchmarks.workload.Data;
 import dev.heddle.benchmarks.workload.Workload;
 import java.util.List;

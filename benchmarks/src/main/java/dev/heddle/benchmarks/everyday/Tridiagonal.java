@@ -1,10 +1,14 @@
 package dev.heddle.benchmarks.everyday;
 
-import static dev.heddle.benchmarks.everyday.Loops.parallel;
+import static dev.heddle.benchmarks.problem.Loops.parallel;
 
 import dev.heddle.annotations.Carry;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.Sweep;
+import dev.heddle.benchmarks.problem.EverydayWorkload;
+import dev.heddle.benchmarks.problem.OnDevice;
+import dev.heddle.benchmarks.problem.OnHeap;
+import dev.heddle.benchmarks.problem.Operand;
 import dev.heddle.benchmarks.workload.Data;
 import dev.heddle.benchmarks.workload.Workload;
 import dev.heddle.runtime.Grid;

@@ -1,6 +1,6 @@
 package dev.heddle.benchmarks.everyday;
 
-import static dev.heddle.benchmarks.everyday.Loops.parallel;
+import static dev.heddle.benchmarks.problem.Loops.parallel;
 
 import dev.heddle.annotations.Boundary;
 import dev.heddle.annotations.Components;
@@ -8,6 +8,10 @@ import dev.heddle.annotations.Edge;
 import dev.heddle.annotations.Index;
 import dev.heddle.annotations.State;
 import dev.heddle.annotations.Stencil;
+import dev.heddle.benchmarks.problem.EverydayWorkload;
+import dev.heddle.benchmarks.problem.OnDevice;
+import dev.heddle.benchmarks.problem.OnHeap;
+import dev.heddle.benchmarks.problem.Operand;
 import dev.heddle.benchmarks.workload.Data;
 import dev.heddle.benchmarks.workload.Paired;
 import dev.heddle.benchmarks.workload.Workload;

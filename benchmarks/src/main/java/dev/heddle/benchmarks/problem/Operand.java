@@ -1,4 +1,4 @@
-package dev.heddle.benchmarks.everyday;
+package dev.heddle.benchmarks.problem;
 
 import dev.heddle.benchmarks.workload.Data;
 import java.util.Arrays;
@@ -7,32 +7,32 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Describes an array by the first value of each row-major position. Two operands are two arrays, however alike. */
-final class Operand<A> {
-    final Class<A> type;
-    final List<Integer> shape;
+public final class Operand<A> {
+    public final Class<A> type;
+    public final List<Integer> shape;
     final IntToDoubleFunction value;
 
-    Operand(Class<A> type, IntToDoubleFunction value, int... extents) {
+    public Operand(Class<A> type, IntToDoubleFunction value, int... extents) {
         this.type = type;
         this.shape = Arrays.stream(extents).boxed().toList();
         this.value = value;
     }
 
-    static <A> Operand<A> zeros(Class<A> type, int... extents) {
+    public static <A> Operand<A> zeros(Class<A> type, int... extents) {
         return new Operand<>(type, position -> 0, extents);
     }
 
     /** Cells in [0, 1), which differ from those of any other seed. */
-    static <A> Operand<A> fractions(Class<A> type, int seed, int... extents) {
+    public static <A> Operand<A> fractions(Class<A> type, int seed, int... extents) {
         return new Operand<>(type, position -> Data.fraction(position + Data.noise(seed)), extents);
     }
 
-    Operand<A> twin() {
+    public Operand<A> twin() {
         return new Operand<>(type, value, Data.extents(shape));
     }
 
     /** With its edges repeated that far along each axis, since a direct call of a kernel knows no boundary. */
-    Operand<A> clamped(int... margins) {
+    public Operand<A> clamped(int... margins) {
         int[] inner = Data.extents(shape);
         int[] outer = IntStream.range(0, inner.length)
                 .map(axis -> inner[axis] + 2 * margins[axis])

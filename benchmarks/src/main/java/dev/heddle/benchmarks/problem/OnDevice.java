@@ -1,4 +1,4 @@
-package dev.heddle.benchmarks.everyday;
+package dev.heddle.benchmarks.problem;
 
 import dev.heddle.library.Interpolation;
 import dev.heddle.library.Points;
@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /** The grids of one trial, each made at its first use. */
-final class OnDevice {
-    final Device device;
+public final class OnDevice {
+    public final Device device;
     private final Map<Operand<?>, Grid<?>> grids = new HashMap<>();
 
     private final Map<Operand<?>, Points> points = new HashMap<>();
@@ -23,13 +23,13 @@ final class OnDevice {
     }
 
     @SuppressWarnings("unchecked") // Each grid is made from its key.
-    <A> Grid<A> grid(Operand<A> operand) {
+    public <A> Grid<A> grid(Operand<A> operand) {
         return (Grid<A>) grids.computeIfAbsent(operand, unused -> device.copyOf(operand.create()));
     }
 
     /** A grid of records, whose components of these names take over from the operands' own grids. */
     @SuppressWarnings("unchecked") // Each grid is made from its key.
-    <A> Grid<A> records(Class<A> type, List<String> names, List<Operand<?>> components) {
+    public <A> Grid<A> records(Class<A> type, List<String> names, List<Operand<?>> components) {
         return (Grid<A>) records.computeIfAbsent(components, unused -> {
             Grid<A> whole = device.zeros(type, grid(components.get(0)).shape());
             for (int i = 0; i < names.size(); i++) {
@@ -48,7 +48,7 @@ final class OnDevice {
     }
 
     /** The one point of a series, which lies on a cell. */
-    Points points(Operand<?> series, int... cell) {
+    public Points points(Operand<?> series, int... cell) {
         return points.computeIfAbsent(
                 series,
                 unused -> Points.on(

@@ -1,4 +1,4 @@
-package dev.heddle.benchmarks.everyday;
+package dev.heddle.benchmarks.problem;
 
 import dev.heddle.benchmarks.workload.Data;
 import dev.heddle.benchmarks.workload.JavaTrial;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param results what a call writes, and may also read
  * @param closeEnough judges the hand loop's arrays by the method's, where their bits may differ
  */
-record EverydayWorkload(
+public record EverydayWorkload(
         String name,
         List<Integer> shape,
         int count,
@@ -31,7 +31,7 @@ record EverydayWorkload(
         Consumer<OnHeap> handLoop,
         Optional<BiPredicate<OnHeap, OnHeap>> closeEnough)
         implements Workload {
-    EverydayWorkload(
+    public EverydayWorkload(
             String name,
             List<Integer> shape,
             int count,
@@ -43,7 +43,7 @@ record EverydayWorkload(
         this(name, shape, count, inputs, results, launch, methodLoop, handLoop, Optional.empty());
     }
 
-    EverydayWorkload whosePeerNeedOnly(BiPredicate<OnHeap, OnHeap> beClose) {
+    public EverydayWorkload whosePeerNeedOnly(BiPredicate<OnHeap, OnHeap> beClose) {
         return new EverydayWorkload(
                 name, shape, count, inputs, results, launch, methodLoop, handLoop, Optional.of(beClose));
     }
