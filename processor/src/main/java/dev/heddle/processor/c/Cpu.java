@@ -16,7 +16,7 @@ import java.util.Objects;
 
 /** Freestanding C for clang, on any processor. An entry is a block of one thread, so it has nothing to share. */
 final class Cpu extends ClangDialect {
-    private static final String PRELUDE = "cpu-prelude.h";
+    private static final List<String> HEADER = read("cpu-prelude.h");
 
     @Override
     public String suffix() {
@@ -26,13 +26,7 @@ final class Cpu extends ClangDialect {
     @Override
     public List<String> prelude(List<GpuModule.Need> needs, boolean fastMath) {
         List<String> lines = new ArrayList<>(TYPES);
-        try (InputStream header = Objects.requireNonNull(Cpu.class.getResourceAsStream(PRELUDE))) {
-            lines.addAll(new String(header.readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .toList());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        lines.addAll(HEADER);
         lines.add("#pragma clang fp contract(" + (fastMath ? "fast" : "off") + ")");
         return lines;
     }
@@ -109,6 +103,14 @@ final class Cpu extends ClangDialect {
     @Override
     public String shuffle(String value, String mask) {
         throw onlyOnGpus("a shuffle");
+    }
+
+    private static List<String> read(String resource) {
+        try (InputStream header = Objects.requireNonNull(Cpu.class.getResourceAsStream(resource))) {
+            return new String(header.readAllBytes(), StandardCharsets.UTF_8).lines().toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static IllegalArgumentException onlyOnGpus(String what) {

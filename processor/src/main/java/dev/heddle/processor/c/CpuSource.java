@@ -31,8 +31,9 @@ public record CpuSource(Optional<String> text, CpuModule module, SlowPaths slowP
         }
         String name = Names.identifier(forms.general().name());
         CpuProgram program = CpuProgram.of(forms, name);
-        String text = new SourceFile(new Cpu(), name, forms.general().fastMath()).print(program.entries(), List.of())
-                + exports(program);
+        SourceFile file = new SourceFile(new Cpu(), Names.ofFile(), forms.general().fastMath());
+        program.entries().forEach(entry -> FunctionPrinter.print(entry, List.of(file)));
+        String text = file.text(name, List.of()) + exports(program);
         return new CpuSource(
                 Optional.of(text),
                 new CpuModule(
@@ -50,11 +51,9 @@ public record CpuSource(Optional<String> text, CpuModule module, SlowPaths slowP
         StringJoiner table = new StringJoiner(", ");
         for (LoopEntry entry : program.entries()) {
             StringJoiner arguments = new StringJoiner(", ");
+            boolean pauses = LoopStmt.Pause.isReachedBy(entry.statements());
             for (int i = 0; i < entry.parameters().size(); i++) {
-                arguments.add(unpacked(
-                        entry.parameters().get(i),
-                        "arguments[" + i + "]",
-                        LoopStmt.Pause.isReachedBy(entry.statements())));
+                arguments.add(unpacked(entry.parameters().get(i), "arguments[" + i + "]", pauses));
             }
             text.append(
                     "\nstatic void call_" + entry.name() + "(const i64 *arguments, void **memories, Host *host) {\n    "

@@ -1,5 +1,6 @@
 package dev.heddle.processor.c;
 
+import java.util.function.Function;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.Ambient;
@@ -17,11 +18,6 @@ interface Dialect {
 
     /** What a file starts with. */
     List<String> prelude(List<GpuModule.Need> needs, boolean fastMath);
-
-    /** The entry in terms of what the target has. */
-    default LoopEntry lower(LoopEntry entry) {
-        return entry;
-    }
 
     /** The last parameters of an entry, where they come in one buffer of {@code long}s. */
     default List<Ambient> packed(LoopEntry entry) {
@@ -95,8 +91,8 @@ interface Dialect {
         return "";
     }
 
-    /** Statements with which an entry starts, given the names of its integer parameters. */
-    default List<String> prologue(LoopEntry entry, List<String> values) {
+    /** Statements with which an entry starts, given the names of its parameters. */
+    default List<String> prologue(LoopEntry entry, Function<Ambient, String> names) {
         return List.of();
     }
 

@@ -1,5 +1,6 @@
 package dev.heddle.processor.c;
 
+import java.util.ArrayList;
 import dev.heddle.processor.c.Text.Binding;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Const;
@@ -16,18 +17,14 @@ import java.util.stream.Collectors;
 
 /** Prints the expressions of one function. Java's integers wrap, so their arithmetic is done unsigned. */
 final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Text> {
-    private final Dialect dialect;
+    private final SourceFile file;
     private final Definitions definitions;
-    private final JavaOperations operations;
     private final Names names;
-    private final boolean fastMath;
 
-    ExpressionPrinter(Dialect dialect, Definitions definitions, Names names, boolean fastMath) {
-        this.dialect = dialect;
-        this.definitions = definitions;
-        this.operations = new JavaOperations(dialect, definitions);
+    ExpressionPrinter(SourceFile file, Names names) {
+        this.file = file;
+        this.definitions = file.definitions();
         this.names = names;
-        this.fastMath = fastMath;
     }
 
     String print(Expr expression) {
@@ -35,7 +32,11 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     }
 
     List<String> print(List<? extends Expr> expressions) {
-        return expressions.stream().map(this::print).toList();
+        List<String> texts = new ArrayList<>(expressions.size());
+        for (Expr expression : expressions) {
+            texts.add(print(expression));
+        }
+        return texts;
     }
 
     /** The expression as a value of so many lanes. */
@@ -55,9 +56,9 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     @Override
     public Text visit(Const constant) {
         if (!Literals.isPlain(constant)) {
-            return Text.atom(dialect.reinterpret(constant.type(), print(Literals.bits(constant))));
+            return Text.atom(file.dialect().reinterpret(constant.type(), print(Literals.bits(constant))));
         }
-        String literal = Literals.of(constant, dialect.longSuffix());
+        String literal = Literals.of(constant, constant.type() == Type.LONG ? file.dialect().longSuffix() : "");
         return new Text(literal, literal.startsWith("-") ? Binding.PREFIX : Binding.ATOM);
     }
 
@@ -97,9 +98,9 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
             return type.isVector() ? masks(binary) : logical(binary);
         } else if (type.type().isFloating()) {
             if (op == BinaryOp.REMAINDER) {
-                return Text.atom(operations.math("fmod", type, operands(binary)));
+                return Text.atom(file.operations().math("fmod", type, operands(binary)));
             }
-            Optional<String> unfused = fastMath ? Optional.empty() : dialect.unfused(op, type.type());
+            Optional<String> unfused = file.fastMath() ? Optional.empty() : file.dialect().unfused(op, type.type());
             if (unfused.isPresent()) {
                 return Text.atom(unfused.get() + "(" + String.join(", ", operands(binary)) + ")");
             }
@@ -109,7 +110,7 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
             return text(binary.left(), type.lanes()).infix(op, count(binary));
         } else if ((op == BinaryOp.DIVIDE || op == BinaryOp.REMAINDER)
                 && !(binary.right() instanceof Const divisor && divisor.bits() != -1)) {
-            return Text.atom(operations.divide(op, type, operands(binary)));
+            return Text.atom(file.operations().divide(op, type, operands(binary)));
         }
         return asInC(binary, op);
     }
@@ -130,18 +131,18 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
         CType target = type(cast);
         Expr operand = cast.operand();
         if (target.isVector() && operand.type() == Type.LONG && cast.type() == Type.DOUBLE) {
-            return Text.atom(operations.toDoubles(type(operand), print(operand)));
+            return Text.atom(file.operations().toDoubles(type(operand), print(operand)));
         } else if (!operand.type().isFloating() || cast.type().isFloating()) {
             return new Text(target.convert(operand(operand)), Binding.PREFIX);
         }
-        String whole = operations.truncate(target.of(cast.type().promoted()), type(operand), print(operand));
+        String whole = file.operations().truncate(target.of(cast.type().promoted()), type(operand), print(operand));
         return cast.type().isIntOrLong() ? Text.atom(whole) : new Text(target.convert(whole), Binding.PREFIX);
     }
 
     @Override
     public Text visit(Expr.Call call) {
         CType type = type(call).of(call.operands().get(0).type());
-        return new Text(operations.call(call.function(), type, operands(call)), Binding.PREFIX);
+        return new Text(file.operations().call(call.function(), type, operands(call)), Binding.PREFIX);
     }
 
     @Override
@@ -151,7 +152,7 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
 
     @Override
     public Text visit(LoopExpr.Place place) {
-        return new Text(dialect.place(place), Binding.PREFIX);
+        return new Text(file.dialect().place(place), Binding.PREFIX);
     }
 
     @Override
@@ -195,7 +196,7 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
 
     @Override
     public Text visit(LoopExpr.Fresh fresh) {
-        return Text.atom(dialect.fresh(fresh.type(), definitions) + "(" + print(fresh.operand()) + ")");
+        return Text.atom(file.dialect().fresh(fresh.type(), definitions) + "(" + print(fresh.operand()) + ")");
     }
 
     @Override
@@ -207,7 +208,7 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     public Text visit(LoopExpr.Unsigned operation) {
         CType type = type(operation);
         if (type.isVector() && !operation.op().isComparison()) {
-            return Text.atom(operations.divideUnsigned(operation.op(), type, operands(operation)));
+            return Text.atom(file.operations().divideUnsigned(operation.op(), type, operands(operation)));
         }
         Text result = unsigned(operation.left(), type.lanes())
                 .infix(operation.op(), unsigned(operation.right(), type.lanes()));
@@ -230,16 +231,18 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
 
     private List<String> operands(Expr operation) {
         int lanes = operation.lanes();
-        return operation.operands().stream()
-                .map(operand -> print(operand, lanes))
-                .toList();
+        List<String> texts = new ArrayList<>();
+        for (Expr operand : operation.operands()) {
+            texts.add(print(operand, lanes));
+        }
+        return texts;
     }
 
     /** An operator that means in C what it does here. Vectors compare to a mask as wide as they are. */
     private Text asInC(Expr operation, BinaryOp op) {
         CType type = type(operation);
-        Text result = text(operation.operands().get(0), type.lanes())
-                .infix(op, text(operation.operands().get(1), type.lanes()));
+        List<Expr> operands = operation.operands();
+        Text result = text(operands.get(0), type.lanes()).infix(op, text(operands.get(1), type.lanes()));
         return op.isComparison() && type.isVector() ? Text.atom(type.convert(result.text())) : result;
     }
 

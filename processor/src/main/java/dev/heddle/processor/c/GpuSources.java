@@ -15,16 +15,26 @@ import java.util.Map;
  * @param files the sources by suffix: {@code .cu}, {@code .hip} and {@code .cl}
  */
 public record GpuSources(Map<String, String> files, GpuModule module) {
-    private static final List<Dialect> DIALECTS = List.of(new Cuda(), new Hip(), new OpenCl());
-
     public static GpuSources of(KernelForms forms, Stepping stepping) {
         GpuProgram program =
                 GpuProgram.of(forms, stepping, Names.identifier(forms.general().name()));
+        Names names = Names.ofFile();
+        SourceFile cuda = new SourceFile(new Cuda(), names, program.fastMath());
+        SourceFile hip = new SourceFile(new Hip(), names, program.fastMath());
+        SourceFile openCl = new SourceFile(new OpenCl(), names, program.fastMath());
+        List<SourceFile> all = List.of(cuda, hip, openCl);
+        for (GpuProgram.Variants entry : program.entries()) {
+            if (entry.withoutWarps().isEmpty()) {
+                FunctionPrinter.print(entry.usual(), all);
+            } else {
+                FunctionPrinter.print(entry.usual(), List.of(cuda, hip));
+                FunctionPrinter.print(entry.withoutWarps().get(), List.of(openCl));
+            }
+        }
         Map<String, String> files = new LinkedHashMap<>();
         int tableBytes = 0;
-        for (Dialect dialect : DIALECTS) {
-            SourceFile file = new SourceFile(dialect, program.name(), program.fastMath());
-            files.put(dialect.suffix(), file.print(program.entries(), program.needs()));
+        for (SourceFile file : all) {
+            files.put(file.dialect().suffix(), file.text(program.name(), program.needs()));
             tableBytes = Math.max(tableBytes, file.tableBytes());
         }
         return new GpuSources(

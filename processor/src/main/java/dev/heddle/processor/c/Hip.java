@@ -1,5 +1,7 @@
 package dev.heddle.processor.c;
 
+import dev.heddle.processor.ir.loop.Ambient;
+import java.util.function.Function;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopExpr;
@@ -51,7 +53,7 @@ final class Hip extends ClangDialect {
     }
 
     @Override
-    public List<String> prologue(LoopEntry entry, List<String> values) {
+    public List<String> prologue(LoopEntry entry, Function<Ambient, String> names) {
         long wide = entry.parameters().stream()
                 .filter(parameter -> parameter instanceof Memory || parameter.type() == Type.LONG)
                 .count();
@@ -61,7 +63,11 @@ final class Hip extends ClangDialect {
         // Clang loads arguments again rather than spill them, yet reserves the stack for that. Pinned, they are its
         // own.
         List<String> lines = new ArrayList<>(List.of("#ifdef __AMDGCN__"));
-        values.forEach(value -> lines.add("asm(\"\" : \"+s\"(" + value + "));"));
+        for (Ambient parameter : entry.parameters()) {
+            if (parameter instanceof LoopExpr.Uniform && parameter.type().isIntOrLong()) {
+                lines.add("asm(\"\" : \"+s\"(" + names.apply(parameter) + "));");
+            }
+        }
         lines.add("#endif");
         return lines;
     }

@@ -55,6 +55,9 @@ final class Literals {
     /** The fewest digits that read back as the constant. {@code toString} is not used: it differs between JDKs. */
     private static String decimal(Const constant) {
         double magnitude = Math.abs(value(constant));
+        if (magnitude < 1e6 && magnitude == Math.rint(magnitude)) {
+            return (constant.bits() < 0 ? "-" : "") + (int) magnitude + ".0";
+        }
         BigDecimal exact = new BigDecimal(magnitude);
         for (int digits = 1; ; digits++) {
             BigDecimal rounded = exact.round(new MathContext(digits));

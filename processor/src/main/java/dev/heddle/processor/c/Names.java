@@ -11,13 +11,21 @@ import java.util.regex.Pattern;
  * {@code _g}, which no keyword, library function or macro of any dialect does.
  */
 final class Names {
-    private static final Pattern NOT_ALPHANUMERIC = Pattern.compile("[^A-Za-z0-9]+");
+    /** The names that are made of one identifier and a number. */
+    private static final class Series {
+        private final String stem;
+        private int uses;
+
+        Series(String stem) {
+            this.stem = stem;
+        }
+    }
 
     private final String mark;
     private final Map<Object, String> names = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
-    private final Map<String, String> stems = new HashMap<>();
-    private final Map<String, Integer> uses = new HashMap<>();
+    private final Map<String, Series> byHint = new HashMap<>();
+    private final Map<String, Series> byStem = new HashMap<>();
 
     private Names(String mark) {
         this.mark = mark;
@@ -33,21 +41,37 @@ final class Names {
 
     /** The text as ASCII letters and digits joined by single underscores, starting with a letter. */
     static String identifier(String text) {
-        String joined = NOT_ALPHANUMERIC.matcher(text).replaceAll(" ").strip().replace(' ', '_');
-        return joined.isEmpty() || Character.isDigit(joined.charAt(0)) ? "t" + joined : joined;
+        StringBuilder joined = new StringBuilder(text.length());
+        boolean gap = false;
+        for (char letter : text.toCharArray()) {
+            boolean kept = letter < 128 && Character.isLetterOrDigit(letter);
+            if (kept) {
+                (gap && joined.length() > 0 ? joined.append('_') : joined).append(letter);
+            }
+            gap = !kept;
+        }
+        return joined.length() == 0 || Character.isDigit(joined.charAt(0)) ? "t" + joined : joined.toString();
     }
 
     String of(Object thing, String hint) {
-        return names.computeIfAbsent(thing, unused -> fresh(hint));
+        String name = names.get(thing);
+        if (name == null) {
+            name = fresh(hint);
+            names.put(thing, name);
+        }
+        return name;
     }
 
     /** A name that nothing has yet. */
     String fresh(String hint) {
-        String stem = stems.computeIfAbsent(hint, Names::identifier);
+        Series series = byHint.get(hint);
+        if (series == null) {
+            series = byStem.computeIfAbsent(identifier(hint), Series::new);
+            byHint.put(hint, series);
+        }
         String name;
         do {
-            int use = uses.merge(stem, 1, Integer::sum);
-            name = (use == 1 ? stem : stem + "_" + use) + mark;
+            name = ++series.uses == 1 ? series.stem + mark : series.stem + "_" + series.uses + mark;
         } while (!taken.add(name));
         return name;
     }

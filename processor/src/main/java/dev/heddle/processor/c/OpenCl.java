@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** OpenCL C 1.2. */
+/** OpenCL C 1.2, which has no warps. */
 final class OpenCl implements Dialect {
     /**
      * {@code mem_fence} orders memory within a block alone, and OpenCL 1.2 has nothing wider, so this takes the
@@ -57,11 +57,6 @@ final class OpenCl implements Dialect {
                 "#define ON_GPU true",
                 "#endif"));
         return lines;
-    }
-
-    @Override
-    public LoopEntry lower(LoopEntry entry) {
-        return WithoutWarps.lower(entry);
     }
 
     @Override

@@ -19,20 +19,22 @@ record Text(String text, Binding binding) {
     }
 
     String atLeast(Binding needed) {
-        return binding.compareTo(needed) >= 0 ? text : "(" + text + ")";
+        return binding.ordinal() >= needed.ordinal() ? text : "(" + text + ")";
     }
 
     Text infix(BinaryOp op, Text right) {
-        String symbol = " " + op.symbol() + " ";
         return switch (op) {
-            case ADD, SUBTRACT -> new Text(atLeast(Binding.SUM) + symbol + right.atLeast(Binding.PRODUCT), Binding.SUM);
-            case MULTIPLY, DIVIDE, REMAINDER ->
-                new Text(atLeast(Binding.PRODUCT) + symbol + right.atLeast(Binding.PREFIX), Binding.PRODUCT);
+            case ADD, SUBTRACT -> infix(Binding.SUM, op, right, Binding.PRODUCT, Binding.SUM);
+            case MULTIPLY, DIVIDE, REMAINDER -> infix(Binding.PRODUCT, op, right, Binding.PREFIX, Binding.PRODUCT);
             default ->
                 op.isComparison()
-                        ? new Text(atLeast(Binding.SUM) + symbol + right.atLeast(Binding.SUM), Binding.COMPARISON)
-                        : new Text(atLeast(Binding.PREFIX) + symbol + right.atLeast(Binding.PREFIX), Binding.LOOSE);
+                        ? infix(Binding.SUM, op, right, Binding.SUM, Binding.COMPARISON)
+                        : infix(Binding.PREFIX, op, right, Binding.PREFIX, Binding.LOOSE);
         };
+    }
+
+    private Text infix(Binding leftNeeds, BinaryOp op, Text right, Binding rightNeeds, Binding result) {
+        return new Text(atLeast(leftNeeds) + " " + op.symbol() + " " + right.atLeast(rightNeeds), result);
     }
 
     Text cast(String type) {

@@ -103,7 +103,7 @@ public record CpuProgram(
             descriptions.add(new CpuModule.Entry(
                     scheduled.schedule(), scheduled.gang(), scheduled.cost(), List.copyOf(arguments.keySet())));
         }
-        entries.forEach(LoopChecker::check);
+        LoopChecker.check(entries);
 
         return new CpuProgram(List.copyOf(entries), List.copyOf(descriptions), scratch.longs(), kernel.slowPaths());
     }

@@ -1,5 +1,6 @@
 package dev.heddle.processor.gpu;
 
+import dev.heddle.processor.gpu.thread.WithoutWarps;
 import dev.heddle.processor.gpu.fold.FilterSchedule;
 import dev.heddle.processor.gpu.fold.HistogramSchedule;
 import dev.heddle.processor.gpu.fold.MergeSchedule;
@@ -63,11 +64,14 @@ import java.util.Optional;
 public record GpuProgram(
         String name,
         boolean fastMath,
-        List<LoopEntry> entries,
+        List<Variants> entries,
         List<Entry> descriptions,
         List<Need> needs,
         List<Integer> passedOn,
         List<Declined> declined) {
+    /** An entry, and what a target without warps runs in its place if that differs. */
+    public record Variants(LoopEntry usual, Optional<LoopEntry> withoutWarps) {}
+
     public static GpuProgram of(KernelForms forms, Stepping stepping, String name) {
         KernelCode kernel = new KernelCode(forms, Boundaries.branchless());
         List<LoopEntry> entries = new ArrayList<>();
@@ -96,14 +100,17 @@ public record GpuProgram(
                     List.copyOf(parameters.values()),
                     statements));
         }
-        entries.forEach(LoopChecker::check);
+        LoopChecker.check(entries);
+        List<Variants> variants = entries.stream()
+                .map(entry -> new Variants(entry, WithoutWarps.lower(entry)))
+                .toList();
         boolean fastMath = forms.general().fastMath();
         return new GpuProgram(
                 name,
                 fastMath,
-                List.copyOf(entries),
+                variants,
                 List.copyOf(descriptions),
-                Needs.of(entries, fastMath),
+                Needs.of(variants.stream().map(entry -> entry.withoutWarps().orElse(entry.usual())).toList(), fastMath),
                 passedOn(forms),
                 List.copyOf(declined));
     }

@@ -1,5 +1,6 @@
 package dev.heddle.processor.gpu;
 
+import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.gpu.thread.WithoutWarps;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Body;
@@ -30,7 +31,7 @@ final class Needs {
         Needs finder = new Needs(fastMath);
         for (LoopEntry entry : entries) {
             entry.parameters().forEach(parameter -> finder.visit(parameter.type()));
-            finder.visit(new Body(WithoutWarps.lower(entry).statements(), List.of()));
+            finder.visit(new Body(entry.statements(), List.of()));
         }
         return List.copyOf(finder.needs);
     }
@@ -38,7 +39,9 @@ final class Needs {
     private void visit(Body body) {
         Walk.expressions(body, this::visit);
         Walk.statements(body.statements(), statement -> {
-            statement.declared().forEach(variable -> visit(variable.type()));
+            for (Var variable : statement.declared()) {
+                visit(variable.type());
+            }
             if (statement instanceof LoopStmt.Atomic atomic && atomic.type() == Type.LONG) {
                 needs.add(Need.LONG_ATOMICS);
             } else if (statement instanceof LoopStmt.Call call && visited.add(call.function())) {
@@ -48,11 +51,13 @@ final class Needs {
     }
 
     private void visit(Expr expression) {
-        visit(expression.type());
-        if (fastMath || expression.operands().isEmpty() || expression instanceof Expr.Select) {
+        Type type = expression.type();
+        visit(type);
+        if (fastMath || expression instanceof Var || expression instanceof Expr.Select) {
             return;
         }
-        if (expression.type() == Type.FLOAT || expression.operands().get(0).type() == Type.FLOAT) {
+        List<Expr> operands = expression.operands();
+        if (!operands.isEmpty() && (type == Type.FLOAT || operands.get(0).type() == Type.FLOAT)) {
             needs.add(Need.FLOAT_DENORMALS);
             if ((expression instanceof Expr.Binary binary && binary.op() == BinaryOp.DIVIDE)
                     || (expression instanceof Expr.Call call && call.function() == Intrinsic.SQRT)) {

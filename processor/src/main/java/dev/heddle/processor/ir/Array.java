@@ -49,6 +49,12 @@ public sealed interface Array {
             edges = List.copyOf(edges);
         }
 
+        /** Taps are the keys of many maps, and within a kernel the position tells their arrays apart. */
+        @Override
+        public int hashCode() {
+            return position;
+        }
+
         @Override
         public int rank() {
             return edges.size();

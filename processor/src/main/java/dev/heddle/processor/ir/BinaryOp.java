@@ -41,7 +41,7 @@ public enum BinaryOp {
     }
 
     public boolean isComparison() {
-        return compareTo(EQUAL) >= 0;
+        return ordinal() >= EQUAL.ordinal();
     }
 
     public boolean isCommutative() {

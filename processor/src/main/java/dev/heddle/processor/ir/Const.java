@@ -50,6 +50,11 @@ public record Const(Type type, long bits) implements Expr {
     }
 
     @Override
+    public int lanes() {
+        return 1;
+    }
+
+    @Override
     public <R> R accept(Visitor<R> visitor) {
         return visitor.visit(this);
     }

@@ -47,8 +47,9 @@ public sealed interface Expr
     /** How many values it is at once. More than one exist only in the loop IR, where a scalar operand serves every lane. */
     default int lanes() {
         int lanes = 1;
-        for (Expr operand : operands()) {
-            lanes = Math.max(lanes, operand.lanes());
+        List<Expr> operands = operands();
+        for (int i = 0; i < operands.size(); i++) {
+            lanes = Math.max(lanes, operands.get(i).lanes());
         }
         return lanes;
     }
@@ -67,6 +68,15 @@ public sealed interface Expr
             throw new IllegalArgumentException(operation + " cannot take "
                     + operands.stream().map(Expr::type).toList());
         }
+    }
+
+    private static boolean haveOneType(List<Expr> operands) {
+        for (Expr operand : operands) {
+            if (operand.type() != operands.get(0).type()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** A node of the loop IR, which is sealed in its own package. */
@@ -111,6 +121,11 @@ public sealed interface Expr
         @Override
         public Type type() {
             return op.isComparison() ? Type.BOOLEAN : left.type();
+        }
+
+        @Override
+        public int lanes() {
+            return Math.max(left.lanes(), right.lanes());
         }
 
         @Override
@@ -167,7 +182,7 @@ public sealed interface Expr
     /** Java's cast between numeric types: floats saturate to {@code int} or {@code long}, and NaN gives 0. */
     record Cast(Type type, Expr operand) implements Expr {
         public Cast {
-            require(type != Type.BOOLEAN && operand.type() != Type.BOOLEAN, "cast to " + type, List.of(operand));
+            require(type != Type.BOOLEAN && operand.type() != Type.BOOLEAN, type, List.of(operand));
         }
 
         @Override
@@ -192,7 +207,7 @@ public sealed interface Expr
             require(
                     operands.size() == function.arity()
                             && function.accepts(operands.get(0).type())
-                            && operands.stream().map(Expr::type).distinct().count() == 1,
+                            && haveOneType(operands),
                     function,
                     operands);
         }

@@ -11,14 +11,11 @@ public final class Folding {
         if (expression instanceof Expr.Select select) {
             return select(select);
         }
-        if (expression instanceof Expr.Binary binary && dividesByZero(binary)) {
-            // A division is an expression only where that cannot happen, so this one never runs.
-            return binary.right();
+        if (expression instanceof Expr.Binary binary) {
+            return binary(binary);
         }
         List<Expr> operands = expression.operands();
-        if (!operands.isEmpty()
-                && !(expression instanceof Expr.Extension)
-                && operands.stream().allMatch(Const.class::isInstance)) {
+        if (!operands.isEmpty() && !(expression instanceof Expr.Extension) && areConstant(operands)) {
             return Arithmetic.apply(
                     expression, operands.stream().map(Const.class::cast).toList());
         }
@@ -26,7 +23,16 @@ public final class Folding {
                 && cast.type() == cast.operand().type()) {
             return cast.operand();
         }
-        return expression instanceof Expr.Binary binary ? binary(binary) : expression;
+        return expression;
+    }
+
+    private static boolean areConstant(List<Expr> operands) {
+        for (Expr operand : operands) {
+            if (!(operand instanceof Const)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean dividesByZero(Expr.Binary binary) {
@@ -52,8 +58,14 @@ public final class Folding {
     }
 
     private static Expr binary(Expr.Binary binary) {
+        if (dividesByZero(binary)) {
+            // A division is an expression only where that cannot happen, so this one never runs.
+            return binary.right();
+        }
         if (binary.right() instanceof Const constant) {
-            return withConstant(binary, binary.left(), constant);
+            return binary.left() instanceof Const left
+                    ? Arithmetic.apply(binary, List.of(left, constant))
+                    : withConstant(binary, binary.left(), constant);
         }
         if (binary.left() instanceof Const constant && binary.op().isCommutative()) {
             return withConstant(binary, binary.right(), constant);

@@ -14,6 +14,7 @@ public enum Type {
     DOUBLE(8);
 
     private final int bytes;
+    private final String javaName = name().toLowerCase(Locale.ROOT);
 
     Type(int bytes) {
         this.bytes = bytes;
@@ -41,6 +42,6 @@ public enum Type {
     }
 
     public String javaName() {
-        return name().toLowerCase(Locale.ROOT);
+        return javaName;
     }
 }

@@ -1,5 +1,8 @@
 package dev.heddle.processor.ir;
 
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A variable. It is equal only to itself: its name is a hint, which printers make unique. It is declared by
  * exactly one statement, or is a parameter, and is in scope until the end of that statement's list.
@@ -9,6 +12,9 @@ public final class Var implements Expr {
     private final Type type;
     private final int lanes;
     private final boolean mutable;
+
+    /** An identity hash would take a call into the JVM for each variable. */
+    private final int hash = ThreadLocalRandom.current().nextInt();
 
     private Var(String name, Type type, int lanes, boolean mutable) {
         this.lanes = lanes;
@@ -53,6 +59,16 @@ public final class Var implements Expr {
 
     public boolean isMutable() {
         return mutable;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
     }
 
     @Override

@@ -5,33 +5,51 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Visits the nodes of the IR in program order, each before its parts. */
+/**
+ * Visits the nodes of the IR in program order, each before its parts. A build walks millions of them, mostly before the
+ * JIT compiler has removed iterators and lists, so the commonest nodes are taken apart directly.
+ */
 public final class Walk {
     private Walk() {}
 
     public static void statements(List<Stmt> statements, Consumer<Stmt> visitor) {
-        for (Stmt statement : statements) {
+        for (int i = 0, count = statements.size(); i < count; i++) {
+            Stmt statement = statements.get(i);
             visitor.accept(statement);
-            for (List<Stmt> nested : statement.nested()) {
-                statements(nested, visitor);
+            if (!isFlat(statement)) {
+                for (List<Stmt> nested : statement.nested()) {
+                    statements(nested, visitor);
+                }
             }
         }
     }
 
     public static void expressions(Expr expression, Consumer<Expr> visitor) {
         visitor.accept(expression);
-        for (Expr operand : expression.operands()) {
-            expressions(operand, visitor);
+        if (expression instanceof Expr.Binary binary) {
+            expressions(binary.left(), visitor);
+            expressions(binary.right(), visitor);
+        } else if (!(expression instanceof Var || expression instanceof Const)) {
+            each(expression.operands(), visitor);
+        }
+    }
+
+    /** Those that the statement itself computes. */
+    public static void operands(Stmt statement, Consumer<Expr> visitor) {
+        if (statement instanceof Stmt.Let let) {
+            expressions(let.value(), visitor);
+        } else {
+            each(statement.operands(), visitor);
         }
     }
 
     public static void expressions(List<Stmt> statements, Consumer<Expr> visitor) {
-        statements(statements, statement -> statement.operands().forEach(operand -> expressions(operand, visitor)));
+        statements(statements, statement -> operands(statement, visitor));
     }
 
     public static void expressions(Body body, Consumer<Expr> visitor) {
         expressions(body.statements(), visitor);
-        body.results().forEach(result -> expressions(result, visitor));
+        each(body.results(), visitor);
     }
 
     /** The statements of one kind, at any depth. */
@@ -46,9 +64,17 @@ public final class Walk {
     }
 
     public static boolean any(List<Stmt> statements, Predicate<Stmt> test) {
-        for (Stmt statement : statements) {
-            if (test.test(statement) || statement.nested().stream().anyMatch(nested -> any(nested, test))) {
+        for (int i = 0, count = statements.size(); i < count; i++) {
+            Stmt statement = statements.get(i);
+            if (test.test(statement)) {
                 return true;
+            }
+            if (!isFlat(statement)) {
+                for (List<Stmt> nested : statement.nested()) {
+                    if (any(nested, test)) {
+                        return true;
+                    }
+                }
             }
         }
         return false;
@@ -64,5 +90,17 @@ public final class Walk {
             }
         }
         return size;
+    }
+
+    private static void each(List<Expr> expressions, Consumer<Expr> visitor) {
+        for (int i = 0, count = expressions.size(); i < count; i++) {
+            expressions(expressions.get(i), visitor);
+        }
+    }
+
+    private static boolean isFlat(Stmt statement) {
+        return statement instanceof Stmt.Let
+                || statement instanceof Stmt.Assign
+                || statement.nested().isEmpty();
     }
 }

@@ -5,6 +5,8 @@ import static dev.heddle.processor.ir.Exprs.binary;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.select;
 
+import dev.heddle.processor.ir.Folding;
+import java.util.ArrayList;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
@@ -80,7 +82,11 @@ public final class Loops {
     }
 
     public static Expr all(List<Expr> conditions) {
-        return conditions.stream().reduce(Const.TRUE, Exprs::and);
+        Expr all = Const.TRUE;
+        for (Expr condition : conditions) {
+            all = and(all, condition);
+        }
+        return all;
     }
 
     public static int log2(int powerOfTwo) {
@@ -128,9 +134,10 @@ public final class Loops {
     }
 
     public static List<Expr> invoke(Builder code, String name, LoopFunction function, List<? extends Expr> arguments) {
-        List<Var> results = function.body().results().stream()
-                .map(result -> Var.value(name, result.type()).withLanes(result.lanes()))
-                .toList();
+        List<Var> results = new ArrayList<>();
+        for (Expr result : function.body().results()) {
+            results.add(Var.value(name, result.type()).withLanes(result.lanes()));
+        }
         code.add(new LoopStmt.Call(results, function, List.copyOf(arguments)));
         return List.copyOf(results);
     }
@@ -159,15 +166,15 @@ public final class Loops {
     }
 
     public static List<Expr> joined(List<? extends Expr> first, List<? extends Expr> second) {
-        return Stream.<Expr>concat(first.stream(), second.stream()).toList();
+        List<Expr> all = new ArrayList<>(first);
+        all.addAll(second);
+        return List.copyOf(all);
     }
 
+    @SuppressWarnings("ReferenceEquality") // Folding gives the node itself back unless it has a simpler one.
     private static Expr bounded(BinaryOp op, Expr left, Expr right) {
-        Expr folded = binary(op, left, right);
-        return folded instanceof Expr.Binary kept
-                        && kept.left().equals(left)
-                        && kept.right().equals(right)
-                ? new LoopExpr.Bounded(op, left, right)
-                : folded;
+        Expr plain = new Expr.Binary(op, left, right);
+        Expr folded = Folding.fold(plain);
+        return plain == folded ? new LoopExpr.Bounded(op, left, right) : folded;
     }
 }

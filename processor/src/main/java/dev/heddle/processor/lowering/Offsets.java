@@ -19,7 +19,11 @@ public final class Offsets {
     }
 
     public static List<Integer> of(Tap tap) {
-        return tap.subscripts().stream().map(Tap.Subscript::offset).toList();
+        List<Integer> offsets = new ArrayList<>(tap.subscripts().size());
+        for (Tap.Subscript subscript : tap.subscripts()) {
+            offsets.add(subscript.offset());
+        }
+        return offsets;
     }
 
     /** Whether the tap subscripts its array with all the indices in their order. */
@@ -28,11 +32,11 @@ public final class Offsets {
     }
 
     public static Tap tap(Array.Parameter array, List<Integer> offsets) {
-        return new Tap(
-                array,
-                IntStream.range(0, offsets.size())
-                        .mapToObj(axis -> new Tap.Subscript(axis, offsets.get(axis)))
-                        .toList());
+        Tap.Subscript[] subscripts = new Tap.Subscript[offsets.size()];
+        for (int axis = 0; axis < subscripts.length; axis++) {
+            subscripts[axis] = new Tap.Subscript(axis, offsets.get(axis));
+        }
+        return new Tap(array, List.of(subscripts));
     }
 
     /** Those of the cell that a tap reads for the element with these indices. */
@@ -53,15 +57,17 @@ public final class Offsets {
     }
 
     public static List<Integer> sum(List<Integer> first, List<Integer> second) {
-        return IntStream.range(0, first.size())
-                .mapToObj(axis -> first.get(axis) + second.get(axis))
-                .toList();
+        List<Integer> sum = new ArrayList<>(first.size());
+        for (int axis = 0; axis < first.size(); axis++) {
+            sum.add(first.get(axis) + second.get(axis));
+        }
+        return sum;
     }
 
     /** The list with another value on one axis. */
     public static <T> List<T> with(List<T> values, int axis, T value) {
         List<T> changed = new ArrayList<>(values);
         changed.set(axis, value);
-        return List.copyOf(changed);
+        return changed;
     }
 }

@@ -42,8 +42,7 @@ import java.util.stream.IntStream;
 public final class Parameters {
     private final Kernel kernel;
     private final List<Type> outputs;
-    private final Map<Argument, Ambient> declared = new TreeMap<>(
-            Comparator.comparing(Argument::kind).thenComparingInt(Argument::of).thenComparingInt(Argument::axis));
+    private final Map<Argument, Ambient> declared = new TreeMap<>(Parameters::compare);
 
     /** So many of the body's first results go to no output. */
     Parameters(Kernel kernel, int coordinates) {
@@ -224,8 +223,13 @@ public final class Parameters {
     }
 
     private Expr uniform(Kind kind, int of, int axis, String name) {
-        return (Expr) declare(
-                kind, of, axis, () -> new LoopExpr.Uniform(name, kind.bytes() == Long.BYTES ? Type.LONG : Type.INT));
+        Argument argument = new Argument(kind, of, axis);
+        Ambient uniform = declared.get(argument);
+        if (uniform == null) {
+            uniform = new LoopExpr.Uniform(name, kind.bytes() == Long.BYTES ? Type.LONG : Type.INT);
+            declared.put(argument, uniform);
+        }
+        return (Expr) uniform;
     }
 
     private Ambient declare(Kind kind, int of, int axis, Supplier<Ambient> parameter) {
@@ -234,5 +238,14 @@ public final class Parameters {
 
     private static String name(Kind kind) {
         return kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static int compare(Argument first, Argument second) {
+        if (first.kind() != second.kind()) {
+            return first.kind().compareTo(second.kind());
+        }
+        return first.of() != second.of()
+                ? Integer.compare(first.of(), second.of())
+                : Integer.compare(first.axis(), second.axis());
     }
 }

@@ -1,5 +1,8 @@
 package dev.heddle.processor.lowering;
 
+import java.util.function.Consumer;
+import java.util.Collections;
+import java.util.ArrayList;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
@@ -16,6 +19,12 @@ import java.util.Set;
 public final class UnusedValues {
     private final Set<Expr> used = new HashSet<>();
 
+    private final Consumer<Expr> user = part -> {
+        if (part instanceof Var) {
+            used.add(part);
+        }
+    };
+
     private UnusedValues() {}
 
     public static List<Stmt> remove(List<Stmt> statements) {
@@ -24,29 +33,48 @@ public final class UnusedValues {
 
     public static Body remove(Body body) {
         UnusedValues values = new UnusedValues();
-        body.results().forEach(result -> Walk.expressions(result, values.used::add));
+        body.results().forEach(result -> Walk.expressions(result, values.user));
         return new Body(values.sweep(body.statements()), body.results());
     }
 
     private List<Stmt> sweep(List<Stmt> statements) {
-        Deque<Stmt> kept = new ArrayDeque<>();
+        List<Stmt> kept = new ArrayList<>(statements.size());
         for (int i = statements.size() - 1; i >= 0; i--) {
             Stmt statement = statements.get(i);
-            if (statement.declared().stream().noneMatch(variable -> variable.isMutable() || used.contains(variable))) {
-                if (statement instanceof Stmt.Let || statement instanceof LoopStmt.Load) {
-                    continue;
+            if (!isUnused(statement)) {
+                kept.add(withNestedSwept(statement));
+                Walk.operands(statement, user);
+            }
+        }
+        Collections.reverse(kept);
+        return kept;
+    }
+
+    private Stmt withNestedSwept(Stmt statement) {
+        List<List<Stmt>> nested = statement.nested();
+        if (nested.isEmpty()) {
+            return statement;
+        }
+        List<List<Stmt>> swept = new ArrayList<>(nested.size());
+        for (List<Stmt> statements : nested) {
+            swept.add(sweep(statements));
+        }
+        return statement.withNested(swept);
+    }
+
+    private boolean isUnused(Stmt statement) {
+        if (statement instanceof LoopStmt.Load load) {
+            for (Var variable : load.declared()) {
+                if (!isUnused(variable)) {
+                    return false;
                 }
             }
-            kept.addFirst(statement.withNested(
-                    statement.nested().stream().map(this::sweep).toList()));
-            statement
-                    .operands()
-                    .forEach(operand -> Walk.expressions(operand, part -> {
-                        if (part instanceof Var) {
-                            used.add(part);
-                        }
-                    }));
+            return true;
         }
-        return List.copyOf(kept);
+        return statement instanceof Stmt.Let let && isUnused(let.target());
+    }
+
+    private boolean isUnused(Var variable) {
+        return !variable.isMutable() && !used.contains(variable);
     }
 }

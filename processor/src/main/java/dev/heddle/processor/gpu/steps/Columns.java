@@ -164,9 +164,11 @@ final class Columns {
     }
 
     List<Expr> indices(Expr plane, List<Integer> column) {
-        return IntStream.rangeClosed(0, last)
-                .mapToObj(axis -> axis == 0 ? plane : index(axis, column))
-                .toList();
+        List<Expr> indices = new ArrayList<>(List.of(plane));
+        for (int axis = 1; axis <= last; axis++) {
+            indices.add(index(axis, column));
+        }
+        return indices;
     }
 
     Expr isInSpace(List<Integer> column) {
@@ -321,9 +323,13 @@ final class Columns {
     }
 
     private int bits(Flag flag, List<List<Integer>> columns) {
-        return columns.stream()
-                .flatMapToInt(column -> IntStream.rangeClosed(1, last).map(axis -> flag.bit(axis, column.get(axis))))
-                .reduce(0, (some, more) -> some | more);
+        int bits = 0;
+        for (List<Integer> column : columns) {
+            for (int axis = 1; axis <= last; axis++) {
+                bits |= flag.bit(axis, column.get(axis));
+            }
+        }
+        return bits;
     }
 
     private Expr hasBits(int bits) {

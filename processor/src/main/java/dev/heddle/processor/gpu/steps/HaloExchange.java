@@ -69,6 +69,10 @@ final class HaloExchange {
     private final Part part;
     private final List<List<Integer>> published;
     private final Memory memory;
+    private final int sharedLevels;
+
+    /** Per axis, the distance between the slots of neighbouring cells. Levels take the place of the first axis. */
+    private final List<Integer> slotStrides;
 
     /** For each halo column, its address with the steps inside the patch left out. Null stands for those. */
     private final Map<List<@Nullable Integer>, Expr> addresses = new HashMap<>();
@@ -80,10 +84,14 @@ final class HaloExchange {
         this.columns = columns;
         this.part = part;
         this.published = part.published();
+        this.sharedLevels = shape.sharedLevels();
+        this.slotStrides = IntStream.range(0, published.size())
+                .mapToObj(axis -> published.stream().skip(axis + 1L).mapToInt(List::size).reduce(shape.threads(), Math::multiplyExact))
+                .toList();
         this.memory = Memory.sharedAligned(
                 field.array().name() + " halos",
                 field.array().type(),
-                shape.sharedLevels() * part.cells() * shape.threads());
+                sharedLevels * part.cells() * shape.threads());
         for (List<Integer> column : part.halo()) {
             addresses.computeIfAbsent(outside(column), unused -> code.let("halo", locate(column)));
         }
@@ -93,8 +101,7 @@ final class HaloExchange {
      * Where a patch has cells that no other thread needs, its outer rows go as vectors and the ends of its rows as cells.
      * Otherwise that would only pass the corners twice.
      */
-    static List<Part> parts(TemporalShape shape, Field field) {
-        List<Integer> patch = shape.patch();
+    static List<Part> parts(StepBody body, List<Integer> patch, Field field) {
         int last = patch.size() - 1;
         int width = patch.get(last);
         Map<Boolean, List<List<Integer>>> inLine = field.halo().stream()
@@ -103,8 +110,8 @@ final class HaloExchange {
         List<List<Integer>> all = patch.stream()
                 .map(size -> IntStream.range(0, size).boxed().toList())
                 .toList();
-        List<List<Integer>> ends = Offsets.with(all, last, rim(shape, field, last));
-        List<List<Integer>> outerRows = Offsets.with(all, 1, rim(shape, field, 1));
+        List<List<Integer>> ends = Offsets.with(all, last, rim(body, patch, field, last));
+        List<List<Integer>> outerRows = Offsets.with(all, 1, rim(body, patch, field, 1));
         List<Part> parts;
         if (rows.isEmpty()) {
             parts = List.of(new Part(field.halo(), ends, 1));
@@ -121,9 +128,9 @@ final class HaloExchange {
     }
 
     /** The steps into a patch that are within reach of its ends. A mirror shows one cell more. */
-    private static List<Integer> rim(TemporalShape shape, Field field, int axis) {
-        int size = shape.patch().get(axis);
-        int depth = shape.body().reach(field.array(), axis)
+    private static List<Integer> rim(StepBody body, List<Integer> patch, Field field, int axis) {
+        int size = patch.get(axis);
+        int depth = body.reach(field.array(), axis)
                 + (field.array().edges().get(axis).include(Edge.MIRROR) ? 1 : 0);
         return IntStream.range(0, size)
                 .filter(step -> step < depth || step >= size - depth)
@@ -133,13 +140,23 @@ final class HaloExchange {
 
     void publish(int level, PlaneQueue queue) {
         for (List<Integer> column : field.own()) {
-            if (axes().allMatch(axis -> published.get(axis).contains(column.get(axis)))) {
-                List<Expr> cells = IntStream.range(0, part.vector())
-                        .<Expr>mapToObj(step -> queue.at(along(column, step), field.haloPlane()))
-                        .toList();
+            if (isPublished(column)) {
+                List<Expr> cells = new ArrayList<>();
+                for (int step = 0; step < part.vector(); step++) {
+                    cells.add(queue.at(along(column, step), field.haloPlane()));
+                }
                 Vectors.store(code, memory, place(THREAD, level, column), cells);
             }
         }
+    }
+
+    private boolean isPublished(List<Integer> column) {
+        for (int axis = 1; axis < column.size(); axis++) {
+            if (!published.get(axis).contains(column.get(axis))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     void fetch(int level, PlaneQueue queue) {
@@ -149,13 +166,16 @@ final class HaloExchange {
             int step = Math.floorMod(column.get(column.size() - 1), part.vector());
             Expr value = vectors.computeIfAbsent(along(column, -step), first -> load(level, first))
                     .get(step);
-            Crossing crossing = axes().filter(axis -> !isInside(axis, column))
-                    .mapToObj(axis -> Crossing.beside(
+            Crossing crossing = Crossing.NONE;
+            for (int axis = 1; axis < column.size(); axis++) {
+                if (!isInside(axis, column)) {
+                    crossing = crossing.and(Crossing.beside(
                             array.edges().get(axis),
                             column.get(axis),
                             plus(columns.position(axis).index(), column.get(axis)),
-                            columns.extent(axis)))
-                    .reduce(Crossing.NONE, Crossing::and);
+                            columns.extent(axis)));
+                }
+            }
             code.assign(queue.at(column, field.haloPlane()), crossing.apply(code, array, value));
         }
     }
@@ -199,19 +219,24 @@ final class HaloExchange {
         int kept = published.get(axis).size();
         Expr slot =
                 kept == size ? cell : select(less(cell, Const.of(kept / 2)), cell, max(plus(cell, kept - size), ZERO));
-        return plus(times(shiftedDown(offset, Const.of(log2(size))), laneStride(axis)), times(slot, slotStride(axis)));
+        return plus(times(shiftedDown(offset, Const.of(log2(size))), laneStride(axis)), times(slot, slotStrides.get(axis)));
     }
 
     private int constantPart(int level, List<Integer> column) {
-        return level % shape.sharedLevels() * slotStride(0)
-                + axes().filter(axis -> isInside(axis, column))
-                        .map(axis -> published.get(axis).indexOf(column.get(axis)) * slotStride(axis))
-                        .sum();
+        int slot = level % sharedLevels * slotStrides.get(0);
+        for (int axis = 1; axis < column.size(); axis++) {
+            if (isInside(axis, column)) {
+                slot += published.get(axis).indexOf(column.get(axis)) * slotStrides.get(axis);
+            }
+        }
+        return slot;
     }
 
     private List<@Nullable Integer> outside(List<Integer> column) {
         List<@Nullable Integer> steps = new ArrayList<>();
-        axes().forEach(axis -> steps.add(isInside(axis, column) ? null : column.get(axis)));
+        for (int axis = 1; axis < column.size(); axis++) {
+            steps.add(isInside(axis, column) ? null : column.get(axis));
+        }
         return steps;
     }
 
@@ -221,10 +246,6 @@ final class HaloExchange {
 
     private int laneStride(int axis) {
         return shape.lanes().stream().skip(axis + 1L).reduce(1, Math::multiplyExact);
-    }
-
-    private int slotStride(int axis) {
-        return published.stream().skip(axis + 1L).mapToInt(List::size).reduce(shape.threads(), Math::multiplyExact);
     }
 
     private IntStream axes() {

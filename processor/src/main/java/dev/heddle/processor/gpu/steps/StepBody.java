@@ -58,6 +58,7 @@ public final class StepBody {
     private final Body body;
     private final boolean checksTaps;
     private final boolean pure;
+    private final int cost;
     private final LoopFunction function;
 
     private StepBody(KernelCode kernel, Stepping stepping, Body body, boolean checksTaps) {
@@ -68,6 +69,9 @@ public final class StepBody {
         this.body = body;
         this.checksTaps = checksTaps;
         this.pure = KernelCode.isPure(body);
+        this.cost = PatchBudget.cost(body)
+                + (pure ? 0 : GUARD_COST)
+                + CHECK_COST * Walk.all(Stmt.CheckTap.class, body.statements()).size();
         BodyLowering lowering = kernel.lowering();
         List<Var> inputs = new ArrayList<>(kernel.forms().general().indices());
         inputs.add(lowering.bindSteps(stepping.counters()));
@@ -113,9 +117,12 @@ public final class StepBody {
     }
 
     int cost() {
-        return PatchBudget.cost(body)
-                + (pure ? 0 : GUARD_COST)
-                + CHECK_COST * Walk.all(Stmt.CheckTap.class, body.statements()).size();
+        return cost;
+    }
+
+    /** Whether it may be computed for an element that is not needed. */
+    boolean isPure() {
+        return pure;
     }
 
     List<Tap> taps(Array.Parameter array) {
@@ -161,7 +168,9 @@ public final class StepBody {
     List<Expr> compute(Builder code, List<Expr> indices, Expr elapsed, Function<Tap, Expr> taps, Expr present) {
         List<Expr> arguments = new ArrayList<>(indices);
         arguments.add(elapsed);
-        kernel.forms().taps().forEach(tap -> arguments.add(taps.apply(tap)));
+        for (Tap tap : kernel.forms().taps()) {
+            arguments.add(taps.apply(tap));
+        }
         return kernel.invokeWhere(code, pure ? Const.TRUE : present, function, arguments);
     }
 

@@ -26,8 +26,9 @@ import java.util.stream.Stream;
  * @param patch per axis, the cells of a thread
  * @param lanes per axis, the threads of a block
  * @param fields the states in the order of the results, then the coefficients that have their rank
+ * @param publishedBytes what one thread publishes for one level
  */
-record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, List<Field> fields, int levels) {
+record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, List<Field> fields, Fusion fusion, int publishedBytes, int levels) {
     private static final int MAX_LEVELS = 8;
 
     /** Of a patch, along any axis. */
@@ -85,13 +86,20 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
         List<List<Integer>> patches = rank == 2
                 ? List.of(List.of(1, width))
                 : List.of(List.of(1, MAX_SIDE, width), List.of(1, 2, width), List.of(1, 1, width));
+        Fusion fusion = body.fusion(arrays);
         List<TemporalShape> shapes = new ArrayList<>();
         for (List<Integer> patch : patches) {
             List<Field> fields = arrays.stream()
                     .map(array -> new Field(array, body.taps(array), patch))
                     .toList();
+            int published = fields.stream()
+                    .mapToInt(field -> field.array().type().bytes()
+                            * HaloExchange.parts(body, patch, field).stream()
+                                    .mapToInt(HaloExchange.Part::cells)
+                                    .sum())
+                    .sum();
             for (int levels = 2; levels <= MAX_LEVELS; levels++) {
-                shapes.add(new TemporalShape(body, patch, rank == 2 ? ROW_LANES : PLANE_LANES, fields, levels));
+                shapes.add(new TemporalShape(body, patch, rank == 2 ? ROW_LANES : PLANE_LANES, fields, fusion, published, levels));
             }
         }
         if (shapes.get(0).lag() <= 0) {
@@ -108,10 +116,6 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
                 .min(Comparator.comparingDouble(TemporalShape::time));
         return Offer.orDeclined(
                 best.map(builder), "By estimate, the overlap of its tiles costs more than fused steps save.");
-    }
-
-    Fusion fusion() {
-        return body.fusion(arrays());
     }
 
     int threads() {
@@ -134,13 +138,13 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
 
     /** The turns in one pass of the steady loop, or 1 if a turn is too long to repeat and there is no such loop. */
     int turns() {
-        int turn = levels * Patch.cells(patch).size() * (body.cost() + CELL_COST) + TURN_COST;
+        int turn = levels * cells() * (body.cost() + CELL_COST) + TURN_COST;
         return Math.max(1, Math.min(MAX_TURNS, MAX_LOOP_INSTRUCTIONS / turn));
     }
 
     /** The planes that are on their way from device memory. One vector for each thread would leave the bus idle. */
     int planesInFlight() {
-        return Patch.cells(patch).size() * bytes(arrays()) <= Vectors.BYTES ? turns() : 1;
+        return cells() * bytes(arrays()) <= Vectors.BYTES ? turns() : 1;
     }
 
     /** The levels whose halos shared memory holds at once: all of them, or else two that take turns. */
@@ -156,7 +160,7 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
                 .sum();
         return body.cost()
                 + CELL_COST
-                + (moves / turns() + TURN_COST / levels) / Patch.cells(patch).size();
+                + (moves / turns() + TURN_COST / levels) / cells();
     }
 
     /** The blocks that a multiprocessor should hold. Unless told, a compiler may take just too many registers for that. */
@@ -173,18 +177,12 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
     private boolean fits() {
         return residentBlocks() >= (threads() == Tile.THREADS ? 1 : MIN_ROW_BLOCKS)
                 && sharedLevels() * sharedBytesOfLevel() <= ResidentStencil.SHARED_BYTES
-                && levels * Patch.cells(patch).size() * instructions() <= MAX_INSTRUCTIONS
+                && levels * cells() * instructions() <= MAX_INSTRUCTIONS
                 && usefulShare() > 0;
     }
 
     private int sharedBytesOfLevel() {
-        return threads()
-                * fields.stream()
-                        .mapToInt(field -> field.array().type().bytes()
-                                * HaloExchange.parts(this, field).stream()
-                                        .mapToInt(HaloExchange.Part::cells)
-                                        .sum())
-                        .sum();
+        return threads() * publishedBytes;
     }
 
     /** In instructions, for one step of one cell. */
@@ -211,6 +209,10 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
             share *= Math.max(0, window(axis) - 2.0 * halo(axis)) / window(axis);
         }
         return share;
+    }
+
+    private int cells() {
+        return fields.get(0).own().size();
     }
 
     private List<Array.Parameter> arrays() {

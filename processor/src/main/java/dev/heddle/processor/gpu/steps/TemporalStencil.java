@@ -118,7 +118,7 @@ public final class TemporalStencil {
             List<PlaneQueue> queues = IntStream.range(0, levels)
                     .mapToObj(level -> new PlaneQueue(code, field, level, level == 0 ? field.lead() : shape.lag()))
                     .toList();
-            List<HaloExchange> halos = HaloExchange.parts(shape, field).stream()
+            List<HaloExchange> halos = HaloExchange.parts(body, shape.patch(), field).stream()
                     .map(part -> new HaloExchange(code, shape, field, columns, part))
                     .toList();
             List<Const> zeros = Collections.nCopies(own.size(), Const.zero(array.type()));
@@ -279,7 +279,9 @@ public final class TemporalStencil {
         Map<List<Integer>, List<Expr>> results = new HashMap<>();
         for (List<Integer> column : own) {
             List<Expr> indices = columns.indices(index, column);
-            Expr present = all(List.of(planeMatters, columns.isInSpace(column), columns.matters(column, remaining)));
+            Expr present = body.isPure()
+                    ? Const.TRUE
+                    : all(List.of(planeMatters, columns.isInSpace(column), columns.matters(column, remaining)));
             results.put(
                     column, body.compute(code, indices, elapsed, tap -> read(tap, level, column, indices), present));
         }

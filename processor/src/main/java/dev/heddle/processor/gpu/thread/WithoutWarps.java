@@ -4,6 +4,7 @@ import static dev.heddle.processor.ir.Exprs.xor;
 import static dev.heddle.processor.lowering.Loops.THREAD;
 import static dev.heddle.processor.lowering.Loops.plus;
 
+import java.util.Optional;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Folding;
@@ -33,23 +34,24 @@ public final class WithoutWarps extends Rewriter {
         this.exchange = Memory.shared("exchange", Type.INT, Math.min(EXCHANGED_WORDS, words) * threads);
     }
 
-    public static LoopEntry lower(LoopEntry entry) {
+    /** Empty if the entry fits as it is. */
+    public static Optional<LoopEntry> lower(LoopEntry entry) {
         boolean[] asksToWait = {false};
         Walk.expressions(entry.statements(), part -> asksToWait[0] |= part == LoopExpr.Place.BLOCKS_MAY_WAIT);
         if (!asksToWait[0] && !Walk.any(entry.statements(), LoopStmt.Shuffle.class::isInstance)) {
-            return entry;
+            return Optional.empty();
         }
-        return new LoopEntry(
+        return Optional.of(new LoopEntry(
                 entry.name(),
                 entry.threads(),
                 entry.residentBlocks(),
                 entry.parameters(),
-                new WithoutWarps(entry).rewrite(entry.statements()));
+                new WithoutWarps(entry).rewrite(entry.statements())));
     }
 
     @Override
     public Expr expression(Expr expression) {
-        return expression.equals(LoopExpr.Place.BLOCKS_MAY_WAIT)
+        return expression == LoopExpr.Place.BLOCKS_MAY_WAIT
                 ? Const.FALSE
                 : Folding.fold(super.expression(expression));
     }

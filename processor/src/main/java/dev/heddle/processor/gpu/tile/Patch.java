@@ -67,11 +67,15 @@ public record Patch(List<Expr> origin, List<Integer> size, List<List<Expr>> insi
     public static List<List<Integer>> cells(List<Integer> size) {
         List<List<Integer>> cells = List.of(List.of());
         for (int extent : size) {
-            cells = cells.stream()
-                    .flatMap(outer -> IntStream.range(0, extent)
-                            .mapToObj(step -> Stream.concat(outer.stream(), Stream.of(step))
-                                    .toList()))
-                    .toList();
+            List<List<Integer>> longer = new ArrayList<>();
+            for (List<Integer> outer : cells) {
+                for (int step = 0; step < extent; step++) {
+                    List<Integer> cell = new ArrayList<>(outer);
+                    cell.add(step);
+                    longer.add(cell);
+                }
+            }
+            cells = longer;
         }
         return cells;
     }

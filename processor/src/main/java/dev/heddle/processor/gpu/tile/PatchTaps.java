@@ -183,7 +183,11 @@ public final class PatchTaps {
     /** The distinct cells that the elements of a patch read, as taps of its first element. */
     public static Set<Tap> shifted(List<Tap> taps, List<Integer> size) {
         Set<Tap> shifted = new LinkedHashSet<>();
-        Patch.cells(size).forEach(cell -> taps.forEach(tap -> shifted.add(shifted(tap, cell))));
+        for (List<Integer> cell : Patch.cells(size)) {
+            for (Tap tap : taps) {
+                shifted.add(shifted(tap, cell));
+            }
+        }
         return shifted;
     }
 
@@ -210,12 +214,12 @@ public final class PatchTaps {
     }
 
     public static Tap shifted(Tap tap, List<Integer> cell) {
-        return new Tap(
-                tap.array(),
-                tap.subscripts().stream()
-                        .map(subscript ->
-                                new Tap.Subscript(subscript.index(), subscript.offset() + cell.get(subscript.index())))
-                        .toList());
+        Tap.Subscript[] moved = new Tap.Subscript[tap.subscripts().size()];
+        for (int axis = 0; axis < moved.length; axis++) {
+            Tap.Subscript subscript = tap.subscripts().get(axis);
+            moved[axis] = new Tap.Subscript(subscript.index(), subscript.offset() + cell.get(subscript.index()));
+        }
+        return new Tap(tap.array(), List.of(moved));
     }
 
     private static void assignLoaded(List<PatchTaps> patches, Function<PatchTaps, Map<Tap, Expr>> loader) {

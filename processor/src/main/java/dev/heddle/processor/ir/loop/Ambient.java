@@ -1,5 +1,7 @@
 package dev.heddle.processor.ir.loop;
 
+import dev.heddle.processor.ir.Stmt;
+import java.util.List;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Walk;
@@ -14,17 +16,23 @@ public sealed interface Ambient permits Memory, LoopExpr.Uniform {
 
     /** What a body and the functions that it calls use, in order of first use. */
     static Set<Ambient> usedBy(Body body) {
+        Set<Ambient> used = namedBy(body.statements());
+        Walk.expressions(body, expression -> {
+            if (expression instanceof LoopExpr.Uniform uniform) {
+                used.add(uniform);
+            }
+        });
+        return used;
+    }
+
+    /** The same without those in the statements' own expressions, which are never memory. */
+    static Set<Ambient> namedBy(List<Stmt> statements) {
         Set<Ambient> used = new LinkedHashSet<>();
-        Walk.statements(body.statements(), statement -> {
+        Walk.statements(statements, statement -> {
             if (statement instanceof LoopStmt.Access access) {
                 used.add(access.memory());
             } else if (statement instanceof LoopStmt.Call call) {
                 used.addAll(call.function().ambients());
-            }
-        });
-        Walk.expressions(body, expression -> {
-            if (expression instanceof LoopExpr.Uniform uniform) {
-                used.add(uniform);
             }
         });
         return used;

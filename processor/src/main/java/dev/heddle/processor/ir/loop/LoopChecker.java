@@ -4,6 +4,7 @@ import static dev.heddle.processor.ir.tools.TypeChecker.expect;
 import static dev.heddle.processor.ir.tools.TypeChecker.expectFor;
 import static dev.heddle.processor.ir.tools.TypeChecker.require;
 
+import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Type;
@@ -14,33 +15,48 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Adds the rules of the loop IR to those of the {@link TypeChecker}, for an entry and all that it calls. */
+/** Adds the rules of the loop IR to those of the {@link TypeChecker}, for entries and all that they call. */
 public final class LoopChecker implements LoopStmt.Visitor {
     private final Set<LoopFunction> checked = new HashSet<>();
 
+    /** Those of the entry that is being checked. */
+    private Set<Ambient> parameters = Set.of();
+
     private LoopChecker() {}
 
-    public static void check(LoopEntry entry) {
-        Body body = new Body(entry.statements(), List.of());
-        new LoopChecker().check(body, List.of());
-        for (Ambient used : Ambient.usedBy(body)) {
-            boolean shared = used instanceof Memory memory && memory.isShared();
-            require(shared || entry.parameters().contains(used), "not a parameter", used.name());
+    /** A function that several of the entries call is checked once. */
+    public static void check(List<LoopEntry> entries) {
+        LoopChecker checker = new LoopChecker();
+        for (LoopEntry entry : entries) {
+            checker.parameters = new HashSet<>(entry.parameters());
+            checker.check(new Body(entry.statements(), List.of()), List.of());
         }
     }
 
-    private void check(Body body, List<Var> parameters) {
-        TypeChecker.check(body, parameters);
-        Walk.expressions(body, LoopChecker::lanes);
-        for (LoopStmt statement : Walk.all(LoopStmt.class, body.statements())) {
-            if (statement instanceof LoopStmt.Access access) {
+    private void check(Body body, List<Var> arguments) {
+        TypeChecker.check(body, arguments, this::statement, this::expression);
+    }
+
+    private void statement(Stmt statement) {
+        if (statement instanceof LoopStmt own) {
+            if (own instanceof LoopStmt.Access access) {
                 require(access.index().type().isIntOrLong() && access.index().lanes() == 1, "not an index", access);
+                use(access.memory());
             }
-            statement.accept(this);
+            own.accept(this);
         }
     }
 
-    private static void lanes(Expr node) {
+    private void use(Ambient used) {
+        boolean shared = used instanceof Memory memory && memory.isShared();
+        require(shared || parameters.contains(used), "not a parameter", used.name());
+    }
+
+    private void expression(Expr node) {
+        if (node instanceof LoopExpr.Uniform uniform) {
+            use(uniform);
+            return;
+        }
         if (node instanceof LoopExpr.Any any) {
             require(any.operand().lanes() > 1 && !any.operand().type().isFloating(), "wrong type", node);
             return;
@@ -120,6 +136,9 @@ public final class LoopChecker implements LoopStmt.Visitor {
         LoopFunction function = call.function();
         passed(function.parameters(), call.operands(), call);
         passed(call.declared(), function.body().results(), call);
+        for (Ambient used : function.ambients()) {
+            use(used);
+        }
         if (checked.add(function)) {
             check(function.body(), function.parameters());
         }

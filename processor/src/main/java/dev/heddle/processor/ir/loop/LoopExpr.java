@@ -94,10 +94,17 @@ public sealed interface LoopExpr extends Expr.Extension {
         }
 
         public Bounded {
-            Type type = Math.max(left.lanes(), right.lanes()) > 1 ? left.type().promoted() : left.type();
-            if (!type.isIntOrLong() || !op.accepts(type, left.type() == right.type() ? type : right.type())) {
-                throw new IllegalArgumentException(op + " cannot take " + left.type() + " and " + right.type());
+            Type first = left.type();
+            Type second = right.type();
+            Type type = first.isIntOrLong() || Math.max(left.lanes(), right.lanes()) == 1 ? first : first.promoted();
+            if (!type.isIntOrLong() || !op.accepts(type, first == second ? type : second)) {
+                throw new IllegalArgumentException(op + " cannot take " + first + " and " + second);
             }
+        }
+
+        @Override
+        public int lanes() {
+            return Math.max(left.lanes(), right.lanes());
         }
 
         @Override

@@ -43,7 +43,8 @@ public final class LoopFunction {
         return cold;
     }
 
-    boolean pauses() {
+    /** Whether it, or a function that it calls, has a {@link LoopStmt.Pause}. */
+    public boolean pauses() {
         return pauses;
     }
 

@@ -1,5 +1,6 @@
 package dev.heddle.processor.ir.loop;
 
+import java.util.ArrayList;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
@@ -39,6 +40,13 @@ public sealed interface LoopStmt extends Stmt.Extension {
 
     void accept(LoopStmt.Visitor visitor);
 
+    private static List<Expr> joined(Expr first, List<Expr> others) {
+        List<Expr> all = new ArrayList<>(1 + others.size());
+        all.add(first);
+        all.addAll(others);
+        return all;
+    }
+
     /** The lanes that exchange values. A warp of 64 is two such groups. */
     int SHUFFLE_WIDTH = 32;
 
@@ -74,7 +82,7 @@ public sealed interface LoopStmt extends Stmt.Extension {
     record Store(Memory memory, Expr index, List<Expr> values) implements Access {
         @Override
         public List<Expr> operands() {
-            return Stream.concat(Stream.of(index), values.stream()).toList();
+            return joined(index, values);
         }
 
         @Override
@@ -117,7 +125,7 @@ public sealed interface LoopStmt extends Stmt.Extension {
 
         @Override
         public List<Expr> operands() {
-            return Stream.concat(Stream.of(index), values.stream()).toList();
+            return joined(index, values);
         }
 
         @Override
@@ -242,7 +250,7 @@ public sealed interface LoopStmt extends Stmt.Extension {
     record Shuffle(List<Var> declared, Expr mask, List<Expr> values) implements LoopStmt {
         @Override
         public List<Expr> operands() {
-            return Stream.concat(Stream.of(mask), values.stream()).toList();
+            return joined(mask, values);
         }
 
         @Override

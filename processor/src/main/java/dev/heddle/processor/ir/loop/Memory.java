@@ -1,5 +1,9 @@
 package dev.heddle.processor.ir.loop;
 
+import dev.heddle.processor.ir.Stmt;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import dev.heddle.processor.ir.Type;
 
 /** Cells that several threads can reach. None holds booleans: they are kept as bytes. */
@@ -42,6 +46,17 @@ public final class Memory implements Ambient {
     /** Shared memory that starts on a boundary of 16 bytes, so that several cells may be moved at once. */
     public static Memory sharedAligned(String name, Type type, int size) {
         return new Memory(name, type, Space.SHARED, size, true);
+    }
+
+    /** The shared memory that the statements and the functions that they call use, in order of first use. */
+    public static Set<Memory> sharedBy(List<Stmt> statements) {
+        Set<Memory> shared = new LinkedHashSet<>();
+        for (Ambient used : Ambient.namedBy(statements)) {
+            if (used instanceof Memory memory && memory.isShared()) {
+                shared.add(memory);
+            }
+        }
+        return shared;
     }
 
     public boolean isSharedAligned() {

@@ -1,5 +1,9 @@
 package dev.heddle.processor.ir.tools;
 
+import dev.heddle.processor.ir.Const;
+import java.util.function.Consumer;
+import java.util.HashMap;
+import java.util.Map;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Body;
@@ -25,20 +29,28 @@ import java.util.stream.Stream;
  * IllegalStateException}.
  */
 public final class TypeChecker {
-    private final Set<Object> declared = new HashSet<>();
-    private final Set<Object> inScope = new HashSet<>();
-    private final int indexCount;
+    /** For each name that has been declared, whether it is in scope. */
+    private final Map<Object, Boolean> inScope = new HashMap<>();
 
-    private TypeChecker(List<?> parameters, int indexCount) {
+    private final int indexCount;
+    private final Consumer<Stmt> statementRule;
+    private final Consumer<Expr> expressionRule;
+    private final Consumer<Expr> nodeChecker = this::node;
+
+    private TypeChecker(List<?> parameters, int indexCount, Consumer<Stmt> statementRule, Consumer<Expr> expressionRule) {
         this.indexCount = indexCount;
-        parameters.forEach(this::declare);
+        this.statementRule = statementRule;
+        this.expressionRule = expressionRule;
+        for (Object parameter : parameters) {
+            declare(parameter);
+        }
     }
 
     public static void check(Kernel kernel) {
         List<Object> parameters = new ArrayList<>(kernel.indices());
         parameters.addAll(kernel.scalars());
         parameters.addAll(kernel.arrays());
-        new TypeChecker(parameters, kernel.indices().size()).body(kernel.body());
+        new TypeChecker(parameters, kernel.indices().size(), statement -> {}, node -> {}).body(kernel.body());
         if (kernel.gathering() instanceof Gathering.Combining combining) {
             check(combining.operator());
         }
@@ -46,7 +58,12 @@ public final class TypeChecker {
 
     /** Checks a body that has no taps and no array parameters. */
     public static void check(Body body, List<Var> parameters) {
-        new TypeChecker(parameters, 0).body(body);
+        check(body, parameters, statement -> {}, node -> {});
+    }
+
+    /** The same with further rules, for each statement and for each operation and node of the loop IR. */
+    public static void check(Body body, List<Var> parameters, Consumer<Stmt> statementRule, Consumer<Expr> expressionRule) {
+        new TypeChecker(parameters, 0, statementRule, expressionRule).body(body);
     }
 
     private static void check(Operator operator) {
@@ -64,37 +81,53 @@ public final class TypeChecker {
     }
 
     private void body(Body body) {
-        body.statements().forEach(this::statement);
-        body.results().forEach(this::expression);
+        statements(body.statements());
+        expressions(body.results());
+    }
+
+    private void statements(List<Stmt> statements) {
+        for (Stmt statement : statements) {
+            statement(statement);
+        }
     }
 
     private void scope(List<Stmt> statements) {
-        statements.forEach(this::statement);
+        statements(statements);
         for (Stmt statement : statements) {
-            statement.declared().forEach(inScope::remove);
+            List<Var> declared = statement.declared();
+            for (int i = 0; i < declared.size(); i++) {
+                inScope.put(declared.get(i), false);
+            }
             if (statement instanceof Stmt.Declare declare) {
-                inScope.remove(declare.array());
+                inScope.put(declare.array(), false);
             }
         }
     }
 
     private void statement(Stmt statement) {
-        statement.operands().forEach(this::expression);
+        expressions(statement.operands());
         types(statement);
-        statement.declared().forEach(this::declare);
+        statementRule.accept(statement);
+        List<Var> declared = statement.declared();
+        for (int i = 0; i < declared.size(); i++) {
+            declare(declared.get(i));
+        }
         if (statement instanceof Stmt.Block block) {
             labelled(block.label(), block.body());
         } else if (statement instanceof Stmt.Loop loop) {
             labelled(loop.label(), loop.body());
         } else {
-            statement.nested().forEach(this::scope);
+            List<List<Stmt>> nested = statement.nested();
+            for (int i = 0; i < nested.size(); i++) {
+                scope(nested.get(i));
+            }
         }
     }
 
     private void labelled(Label label, List<Stmt> body) {
         declare(label);
         scope(body);
-        inScope.remove(label);
+        inScope.put(label, false);
     }
 
     private void types(Stmt statement) {
@@ -132,17 +165,23 @@ public final class TypeChecker {
         expect(array.type(), value);
     }
 
-    private void expression(Expr expression) {
-        Walk.expressions(expression, node -> {
-            if (node instanceof Var) {
-                use(node);
-            } else if (node instanceof Tap tap) {
-                tap(tap);
-            } else if (node instanceof Expr.Length length) {
-                use(length.array());
-                require(length.axis() >= 0 && length.axis() < length.array().rank(), "no such axis", length);
-            }
-        });
+    private void expressions(List<Expr> expressions) {
+        for (int i = 0; i < expressions.size(); i++) {
+            Walk.expressions(expressions.get(i), nodeChecker);
+        }
+    }
+
+    private void node(Expr node) {
+        if (node instanceof Var) {
+            use(node);
+        } else if (node instanceof Tap tap) {
+            tap(tap);
+        } else if (node instanceof Expr.Length length) {
+            use(length.array());
+            require(length.axis() >= 0 && length.axis() < length.array().rank(), "no such axis", length);
+        } else if (!(node instanceof Const)) {
+            expressionRule.accept(node);
+        }
     }
 
     private void tap(Tap tap) {
@@ -151,12 +190,11 @@ public final class TypeChecker {
     }
 
     private void declare(Object name) {
-        require(declared.add(name), "declared twice", name);
-        inScope.add(name);
+        require(inScope.put(name, true) == null, "declared twice", name);
     }
 
     private void use(Object name) {
-        require(inScope.contains(name), "used outside its scope", name);
+        require(inScope.getOrDefault(name, false), "used outside its scope", name);
     }
 
     /** Checks that a value is a scalar of this type. */

@@ -59,7 +59,7 @@ class LoopCheckerTest {
     private void assertRefused(String problem, Stmt... statements) {
         assertThatIllegalStateException()
                 .isThrownBy(() ->
-                        LoopChecker.check(new LoopEntry("entry", 1, 1, List.of(input, output), List.of(statements))))
+                        LoopChecker.check(List.of(new LoopEntry("entry", 1, 1, List.of(input, output), List.of(statements)))))
                 .withMessageContaining(problem);
     }
 }
