@@ -34,6 +34,11 @@
       <version>0.9.0</version>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.9.1</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.auto.service</groupId>
       <artifactId>auto-service-annotations</artifactId>
       <version>${auto-service.version}</version>
@@ -65,6 +70,10 @@
               <version>${auto-service.version}</version>
             </path>
           </annotationProcessorPaths>
+          <compilerArgs combine.children="append">
+            <!-- Each concatenation would otherwise be linked at its first use, in every build that runs the processor. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
         <executions>
           <!-- The new processor compiles the Java that it inlines for the JDK's methods, and for Math under @FastMath.

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -105,8 +106,8 @@ final class Compilation implements TaskListener {
 
     private void add(TreePath owner) {
         awaitingLauncher.add(owner);
-        if (SyntaxDepth.refuse(
-                owner, member -> Signatures.kernels(type(owner)).contains(trees.getElement(member)), reporter)) {
+        Set<Element> kernels = new HashSet<>(Signatures.kernels(type(owner)));
+        if (SyntaxDepth.refuse(owner, member -> kernels.contains(trees.getElement(member)), reporter)) {
             reporter.flush();
         }
     }

@@ -12,9 +12,6 @@ import dev.heddle.processor.jvm.JvmCompiler;
 import dev.heddle.processor.passes.analysis.Accesses;
 import dev.heddle.processor.passes.analysis.Extents;
 import dev.heddle.processor.passes.split.Relocation.Relocatable;
-import dev.heddle.processor.signature.Parameter;
-import dev.heddle.processor.signature.Signature;
-import dev.heddle.processor.signature.ValueType;
 import dev.heddle.runtime.format.ComponentAxis;
 import dev.heddle.runtime.format.CpuForm;
 import dev.heddle.runtime.format.CpuModule;
@@ -33,15 +30,15 @@ import java.util.stream.Stream;
 
 /** Says in the runtime's terms what the signature and the passes know of a kernel. */
 final class Descriptors {
-    private final Signature signature;
+    private final Declaration declaration;
     private final Relocatable kernel;
     private final KernelForms forms;
     private final List<Extents> extents;
     private final Optional<Operator> operator;
 
-    Descriptors(Signature signature, Relocatable kernel, List<Extents> extents) {
+    Descriptors(Declaration declaration, Relocatable kernel, List<Extents> extents) {
         this.extents = extents;
-        this.signature = signature;
+        this.declaration = declaration;
         this.kernel = kernel;
         this.forms = kernel.original();
         operator = forms.written().gathering() instanceof Gathering.Combining combining
@@ -50,9 +47,9 @@ final class Descriptors {
     }
 
     /** The arrays that the results replace in the next step. */
-    static List<Array.Parameter> states(Signature signature, Kernel kernel) {
-        List<Array.Parameter> declared = declaredStates(signature, kernel);
-        return signature.components().isEmpty()
+    static List<Array.Parameter> states(Declaration declaration, Kernel kernel) {
+        List<Array.Parameter> declared = declaredStates(declaration, kernel);
+        return declaration.components().isEmpty()
                 ? declared
                 : kernel.arrays().stream()
                         .filter(array -> array.part() != null
@@ -61,31 +58,30 @@ final class Descriptors {
     }
 
     /** The same, but with a state that has components as one array. */
-    static List<Array.Parameter> declaredStates(Signature signature, Kernel kernel) {
-        return signature.output().leaves().stream()
-                .flatMapToInt(leaf -> signature.stateOf(leaf).stream())
+    static List<Array.Parameter> declaredStates(Declaration declaration, Kernel kernel) {
+        return declaration.outputs().stream()
+                .flatMapToInt(output -> output.state().stream())
                 .mapToObj(kernel.arrays()::get)
                 .toList();
     }
 
-    KernelDescriptor describe(
-            List<KernelDescriptor.Source> sources, List<CpuForm> cpuForms, CpuModule cpu, GpuModule gpu) {
+    KernelDescriptor describe(List<CpuForm> cpuForms, CpuModule cpu, GpuModule gpu) {
         return new KernelDescriptor(
-                signature.name(),
-                signature.fingerprint(),
-                signature.kind(),
+                forms.written().name(),
+                declaration.fingerprint(),
+                declaration.kind(),
                 forms.written().combinesInAnyOrder() ? Order.ANY : Order.FIXED,
                 indices(),
                 arrays(),
                 scalars(),
-                signature.components().map(this::components).orElseGet(this::results),
-                signature.components().map(this::slicing),
+                declaration.components().map(this::components).orElseGet(this::results),
+                declaration.components().map(this::slicing),
                 placing(),
                 forms.taps().stream().map(JvmCompiler::describe).toList(),
                 kernel.footprint(),
                 forms.failures().stream().map(Descriptors::site).toList(),
                 kernel.split(),
-                sources,
+                declaration.sources(),
                 cpuForms,
                 cpu,
                 gpu);
@@ -94,12 +90,12 @@ final class Descriptors {
     Stepping stepping() {
         List<KernelDescriptor.Scalar> scalars = scalars();
         return new Stepping(
-                states(signature, forms.general()),
+                states(declaration, forms.general()),
                 IntStream.range(0, scalars.size())
                         .filter(scalar -> scalars.get(scalar).step())
                         .boxed()
                         .toList(),
-                signature.margins());
+                declaration.margins());
     }
 
     private List<KernelDescriptor.Index> indices() {
@@ -107,8 +103,8 @@ final class Descriptors {
         return IntStream.range(0, extents.size())
                 .mapToObj(i -> new KernelDescriptor.Index(
                         forms.written().indices().get(i).name(),
-                        signature.margins().get(i),
-                        signature.along().contains(i),
+                        declaration.margins().get(i),
+                        declaration.along().contains(i),
                         extents.get(i).bare(),
                         extents.get(i).offset()))
                 .toList();
@@ -127,36 +123,30 @@ final class Descriptors {
     }
 
     private List<KernelDescriptor.Scalar> scalars() {
-        Stream<KernelDescriptor.Scalar> declared = signature.parameters(Parameter.Uniform.class).stream()
-                .flatMap(uniform -> uniform.type().leaves().stream()
-                        .map(leaf -> new KernelDescriptor.Scalar(
-                                leaf.name(uniform.name()), type(leaf.type()), uniform.step(), uniform.carry())));
         Stream<KernelDescriptor.Scalar> hidden = kernel.forms().general().scalars().stream()
                 .skip(forms.general().scalars().size())
                 .map(scalar -> new KernelDescriptor.Scalar(scalar.name(), type(scalar.type()), false, false));
-        return Stream.concat(declared, hidden).toList();
+        return Stream.concat(declaration.scalars().stream(), hidden).toList();
     }
 
     private List<KernelDescriptor.Result> results() {
-        List<ValueType.Leaf> leaves = signature.output().leaves();
-        return IntStream.range(0, leaves.size())
+        List<Declaration.Result> outputs = declaration.outputs();
+        return IntStream.range(0, outputs.size())
                 .mapToObj(i -> new KernelDescriptor.Result(
-                        leaves.get(i).path().isEmpty()
-                                ? "out"
-                                : String.join(".", leaves.get(i).path()),
-                        type(leaves.get(i).type()),
-                        signature.stateOf(leaves.get(i)),
+                        outputs.get(i).name(),
+                        outputs.get(i).type(),
+                        outputs.get(i).state(),
                         operator.map(found -> found.identity().get(i).bits()).orElse(0L),
-                        JvmCompiler.passedTap(forms, signature.coordinates().size() + i)))
+                        JvmCompiler.passedTap(forms, declaration.coordinates().size() + i)))
                 .toList();
     }
 
     private List<KernelDescriptor.Result> components(ComponentAxis axis) {
-        List<Array.Parameter> states = states(signature, forms.written());
+        List<Array.Parameter> states = states(declaration, forms.written());
         return IntStream.range(0, axis.count())
                 .mapToObj(i -> new KernelDescriptor.Result(
                         "out." + i,
-                        type(signature.output().leaves().get(0).type()),
+                        declaration.outputs().get(0).type(),
                         states.isEmpty()
                                 ? OptionalInt.empty()
                                 : OptionalInt.of(states.get(i).position()),
@@ -168,7 +158,7 @@ final class Descriptors {
     private Slicing slicing(ComponentAxis axis) {
         return new Slicing(
                 axis,
-                signature.stateOf(signature.output().leaves().get(0)),
+                declaration.outputs().get(0).state(),
                 forms.written().arrays().stream()
                         .map(Array.Parameter::part)
                         .filter(Objects::nonNull)
@@ -183,7 +173,7 @@ final class Descriptors {
         return new KernelDescriptor.Placing(
                 IntStream.range(0, merge.coordinates())
                         .mapToObj(i -> new KernelDescriptor.Result(
-                                signature.coordinates().get(i),
+                                declaration.coordinates().get(i),
                                 ElementType.INT,
                                 OptionalInt.empty(),
                                 0,
@@ -197,7 +187,7 @@ final class Descriptors {
                 FailureSite.Kind.valueOf(failure.kind().name()), failure.subject(), failure.file(), failure.line());
     }
 
-    private static ElementType type(Type type) {
+    static ElementType type(Type type) {
         return ElementType.valueOf(type.name());
     }
 }

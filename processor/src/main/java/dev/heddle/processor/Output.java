@@ -26,6 +26,8 @@ final class Output {
     /** With a value, the directory for the IR after each pass; without, it goes beside the generated sources. */
     static final String DUMP_OPTION = "heddle.dump";
 
+    private static final String CACHE = "heddle-processor";
+
     private final Filer filer;
     private final Map<String, String> options;
 
@@ -41,15 +43,18 @@ final class Output {
     }
 
     /**
-     * Writes a kernel's files, by suffix, and then its descriptor, without which they are never read. The filer compares
+     * Writes a kernel's files, by suffix, and its descriptor last, since without that they are never read. The filer compares
      * each new file with all earlier ones, so where the output is a directory only descriptors go through it.
      */
-    void kernel(String stem, Map<String, byte[]> files, String descriptor) {
+    void kernel(String stem, Map<String, byte[]> files) {
         try {
             FileObject last = filer.createResource(
                     StandardLocation.CLASS_OUTPUT, "", Format.resource(stem, Format.DESCRIPTOR_SUFFIX));
             for (Map.Entry<String, byte[]> file : files.entrySet()) {
                 String resource = Format.resource(stem, file.getKey());
+                if (file.getKey().equals(Format.DESCRIPTOR_SUFFIX)) {
+                    continue;
+                }
                 if ("file".equals(last.toUri().getScheme())) {
                     write(
                             Path.of(last.toUri()).resolveSibling(resource.substring(resource.lastIndexOf('/') + 1)),
@@ -58,7 +63,7 @@ final class Output {
                     write(StandardLocation.CLASS_OUTPUT, resource, file.getValue());
                 }
             }
-            write(last, utf8(descriptor));
+            write(last, Objects.requireNonNull(files.get(Format.DESCRIPTOR_SUFFIX)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -81,6 +86,31 @@ final class Output {
                 Files.deleteIfExists(Path.of(uri));
             }
         }
+    }
+
+    /**
+     * Where kernels' files can wait for the next compilation. Maven and Gradle empty the output before each, so this lies
+     * beside it in their build directory, which their {@code clean} removes. Other builds have no such place.
+     */
+    Optional<Path> cacheDirectory() {
+        URI probe;
+        try {
+            probe = filer.getResource(StandardLocation.CLASS_OUTPUT, "", "any").toUri();
+        } catch (IOException severalModules) {
+            return Optional.empty();
+        }
+        if (!"file".equals(probe.getScheme())) {
+            return Optional.empty();
+        }
+        Path classes = Path.of(probe).resolve("..").normalize();
+        Path gradleBuild = classes.resolve("../../..").normalize();
+        if (Files.isDirectory(classes.resolveSibling("maven-status"))) {
+            return Optional.of(classes.resolveSibling(CACHE).resolve(classes.getFileName()));
+        } else if (classes.startsWith(gradleBuild.resolve("classes/java"))
+                && Files.isDirectory(gradleBuild.resolve("tmp"))) {
+            return Optional.of(gradleBuild.resolve("tmp").resolve(CACHE).resolve(classes.getFileName()));
+        }
+        return Optional.empty();
     }
 
     /** Takes the name of a pass and the IR after it, and writes it to a numbered file if dumps were asked for. */

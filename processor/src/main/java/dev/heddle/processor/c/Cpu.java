@@ -107,7 +107,9 @@ final class Cpu extends ClangDialect {
 
     private static List<String> read(String resource) {
         try (InputStream header = Objects.requireNonNull(Cpu.class.getResourceAsStream(resource))) {
-            return new String(header.readAllBytes(), StandardCharsets.UTF_8).lines().toList();
+            return new String(header.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

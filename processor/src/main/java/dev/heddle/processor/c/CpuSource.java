@@ -9,6 +9,7 @@ import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.processor.lowering.SlowPaths;
 import dev.heddle.runtime.format.CpuModule;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -31,13 +32,14 @@ public record CpuSource(Optional<String> text, CpuModule module, SlowPaths slowP
         }
         String name = Names.identifier(forms.general().name());
         CpuProgram program = CpuProgram.of(forms, name);
-        SourceFile file = new SourceFile(new Cpu(), Names.ofFile(), forms.general().fastMath());
+        SourceFile file =
+                new SourceFile(new Cpu(), Names.ofFile(), forms.general().fastMath());
         program.entries().forEach(entry -> FunctionPrinter.print(entry, List.of(file)));
         String text = file.text(name, List.of()) + exports(program);
         return new CpuSource(
                 Optional.of(text),
                 new CpuModule(
-                        SourceFile.hash(List.of(text)),
+                        SourceFile.hash(List.of(text.getBytes(StandardCharsets.UTF_8))),
                         "",
                         CpuProgram.element(forms),
                         program.scratch(),

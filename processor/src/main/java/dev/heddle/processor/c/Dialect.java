@@ -1,6 +1,5 @@
 package dev.heddle.processor.c;
 
-import java.util.function.Function;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.Ambient;
@@ -11,6 +10,7 @@ import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.runtime.format.GpuModule;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** How one target spells what the targets do not share. Operands arrive as text that needs no parentheses. */
 interface Dialect {

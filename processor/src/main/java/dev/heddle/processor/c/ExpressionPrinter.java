@@ -1,6 +1,5 @@
 package dev.heddle.processor.c;
 
-import java.util.ArrayList;
 import dev.heddle.processor.c.Text.Binding;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Const;
@@ -11,6 +10,7 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.UnaryOp;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.LoopExpr;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -58,7 +58,8 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
         if (!Literals.isPlain(constant)) {
             return Text.atom(file.dialect().reinterpret(constant.type(), print(Literals.bits(constant))));
         }
-        String literal = Literals.of(constant, constant.type() == Type.LONG ? file.dialect().longSuffix() : "");
+        String literal = Literals.of(
+                constant, constant.type() == Type.LONG ? file.dialect().longSuffix() : "");
         return new Text(literal, literal.startsWith("-") ? Binding.PREFIX : Binding.ATOM);
     }
 
@@ -100,7 +101,8 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
             if (op == BinaryOp.REMAINDER) {
                 return Text.atom(file.operations().math("fmod", type, operands(binary)));
             }
-            Optional<String> unfused = file.fastMath() ? Optional.empty() : file.dialect().unfused(op, type.type());
+            Optional<String> unfused =
+                    file.fastMath() ? Optional.empty() : file.dialect().unfused(op, type.type());
             if (unfused.isPresent()) {
                 return Text.atom(unfused.get() + "(" + String.join(", ", operands(binary)) + ")");
             }

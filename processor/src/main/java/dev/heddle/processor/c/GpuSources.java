@@ -4,6 +4,7 @@ import dev.heddle.processor.gpu.GpuProgram;
 import dev.heddle.processor.gpu.steps.Stepping;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.runtime.format.GpuModule;
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,9 +13,9 @@ import java.util.Map;
 /**
  * A kernel's GPU code in every dialect.
  *
- * @param files the sources by suffix: {@code .cu}, {@code .hip} and {@code .cl}
+ * @param files the sources in UTF-8, by suffix: {@code .cu}, {@code .hip} and {@code .cl}
  */
-public record GpuSources(Map<String, String> files, GpuModule module) {
+public record GpuSources(Map<String, byte[]> files, GpuModule module) {
     public static GpuSources of(KernelForms forms, Stepping stepping) {
         GpuProgram program =
                 GpuProgram.of(forms, stepping, Names.identifier(forms.general().name()));
@@ -31,10 +32,12 @@ public record GpuSources(Map<String, String> files, GpuModule module) {
                 FunctionPrinter.print(entry.withoutWarps().get(), List.of(openCl));
             }
         }
-        Map<String, String> files = new LinkedHashMap<>();
+        Map<String, byte[]> files = new LinkedHashMap<>();
         int tableBytes = 0;
         for (SourceFile file : all) {
-            files.put(file.dialect().suffix(), file.text(program.name(), program.needs()));
+            files.put(
+                    file.dialect().suffix(),
+                    file.text(program.name(), program.needs()).getBytes(StandardCharsets.UTF_8));
             tableBytes = Math.max(tableBytes, file.tableBytes());
         }
         return new GpuSources(

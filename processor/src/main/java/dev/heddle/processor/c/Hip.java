@@ -1,8 +1,7 @@
 package dev.heddle.processor.c;
 
-import dev.heddle.processor.ir.loop.Ambient;
-import java.util.function.Function;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopStmt;
@@ -13,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** HIP in terms of clang's builtins and AMD's device library, so that it compiles without ROCm's headers. */

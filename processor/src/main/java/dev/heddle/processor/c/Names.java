@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * Gives the things in one scope C names of their own. Those in a function end in one underscore and those in a file in
@@ -43,7 +42,8 @@ final class Names {
     static String identifier(String text) {
         StringBuilder joined = new StringBuilder(text.length());
         boolean gap = false;
-        for (char letter : text.toCharArray()) {
+        for (int i = 0; i < text.length(); i++) {
+            char letter = text.charAt(i);
             boolean kept = letter < 128 && Character.isLetterOrDigit(letter);
             if (kept) {
                 (gap && joined.length() > 0 ? joined.append('_') : joined).append(letter);

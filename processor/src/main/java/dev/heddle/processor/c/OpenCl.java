@@ -1,7 +1,6 @@
 package dev.heddle.processor.c;
 
 import dev.heddle.processor.gpu.GpuProgram;
-import dev.heddle.processor.gpu.thread.WithoutWarps;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopEntry;

@@ -1,28 +1,15 @@
 package dev.heddle.processor.c;
 
-import dev.heddle.processor.ir.Array;
-import dev.heddle.processor.ir.Body;
-import dev.heddle.processor.ir.Const;
-import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.Exprs;
 import dev.heddle.processor.ir.Label;
 import dev.heddle.processor.ir.Stmt;
-import dev.heddle.processor.ir.Type;
-import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.Ambient;
-import dev.heddle.processor.ir.loop.LoopEntry;
-import dev.heddle.processor.ir.loop.LoopExpr;
-import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What all dialects call the things in one function, and how they leave its loops. */

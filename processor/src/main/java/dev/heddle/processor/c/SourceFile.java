@@ -3,10 +3,8 @@ package dev.heddle.processor.c;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Type;
-import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.runtime.format.GpuModule;
-import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -14,7 +12,6 @@ import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** One kernel's program in one dialect: the prelude, then what the entries use, then the entries. */
 final class SourceFile {
@@ -80,7 +77,9 @@ final class SourceFile {
             lines.add("");
             lines.addAll(definition);
             if (lines.get(lines.size() - 1).equals(END_OF_JAVA)) {
-                lines.set(lines.size() - 1, END_OF_JAVA + " " + (lines.size() + 1) + " " + Literals.quoted(kernel + dialect.suffix()));
+                lines.set(
+                        lines.size() - 1,
+                        END_OF_JAVA + " " + (lines.size() + 1) + " " + Literals.quoted(kernel + dialect.suffix()));
             }
         }
         lines.addAll(entries);
@@ -138,10 +137,10 @@ final class SourceFile {
     }
 
     /** What tells these sources from any others. */
-    static String hash(Collection<String> sources) {
+    static String hash(Collection<byte[]> sources) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            sources.forEach(source -> digest.update(source.getBytes(StandardCharsets.UTF_8)));
+            sources.forEach(digest::update);
             return HexFormat.of().formatHex(digest.digest(), 0, HASH_BYTES);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JVM has SHA-256", e);

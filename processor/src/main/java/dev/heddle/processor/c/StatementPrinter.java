@@ -1,12 +1,9 @@
 package dev.heddle.processor.c;
 
-import java.util.StringJoiner;
 import dev.heddle.processor.ir.Array;
-import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Exprs;
-import dev.heddle.processor.ir.Label;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
@@ -17,14 +14,10 @@ import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Prints a function's statements in one file's dialect, without those nested in them. What a function uses of its entry's
@@ -57,8 +50,8 @@ final class StatementPrinter implements Stmt.Visitor, LoopStmt.Visitor {
         lines.clear();
         head(entry);
         for (Memory memory : shared) {
-            line(file.dialect().sharedArray() + Types.name(memory.type()) + " " + name(memory) + "[" + memory.size() + "]"
-                    + (memory.isSharedAligned() ? " __attribute__((aligned(16)));" : ";"));
+            line(file.dialect().sharedArray() + Types.name(memory.type()) + " " + name(memory) + "[" + memory.size()
+                    + "]" + (memory.isSharedAligned() ? " __attribute__((aligned(16)));" : ";"));
         }
         fetchAddresses(true);
         lines.addAll(file.dialect().prologue(entry, this::name));
@@ -116,7 +109,8 @@ final class StatementPrinter implements Stmt.Visitor, LoopStmt.Visitor {
     }
 
     private void fetchAddresses(boolean first) {
-        scope.movable().forEach((memory, place) -> line((first ? pointer(memory) : "") + name(memory) + " = *" + place + ";"));
+        scope.movable()
+                .forEach((memory, place) -> line((first ? pointer(memory) : "") + name(memory) + " = *" + place + ";"));
     }
 
     @Override
@@ -236,7 +230,8 @@ final class StatementPrinter implements Stmt.Visitor, LoopStmt.Visitor {
         for (int i = 0; i < shuffle.values().size(); i++) {
             declare(
                     shuffle.declared().get(i),
-                    file.dialect().shuffle(expressions.print(shuffle.values().get(i)), expressions.operand(shuffle.mask())));
+                    file.dialect()
+                            .shuffle(expressions.print(shuffle.values().get(i)), expressions.operand(shuffle.mask())));
         }
     }
 
@@ -272,7 +267,8 @@ final class StatementPrinter implements Stmt.Visitor, LoopStmt.Visitor {
         line(vectorType + " " + vector + " = " + punned(load, vectorType) + ";");
         StringJoiner members = new StringJoiner(", ", "const " + Types.name(type) + " ", ";");
         for (int i = 0; i < targets.size(); i++) {
-            members.add(expressions.print(targets.get(i)) + " = " + file.dialect().member(vector, i));
+            members.add(
+                    expressions.print(targets.get(i)) + " = " + file.dialect().member(vector, i));
         }
         line(members.toString());
     }
@@ -340,7 +336,9 @@ final class StatementPrinter implements Stmt.Visitor, LoopStmt.Visitor {
         }
         String base = cell(memory, displaced.base());
         String distance = expressions.print(displaced.distance());
-        return memory.isShared() ? "(&" + base + ")[" + distance + "]" : file.dialect().displaced(base, distance, file.definitions());
+        return memory.isShared()
+                ? "(&" + base + ")[" + distance + "]"
+                : file.dialect().displaced(base, distance, file.definitions());
     }
 
     /** The memory at an access's cell, seen as another type. */
@@ -350,7 +348,10 @@ final class StatementPrinter implements Stmt.Visitor, LoopStmt.Visitor {
 
     private String parameter(Ambient ambient) {
         if (ambient instanceof Memory memory) {
-            return pointer(memory) + (scope.movable().containsKey(memory) ? "*" + scope.movable().get(memory) : name(memory));
+            return pointer(memory)
+                    + (scope.movable().containsKey(memory)
+                            ? "*" + scope.movable().get(memory)
+                            : name(memory));
         }
         return Types.name(ambient.type()) + " " + name(ambient);
     }

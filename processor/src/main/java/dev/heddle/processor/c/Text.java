@@ -19,7 +19,7 @@ record Text(String text, Binding binding) {
     }
 
     String atLeast(Binding needed) {
-        return binding.ordinal() >= needed.ordinal() ? text : "(" + text + ")";
+        return binding.compareTo(needed) >= 0 ? text : "(" + text + ")";
     }
 
     Text infix(BinaryOp op, Text right) {

@@ -1,6 +1,5 @@
 package dev.heddle.processor.gpu;
 
-import dev.heddle.processor.gpu.thread.WithoutWarps;
 import dev.heddle.processor.gpu.fold.FilterSchedule;
 import dev.heddle.processor.gpu.fold.HistogramSchedule;
 import dev.heddle.processor.gpu.fold.MergeSchedule;
@@ -23,6 +22,7 @@ import dev.heddle.processor.gpu.sweep.StagedSweep;
 import dev.heddle.processor.gpu.thread.Offer;
 import dev.heddle.processor.gpu.thread.Scheduled;
 import dev.heddle.processor.gpu.thread.Vectors;
+import dev.heddle.processor.gpu.thread.WithoutWarps;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
@@ -110,7 +110,11 @@ public record GpuProgram(
                 fastMath,
                 variants,
                 List.copyOf(descriptions),
-                Needs.of(variants.stream().map(entry -> entry.withoutWarps().orElse(entry.usual())).toList(), fastMath),
+                Needs.of(
+                        variants.stream()
+                                .map(entry -> entry.withoutWarps().orElse(entry.usual()))
+                                .toList(),
+                        fastMath),
                 passedOn(forms),
                 List.copyOf(declined));
     }

@@ -1,12 +1,11 @@
 package dev.heddle.processor.gpu;
 
-import dev.heddle.processor.ir.Var;
-import dev.heddle.processor.gpu.thread.WithoutWarps;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Intrinsic;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopFunction;

@@ -41,7 +41,7 @@ public enum BinaryOp {
     }
 
     public boolean isComparison() {
-        return ordinal() >= EQUAL.ordinal();
+        return compareTo(EQUAL) >= 0;
     }
 
     public boolean isCommutative() {

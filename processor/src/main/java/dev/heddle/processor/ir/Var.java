@@ -1,7 +1,6 @@
 package dev.heddle.processor.ir;
 
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A variable. It is equal only to itself: its name is a hint, which printers make unique. It is declared by
@@ -59,11 +58,6 @@ public final class Var implements Expr {
 
     public boolean isMutable() {
         return mutable;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
     }
 
     @Override

@@ -1,5 +1,10 @@
 package dev.heddle.processor.jvm;
 
+import static dev.heddle.processor.jvm.Rows.I;
+import static dev.heddle.processor.jvm.Rows.ROW;
+import static dev.heddle.processor.jvm.bytecode.Values.arrayOf;
+import static dev.heddle.processor.jvm.bytecode.Values.number;
+
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.KernelForms;
@@ -7,15 +12,17 @@ import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.jvm.bytecode.JvmMethod;
+import dev.heddle.processor.jvm.bytecode.Value;
+import dev.heddle.processor.jvm.bytecode.Value.Local;
 import dev.heddle.processor.lowering.StraightLine;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * A row kernel in plain Java that the JIT compiler vectorises by itself. It does that only for short loops of simple
+ * A row kernel that the JIT compiler vectorises by itself. It does that only for short loops of simple
  * arithmetic whose arrays all take the same subscript. So shifted taps are first copied into line, and a long
  * expression is split into {@link Stage}s. An interleaved row needs no copies, since offsets of whole vectors are allowed.
  */
@@ -27,20 +34,20 @@ final class AlignedRows {
 
     private static final int WIDEST_VECTOR_BYTES = 64;
 
-    private final JavaClass type;
-    private final KernelForms forms;
+    private static final Local START = new Local("start", int.class);
+
+    private final Form form;
     private final StraightLine line;
     private final TapLines lines;
 
     /** The distance between neighbours in an interleaved row, or 0 for a plain row. */
     private final int spacing;
 
-    private AlignedRows(JavaClass type, KernelForms forms, StraightLine line, int spacing) {
+    private AlignedRows(Form form, StraightLine line, int spacing) {
         this.spacing = spacing;
-        this.type = type;
-        this.forms = forms;
+        this.form = form;
         this.line = line;
-        this.lines = new TapLines(forms);
+        this.lines = new TapLines(form.kernel());
     }
 
     static boolean suits(KernelForms forms, StraightLine line) {
@@ -59,33 +66,36 @@ final class AlignedRows {
                                 == 1);
     }
 
-    static void write(JavaClass type, KernelForms forms, StraightLine line) {
-        ScalarRows.write(type, "private static void oneByOne(Row row)", forms, forms.interior(), true);
-        JavaMethod run = new JavaMethod("public void run(Row row)");
-        run.block("if (row.count < " + MIN_COUNT + ")", () -> run.line("oneByOne(row); return;"));
-        new AlignedRows(type, forms, line, 0).stages(run);
+    static void write(Form form, StraightLine line) {
+        JvmMethod oneByOne = JvmMethod.helper(void.class, "oneByOne", List.of(ROW));
+        ScalarRows.write(form, oneByOne, form.kernel().interior(), true);
+        JvmMethod run = JvmMethod.overriding(void.class, "run", ROW);
+        run.when(ROW.field("count").isLess(number(MIN_COUNT)), () -> {
+            run.run(oneByOne.call(List.of(ROW)));
+            run.finish();
+        });
+        new AlignedRows(form, line, 0).stages(run);
     }
 
     /** All lines and results of its rows must start at the same position of their arrays. */
-    static void writeInterleaved(JavaClass type, KernelForms forms, StraightLine line) {
+    static void writeInterleaved(Form form, StraightLine line) {
         int lanes =
                 WIDEST_VECTOR_BYTES / line.operations().get(0).target().type().bytes();
-        type.member("lanes", () -> "public int lanes() { return " + lanes + "; }");
-        new AlignedRows(type, forms, line, lanes).stages(new JavaMethod("public void run(Row row)"));
+        form.answer("lanes", number(lanes));
+        new AlignedRows(form, line, lanes).stages(JvmMethod.overriding(void.class, "run", ROW));
     }
 
-    private void stages(JavaMethod run) {
-        run.line("int start = row.commonStart();");
+    private void stages(JvmMethod run) {
+        run.declare(START, ROW.call("commonStart"));
         List<Stage> stages = Stage.split(line, STAGE_BUDGET);
         int firstFreeSlot = Stage.firstFreeSlot(stages);
-        for (int number = 0; number < stages.size(); number++) {
-            stage("stage" + number, stages.get(number), firstFreeSlot);
-            String call = "stage" + number + "(row, start);";
+        for (int i = 0; i < stages.size(); i++) {
+            Value call = stage("stage" + i, stages.get(i), firstFreeSlot).call(List.of(ROW, START));
             // What fails here is the same for the whole row.
-            run.atPosition("0", line.invariant(), () -> run.line(call));
+            Rows.atPosition(run, number(0), line.invariant(), () -> run.run(call));
         }
-        lines.pass(run, line.results(), Integer.toString(Math.max(1, spacing)));
-        type.add(run);
+        lines.pass(run, line.results(), Math.max(1, spacing));
+        form.type().add(run);
     }
 
     private static boolean isSimple(Expr operation) {
@@ -107,53 +117,51 @@ final class AlignedRows {
         return operation instanceof Expr.Unary && operation.type() != Type.BOOLEAN;
     }
 
-    private void stage(String name, Stage stage, int firstFreeSlot) {
-        JavaMethod method = new JavaMethod("private static void " + name + "(Row row, int start)");
-        Map<Expr, String> cells = new HashMap<>();
+    private JvmMethod stage(String name, Stage stage, int firstFreeSlot) {
+        JvmMethod method = JvmMethod.helper(void.class, name, List.of(ROW, START));
+        Map<Expr, Value> cells = new HashMap<>();
         int slot = firstFreeSlot;
         for (Expr input : stage.inputs()) {
             if (input instanceof Tap tap && spacing > 0) {
-                cells.put(
-                        tap,
-                        method.array("row.lines", lines.line(tap), tap.type()) + "[i + "
-                                + TapLines.offset(tap) * spacing + "]");
+                Value array = Rows.array(method, ROW.field("lines"), lines.line(tap), tap.type());
+                cells.put(tap, array.at(I.plus(number(TapLines.offset(tap) * spacing))));
             } else if (input instanceof Tap tap) {
-                cells.put(
-                        tap,
-                        aligned(method, "tapAt", lines.line(tap) + ", " + TapLines.offset(tap), tap.type(), slot++)
-                                + "[i]");
+                Value array = ROW.call(
+                        "tapAt",
+                        START,
+                        number(lines.line(tap)),
+                        number(TapLines.offset(tap)),
+                        Rows.elementType(tap.type()),
+                        number(slot));
+                cells.put(tap, aligned(method, array, tap.type(), slot++).at(I));
             }
         }
-        stage.loads().forEach((value, from) -> cells.put(value, Stage.scratch(method, value.type(), from) + "[i]"));
-        Map<String, Expr> stores = new LinkedHashMap<>();
-        stage.spills().forEach((value, to) -> stores.put(Stage.scratch(method, value.type(), to), value));
-        List<String> deliveries = new ArrayList<>();
+        stage.loads()
+                .forEach((value, from) -> cells.put(
+                        value, Stage.scratch(method, value.type(), from).at(I)));
+        List<Map.Entry<Value, Expr>> stores = new ArrayList<>();
+        stage.spills().forEach((value, to) -> stores.add(Map.entry(Stage.scratch(method, value.type(), to), value)));
+        List<Value> deliveries = new ArrayList<>();
         for (Map.Entry<Integer, Expr> result : stage.results().entrySet()) {
-            String array = aligned(
-                    method,
-                    "resultAt",
-                    result.getKey().toString(),
-                    result.getValue().type(),
-                    slot++);
-            stores.put(array, result.getValue());
-            deliveries.add("row.deliver(start, " + result.getKey() + ", " + array + ");");
+            Type type = result.getValue().type();
+            Value place = ROW.call("resultAt", START, number(result.getKey()), Rows.elementType(type), number(slot));
+            Value array = aligned(method, place, type, slot++);
+            stores.add(Map.entry(array, result.getValue()));
+            deliveries.add(ROW.call("deliver", START, number(result.getKey()), array));
         }
-        ScalarPrinter printer = new ScalarPrinter(type, method, forms, (user, leaf) -> cells.get(leaf));
-        printer.print(line.invariantFor(stage.inputs()));
-        method.block("for (int i = start, end = start + row.count; i < end; i++)", () -> {
-            printer.print(List.copyOf(stage.operations()));
-            stores.forEach((array, value) -> method.line(array + "[i] = " + printer.text(value) + ";"));
+        ScalarWriter writer = new ScalarWriter(form, method, (user, leaf) -> cells.get(leaf));
+        writer.write(line.invariantFor(stage.inputs()));
+        method.declare(I, START);
+        method.count(I, I.isLess(method.declare("end", START.plus(ROW.field("count")))), 1, () -> {
+            writer.write(stage.operations());
+            stores.forEach(store -> method.assign(store.getKey().at(I), writer.value(store.getValue())));
         });
-        deliveries.forEach(method::line);
-        type.add(method);
+        deliveries.forEach(method::run);
+        form.type().add(method);
+        return method;
     }
 
-    private static String aligned(JavaMethod method, String getter, String what, Type type, int slot) {
-        String arrayType = type.javaName() + "[]";
-        return method.fetch(
-                arrayType,
-                "aligned" + slot,
-                "(" + arrayType + ") row." + getter + "(start, " + what + ", ElementType." + type.name() + ", " + slot
-                        + ")");
+    private static Value aligned(JvmMethod method, Value array, Type type, int slot) {
+        return method.fetch("aligned" + slot, array.as(arrayOf(type)));
     }
 }

@@ -1,24 +1,30 @@
 package dev.heddle.processor.jvm;
 
+import dev.heddle.processor.jvm.bytecode.JvmClass;
+import dev.heddle.processor.jvm.bytecode.JvmMethod;
+import dev.heddle.processor.jvm.bytecode.Value;
+import dev.heddle.processor.jvm.bytecode.Value.Local;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The variables and local arrays that the parts of an {@link Outline} share. They are fields of a new object of the
  * generated class itself, since a form is one class file.
  */
 final class Frame {
-    static final String NAME = "frame";
+    static final Local LOCAL = new Local("frame", JvmClass.Self.class);
 
-    private final JavaClass type;
+    private final JvmClass type;
     private final Set<Object> held = new HashSet<>();
 
-    Frame(JavaClass type) {
+    Frame(JvmClass type) {
         this.type = type;
     }
 
-    void createIn(JavaMethod method) {
-        method.fetch(type.name(), NAME, "new " + type.name() + "()");
+    void createIn(JvmMethod method) {
+        method.fetch(LOCAL.name(), new Value.New(JvmClass.Self.class, List.of()));
     }
 
     void hold(Object node) {
@@ -33,8 +39,8 @@ final class Frame {
         return held.contains(node);
     }
 
-    /** Declares a field unless it is there, and returns the way to it. */
-    String field(String fieldType, String name, String initialiser) {
-        return NAME + "." + type.member(name, () -> "private " + fieldType + " " + name + initialiser + ";");
+    /** Declares a field unless it is there. */
+    Value field(String name, Class<?> fieldType, @Nullable Value initial) {
+        return type.field(LOCAL, name, fieldType, initial);
     }
 }

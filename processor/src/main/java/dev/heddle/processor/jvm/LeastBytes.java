@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A lower bound on the bytecode of a body in one method. javac finds the true size, but takes time that grows with the
+ * A lower bound on the bytecode of a body in one method. Writing the class finds the true size, but takes time that grows with the
  * product of a method's branches and locals.
  */
 final class LeastBytes {

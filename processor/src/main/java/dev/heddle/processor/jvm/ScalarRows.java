@@ -1,5 +1,10 @@
 package dev.heddle.processor.jvm;
 
+import static dev.heddle.processor.jvm.Rows.I;
+import static dev.heddle.processor.jvm.Rows.ROW;
+import static dev.heddle.processor.jvm.bytecode.Values.number;
+
+import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Expr;
@@ -9,14 +14,23 @@ import dev.heddle.processor.ir.Operator;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.processor.jvm.bytecode.JvmMethod;
+import dev.heddle.processor.jvm.bytecode.Value;
+import dev.heddle.processor.jvm.bytecode.Value.Local;
+import dev.heddle.processor.jvm.bytecode.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A row kernel that takes one element at a time through a body of any form. */
-final class ScalarRows implements ScalarPrinter.Context {
-    private final JavaMethod method;
-    private final ScalarPrinter printer;
+final class ScalarRows implements ScalarWriter.Context {
+    private static final Value LINES = ROW.field("lines");
+    private static final Value RESULTS = ROW.field("results");
+    private static final Value CARRIES = ROW.field("carries");
+    private static final Local PLACE = new Local("place", int.class);
+
+    private final JvmMethod method;
+    private final ScalarWriter writer;
     private final boolean optimised;
     private final TapLines lines;
     private final List<Var> indices;
@@ -25,115 +39,122 @@ final class ScalarRows implements ScalarPrinter.Context {
     /** Whether it is a sweep whose line is the row, which then has one carry for all its elements. */
     private final boolean sweepsRow;
 
-    private ScalarRows(JavaClass type, JavaMethod method, KernelForms forms, boolean optimised) {
+    private ScalarRows(Form form, JvmMethod method, boolean optimised) {
+        KernelForms forms = form.kernel();
         this.method = method;
         lines = new TapLines(forms);
         indices = forms.general().indices();
         carried = forms.general().gathering().carried();
         sweepsRow = forms.general().gathering() instanceof Gathering.Sweep sweep && sweep.along() == indices.size() - 1;
-        printer = new ScalarPrinter(type, method, forms, this);
+        writer = new ScalarWriter(form, method, this);
         this.optimised = optimised;
     }
 
-    /** Adds a method with this header, whose one parameter is {@code Row row}. */
-    static void write(JavaClass type, String header, KernelForms forms, Body body, boolean optimised) {
-        JavaMethod method = new JavaMethod(header);
-        ScalarRows rows = new ScalarRows(type, method, forms, optimised);
-        Gathering gathering = (optimised ? forms.general() : forms.written()).gathering();
-        boolean backwards = rows.sweepsRow && gathering instanceof Gathering.Sweep sweep && sweep.reverse();
-        method.block(
-                backwards
-                        ? "for (int i = row.count - 1; i >= 0; i--)"
-                        : "for (int i = 0, count = row.count; i < count; i++)",
-                () -> method.atPosition("i", body.statements(), () -> rows.element(body, gathering)));
-        type.add(method);
+    /** Fills and adds a method whose one parameter is {@link Rows#ROW}. */
+    static void write(Form form, JvmMethod method, Body body, boolean optimised) {
+        ScalarRows rows = new ScalarRows(form, method, optimised);
+        Gathering gathering =
+                (optimised ? form.kernel().general() : form.kernel().written()).gathering();
+        Runnable element = () -> Rows.atPosition(method, I, body.statements(), () -> rows.element(body, gathering));
+        if (rows.sweepsRow && gathering instanceof Gathering.Sweep sweep && sweep.reverse()) {
+            method.declare(I, ROW.field("count").apply(BinaryOp.SUBTRACT, number(1)));
+            method.count(I, I.isAtLeast(number(0)), -1, element);
+        } else {
+            method.declare(I, number(0));
+            method.count(I, I.isLess(method.declare("count", ROW.field("count"))), 1, element);
+        }
+        form.type().add(method);
     }
 
     @Override
-    public @Nullable String leaf(JavaMethod user, Expr leaf) {
+    public @Nullable Value leaf(JvmMethod user, Expr leaf) {
+        int last = indices.size() - 1;
         if (leaf instanceof Tap tap) {
-            return user.cell("row.lines", lines.line(tap), tap.type(), "i + " + TapLines.offset(tap));
+            return Rows.cell(user, LINES, lines.line(tap), tap.type(), I, number(TapLines.offset(tap)));
         } else if (leaf instanceof Var variable && carried.contains(variable)) {
             return carry(user, carried.indexOf(variable));
         }
-        return leaf.equals(indices.get(indices.size() - 1))
-                ? "(" + user.fetch("int", "first", "row.index[" + (indices.size() - 1) + "]") + " + i)"
+        return indices.get(last).equals(leaf)
+                ? user.fetch("first", ROW.field("index").at(number(last))).plus(I)
                 : null;
     }
 
     @Override
-    public List<String> locals() {
-        return List.of("Row row", "int i");
+    public List<Local> locals() {
+        return List.of(ROW, I);
     }
 
     private void element(Body body, Gathering gathering) {
-        print(body);
+        write(body);
         List<Expr> results = body.results();
         if (gathering instanceof Gathering.Histogram histogram) {
             // The array's own length, so that the JIT compiler needs no second check.
-            String length = method.array("row.results", 0, results.get(1).type()) + ".length";
+            Value length = new Value.Length(
+                    Rows.array(method, RESULTS, 0, results.get(1).type()));
             place(results.get(0), length, () -> merge(histogram.operator(), results.subList(1, results.size())));
         } else if (gathering instanceof Gathering.Scatter) {
             place(
                     results.get(0),
-                    method.fetch("int", "length", "row.length"),
+                    method.fetch("length", ROW.field("length")),
                     () -> scatter(results.subList(1, results.size())));
         } else {
             for (int i = 0; i < results.size(); i++) {
-                method.line(result(i, results.get(i).type(), "i") + " = " + printer.text(results.get(i)) + ";");
+                method.assign(result(i, results.get(i).type(), I), writer.value(results.get(i)));
             }
             for (int i = 0; i < carried.size(); i++) {
-                method.line(carry(method, i) + " = " + result(i, results.get(i).type(), "i") + ";");
+                method.assign(carry(method, i), result(i, results.get(i).type(), I));
             }
         }
     }
 
     /** The reference device checks the other forms, so it shares as little with them as it can. */
-    private void print(Body body) {
+    private void write(Body body) {
         if (optimised) {
-            printer.printOutlined(body);
+            writer.writeOutlined(body);
         } else {
-            printer.print(body.statements());
+            writer.write(body.statements());
         }
     }
 
-    private void place(Expr position, String length, Runnable store) {
-        method.line("int place = " + printer.text(position) + ";");
-        method.block("if (place >= 0 && place < " + length + ")", store);
+    private void place(Expr position, Value length, Runnable store) {
+        method.declare(PLACE, writer.value(position));
+        method.when(Values.both(PLACE.isAtLeast(number(0)), PLACE.isLess(length)), store);
     }
 
     private void merge(Operator operator, List<Expr> values) {
         List<Expr> operands = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
             Var bin = Var.value("bin", values.get(i).type());
-            printer.declare(bin, bin(i, bin.type()));
+            writer.declare(bin, bin(i, bin.type()));
             operands.add(bin);
         }
         Builder code = new Builder();
         List<Expr> merged = Combiner.apply(code, operator, operands, values);
-        print(new Body(code.statements(), merged));
+        write(new Body(code.statements(), merged));
         for (int i = 0; i < merged.size(); i++) {
-            method.line(bin(i, merged.get(i).type()) + " = " + printer.text(merged.get(i)) + ";");
+            method.assign(bin(i, merged.get(i).type()), writer.value(merged.get(i)));
         }
     }
 
     private void scatter(List<Expr> values) {
         for (int i = 0; i < values.size(); i++) {
-            Type type = values.get(i).type();
-            method.line("if (" + method.array("row.results", i, type) + " != null) " + result(i, type, "place") + " = "
-                    + printer.text(values.get(i)) + ";");
+            Expr value = values.get(i);
+            Value cell = result(i, value.type(), PLACE);
+            method.when(
+                    new Value.IsPresent(Rows.array(method, RESULTS, i, value.type())),
+                    () -> method.assign(cell, writer.value(value)));
         }
     }
 
-    private String carry(JavaMethod user, int component) {
-        return user.cell("row.carries", component, carried.get(component).type(), sweepsRow ? "0" : "i");
+    private Value carry(JvmMethod user, int component) {
+        return Rows.cell(user, CARRIES, component, carried.get(component).type(), sweepsRow ? number(0) : I);
     }
 
-    private String bin(int component, Type type) {
-        return method.array("row.results", component, type) + "[place]";
+    private Value bin(int component, Type type) {
+        return Rows.array(method, RESULTS, component, type).at(PLACE);
     }
 
-    private String result(int component, Type type, String position) {
-        return method.cell("row.results", component, type, position);
+    private Value result(int component, Type type, Value position) {
+        return Rows.cell(method, RESULTS, component, type, position);
     }
 }

@@ -1,9 +1,15 @@
 package dev.heddle.processor.jvm;
 
+import static dev.heddle.processor.jvm.Rows.ROW;
+import static dev.heddle.processor.jvm.bytecode.Values.arrayOf;
+import static dev.heddle.processor.jvm.bytecode.Values.number;
+
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.processor.ir.Type;
+import dev.heddle.processor.jvm.bytecode.JvmMethod;
+import dev.heddle.processor.jvm.bytecode.Value;
 import dev.heddle.processor.lowering.StraightLine;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -135,11 +141,11 @@ record Stage(
     }
 
     /** Fetches the scratch array of a value that passes between stages. */
-    static String scratch(JavaMethod method, Type type, int slot) {
-        String arrayType = type.javaName() + "[]";
+    static Value scratch(JvmMethod method, Type type, int slot) {
         return method.fetch(
-                arrayType,
                 "scratch" + type.name() + slot,
-                "(" + arrayType + ") row.scratch.get(ElementType." + type.name() + ", " + slot + ")");
+                ROW.field("scratch")
+                        .call("get", Rows.elementType(type), number(slot))
+                        .as(arrayOf(type)));
     }
 }

@@ -1,8 +1,12 @@
 package dev.heddle.processor.jvm;
 
+import static dev.heddle.processor.jvm.Rows.ROW;
+import static dev.heddle.processor.jvm.bytecode.Values.number;
+
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Tap;
+import dev.heddle.processor.jvm.bytecode.JvmMethod;
 import dev.heddle.runtime.spi.cpu.TapLine;
 import java.util.List;
 
@@ -23,10 +27,10 @@ final class TapLines {
     }
 
     /** Adds the copies that give the results which are just taps, where neighbours lie {@code spacing} apart. */
-    void pass(JavaMethod method, List<Expr> results, String spacing) {
+    void pass(JvmMethod method, List<Expr> results, int spacing) {
         for (int result = 0; result < results.size(); result++) {
             if (results.get(result) instanceof Tap tap) {
-                method.line("row.pass(" + result + ", " + line(tap) + ", " + offset(tap) + " * " + spacing + ");");
+                method.run(ROW.call("pass", number(result), number(line(tap)), number(offset(tap) * spacing)));
             }
         }
     }

@@ -1,2 +1,2 @@
-/** Prints a kernel's JVM form, and compiles it. */
+/** Writes a kernel's JVM form. */
 package dev.heddle.processor.jvm;

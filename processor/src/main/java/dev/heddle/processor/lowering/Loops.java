@@ -1,27 +1,24 @@
 package dev.heddle.processor.lowering;
 
 import static dev.heddle.processor.ir.Exprs.and;
-import static dev.heddle.processor.ir.Exprs.binary;
 import static dev.heddle.processor.ir.Exprs.like;
 import static dev.heddle.processor.ir.Exprs.select;
 
-import dev.heddle.processor.ir.Folding;
-import java.util.ArrayList;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Builder;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
-import dev.heddle.processor.ir.Exprs;
+import dev.heddle.processor.ir.Folding;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopFunction;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Short ways to write the loop IR, for static import. Its arithmetic is for values that cannot overflow. */
 public final class Loops {

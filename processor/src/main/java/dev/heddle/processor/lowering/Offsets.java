@@ -8,7 +8,6 @@ import dev.heddle.processor.ir.Tap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Distances from an element, with one number for each index. */
 public final class Offsets {

@@ -29,7 +29,6 @@ import dev.heddle.runtime.format.Argument;
 import dev.heddle.runtime.format.Argument.Kind;
 import dev.heddle.runtime.format.Argument.Mode;
 import dev.heddle.runtime.format.Argument.Source;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

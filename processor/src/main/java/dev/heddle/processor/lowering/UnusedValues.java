@@ -1,29 +1,23 @@
 package dev.heddle.processor.lowering;
 
-import java.util.function.Consumer;
-import java.util.Collections;
-import java.util.ArrayList;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.loop.LoopStmt;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Drops the values that a schedule named and then had no use for, and with them the arguments that only they read. */
 public final class UnusedValues {
     private final Set<Expr> used = new HashSet<>();
 
-    private final Consumer<Expr> user = part -> {
-        if (part instanceof Var) {
-            used.add(part);
-        }
-    };
+    private final Consumer<Expr> user = this::use;
 
     private UnusedValues() {}
 
@@ -48,6 +42,12 @@ public final class UnusedValues {
         }
         Collections.reverse(kept);
         return kept;
+    }
+
+    private void use(Expr part) {
+        if (part instanceof Var) {
+            used.add(part);
+        }
     }
 
     private Stmt withNestedSwept(Stmt statement) {

@@ -86,12 +86,13 @@ final class HaloExchange {
         this.published = part.published();
         this.sharedLevels = shape.sharedLevels();
         this.slotStrides = IntStream.range(0, published.size())
-                .mapToObj(axis -> published.stream().skip(axis + 1L).mapToInt(List::size).reduce(shape.threads(), Math::multiplyExact))
+                .mapToObj(axis -> published.stream()
+                        .skip(axis + 1L)
+                        .mapToInt(List::size)
+                        .reduce(shape.threads(), Math::multiplyExact))
                 .toList();
         this.memory = Memory.sharedAligned(
-                field.array().name() + " halos",
-                field.array().type(),
-                sharedLevels * part.cells() * shape.threads());
+                field.array().name() + " halos", field.array().type(), sharedLevels * part.cells() * shape.threads());
         for (List<Integer> column : part.halo()) {
             addresses.computeIfAbsent(outside(column), unused -> code.let("halo", locate(column)));
         }
@@ -219,7 +220,8 @@ final class HaloExchange {
         int kept = published.get(axis).size();
         Expr slot =
                 kept == size ? cell : select(less(cell, Const.of(kept / 2)), cell, max(plus(cell, kept - size), ZERO));
-        return plus(times(shiftedDown(offset, Const.of(log2(size))), laneStride(axis)), times(slot, slotStrides.get(axis)));
+        return plus(
+                times(shiftedDown(offset, Const.of(log2(size))), laneStride(axis)), times(slot, slotStrides.get(axis)));
     }
 
     private int constantPart(int level, List<Integer> column) {

@@ -4,7 +4,6 @@ import dev.heddle.processor.gpu.stencil.Field;
 import dev.heddle.processor.gpu.thread.Offer;
 import dev.heddle.processor.gpu.thread.Scheduled;
 import dev.heddle.processor.gpu.thread.Vectors;
-import dev.heddle.processor.gpu.tile.Patch;
 import dev.heddle.processor.gpu.tile.PatchBudget;
 import dev.heddle.processor.gpu.tile.Tile;
 import dev.heddle.processor.ir.Array;
@@ -28,7 +27,14 @@ import java.util.stream.Stream;
  * @param fields the states in the order of the results, then the coefficients that have their rank
  * @param publishedBytes what one thread publishes for one level
  */
-record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, List<Field> fields, Fusion fusion, int publishedBytes, int levels) {
+record TemporalShape(
+        StepBody body,
+        List<Integer> patch,
+        List<Integer> lanes,
+        List<Field> fields,
+        Fusion fusion,
+        int publishedBytes,
+        int levels) {
     private static final int MAX_LEVELS = 8;
 
     /** Of a patch, along any axis. */
@@ -99,7 +105,8 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
                                     .sum())
                     .sum();
             for (int levels = 2; levels <= MAX_LEVELS; levels++) {
-                shapes.add(new TemporalShape(body, patch, rank == 2 ? ROW_LANES : PLANE_LANES, fields, fusion, published, levels));
+                shapes.add(new TemporalShape(
+                        body, patch, rank == 2 ? ROW_LANES : PLANE_LANES, fields, fusion, published, levels));
             }
         }
         if (shapes.get(0).lag() <= 0) {
@@ -158,9 +165,7 @@ record TemporalShape(StepBody body, List<Integer> patch, List<Integer> lanes, Li
                 .filter(field -> field.keptRegisters(lag()) >= turns() * field.planeRegisters())
                 .mapToInt(field -> field.keptRegisters(lag()))
                 .sum();
-        return body.cost()
-                + CELL_COST
-                + (moves / turns() + TURN_COST / levels) / cells();
+        return body.cost() + CELL_COST + (moves / turns() + TURN_COST / levels) / cells();
     }
 
     /** The blocks that a multiprocessor should hold. Unless told, a compiler may take just too many registers for that. */

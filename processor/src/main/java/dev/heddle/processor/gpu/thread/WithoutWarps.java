@@ -4,7 +4,6 @@ import static dev.heddle.processor.ir.Exprs.xor;
 import static dev.heddle.processor.lowering.Loops.THREAD;
 import static dev.heddle.processor.lowering.Loops.plus;
 
-import java.util.Optional;
 import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Folding;
@@ -17,6 +16,7 @@ import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
 import java.util.List;
+import java.util.Optional;
 
 /** Fits an entry to a target that promises neither warps nor progress: shuffles use shared memory, and no block waits. */
 public final class WithoutWarps extends Rewriter {
@@ -51,9 +51,7 @@ public final class WithoutWarps extends Rewriter {
 
     @Override
     public Expr expression(Expr expression) {
-        return expression == LoopExpr.Place.BLOCKS_MAY_WAIT
-                ? Const.FALSE
-                : Folding.fold(super.expression(expression));
+        return expression == LoopExpr.Place.BLOCKS_MAY_WAIT ? Const.FALSE : Folding.fold(super.expression(expression));
     }
 
     @Override

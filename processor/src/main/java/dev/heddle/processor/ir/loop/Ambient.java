@@ -1,11 +1,11 @@
 package dev.heddle.processor.ir.loop;
 
-import dev.heddle.processor.ir.Stmt;
-import java.util.List;
 import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Walk;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Memory or a value that any function of an entry may use without being passed it. It is equal only to itself. */

@@ -4,12 +4,11 @@ import static dev.heddle.processor.ir.tools.TypeChecker.expect;
 import static dev.heddle.processor.ir.tools.TypeChecker.expectFor;
 import static dev.heddle.processor.ir.tools.TypeChecker.require;
 
-import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Expr;
+import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
-import dev.heddle.processor.ir.Walk;
 import dev.heddle.processor.ir.tools.TypeChecker;
 import java.util.HashSet;
 import java.util.List;

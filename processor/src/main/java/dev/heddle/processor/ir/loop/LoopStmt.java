@@ -1,13 +1,12 @@
 package dev.heddle.processor.ir.loop;
 
-import java.util.ArrayList;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A statement that only a schedule has. It describes its parts through the methods of {@link Stmt}. */
 public sealed interface LoopStmt extends Stmt.Extension {

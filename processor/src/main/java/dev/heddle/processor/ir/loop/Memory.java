@@ -1,10 +1,10 @@
 package dev.heddle.processor.ir.loop;
 
 import dev.heddle.processor.ir.Stmt;
+import dev.heddle.processor.ir.Type;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import dev.heddle.processor.ir.Type;
 
 /** Cells that several threads can reach. None holds booleans: they are kept as bytes. */
 public final class Memory implements Ambient {

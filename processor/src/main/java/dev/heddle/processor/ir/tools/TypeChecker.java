@@ -1,12 +1,9 @@
 package dev.heddle.processor.ir.tools;
 
-import dev.heddle.processor.ir.Const;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.Map;
 import dev.heddle.processor.ir.Array;
 import dev.heddle.processor.ir.BinaryOp;
 import dev.heddle.processor.ir.Body;
+import dev.heddle.processor.ir.Const;
 import dev.heddle.processor.ir.Expr;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.Kernel;
@@ -18,9 +15,10 @@ import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.Var;
 import dev.heddle.processor.ir.Walk;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +35,8 @@ public final class TypeChecker {
     private final Consumer<Expr> expressionRule;
     private final Consumer<Expr> nodeChecker = this::node;
 
-    private TypeChecker(List<?> parameters, int indexCount, Consumer<Stmt> statementRule, Consumer<Expr> expressionRule) {
+    private TypeChecker(
+            List<?> parameters, int indexCount, Consumer<Stmt> statementRule, Consumer<Expr> expressionRule) {
         this.indexCount = indexCount;
         this.statementRule = statementRule;
         this.expressionRule = expressionRule;
@@ -62,7 +61,8 @@ public final class TypeChecker {
     }
 
     /** The same with further rules, for each statement and for each operation and node of the loop IR. */
-    public static void check(Body body, List<Var> parameters, Consumer<Stmt> statementRule, Consumer<Expr> expressionRule) {
+    public static void check(
+            Body body, List<Var> parameters, Consumer<Stmt> statementRule, Consumer<Expr> expressionRule) {
         new TypeChecker(parameters, 0, statementRule, expressionRule).body(body);
     }
 

@@ -58,8 +58,8 @@ class LoopCheckerTest {
 
     private void assertRefused(String problem, Stmt... statements) {
         assertThatIllegalStateException()
-                .isThrownBy(() ->
-                        LoopChecker.check(List.of(new LoopEntry("entry", 1, 1, List.of(input, output), List.of(statements)))))
+                .isThrownBy(() -> LoopChecker.check(
+                        List.of(new LoopEntry("entry", 1, 1, List.of(input, output), List.of(statements)))))
                 .withMessageContaining(problem);
     }
 }
