@@ -23,7 +23,9 @@
     <module>bindings</module>
     <module>runtime</module>
     <module>processor</module>
+    <module>toolchain</module>
     <module>maven-plugin</module>
+    <module>gradle-plugin</module>
     <module>library</module>
     <module>doctor</module>
     <module>examples</module>

@@ -53,16 +53,10 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.maven</groupId>
-      <artifactId>maven-plugin-api</artifactId>
-      <version>${maven-api.version}</version>
+      <groupId>dev.heddle</groupId>
+      <artifactId>dev.heddle.gradle.plugin</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <!-- Runs the device suite in JVMs with other flags and drivers. -->
     <dependency>

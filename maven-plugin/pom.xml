@@ -12,7 +12,7 @@
   <artifactId>heddle-maven-plugin</artifactId>
   <packaging>maven-plugin</packaging>
   <name>Heddle Maven plugin</name>
-  <description>Compiles Heddle kernels to NVIDIA and AMD machine code, tunes them, and reports on them.</description>
+  <description>Compiles Heddle kernels to machine code, tunes them, and reports on them.</description>
 
   <prerequisites>
     <maven>3.6.3</maven>
@@ -24,29 +24,10 @@
   </properties>
 
   <dependencies>
-    <!-- For the descriptor's parser, the binaries' names and the compiler options. -->
     <dependency>
       <groupId>dev.heddle</groupId>
-      <artifactId>heddle-runtime</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>org.bytedeco</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- Writes the report's page, and escapes all text in it. -->
-    <dependency>
-      <groupId>com.j2html</groupId>
-      <artifactId>j2html</artifactId>
-      <version>1.6.0</version>
-    </dependency>
-    <!-- Only the NVRTC worker's JVM has these, and they are resolved when it is needed. -->
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>cuda</artifactId>
-      <version>${cuda.version}</version>
-      <scope>provided</scope>
+      <artifactId>heddle-toolchain</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.maven</groupId>
@@ -69,12 +50,6 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-        <filtering>true</filtering>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-plugin-plugin</artifactId>

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Has kernels in its main sources, in its test sources and in a library, and is shaded into one jar
-     under other packages. -->
+     under other packages. It names the processor and the goals, as the POMs of the first release do. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 

@@ -22,17 +22,10 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.1</version>
-        <configuration>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>dev.heddle</groupId>
-              <artifactId>heddle-processor</artifactId>
-              <version>${heddle.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
+        <groupId>dev.heddle</groupId>
+        <artifactId>heddle-maven-plugin</artifactId>
+        <version>${heddle.version}</version>
+        <extensions>true</extensions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

@@ -19,32 +19,12 @@
       <version>${heddle.version}</version>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.1</version>
-        <configuration>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>dev.heddle</groupId>
-              <artifactId>heddle-processor</artifactId>
-              <version>${heddle.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-      </plugin>
-      <plugin>
-        <groupId>dev.heddle</groupId>
-        <artifactId>heddle-maven-plugin</artifactId>
-        <version>${heddle.version}</version>
-        <executions>
-          <execution>
-            <goals><goal>compile</goal></goals>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
+  <build><plugins>
+    <plugin>
+      <groupId>dev.heddle</groupId>
+      <artifactId>heddle-maven-plugin</artifactId>
+      <version>${heddle.version}</version>
+      <extensions>true</extensions>
+    </plugin>
+  </plugins></build>
 </project>

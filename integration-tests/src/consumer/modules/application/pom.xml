@@ -15,12 +15,26 @@
       <groupId>demo</groupId>
       <artifactId>kernels</artifactId>
       <version>1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.heddle</groupId>
+          <artifactId>heddle-bindings</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
   <profiles>
     <profile>
       <id>shaded</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.projectlombok</groupId>
+          <artifactId>lombok</artifactId>
+          <version>1.18.42</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -28,19 +28,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>dev.heddle</groupId>
-        <artifactId>heddle-maven-plugin</artifactId>
-        <version>${heddle.version}</version>
-        <executions>
-          <execution>
-            <goals><goal>compile</goal></goals>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -1,10 +1,13 @@
 package dev.heddle.maven;
 
-import dev.heddle.maven.build.BinaryBuild;
-import dev.heddle.maven.build.Host;
-import dev.heddle.maven.build.Request;
-import dev.heddle.maven.build.Settings;
-import dev.heddle.maven.toolchain.Dialect;
+import dev.heddle.toolchain.BinaryBuild;
+import dev.heddle.toolchain.BuildFailure;
+import dev.heddle.toolchain.BuildLog;
+import dev.heddle.toolchain.Downloads;
+import dev.heddle.toolchain.Host;
+import dev.heddle.toolchain.Request;
+import dev.heddle.toolchain.Settings;
+import dev.heddle.toolchain.compiler.Dialect;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +21,7 @@ import org.apache.maven.project.MavenProject;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.RepositorySystemSession;
 import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.repository.LocalArtifactRequest;
 import org.eclipse.aether.resolution.ArtifactRequest;
 import org.eclipse.aether.resolution.ArtifactResolutionException;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +45,9 @@ abstract class BinariesMojo extends AbstractMojo {
     @Parameter(property = "heddle.clang")
     private @Nullable String clang;
 
-    /** When to build for NVIDIA GPUs: {@code on}, {@code off}, or {@code driver} for only where one is installed. */
-    @Parameter(property = "heddle.cuda", defaultValue = "on")
-    private String cuda;
+    /** When to build for NVIDIA GPUs: {@code on}, {@code off}, or {@code driver} for only where one is installed. Unless given it is on, but see {@code forThisMachine}. */
+    @Parameter(property = "heddle.cuda")
+    private @Nullable String cuda;
 
     /**
      * Cubins such as {@code sm_90} and PTX such as {@code compute_75}. The build fails if one cannot be made. Unless
@@ -60,9 +64,9 @@ abstract class BinariesMojo extends AbstractMojo {
     @Parameter(property = "heddle.bundleCudaRuntime", defaultValue = "true")
     private boolean bundleCudaRuntime;
 
-    /** When to build for AMD GPUs: {@code on}, {@code off}, or {@code driver} for only where one is installed. */
-    @Parameter(property = "heddle.amd", defaultValue = "on")
-    private String amd;
+    /** When to build for AMD GPUs: {@code on}, {@code off}, or {@code driver} for only where one is installed. Unless given it is on, but see {@code forThisMachine}. */
+    @Parameter(property = "heddle.amd")
+    private @Nullable String amd;
 
     /**
      * Code objects such as {@code gfx942}. The build fails if one cannot be made. Unless given: gfx90a, gfx942,
@@ -91,6 +95,13 @@ abstract class BinariesMojo extends AbstractMojo {
     @Parameter(property = "heddle.skip", defaultValue = "false")
     private boolean skip;
 
+    /**
+     * Builds for a vendor's GPUs only where its driver is installed, unless one of that vendor's options is set. As an
+     * extension, the plugin sets this when Maven is asked only to compile, test or run.
+     */
+    @Parameter(defaultValue = "false")
+    private boolean forThisMachine;
+
     @Parameter(defaultValue = "${project}", readonly = true, required = true)
     private MavenProject project;
 
@@ -113,24 +124,23 @@ abstract class BinariesMojo extends AbstractMojo {
             getLog().info("Skipping binaries");
             return;
         }
-        if (threads < 0) {
-            throw new MojoFailureException("<threads> is " + threads + "; write a count, or 0 for one per processor");
-        }
-        Settings settings = new Settings(
-                Path.of(classes),
-                sourceRoots.stream().map(Path::of).toList(),
-                cacheDirectory.toPath(),
-                Path.of(project.getBuild().getDirectory(), "heddle", usageTable),
-                Request.parse(Dialect.C, cpu, cpuTargets, clang),
-                Request.parse(Dialect.CUDA, cuda, cudaArchitectures, nvcc),
-                Request.parse(Dialect.HIP, amd, amdArchitectures, amdCompiler),
-                Optional.ofNullable(amdDeviceLibraries).map(File::toPath),
-                bundleCudaRuntime,
-                threads == 0 ? Runtime.getRuntime().availableProcessors() : threads);
-        Host host =
-                new Host(System.getProperty("os.name"), System.getProperty("os.arch"), System.getenv(), this::resolve);
+        BuildLog log = new BuildLog(getLog()::debug, getLog()::info, getLog()::warn);
         try {
-            new BinaryBuild(settings, host, getLog()).run();
+            Settings settings = new Settings(
+                    Path.of(classes),
+                    Path.of(classes),
+                    sourceRoots.stream().map(Path::of).toList(),
+                    cacheDirectory.toPath(),
+                    Path.of(project.getBuild().getDirectory(), "heddle", usageTable),
+                    Request.parse(Dialect.C, cpu, cpuTargets, clang),
+                    gpuRequest(Dialect.CUDA, cuda, cudaArchitectures, nvcc),
+                    gpuRequest(Dialect.HIP, amd, amdArchitectures, amdCompiler),
+                    Optional.ofNullable(amdDeviceLibraries).map(File::toPath),
+                    bundleCudaRuntime,
+                    threads);
+            new BinaryBuild(settings, Host.with(this::resolve), log).run();
+        } catch (BuildFailure e) {
+            throw new MojoFailureException(e.getMessage(), e);
         } catch (IOException e) {
             throw new MojoExecutionException("Cannot build the kernels' binaries: " + e.getMessage(), e);
         } catch (InterruptedException e) {
@@ -139,9 +149,25 @@ abstract class BinariesMojo extends AbstractMojo {
         }
     }
 
+    private Request gpuRequest(
+            Dialect dialect, @Nullable String mode, List<String> architectures, @Nullable String compiler)
+            throws BuildFailure {
+        String usual = forThisMachine && architectures.isEmpty() && compiler == null ? "driver" : "on";
+        return Request.parse(dialect, mode == null ? usual : mode, architectures, compiler);
+    }
+
     private Path resolve(String coordinates) throws IOException {
         ArtifactRequest request =
                 new ArtifactRequest(new DefaultArtifact(coordinates), project.getRemotePluginRepositories(), null);
+        LocalArtifactRequest local = new LocalArtifactRequest(request.getArtifact(), request.getRepositories(), null);
+        if (!repositorySession.isOffline()
+                && repositorySession
+                                .getLocalRepositoryManager()
+                                .find(repositorySession, local)
+                                .getFile()
+                        == null) {
+            Downloads.notice(coordinates, "-D").ifPresent(getLog()::info);
+        }
         try {
             return repositories
                     .resolveArtifact(repositorySession, request)

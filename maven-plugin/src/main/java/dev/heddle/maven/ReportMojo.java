@@ -1,7 +1,8 @@
 package dev.heddle.maven;
 
-import dev.heddle.maven.report.JavaSources;
-import dev.heddle.maven.report.Report;
+import dev.heddle.toolchain.BuildFailure;
+import dev.heddle.toolchain.report.JavaSources;
+import dev.heddle.toolchain.report.Report;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -41,11 +42,13 @@ public final class ReportMojo extends AbstractMojo {
                 encoding == null ? StandardCharsets.UTF_8 : Charset.forName(encoding));
         Path classes = Path.of(project.getBuild().getOutputDirectory());
         try {
-            int kernels = new Report(project.getName(), classes, sources)
+            int kernels = new Report(project.getName(), classes, classes, sources)
                     .write(
                             Path.of(project.getBuild().getDirectory(), "heddle", CompileMojo.USAGE_TABLE),
                             reportFile.toPath());
             getLog().info(kernels == 0 ? "No kernels in " + classes : "Wrote " + reportFile);
+        } catch (BuildFailure e) {
+            throw new MojoFailureException(e.getMessage(), e);
         } catch (IOException e) {
             throw new MojoExecutionException("Cannot write the report: " + e, e);
         }

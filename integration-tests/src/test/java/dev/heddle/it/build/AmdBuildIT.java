@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
-import dev.heddle.maven.build.Request;
-import dev.heddle.maven.toolchain.Dialect;
+import dev.heddle.toolchain.Request;
+import dev.heddle.toolchain.compiler.Dialect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ class AmdBuildIT {
         assertThat(project.files(".hsaco")).singleElement().asString().contains("root-");
         assertThat(project.log.get(0))
                 .startsWith("WARNING Skipping gfx1201 for Delicate.wave (sin)")
-                .contains("ROCm's device libraries", "<amdDeviceLibraries>", "hiprtc");
+                .contains("ROCm's device libraries", "the option amdDeviceLibraries", "hiprtc");
     }
 
     @Test
@@ -101,7 +101,7 @@ class AmdBuildIT {
         KernelProject project = withNothingInstalled("root-");
         project.processor = "riscv64";
         assertThatThrownBy(() -> project.build(cuda("off"), amd("on", "gfx942")))
-                .hasMessageContainingAll("Cannot build gfx942", "Maven has no clang", "<amdCompiler>");
+                .hasMessageContainingAll("Cannot build gfx942", "Maven has no clang", "the option amdCompiler");
     }
 
     private KernelProject withNothingInstalled(String... kernels) throws IOException {

@@ -1,17 +1,19 @@
 package dev.heddle.it.build;
 
+import static dev.heddle.it.build.Consumers.REPOSITORY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
-import dev.heddle.maven.toolchain.Dialect;
-import dev.heddle.maven.toolchain.InstalledDrivers;
+import dev.heddle.toolchain.compiler.Dialect;
+import dev.heddle.toolchain.compiler.InstalledDrivers;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -27,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A user's Maven project, built outside the reactor from this build's jars and then run from its own. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ConsumerIT {
-    private static final Path REPOSITORY = Path.of(System.getProperty("heddle.test.consumerRepository"));
+    private static final Path NVRTC = REPOSITORY.resolve("org/bytedeco/cuda-redist");
     private static final Path MANUAL = ChildProcess.ROOT.resolve("docs/build-setup.md");
     private static final String COPY_DEPENDENCIES =
             "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
@@ -35,20 +37,35 @@ class ConsumerIT {
     private static final String NO_CLANG = "-Dheddle.cpu.clang=off";
 
     private Path project;
+    private String installation;
 
     @BeforeAll
     void build(@TempDir Path directory) throws IOException {
         project = Consumers.copy("project", directory);
-        maven(project, "install", COPY_DEPENDENCIES).run().success();
+        if (Files.exists(NVRTC)) {
+            try (Stream<Path> files = Files.walk(NVRTC)) {
+                files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+            }
+        }
+        installation = maven(project, "install", COPY_DEPENDENCIES).run().success();
     }
 
     @Test
-    void needsUnder35LinesWhichTheManualShows() throws IOException {
+    void aLargeDownloadSaysWhatItIsAndHowToDoWithout() {
+        Needs.nvrtc();
+        assertThat(installation)
+                .containsOnlyOnce("Downloading NVIDIA's compiler")
+                .contains("about 360 MB", "-Dheddle.cuda=off");
+    }
+
+    @Test
+    void needsAtMost15LinesWhichTheManualShows() throws IOException {
         String pom = Files.readString(project.resolve("pom.xml"));
         String configuration = pom.substring(pom.indexOf("  <dependencies>"), pom.indexOf("</project>"));
 
-        assertThat(configuration.lines().filter(line -> !line.isBlank())).hasSizeLessThan(35);
-        assertThat(Files.readString(MANUAL)).containsIgnoringWhitespaces(configuration);
+        assertThat(configuration.lines()).hasSizeLessThanOrEqualTo(15);
+        assertThat(Files.readString(MANUAL))
+                .containsIgnoringWhitespaces(configuration.replace("${heddle.version}", Consumers.VERSION));
     }
 
     @ParameterizedTest
@@ -173,9 +190,7 @@ class ConsumerIT {
 
                 record Sea(int h, Tides.Flow flow) {}
                 """);
-        maven(copy, "process-classes", "-Dheddle.cuda=off", "-Dheddle.amd=off")
-                .run()
-                .success();
+        maven(copy, "compile", "-Dheddle.cuda=off", "-Dheddle.amd=off").run().success();
 
         String modules = copy.resolve("target/classes") + File.pathSeparator + project.resolve("target/dependency");
         assertThat(ChildProcess.of(ChildProcess.jdkTool("java"), NATIVE, NO_CLANG)
@@ -213,23 +228,15 @@ class ConsumerIT {
     }
 
     @Test
-    void driverModeFetchesNoNvrtcWithoutADriver(@TempDir Path directory) throws IOException {
+    void theTutorialCompilesNativeCodeAndFetchesNoNvrtcWithoutADriver(@TempDir Path directory) throws IOException {
         assumeNoDriver();
-        Path nvrtc = Files.createDirectories(REPOSITORY.resolve("org/bytedeco/cuda-redist"));
-        Path aside = Files.move(nvrtc, REPOSITORY.resolve("set aside"));
+        Path aside = Files.move(Files.createDirectories(NVRTC), REPOSITORY.resolve("set aside"));
         try {
-            String output = maven(
-                            Consumers.copy("project", directory),
-                            "process-classes",
-                            "-Dheddle.cuda=driver",
-                            "-Dheddle.amd=off")
-                    .run()
-                    .success();
-
-            assertThat(output).contains("Skipping NVIDIA binaries: this machine has no NVIDIA driver");
-            assertThat(nvrtc).doesNotExist();
+            assertThat(Tutorial.in(directory).runWithMaven(REPOSITORY, ChildProcess.JDK))
+                    .contains("Skipping NVIDIA binaries: this machine has no NVIDIA driver");
+            assertThat(NVRTC).doesNotExist();
         } finally {
-            Files.move(aside, nvrtc);
+            Files.move(aside, NVRTC);
         }
     }
 
@@ -242,25 +249,6 @@ class ConsumerIT {
                         "machine code",
                         "heddle.cudaArchitectures",
                         "heddle.cpuTargets");
-    }
-
-    @Test
-    void gradleBuildsAndRunsItAsTheManualShows(@TempDir Path directory) throws IOException {
-        Tools.program("clang-19");
-        Path copy = Consumers.copy("project", directory);
-        String output = ChildProcess.of(Tools.program("gradle"), "run", "--offline", "--no-daemon")
-                .with("--gradle-user-home", directory.resolve("home"), "-Dmaven.repo.local=" + REPOSITORY)
-                .with("-PheddleVersion=" + Consumers.VERSION)
-                .environment("JAVA_HOME", ChildProcess.JDK)
-                .environment("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -Dheddle.cache=off " + NATIVE)
-                .environment("HEDDLE_DEVICE", "cpu")
-                .in(copy)
-                .run()
-                .success();
-
-        assertThat(output).contains("8 shapes agree on cpu");
-        assertThat(Files.readString(MANUAL))
-                .containsIgnoringWhitespaces(Files.readString(copy.resolve("build.gradle")));
     }
 
     @Test
@@ -322,7 +310,9 @@ class ConsumerIT {
     @Test
     void theReportHasItsSourcesAndMachineCode() {
         Needs.nvrtc();
-        maven(project, "heddle:report").run().success();
+        assertThat(maven(project, "heddle:report").run().success())
+                .contains("Binaries: 0 compiled")
+                .doesNotContain("Downloading NVIDIA");
 
         assertThat(project.resolve("target/heddle/report.html"))
                 .content()

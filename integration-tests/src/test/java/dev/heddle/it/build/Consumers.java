@@ -1,17 +1,27 @@
 package dev.heddle.it.build;
 
 import dev.heddle.it.support.ChildProcess;
+import dev.heddle.it.support.Tools;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** The users' projects in {@code src/consumer}, and a Maven that leaves the user's own repository alone. */
+/** The users' projects in {@code src/consumer}, and build tools that leave the user's own caches alone. */
 final class Consumers {
     static final String VERSION = System.getProperty("heddle.test.version");
 
+    /** Has this build's jars, as {@code mvn install} would leave them. */
+    static final Path REPOSITORY = Path.of(System.getProperty("heddle.test.consumerRepository"));
+
+    private static final URI OUTER_REPOSITORY =
+            Path.of(System.getProperty("heddle.test.repository")).toUri();
     private static final Path PROJECTS = ChildProcess.ROOT.resolve("integration-tests/src/consumer");
+
+    /** Fails a program whose build left a kernel without machine code. */
+    static final String NATIVE_CODE_ONLY = "-Dheddle.device=cpu -Dheddle.cpu.code=native -Dheddle.cpu.clang=off";
 
     private Consumers() {}
 
@@ -33,11 +43,21 @@ final class Consumers {
                 .with("--batch-mode", "--no-transfer-progress", "--global-settings", PROJECTS.resolve("settings.xml"))
                 .with("-Dmaven.repo.local=" + repository, "-Dheddle.version=" + VERSION)
                 .with((Object[]) arguments)
-                .environment(
-                        "HEDDLE_OUTER_REPOSITORY",
-                        Path.of(System.getProperty("heddle.test.repository")).toUri())
+                .environment("HEDDLE_OUTER_REPOSITORY", OUTER_REPOSITORY)
                 .environment("JAVA_HOME", ChildProcess.JDK)
                 .environment("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+                .in(project);
+    }
+
+    /** Starts a daemon for this home, which {@code --stop} ends. */
+    static ChildProcess gradle(Path repository, Path home, Path project, String... arguments) {
+        return ChildProcess.of(Tools.program("gradle"), "--console=plain", "--warning-mode=fail")
+                .with("--gradle-user-home", home, "--init-script", PROJECTS.resolve("init.gradle"))
+                .with("-Dmaven.repo.local=" + repository, "-Dorg.gradle.daemon.idletimeout=300000")
+                .with((Object[]) arguments)
+                .environment("HEDDLE_OUTER_REPOSITORY", OUTER_REPOSITORY)
+                .environment("JAVA_HOME", ChildProcess.JDK)
+                .environment("JAVA_TOOL_OPTIONS", NATIVE_CODE_ONLY + " -XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
                 .in(project);
     }
 }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
-import dev.heddle.maven.build.KernelSource;
-import dev.heddle.maven.build.Request;
-import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.runtime.driver.clang.LlvmJar;
+import dev.heddle.toolchain.KernelSource;
+import dev.heddle.toolchain.Request;
+import dev.heddle.toolchain.compiler.Dialect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -187,17 +187,18 @@ class CpuBuildIT {
                 .contains("Maven has no clang for FreeBSD");
 
         assertThatThrownBy(() -> project.build(cpu("on", AVX2)))
-                .hasMessageContainingAll("Cannot build " + AVX2, "install clang and lld", "<clang>");
+                .hasMessageContainingAll("Cannot build " + AVX2, "install clang and lld", "the option clang");
         assertThatThrownBy(() -> project.build(Request.parse(Dialect.C, "on", List.of(), "/bin/true")))
                 .hasMessageContainingAll("Cannot build", "/bin/true is not clang");
     }
 
     @Test
     void mistypedOptionsAreNamed() {
-        assertThatThrownBy(() -> cpu("driver")).hasMessage("<cpu> is 'driver'; write on or off");
+        assertThatThrownBy(() -> cpu("driver")).hasMessage("The option cpu is 'driver'; write on or off");
         assertThatThrownBy(() -> cpu("on", "linux-aarch64-avx2"))
-                .hasMessageContainingAll("<cpuTargets>", "'linux-aarch64-avx2'", "windows-x86_64");
-        assertThatThrownBy(() -> KernelProject.cuda("on", AVX2)).hasMessageContaining("belongs in <cpuTargets>");
+                .hasMessageContainingAll("the option cpuTargets", "'linux-aarch64-avx2'", "windows-x86_64");
+        assertThatThrownBy(() -> KernelProject.cuda("on", AVX2))
+                .hasMessageContaining("belongs in the option cpuTargets");
     }
 
     private static List<Path> libraries(KernelProject built) throws IOException {

@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
-import dev.heddle.maven.build.Request;
-import dev.heddle.maven.toolchain.Dialect;
+import dev.heddle.toolchain.BuildFailure;
+import dev.heddle.toolchain.Request;
+import dev.heddle.toolchain.compiler.Dialect;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -17,7 +18,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.apache.maven.plugin.MojoFailureException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,6 +79,27 @@ class GpuBuildIT {
     }
 
     @Test
+    void aKernelThatOnlyMovedInItsFileIsNotCompiledAgain() throws Exception {
+        Needs.nvrtc();
+        Needs.mavenClang();
+        KernelProject fresh = KernelProject.ofSample(directory.resolve("elsewhere"));
+        Request cpu = KernelProject.cpu("on", "linux-x86_64-avx2");
+        project.build(cpu, cuda("on", "sm_90"), amd("on", "gfx942"));
+        for (KernelProject moved : List.of(project, fresh)) {
+            for (String source : List.of(".c", ".cu", ".hip")) {
+                assertThat(moved.file(source)).content().contains("#line " + Sample.LINE);
+                moved.edit(source, text -> text.replace("#line " + Sample.LINE, "#line " + (Sample.LINE + 7)));
+            }
+            moved.build(cpu, cuda("on", "sm_90"), amd("on", "gfx942"));
+        }
+
+        assertThat(project.log).contains("Binaries: 0 compiled, 3 from the cache");
+        for (String binary : List.of("avx2.so", ".cubin", ".hsaco")) {
+            assertThat(project.file(binary)).hasSameBinaryContentAs(fresh.file(binary));
+        }
+    }
+
+    @Test
     void binariesDoNotDependOnWhereTheyAreBuilt() throws Exception {
         Needs.nvrtc();
         Needs.mavenClang();
@@ -126,7 +147,7 @@ class GpuBuildIT {
 
         String place = java + ":[" + Sample.LINE + "] kernel Sample.halve: ";
         assertThatThrownBy(() -> project.build(cuda("on", "sm_80", "sm_90"), amd("on", "gfx942")))
-                .isInstanceOf(MojoFailureException.class)
+                .isInstanceOf(BuildFailure.class)
                 .hasMessageContaining(place + "identifier \"unheardOf\" is undefined (sm_80, sm_90)")
                 .hasMessageContaining(place + "use of undeclared identifier 'unheardOf' (gfx942)");
         assertThat(project.files(".binaries")).isEmpty();
@@ -215,7 +236,7 @@ class GpuBuildIT {
         assertThat(project.resolved).isEmpty();
 
         assertThatThrownBy(() -> project.build(cuda("on", "sm_90"), amd("off")))
-                .hasMessageContainingAll("Cannot build sm_90", "no NVRTC for Mac OS X", "<nvcc>");
+                .hasMessageContainingAll("Cannot build sm_90", "no NVRTC for Mac OS X", "the option nvcc");
     }
 
     @Test
@@ -234,16 +255,18 @@ class GpuBuildIT {
 
     @Test
     void mistypedOptionsAreNamed() {
-        assertThatThrownBy(() -> cuda("yes")).hasMessage("<cuda> is 'yes'; write on, driver or off");
-        assertThatThrownBy(() -> cuda("on", "90")).hasMessageContainingAll("<cudaArchitectures>", "'90'", "sm_90");
-        assertThatThrownBy(() -> cuda("on", "gfx942")).hasMessageContaining("gfx942 belongs in <amdArchitectures>");
+        assertThatThrownBy(() -> cuda("yes")).hasMessage("The option cuda is 'yes'; write on, driver or off");
+        assertThatThrownBy(() -> cuda("on", "90"))
+                .hasMessageContainingAll("the option cudaArchitectures", "'90'", "sm_90");
+        assertThatThrownBy(() -> cuda("on", "gfx942"))
+                .hasMessageContaining("gfx942 belongs in the option amdArchitectures");
     }
 
     @Test
     void aNewerFormatIsRefused() throws IOException {
         project.edit(".kernel", text -> text.replaceFirst("format=\\d+", "format=9999"));
         assertThatThrownBy(() -> project.build(cuda("off"), amd("off")))
-                .hasMessageContainingAll("heddle-maven-plugin", "9999");
+                .hasMessageContainingAll("the plugin must be as new as heddle-processor", "9999");
     }
 
     private static int elfMachine(Path binary) throws IOException {

@@ -1,12 +1,14 @@
 package dev.heddle.it.build;
 
 import dev.heddle.it.support.ChildProcess;
-import dev.heddle.maven.build.BinaryBuild;
-import dev.heddle.maven.build.Host;
-import dev.heddle.maven.build.Request;
-import dev.heddle.maven.build.Settings;
-import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.runtime.format.Format;
+import dev.heddle.toolchain.BinaryBuild;
+import dev.heddle.toolchain.BuildFailure;
+import dev.heddle.toolchain.BuildLog;
+import dev.heddle.toolchain.Host;
+import dev.heddle.toolchain.Request;
+import dev.heddle.toolchain.Settings;
+import dev.heddle.toolchain.compiler.Dialect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.maven.plugin.MojoFailureException;
-import org.apache.maven.plugin.logging.SystemStreamLog;
 
 /** A copy of what the processor wrote for some kernels, and the plugin's build of it without Maven around it. */
 final class KernelProject {
@@ -59,15 +59,15 @@ final class KernelProject {
         return new KernelProject(root, TEST_KERNELS.resolve(Sample.class.getName()));
     }
 
-    static Request cpu(String mode, String... targets) throws MojoFailureException {
+    static Request cpu(String mode, String... targets) throws BuildFailure {
         return Request.parse(Dialect.C, mode, List.of(targets), null);
     }
 
-    static Request cuda(String mode, String... architectures) throws MojoFailureException {
+    static Request cuda(String mode, String... architectures) throws BuildFailure {
         return Request.parse(Dialect.CUDA, mode, List.of(architectures), null);
     }
 
-    static Request amd(String mode, String... architectures) throws MojoFailureException {
+    static Request amd(String mode, String... architectures) throws BuildFailure {
         return Request.parse(Dialect.HIP, mode, List.of(architectures), null);
     }
 
@@ -98,35 +98,30 @@ final class KernelProject {
         Files.writeString(file(ending), change.apply(Files.readString(file(ending))));
     }
 
-    void build(Request cpu) throws IOException, InterruptedException, MojoFailureException {
+    void build(Request cpu) throws IOException, InterruptedException, BuildFailure {
         build(cpu, cuda("off"), amd("off"));
     }
 
-    void build(Request cuda, Request amd) throws IOException, InterruptedException, MojoFailureException {
+    void build(Request cuda, Request amd) throws IOException, InterruptedException, BuildFailure {
         build(cpu("off"), cuda, amd);
     }
 
-    private void build(Request cpu, Request cuda, Request amd)
-            throws IOException, InterruptedException, MojoFailureException {
+    void build(Request cpu, Request cuda, Request amd) throws IOException, InterruptedException, BuildFailure {
         log.clear();
         Settings settings = new Settings(
-                classes(), List.of(SOURCE_ROOT), cache, usageTable(), cpu, cuda, amd, amdDeviceLibraries, true, 2);
+                classes(),
+                classes(),
+                List.of(SOURCE_ROOT),
+                cache,
+                usageTable(),
+                cpu,
+                cuda,
+                amd,
+                amdDeviceLibraries,
+                true,
+                2);
         Host host = new Host(system, processor, environment, this::resolve);
-        new BinaryBuild(settings, host, new SystemStreamLog() {
-                    @Override
-                    public void debug(CharSequence line) {}
-
-                    @Override
-                    public void info(CharSequence line) {
-                        log.add(line.toString());
-                    }
-
-                    @Override
-                    public void warn(CharSequence line) {
-                        log.add("WARNING " + line);
-                    }
-                })
-                .run();
+        new BinaryBuild(settings, host, new BuildLog(line -> {}, log::add, line -> log.add("WARNING " + line))).run();
     }
 
     /** The build of the test kernels has put NVRTC and LLVM into the local repository. */

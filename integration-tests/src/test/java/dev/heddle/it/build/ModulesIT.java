@@ -1,14 +1,16 @@
 package dev.heddle.it.build;
 
+import static dev.heddle.it.build.Consumers.REPOSITORY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.it.support.ChildProcess;
-import dev.heddle.it.support.Tools;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,13 +19,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A user's project of three modules: formulas, kernels that use them, and an application. */
 class ModulesIT {
-    private static final Path REPOSITORY = Path.of(System.getProperty("heddle.test.consumerRepository"));
-    private static final String OPTICS = "formulas/src/main/java/formulas/Optics.java";
+    static final String OPTICS = "formulas/src/main/java/formulas/Optics.java";
 
     /** Half of 1 + 2 + 3, times the index of crown glass. */
-    private static final String ANSWER = "path 4.5";
-
-    private static final String ANSWER_AFTER_THE_CHANGE = "path 2.25";
+    static final String ANSWER = "path 4.5";
 
     @TempDir
     private Path directory;
@@ -47,12 +46,18 @@ class ModulesIT {
     }
 
     @Test
-    void mavenBuildsAShadedJarWithTheFormulasRelocated() {
+    void mavenBuildsAShadedJarBesideLombokWithTheFormulasRelocatedAndNoBindings() throws IOException {
+        Files.writeString(
+                project.resolve("application/src/main/java/application/Named.java"),
+                "package application; @lombok.Value class Named { String name; int size() { return getName().length(); } }");
         assertThat(maven("package", "-Pshaded")).contains("Tests run: 1, Failures: 0");
-        assertThat(java("-cp", project.resolve("application/target/application-1.jar"), "application.Main")
-                        .run()
-                        .success())
-                .contains(ANSWER);
+
+        Path shaded = project.resolve("application/target/application-1.jar");
+        try (JarFile jar = new JarFile(shaded.toFile())) {
+            assertThat(jar.stream().map(JarEntry::getName)).noneMatch(name -> name.startsWith("org/bytedeco/"));
+        }
+        assertThat(Files.size(shaded)).isLessThan(2_000_000);
+        assertThat(java("-cp", shaded, "application.Main").run().success()).contains(ANSWER);
     }
 
     @Test
@@ -71,29 +76,15 @@ class ModulesIT {
                                         "dev/heddle/%1$s/%2$s/%1$s-%2$s.jar".formatted(name, Consumers.VERSION))))
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator));
-        ChildProcess application = java("-p", modules, "-m", "application/application.Main");
+        ChildProcess application = java("-Dheddle.device=cpu", "-p", modules, "-m", "application/application.Main");
         assertThat(application.run().success()).contains(ANSWER);
 
-        changeTheFormula();
+        changeTheFormula(project);
         maven("package", "-pl", "formulas");
         assertThat(application.run().failure()).contains("Kernel Lens.path is stale: formulas.Optics.java");
     }
 
-    @Test
-    void gradleRebuildsTheKernelsWhenAFormulaChanges() throws IOException {
-        ChildProcess gradle = ChildProcess.of(Tools.program("gradle"), "run", "--offline", "--no-daemon")
-                .with("--gradle-user-home", directory.resolve("home"), "-Dmaven.repo.local=" + REPOSITORY)
-                .with("-PheddleVersion=" + Consumers.VERSION)
-                .environment("JAVA_HOME", ChildProcess.JDK)
-                .environment("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
-                .environment("HEDDLE_DEVICE", "reference")
-                .in(project);
-        assertThat(gradle.run().success()).contains(ANSWER);
-        changeTheFormula();
-        assertThat(gradle.run().success()).contains(ANSWER_AFTER_THE_CHANGE);
-    }
-
-    private void changeTheFormula() throws IOException {
+    static void changeTheFormula(Path project) throws IOException {
         Path file = project.resolve(OPTICS);
         Files.writeString(file, Files.readString(file).replace("/ 2;", "/ 4;"));
     }
@@ -105,13 +96,13 @@ class ModulesIT {
 
     private String maven(String... arguments) {
         return Consumers.maven(REPOSITORY, project, arguments)
-                .with("-Dheddle.cuda=off", "-Dheddle.amd=off")
+                .with("-Dheddle.cuda=off", "-Dheddle.amd=off", "-DargLine=" + Consumers.NATIVE_CODE_ONLY)
                 .run()
                 .success();
     }
 
     private static ChildProcess java(Object... arguments) {
-        return ChildProcess.of(ChildProcess.jdkTool("java"), "-Dheddle.device=cpu", "-Dheddle.cpu.clang=off")
+        return ChildProcess.of(ChildProcess.jdkTool("java"), "-Dheddle.cpu.code=native", "-Dheddle.cpu.clang=off")
                 .with(arguments);
     }
 }

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @EnabledIfSystemProperty(named = Tools.LONG_PROPERTY, matches = "true", disabledReason = "builds Heddle three times")
 class ReleaseIT {
-    private static final String PUBLISHED = "--projects=annotations,bindings,runtime,processor,library,maven-plugin,.";
+    private static final String PUBLISHED =
+            "--projects=annotations,bindings,runtime,processor,library,toolchain,maven-plugin,gradle-plugin,.";
 
     private Path repository;
     private Path installed;
@@ -50,9 +51,11 @@ class ReleaseIT {
                 .run()
                 .success();
 
-        for (String module : List.of("annotations", "runtime", "processor", "library", "maven-plugin")) {
+        for (String module : List.of(
+                "annotations", "runtime", "processor", "library", "toolchain", "maven-plugin", "gradle-plugin")) {
             for (String kind : List.of("", "-sources", "-javadoc")) {
-                String jar = module + "/target/heddle-" + module + "-" + VERSION + kind + ".jar";
+                String artifact = module.equals("gradle-plugin") ? "dev.heddle.gradle.plugin" : "heddle-" + module;
+                String jar = module + "/target/" + artifact + "-" + VERSION + kind + ".jar";
                 assertThat(other.resolve(jar)).hasSameBinaryContentAs(installed.resolve(jar));
             }
         }

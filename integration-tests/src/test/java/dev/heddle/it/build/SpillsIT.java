@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
-import dev.heddle.maven.build.Request;
-import dev.heddle.maven.toolchain.Dialect;
 import dev.heddle.processor.HeddleProcessor;
 import dev.heddle.runtime.format.Format;
+import dev.heddle.toolchain.Request;
+import dev.heddle.toolchain.compiler.Dialect;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

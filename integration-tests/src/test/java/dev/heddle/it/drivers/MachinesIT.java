@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
-import dev.heddle.maven.toolchain.CudaPlatform;
 import dev.heddle.runtime.driver.support.NativeLibraries;
+import dev.heddle.toolchain.compiler.CudaPlatform;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -25,7 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** javac's own check cannot ask for comments on types without asking for every {@code @param} too. */
 class JavadocTest {
     @ParameterizedTest
-    @ValueSource(strings = {"annotations", "runtime", "processor", "library", "maven-plugin"})
+    @ValueSource(
+            strings = {"annotations", "runtime", "processor", "library", "toolchain", "maven-plugin", "gradle-plugin"})
     void everyPublicTypeHasAComment(String module) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         List<String> bare = new ArrayList<>();

@@ -20,7 +20,9 @@ import org.junit.jupiter.api.Test;
 class LayoutTest {
     private static final String PROCESSOR = "dev.heddle.processor";
     private static final String RUNTIME = "dev.heddle.runtime";
-    private static final String PLUGIN = "dev.heddle.maven";
+    private static final String TOOLCHAIN = "dev.heddle.toolchain";
+    private static final String MAVEN = "dev.heddle.maven";
+    private static final String GRADLE = "dev.heddle.gradle";
 
     /** Each uses only those before it. */
     private static final List<String> STAGES = List.of(
@@ -35,7 +37,14 @@ class LayoutTest {
             configuration.setResolveMissingDependenciesFromClassPath(false);
             return new ClassFileImporter()
                     .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-                    .importPackages("dev.heddle.annotations", "dev.heddle.library", PROCESSOR, RUNTIME, PLUGIN);
+                    .importPackages(
+                            "dev.heddle.annotations",
+                            "dev.heddle.library",
+                            PROCESSOR,
+                            RUNTIME,
+                            TOOLCHAIN,
+                            MAVEN,
+                            GRADLE);
         });
     }
 
@@ -118,7 +127,7 @@ class LayoutTest {
 
     @Test
     void bindingsStayInTheirPackages() {
-        onlyIn("org.bytedeco.cuda..", RUNTIME + ".cuda", PLUGIN + ".toolchain");
+        onlyIn("org.bytedeco.cuda..", RUNTIME + ".cuda", TOOLCHAIN + ".compiler");
         onlyIn("org.bytedeco.libffi..", RUNTIME + ".hip", RUNTIME + ".driver.support");
         onlyIn("org.bytedeco.opencl..", RUNTIME + ".opencl");
         onlyIn(
@@ -128,7 +137,7 @@ class LayoutTest {
                 RUNTIME + ".opencl",
                 RUNTIME + ".mpi.link",
                 RUNTIME + ".driver.support",
-                PLUGIN + ".toolchain");
+                TOOLCHAIN + ".compiler");
     }
 
     @Test
@@ -142,7 +151,7 @@ class LayoutTest {
                 .check(product);
         noClasses()
                 .that()
-                .resideInAPackage(PLUGIN + "..")
+                .resideInAnyPackage(TOOLCHAIN + "..", MAVEN + "..", GRADLE + "..")
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(RUNTIME + "..", PROCESSOR + "..")
                         .and(not(resideInAnyPackage(

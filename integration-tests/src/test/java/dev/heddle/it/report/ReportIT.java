@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
-import dev.heddle.maven.build.KernelSource;
-import dev.heddle.maven.report.JavaSources;
-import dev.heddle.maven.report.Report;
 import dev.heddle.processor.HeddleProcessor;
+import dev.heddle.toolchain.BuildFailure;
+import dev.heddle.toolchain.KernelSource;
+import dev.heddle.toolchain.report.JavaSources;
+import dev.heddle.toolchain.report.Report;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.apache.maven.plugin.MojoFailureException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -37,7 +37,7 @@ class ReportIT {
     private JavaSources sources;
 
     @BeforeAll
-    void visit(@TempDir Path directory) throws IOException, MojoFailureException {
+    void visit(@TempDir Path directory) throws IOException, BuildFailure {
         Tools.requireLinux();
         Path chromium = Tools.program("chromium");
         Path demo = Files.createDirectories(directory.resolve("src/demo"));
@@ -60,7 +60,7 @@ class ReportIT {
                                 "Lake.flow gfx942 Lake_flow_general 255 24 32 512 " + hash,
                                 "Lake.pick sm_90 Lake_pick_reduce 99 8 8 0 stale")
                         .replace(' ', '\t'));
-        new Report(PROJECT, classes, sources).write(usage, directory.resolve("report.html"));
+        new Report(PROJECT, classes, classes, sources).write(usage, directory.resolve("report.html"));
 
         String dom = ChildProcess.of(chromium, "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage")
                 .with("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND")
@@ -77,7 +77,7 @@ class ReportIT {
     }
 
     @Test
-    void sourceTextStaysText() throws IOException, MojoFailureException {
+    void sourceTextStaysText() throws IOException, BuildFailure {
         assertThat(seen).containsEntry("title", "Kernels of " + PROJECT).containsEntry("scripts", "1");
         assertThat(seen.get("java").lines())
                 .containsSubsequence(fixture("Lake.txt").lines().toList().subList(5, 11))
@@ -152,19 +152,20 @@ class ReportIT {
     }
 
     @Test
-    void missingPartsAreNamed(@TempDir Path directory) throws IOException, MojoFailureException {
+    void missingPartsAreNamed(@TempDir Path directory) throws IOException, BuildFailure {
         Path page = directory.resolve("new/report.html");
         Path noUsage = directory.resolve("usage.tsv");
-        new Report("lake", classes, new JavaSources(List.of(), StandardCharsets.UTF_8)).write(noUsage, page);
+        new Report("lake", classes, classes, new JavaSources(List.of(), StandardCharsets.UTF_8)).write(noUsage, page);
         assertThat(page).content().contains("not among the project");
 
-        assertThat(new Report("empty", directory, sources).write(noUsage, page)).isZero();
+        assertThat(new Report("empty", directory, directory, sources).write(noUsage, page))
+                .isZero();
         assertThat(page).doesNotExist();
 
         Path lone = Files.createDirectories(directory.resolve("META-INF/heddle/demo.Lake"));
         Files.copy(KernelSource.in(classes).get(0).descriptorFile(), lone.resolve("flow-0.kernel"));
-        assertThatExceptionOfType(MojoFailureException.class)
-                .isThrownBy(() -> new Report("old", directory, sources).write(noUsage, page))
+        assertThatExceptionOfType(BuildFailure.class)
+                .isThrownBy(() -> new Report("old", directory, directory, sources).write(noUsage, page))
                 .withMessageContaining("flow-0.facts");
     }
 

@@ -68,7 +68,7 @@ final class CudaLibrary {
         // Linux names the library that is missing; Windows only says that one is.
         if (reason.contains(RUNTIME) || reason.contains("dependent libraries")) {
             return "The NVIDIA driver is installed, but its Java binding needs " + RUNTIME
-                    + ". Build with the compile goal of heddle-maven-plugin, which packages it,"
+                    + ". Build with heddle-maven-plugin or the Gradle plugin, which package it,"
                     + " or put a CUDA 12 toolkit on the library path";
         }
         return "The NVIDIA driver or its Java binding cannot be loaded: " + reason;

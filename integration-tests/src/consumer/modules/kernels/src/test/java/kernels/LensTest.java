@@ -18,7 +18,7 @@ class LensTest {
 
     @Test
     void aKernelOfTheTestsUsesTheFormulasAndTheMainClasses() {
-        try (Device device = Device.open("reference")) {
+        try (Device device = Device.open()) {
             assertEquals(8 + 4 * 2, LensTestKernels.on(device).within(Region.of(4)).midpoints());
         }
     }

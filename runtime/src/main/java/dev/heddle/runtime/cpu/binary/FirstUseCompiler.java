@@ -154,7 +154,7 @@ final class FirstUseCompiler {
     private Unavailable notBuilt(String why) {
         return new Unavailable(
                 "the build made no binary for " + target.architecture() + " and " + why,
-                "Build with heddle-maven-plugin and " + platform + " among its cpuTargets, or put clang "
-                        + Clang.LEAST_VERSION + " or later on the PATH.");
+                "Build with heddle-maven-plugin or the Gradle plugin, and " + platform
+                        + " among its cpuTargets, or put clang " + Clang.LEAST_VERSION + " or later on the PATH.");
     }
 }

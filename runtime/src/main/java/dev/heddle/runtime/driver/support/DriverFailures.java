@@ -41,7 +41,7 @@ public final class DriverFailures {
                 : "it was built for " + built.stream().map(Binary::architecture).collect(Collectors.joining(", "));
         return new IllegalStateException(
                 "Kernel " + kernel.descriptor().name() + " has no binary that " + device.name() + " can run: " + has
-                        + ". Build with the compile goal of heddle-maven-plugin and " + device.architecture()
+                        + ". Build with heddle-maven-plugin or the Gradle plugin, and " + device.architecture()
                         + " among its architectures, or install " + compiler + " to compile it at first use."
                         + (cause == null ? "" : " " + cause.getMessage()),
                 cause);

@@ -1,0 +1,2 @@
+/** The Gradle plugin {@code dev.heddle}. */
+package dev.heddle.gradle;

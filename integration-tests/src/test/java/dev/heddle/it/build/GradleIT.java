@@ -1,0 +1,136 @@
+package dev.heddle.it.build;
+
+import static dev.heddle.it.build.Consumers.REPOSITORY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heddle.it.support.ChildProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Users' projects under the Gradle plugin. They share one daemon, and all start from the tutorial's first build. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class GradleIT {
+    private static final String ONE_OF_EACH = """
+            heddle {
+                cpuTargets = ['linux-x86_64-avx2']
+                cudaArchitectures = ['sm_90']
+                amd = 'off'
+            }
+            """;
+
+    @TempDir
+    private static Path home;
+
+    @BeforeAll
+    void fillTheBuildCache(@TempDir Path directory) throws IOException {
+        Needs.nvrtc();
+        Tutorial tutorial = tutorial(directory);
+        assertThat(tutorial.check(cached(tutorial)))
+                .contains("Binaries: 4 compiled", "Configuration cache entry stored");
+    }
+
+    @AfterAll
+    void stopTheDaemon() {
+        if (Files.exists(home.resolve("daemon"))) {
+            gradle(home, "--stop").run().success();
+        }
+    }
+
+    @Test
+    void anotherCopyTakesItsBinariesFromTheBuildCacheAndThenIsUpToDate(@TempDir Path directory) throws IOException {
+        Tutorial tutorial = tutorial(directory);
+        assertThat(tutorial.check(cached(tutorial))).contains(":compileKernels FROM-CACHE");
+
+        append(tutorial.source("Main"), "class Other {}");
+        assertThat(tutorial.check(cached(tutorial)))
+                .contains("Reusing configuration cache", ":compileJava\n", ":compileKernels UP-TO-DATE");
+    }
+
+    @Test
+    void theJarFollowsTheKernelsAndTheOptions(@TempDir Path directory) throws IOException {
+        Tutorial tutorial = tutorial(directory);
+        ChildProcess build = gradle(tutorial.project(), "jar", "reportKernels", "--offline", "--build-cache");
+        Path jar = tutorial.project().resolve("build/libs/my own life.jar");
+        build.run().success();
+        assertThat(entries(jar))
+                .anyMatch(name -> name.endsWith(".cubin"))
+                .anyMatch(name -> name.endsWith("libcudart.so.12"));
+        assertThat(tutorial.project().resolve("build/heddle/report.html"))
+                .content()
+                .contains("Life.next", "<th>sm_90</th>", "native code on linux-x86_64-avx2");
+
+        Path life = tutorial.source("Life");
+        Files.writeString(life, Files.readString(life).replaceFirst("(?s)@Stencil.*(@Reduce)", "$1"));
+        Files.delete(tutorial.source("Main"));
+        build.with("-Pheddle.cuda=off").run().success();
+        assertThat(entries(jar))
+                .anyMatch(name -> name.matches(".*/population-0.*avx2.so"))
+                .noneMatch(name -> name.matches(".*/next-0.*|.*cubin|org/bytedeco.*"));
+    }
+
+    @Test
+    void aLargeDownloadSaysWhatItIsAndHowToDoWithout(@TempDir Path directory) throws IOException {
+        Tutorial tutorial = tutorial(directory);
+        append(tutorial.project().resolve("build.gradle"), """
+                heddle.cpuTargets = ['linux-aarch64']
+                compileJava.doLast { repositories.clear() }
+                """);
+
+        assertThat(gradle(tutorial.project(), "classes").run().failure())
+                .containsOnlyOnce("Downloading clang")
+                .contains("about 150 MB", "-Pheddle.clang=clang", "no repositories are defined");
+    }
+
+    @Test
+    void aWrongOptionIsNamed(@TempDir Path directory) throws IOException {
+        assertThat(gradle(tutorial(directory).project(), "classes", "--offline", "--build-cache", "-Dheddle.cuda=yes")
+                        .run()
+                        .failure())
+                .contains("The option cuda is 'yes'; write on, driver or off");
+    }
+
+    @Test
+    void kernelsAreBuiltAgainWhenAFormulaInAnotherProjectChanges(@TempDir Path directory) throws IOException {
+        Path project = Consumers.copy("modules", directory);
+        ChildProcess run =
+                gradle(project, "run", "--offline", "--configuration-cache", "-Pheddle.cuda=off", "-Pheddle.amd=off");
+        assertThat(run.run().success()).contains(ModulesIT.ANSWER, ":formulas:compileKernels NO-SOURCE");
+
+        ModulesIT.changeTheFormula(project);
+        assertThat(run.run().success()).contains("path 2.25");
+    }
+
+    private static Tutorial tutorial(Path directory) throws IOException {
+        Tutorial tutorial = Tutorial.in(directory);
+        append(tutorial.project().resolve("build.gradle"), ONE_OF_EACH);
+        return tutorial;
+    }
+
+    private static ChildProcess cached(Tutorial tutorial) {
+        return tutorial.gradle(REPOSITORY, home).with("--build-cache", "--configuration-cache");
+    }
+
+    private static ChildProcess gradle(Path project, String... arguments) {
+        return Consumers.gradle(REPOSITORY, home, project, arguments);
+    }
+
+    private static void append(Path file, String text) throws IOException {
+        Files.writeString(file, text, StandardOpenOption.APPEND);
+    }
+
+    private static List<String> entries(Path file) throws IOException {
+        try (JarFile jar = new JarFile(file.toFile())) {
+            return jar.stream().map(JarEntry::getName).toList();
+        }
+    }
+}
