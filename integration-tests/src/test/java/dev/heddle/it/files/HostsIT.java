@@ -48,7 +48,8 @@ class HostsIT {
 
         int saved = checkpoint.step();
         long received = hosts.bytesReceived(2);
-        ChildProcess rest = hosts.start(MPICH, 2, checkpoint.program("mpi:cpu", saved + 20));
+        // Over TCP, MPICH 4.0 now and then hangs in MPI_Finalize.
+        ChildProcess rest = hosts.start(OPEN_MPI, 2, checkpoint.program("mpi:cpu", saved + 20));
         assertThat(rest.run().success()).contains("from step " + saved + "\n");
         checkpoint.assertHoldsStep(saved + 20);
         assertThat(hosts.bytesReceived(2) - received).as("at least the halos").isGreaterThan(20 * 4 * Stirring.ROWS);
