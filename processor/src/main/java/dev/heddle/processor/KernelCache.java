@@ -2,15 +2,18 @@ package dev.heddle.processor;
 
 import dev.heddle.processor.signature.Names;
 import dev.heddle.runtime.format.Format;
+import dev.heddle.runtime.format.Place;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.CodeSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,8 +30,11 @@ import java.util.zip.ZipOutputStream;
  * of and by. An archive that is missing, damaged or cannot be written costs only the time to compile its kernel.
  */
 final class KernelCache {
-    /** The place of a kernel, and the key that its files must have there. */
-    record Entry(Path archive, String key) {
+    /** The member of an archive that holds the line of each place. */
+    private static final String LINES = "lines";
+
+    /** A kernel's archive, the key that its files must have there, and the places in Java that they are to name. */
+    record Entry(Path archive, String key, List<Place> places) {
         /** The files by suffix, unless the kernel or the compiler has changed. */
         Optional<Map<String, byte[]>> read() {
             try (ZipFile zip = new ZipFile(archive.toFile())) {
@@ -41,13 +47,19 @@ final class KernelCache {
                         files.put(file.getName(), in.readAllBytes());
                     }
                 }
-                return Optional.of(files).filter(found -> seal(found).equals(zip.getComment()));
+                return Optional.of(files)
+                        .filter(found -> seal(found).equals(zip.getComment()))
+                        .map(this::inPlace);
             } catch (IOException | IllegalArgumentException absentOrDamaged) {
                 return Optional.empty();
             }
         }
 
-        void write(Map<String, byte[]> files) {
+        void write(Map<String, byte[]> made) {
+            Map<String, byte[]> files = new TreeMap<>(made);
+            ByteBuffer lines = ByteBuffer.allocate(Integer.BYTES * places.size());
+            places.forEach(place -> lines.putInt(place.line()));
+            files.put(LINES, lines.array());
             try {
                 Files.createDirectories(Objects.requireNonNull(archive.getParent()));
                 try (ZipOutputStream zip =
@@ -65,6 +77,18 @@ final class KernelCache {
             } catch (IOException ignored) {
                 // The next compilation finds no whole archive, and does the work again.
             }
+        }
+
+        private Map<String, byte[]> inPlace(Map<String, byte[]> files) {
+            ByteBuffer lines = ByteBuffer.wrap(Objects.requireNonNull(files.remove(LINES)));
+            Map<Place, Integer> moves = new HashMap<>();
+            for (Place place : places) {
+                int before = lines.getInt();
+                if (before != place.line()) {
+                    moves.put(new Place(place.file(), before), place.line());
+                }
+            }
+            return moves.isEmpty() ? files : new Renumbering(moves).apply(files);
         }
 
         /** The key, then each file's name and checksum, which {@link ZipFile} does not check by itself. */
@@ -108,8 +132,11 @@ final class KernelCache {
     }
 
     Entry entry(Declaration declaration) {
+        Transcript transcript = new Transcript(declaration);
         return new Entry(
-                directory.resolve(declaration.stem() + ".zip"), Names.hash(compiler + Transcript.of(declaration)));
+                directory.resolve(declaration.stem() + ".zip"),
+                Names.hash(compiler + transcript.text()),
+                transcript.places());
     }
 
     /** A jar, or a directory of classes. */

@@ -91,11 +91,16 @@ final class Pipeline {
             // Dumps go through javac's filer, which is for this thread alone.
             return BackEnd.compile(declaration, dump, dump.isPresent() ? Runnable::run : threads);
         }
-        KernelCache.Entry entry = cache.get().entry(declaration);
+        return CompletableFuture.supplyAsync(() -> reuse(cache.get().entry(declaration), declaration, threads), threads)
+                .thenCompose(files -> files);
+    }
+
+    private static CompletableFuture<Optional<Map<String, byte[]>>> reuse(
+            KernelCache.Entry entry, Declaration declaration, Executor threads) {
         Optional<Map<String, byte[]>> kept = entry.read();
         return kept.isPresent()
                 ? CompletableFuture.completedFuture(kept)
-                : BackEnd.compile(declaration, dump, threads).thenApply(files -> {
+                : BackEnd.compile(declaration, Optional.empty(), threads).thenApply(files -> {
                     files.ifPresent(entry::write);
                     return files;
                 });

@@ -1,13 +1,18 @@
 package dev.heddle.processor;
 
 import dev.heddle.processor.ir.Array;
+import dev.heddle.processor.ir.Failure;
 import dev.heddle.processor.ir.Label;
+import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Var;
+import dev.heddle.runtime.format.KernelFacts;
+import dev.heddle.runtime.format.Place;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,8 +20,9 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Text that is the same for two {@link Declaration}s only if they are alike in every part. Records are taken apart by
- * reflection and any class that is not known here is refused, so that no new part can be overlooked.
+ * Text that is the same for two {@link Declaration}s only if they are alike in every part but the numbers of their lines.
+ * Records are taken apart by reflection and any class that is not known here is refused, so that no new part can be
+ * overlooked.
  */
 final class Transcript {
     private final StringBuilder text = new StringBuilder();
@@ -25,16 +31,33 @@ final class Transcript {
     /** What is equal only to itself, numbered as it is met. */
     private final IdentityHashMap<Object, Integer> met = new IdentityHashMap<>();
 
-    private Transcript() {}
+    private final Map<Place, Integer> places = new LinkedHashMap<>();
 
-    static String of(Declaration declaration) {
-        Transcript transcript = new Transcript();
-        transcript.add(declaration);
-        return transcript.text.toString();
+    Transcript(Declaration declaration) {
+        add(declaration);
+    }
+
+    String text() {
+        return text.toString();
+    }
+
+    /** Those that the text knows only by their positions here. */
+    List<Place> places() {
+        return List.copyOf(places.keySet());
     }
 
     private void add(@Nullable Object part) {
-        if (part instanceof Record record) {
+        if (part instanceof Stmt.Line line) {
+            add(line.place());
+        } else if (part instanceof Failure failure) {
+            add(List.of(failure.kind(), failure.subject(), new Place(failure.file(), failure.line())));
+        } else if (part instanceof KernelFacts.Method method) {
+            add(List.of(method.path(), method.place(), new Place(method.place().file(), method.lastLine())));
+        } else if (part instanceof Place place && place.line() > 0) {
+            places.putIfAbsent(place, places.size());
+            text.append('@').append(places.get(place)).append(' ');
+            add(place.file());
+        } else if (part instanceof Record record) {
             addRecord(record);
         } else if (part instanceof Iterable<?> parts) {
             text.append('[');

@@ -27,7 +27,7 @@ class RebuildTest {
                 static final int[] WEIGHTS = {1, 2, 3};
                 static int twice(int v) { return 2 * v; }
                 @Stencil static int helped(int[] a, @Index int i) { return twice(a[i]); }
-                @Stencil static int weighed(int[] a, @Index int i) { return WEIGHTS[a[i]]; }
+                @Stencil static int weighed(int[] a, @Index int i) { return WEIGHTS[a[i]] + (int) Math.exp(i); }
                 @Stencil static float filled(@Boundary(value = Edge.CONSTANT, fill = 1) float[] a, @Index int i) { return a[i + 1]; }
                 @Stencil static int inner(int[] a, int n, @Index int i) { return a[i] / n; }
                 static Object run(Device device) {
@@ -59,10 +59,13 @@ class RebuildTest {
                 List.of("{1, 2, 3}", "{1, 2, 4}", "weighed"),
                 List.of("fill = 1", "fill = 2", "filled"),
                 List.of("@Stencil static int inner", "@Stencil @Interior(1) static int inner", "inner"),
-                List.of("{ return a[i] / n", "{\n return a[i] / n", "inner"))) {
+                List.of("{ return twice", "{\n return twice", "helped"))) {
             source = source.replace(edit.get(0), edit.get(1));
             assertThat(rebuild(source)).as(edit.get(1)).containsExactly(edit.get(2) + "-0.zip");
         }
+
+        source = "\n".repeat(100) + source.replace("@Stencil static float", "\n@Stencil static float");
+        assertThat(rebuild(source)).as("kernels that only move").isEmpty();
 
         Project first =
                 new Project(directory.resolve("first")).source("K", source).build();

@@ -39,12 +39,17 @@ public record CpuSource(Optional<String> text, CpuModule module, SlowPaths slowP
         return new CpuSource(
                 Optional.of(text),
                 new CpuModule(
-                        SourceFile.hash(List.of(text.getBytes(StandardCharsets.UTF_8))),
+                        hash(text.getBytes(StandardCharsets.UTF_8)),
                         "",
                         CpuProgram.element(forms),
                         program.scratch(),
                         program.descriptions()),
                 program.slowPaths());
+    }
+
+    /** What tells this source from any other. */
+    public static String hash(byte[] source) {
+        return SourceFile.hash(List.of(source));
     }
 
     /** Each entry behind the one signature that the runtime calls, and the table of those. */

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * A kernel's GPU code in every dialect.
@@ -16,6 +17,15 @@ import java.util.Map;
  * @param files the sources in UTF-8, by suffix: {@code .cu}, {@code .hip} and {@code .cl}
  */
 public record GpuSources(Map<String, byte[]> files, GpuModule module) {
+    public static final List<String> SUFFIXES = List.of(new Cuda().suffix(), new Hip().suffix(), new OpenCl().suffix());
+
+    /** What tells the GPU sources among a kernel's files from any others. */
+    public static String hash(Map<String, byte[]> files) {
+        return SourceFile.hash(SUFFIXES.stream()
+                .map(suffix -> Objects.requireNonNull(files.get(suffix)))
+                .toList());
+    }
+
     public static GpuSources of(KernelForms forms, Stepping stepping) {
         GpuProgram program =
                 GpuProgram.of(forms, stepping, Names.identifier(forms.general().name()));
@@ -43,7 +53,7 @@ public record GpuSources(Map<String, byte[]> files, GpuModule module) {
         return new GpuSources(
                 Collections.unmodifiableMap(files),
                 new GpuModule(
-                        SourceFile.hash(files.values()),
+                        hash(files),
                         program.fastMath(),
                         program.needs(),
                         tableBytes,
