@@ -24,6 +24,11 @@ final class Cpu extends ClangDialect {
     }
 
     @Override
+    public boolean hasLanes() {
+        return true;
+    }
+
+    @Override
     public List<String> prelude(List<GpuModule.Need> needs, boolean fastMath) {
         List<String> lines = new ArrayList<>(TYPES);
         lines.addAll(HEADER);

@@ -16,6 +16,11 @@ import java.util.function.Function;
 interface Dialect {
     String suffix();
 
+    /** Whether values may have several lanes. Where none has, the printer need not look into each to find out. */
+    default boolean hasLanes() {
+        return false;
+    }
+
     /** What a file starts with. */
     List<String> prelude(List<GpuModule.Need> needs, boolean fastMath);
 

@@ -20,11 +20,13 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     private final SourceFile file;
     private final Definitions definitions;
     private final Names names;
+    private final boolean hasLanes;
 
     ExpressionPrinter(SourceFile file, Names names) {
         this.file = file;
         this.definitions = file.definitions();
         this.names = names;
+        this.hasLanes = file.dialect().hasLanes();
     }
 
     String print(Expr expression) {
@@ -50,7 +52,7 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     }
 
     CType type(Expr expression) {
-        return new CType(expression.type(), expression.lanes(), definitions);
+        return new CType(expression.type(), lanes(expression), definitions);
     }
 
     @Override
@@ -122,7 +124,7 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
         CType type = type(select);
         String condition = text(select.condition()).atLeast(Binding.COMPARISON);
         return new Text(
-                (select.condition().lanes() > 1 ? type.condition(condition) : condition)
+                (lanes(select.condition()) > 1 ? type.condition(condition) : condition)
                         + " ? " + text(select.ifTrue(), type.lanes()).atLeast(Binding.COMPARISON)
                         + " : " + text(select.ifFalse(), type.lanes()).atLeast(Binding.COMPARISON),
                 Binding.LOOSE);
@@ -220,6 +222,10 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
         return type.isVector() ? Text.atom(type.convert(result.text())) : result;
     }
 
+    private int lanes(Expr expression) {
+        return hasLanes ? expression.lanes() : 1;
+    }
+
     private Text text(Expr expression) {
         return expression.accept(this);
     }
@@ -232,7 +238,7 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     }
 
     private List<String> operands(Expr operation) {
-        int lanes = operation.lanes();
+        int lanes = lanes(operation);
         List<String> texts = new ArrayList<>();
         for (Expr operand : operation.operands()) {
             texts.add(print(operand, lanes));
@@ -242,10 +248,10 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
 
     /** An operator that means in C what it does here. Vectors compare to a mask as wide as they are. */
     private Text asInC(Expr operation, BinaryOp op) {
-        CType type = type(operation);
+        int lanes = lanes(operation);
         List<Expr> operands = operation.operands();
-        Text result = text(operands.get(0), type.lanes()).infix(op, text(operands.get(1), type.lanes()));
-        return op.isComparison() && type.isVector() ? Text.atom(type.convert(result.text())) : result;
+        Text result = text(operands.get(0), lanes).infix(op, text(operands.get(1), lanes));
+        return op.isComparison() && lanes > 1 ? Text.atom(type(operation).convert(result.text())) : result;
     }
 
     private Text masks(Expr.Binary binary) {
@@ -274,7 +280,7 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
 
     /** An integer as an unsigned value. A chain of wrapping operations is cast only at its ends. */
     private Text unsigned(Expr expression, int lanes) {
-        if (expression instanceof Expr.Binary binary && isUnsignedInC(binary) && binary.lanes() == lanes) {
+        if (expression instanceof Expr.Binary binary && isUnsignedInC(binary) && lanes(binary) == lanes) {
             BinaryOp op = binary.op() == BinaryOp.SHIFT_RIGHT_UNSIGNED ? BinaryOp.SHIFT_RIGHT : binary.op();
             return unsigned(binary.left(), lanes)
                     .infix(op, op.isShift() ? count(binary) : unsigned(binary.right(), lanes));
@@ -290,6 +296,6 @@ final class ExpressionPrinter implements Expr.Visitor<Text>, LoopExpr.Visitor<Te
     /** A vector's counts are as wide as its lanes. */
     private Text count(Expr.Binary shift) {
         Expr count = Exprs.and(shift.right(), Const.of(8 * shift.type().bytes() - 1));
-        return shift.lanes() == 1 ? text(count) : text(Exprs.cast(shift.type(), count), shift.lanes());
+        return lanes(shift) == 1 ? text(count) : text(Exprs.cast(shift.type(), count), lanes(shift));
     }
 }

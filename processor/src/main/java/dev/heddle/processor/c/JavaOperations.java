@@ -170,11 +170,11 @@ final class JavaOperations {
 
     private String own(String operation, CType result, CType type, List<String> arguments, String value) {
         String name = "java_" + operation + "_" + type.suffix();
-        String parameters = type.name() + " a" + (arguments.size() == 1 ? "" : ", " + type.name() + " b");
-        definitions.define(
-                name,
-                () -> List.of(dialect.function() + result.name() + " " + name + "(" + parameters + ") { return " + value
-                        + "; }"));
+        definitions.define(name, () -> {
+            String parameters = type.name() + " a" + (arguments.size() == 1 ? "" : ", " + type.name() + " b");
+            return List.of(
+                    dialect.function() + result.name() + " " + name + "(" + parameters + ") { return " + value + "; }");
+        });
         return name + "(" + String.join(", ", arguments) + ")";
     }
 

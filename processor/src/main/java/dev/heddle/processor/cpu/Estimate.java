@@ -171,6 +171,9 @@ final class Estimate {
     }
 
     private static double of(Expr value) {
+        if (value instanceof Var || value instanceof Const) {
+            return 0;
+        }
         double operands = value.operands().stream().mapToDouble(Estimate::of).sum();
         if (value instanceof LoopExpr.Pack pack) {
             return operands

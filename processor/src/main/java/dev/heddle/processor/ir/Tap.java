@@ -1,6 +1,8 @@
 package dev.heddle.processor.ir;
 
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cell of an array parameter at a constant offset from the element, after the array's boundary rules. The schedule
@@ -34,6 +36,30 @@ public record Tap(Array.Parameter array, List<Subscript> subscripts) implements 
     @Override
     public Type type() {
         return array.type();
+    }
+
+    /** Schedules look taps up by the million, and a record's own methods are slow until the JIT compiler is done. */
+    @Override
+    public int hashCode() {
+        int hash = array.hashCode();
+        for (int axis = 0; axis < subscripts.size(); axis++) {
+            hash = 31 * hash + subscripts.get(axis).offset;
+        }
+        return hash;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof Tap tap) || !Objects.equals(array, tap.array)) {
+            return false;
+        }
+        boolean same = subscripts.size() == tap.subscripts.size();
+        for (int axis = 0; same && axis < subscripts.size(); axis++) {
+            Subscript own = subscripts.get(axis);
+            Subscript theirs = tap.subscripts.get(axis);
+            same = own.offset == theirs.offset && own.index == theirs.index;
+        }
+        return same;
     }
 
     /**

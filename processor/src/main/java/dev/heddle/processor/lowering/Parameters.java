@@ -69,11 +69,11 @@ public final class Parameters {
     }
 
     public Expr get(Kind kind) {
-        return uniform(kind, 0, 0, name(kind));
+        return uniform(kind, 0, 0, () -> name(kind));
     }
 
     public Expr get(Kind kind, int axis) {
-        return uniform(kind, 0, axis, name(kind) + " " + indexName(axis));
+        return uniform(kind, 0, axis, () -> name(kind) + " " + indexName(axis));
     }
 
     public String indexName(int axis) {
@@ -112,15 +112,15 @@ public final class Parameters {
     }
 
     public Expr offset(Array.Parameter array) {
-        return uniform(Kind.ARRAY_OFFSET, array.position(), 0, array.name() + " offset");
+        return uniform(Kind.ARRAY_OFFSET, array.position(), 0, () -> array.name() + " offset");
     }
 
     public Expr stride(Array.Parameter array, int axis) {
-        return uniform(Kind.ARRAY_STRIDE, array.position(), axis, array.name() + " stride" + axis);
+        return uniform(Kind.ARRAY_STRIDE, array.position(), axis, () -> array.name() + " stride" + axis);
     }
 
     public Expr extent(Array.Parameter array, int axis) {
-        return uniform(Kind.ARRAY_EXTENT, array.position(), axis, array.name() + " length" + axis);
+        return uniform(Kind.ARRAY_EXTENT, array.position(), axis, () -> array.name() + " length" + axis);
     }
 
     /** The cell of an array with these subscripts. */
@@ -137,16 +137,16 @@ public final class Parameters {
     }
 
     public Expr isKept(int output) {
-        return notEqual(uniform(Kind.OUTPUT_KEPT, output, 0, "out" + output + " kept"), ZERO);
+        return notEqual(uniform(Kind.OUTPUT_KEPT, output, 0, () -> "out" + output + " kept"), ZERO);
     }
 
     public Expr outputStride(int output, int axis) {
-        return uniform(Kind.OUTPUT_STRIDE, output, axis, "out" + output + " stride" + axis);
+        return uniform(Kind.OUTPUT_STRIDE, output, axis, () -> "out" + output + " stride" + axis);
     }
 
     /** The cell of an output with these subscripts, and 0 for any further ones. */
     public Expr outputCell(int output, List<? extends Expr> subscripts) {
-        Expr cell = uniform(Kind.OUTPUT_OFFSET, output, 0, "out" + output + " offset");
+        Expr cell = uniform(Kind.OUTPUT_OFFSET, output, 0, () -> "out" + output + " offset");
         for (int axis = 0; axis < subscripts.size(); axis++) {
             cell = plus(cell, times(wide(subscripts.get(axis)), outputStride(output, axis)));
         }
@@ -218,14 +218,14 @@ public final class Parameters {
     }
 
     public Expr get(Kind kind, int of, int axis) {
-        return uniform(kind, of, axis, name(kind));
+        return uniform(kind, of, axis, () -> name(kind));
     }
 
-    private Expr uniform(Kind kind, int of, int axis, String name) {
+    private Expr uniform(Kind kind, int of, int axis, Supplier<String> name) {
         Argument argument = new Argument(kind, of, axis);
         Ambient uniform = declared.get(argument);
         if (uniform == null) {
-            uniform = new LoopExpr.Uniform(name, kind.bytes() == Long.BYTES ? Type.LONG : Type.INT);
+            uniform = new LoopExpr.Uniform(name.get(), kind.bytes() == Long.BYTES ? Type.LONG : Type.INT);
             declared.put(argument, uniform);
         }
         return (Expr) uniform;

@@ -30,9 +30,11 @@ public final class Words {
 
     /** The 32-bit registers that values of these types take. */
     public static int count(List<Type> types) {
-        return types.stream()
-                .mapToInt(type -> type(type).bytes() / Integer.BYTES)
-                .sum();
+        int count = 0;
+        for (Type type : types) {
+            count += type(type).bytes() / Integer.BYTES;
+        }
+        return count;
     }
 
     public static Expr toWord(Expr value) {

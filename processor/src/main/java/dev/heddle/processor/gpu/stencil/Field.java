@@ -84,10 +84,10 @@ public final class Field {
 
     /** The 32-bit registers that live from turn to turn in one queue that is filled at this plane. */
     public int keptRegisters(int lead) {
-        int cells = own.size() * (lead - ownSpan.low())
-                + halo.values().stream()
-                        .mapToInt(span -> haloPlane - span.low())
-                        .sum();
+        int cells = own.size() * (lead - ownSpan.low());
+        for (Span span : halo.values()) {
+            cells += haloPlane - span.low();
+        }
         return cells * Words.count(List.of(array.type()));
     }
 

@@ -126,7 +126,11 @@ record TemporalShape(
     }
 
     int threads() {
-        return lanes.stream().reduce(1, Math::multiplyExact);
+        int threads = 1;
+        for (int along : lanes) {
+            threads *= along;
+        }
+        return threads;
     }
 
     int window(int axis) {
@@ -134,7 +138,11 @@ record TemporalShape(
     }
 
     int lag() {
-        return fields.stream().mapToInt(Field::lead).max().orElseThrow();
+        int lag = Integer.MIN_VALUE;
+        for (Field field : fields) {
+            lag = Math.max(lag, field.lead());
+        }
+        return lag;
     }
 
     /** How far a tile overlaps its neighbours. Rows start on a vector's boundary, and other tiles on a patch's. */

@@ -23,10 +23,12 @@ public final class WithoutWarps extends Rewriter {
     /** The most of a thread's words that pass between one pair of barriers. */
     private static final int EXCHANGED_WORDS = 16;
 
+    private final boolean asksToWait;
     private final int threads;
     private final Memory exchange;
 
-    private WithoutWarps(LoopEntry entry) {
+    private WithoutWarps(LoopEntry entry, boolean asksToWait) {
+        this.asksToWait = asksToWait;
         int words = Walk.all(LoopStmt.Shuffle.class, entry.statements()).stream()
                 .mapToInt(shuffle -> shuffle.values().size())
                 .reduce(0, Math::max);
@@ -46,11 +48,14 @@ public final class WithoutWarps extends Rewriter {
                 entry.threads(),
                 entry.residentBlocks(),
                 entry.parameters(),
-                new WithoutWarps(entry).rewrite(entry.statements())));
+                new WithoutWarps(entry, asksToWait[0]).rewrite(entry.statements())));
     }
 
     @Override
     public Expr expression(Expr expression) {
+        if (!asksToWait) {
+            return expression;
+        }
         return expression == LoopExpr.Place.BLOCKS_MAY_WAIT ? Const.FALSE : Folding.fold(super.expression(expression));
     }
 

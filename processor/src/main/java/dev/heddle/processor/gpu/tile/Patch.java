@@ -129,9 +129,11 @@ public record Patch(List<Expr> origin, List<Integer> size, List<List<Expr>> insi
 
     /** Given the steps along all axes, or along the first ones. */
     public Expr contains(List<Integer> cell) {
-        return all(IntStream.range(0, cell.size())
-                .mapToObj(axis -> inside.get(axis).get(cell.get(axis)))
-                .toList());
+        Expr contained = Const.TRUE;
+        for (int axis = 0; axis < cell.size(); axis++) {
+            contained = and(contained, inside.get(axis).get(cell.get(axis)));
+        }
+        return contained;
     }
 
     /** The same patch where it is known to be whole. */

@@ -253,9 +253,7 @@ public final class PatchTaps {
     private List<Var> loadWords(Row row, Expr column) {
         Start start = start(row);
         Expr inPlane = plus(start.row(), layout.along(row.array(), column, true));
-        Expr cell = vectors.all().count() > 1
-                ? new LoopExpr.Displaced(start.plane(), inPlane)
-                : plus(start.plane(), inPlane);
+        Expr cell = vectors.count() > 1 ? new LoopExpr.Displaced(start.plane(), inPlane) : plus(start.plane(), inPlane);
         return Vectors.loadWords(code, row.array().type(), parameters.cells(row.array()), cell, patch.width());
     }
 

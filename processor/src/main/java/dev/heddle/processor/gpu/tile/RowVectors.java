@@ -56,7 +56,16 @@ record RowVectors(Map<Row, List<Tap>> own, List<List<Tap>> beside) {
         return Stream.concat(own.values().stream(), beside.stream());
     }
 
+    int count() {
+        return own.size() + beside.size();
+    }
+
     boolean holds(Tap tap) {
-        return all().anyMatch(held -> held.contains(tap));
+        for (List<Tap> held : beside) {
+            if (held.contains(tap)) {
+                return true;
+            }
+        }
+        return own.getOrDefault(Row.of(tap), List.of()).contains(tap);
     }
 }

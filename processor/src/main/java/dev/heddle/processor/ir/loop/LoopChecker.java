@@ -60,13 +60,17 @@ public final class LoopChecker implements LoopStmt.Visitor {
             require(any.operand().lanes() > 1 && !any.operand().type().isFloating(), "wrong type", node);
             return;
         }
-        int lanes = node instanceof LoopExpr.Permute permute ? permute.sourceLanes() : node.lanes();
-        for (Expr operand : node.operands()) {
-            require(operand.lanes() == 1 || operand.lanes() == lanes, "operands of different lanes", node);
+        int widest = 1;
+        List<Expr> operands = node.operands();
+        for (int i = 0; i < operands.size(); i++) {
+            int own = operands.get(i).lanes();
+            require(own == 1 || widest == 1 || own == widest, "operands of different lanes", node);
+            widest = Math.max(widest, own);
         }
         if (node instanceof LoopExpr.Pack pack) {
             pack.operands().forEach(operand -> expect(pack.type(), operand));
         } else if (node instanceof LoopExpr.Permute permute) {
+            int lanes = permute.sourceLanes();
             require(permute.first().type() == permute.second().type(), "wrong type", node);
             require(
                     lanes > 1 && permute.picks().stream().allMatch(lane -> lane >= 0 && lane < 2 * lanes),
