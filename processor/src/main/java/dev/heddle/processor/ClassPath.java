@@ -29,9 +29,11 @@ final class ClassPath implements StoredClasses.Finder {
     private static final Map<String, String> MAIN_OUTPUTS = Map.of("test-classes", "classes", "test", "main");
 
     private final Filer filer;
+    private final Output output;
     private final List<Place> places = new ArrayList<>();
 
-    ClassPath(ProcessingEnvironment environment) {
+    ClassPath(ProcessingEnvironment environment, Output output) {
+        this.output = output;
         filer = environment.getFiler();
         places.add(new Place(StandardLocation.CLASS_OUTPUT, ""));
         for (ModuleElement module : environment.getElementUtils().getAllModuleElements()) {
@@ -91,18 +93,13 @@ final class ClassPath implements StoredClasses.Finder {
 
     /** Whether these are the main classes of the module whose tests are being compiled. */
     private boolean isMainOutput(Path classes) {
-        URI probe;
-        try {
-            probe = filer.getResource(StandardLocation.CLASS_OUTPUT, "", "any").toUri();
-        } catch (IOException severalModules) {
-            return false;
-        }
-        if (!"file".equals(probe.getScheme())) {
-            return false;
-        }
-        Path output = Path.of(probe).resolve("..").normalize();
-        String main = MAIN_OUTPUTS.get(String.valueOf(output.getFileName()));
-        return main != null && output.resolveSibling(main).equals(classes);
+        return output.directory()
+                .map(Path::normalize)
+                .filter(tests -> {
+                    String main = MAIN_OUTPUTS.get(String.valueOf(tests.getFileName()));
+                    return main != null && tests.resolveSibling(main).equals(classes);
+                })
+                .isPresent();
     }
 
     private static Optional<StoredClasses.File> file(boolean own, String origin, InputStream contents)

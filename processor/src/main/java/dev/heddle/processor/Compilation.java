@@ -152,7 +152,7 @@ final class Compilation implements TaskListener {
                 environment.getElementUtils(),
                 environment.getTypeUtils(),
                 units,
-                new StoredClasses(new ClassPath(environment)));
+                new StoredClasses(new ClassPath(environment, output)));
         program.files().forEach((file, unit) -> code.put(file, Stamps.files(file, unit)));
         if (!owners.isEmpty()) {
             Pipeline pipeline = new Pipeline(new FrontEnd(program, reporter), reporter, output);

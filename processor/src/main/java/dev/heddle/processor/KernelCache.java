@@ -30,6 +30,8 @@ import java.util.zip.ZipOutputStream;
  * of and by. An archive that is missing, damaged or cannot be written costs only the time to compile its kernel.
  */
 final class KernelCache {
+    private static final String DIRECTORY = "heddle-processor";
+
     /** The member of an archive that holds the line of each place. */
     private static final String LINES = "lines";
 
@@ -112,6 +114,22 @@ final class KernelCache {
     private KernelCache(Path directory, String compiler) {
         this.directory = directory;
         this.compiler = compiler;
+    }
+
+    /**
+     * Maven and Gradle empty the directory of classes before they compile, so the cache lies elsewhere in their build
+     * directory, which their {@code clean} removes. Other builds have no such place.
+     */
+    static Optional<Path> directoryFor(Path output) {
+        Path classes = output.normalize();
+        Path gradleBuild = classes.resolve("../../..").normalize();
+        if (Files.isDirectory(classes.resolveSibling("maven-status"))) {
+            return Optional.of(classes.resolveSibling(DIRECTORY).resolve(classes.getFileName()));
+        } else if (classes.startsWith(gradleBuild.resolve("classes/java"))
+                && Files.isDirectory(gradleBuild.resolve("tmp"))) {
+            return Optional.of(gradleBuild.resolve("tmp").resolve(DIRECTORY).resolve(classes.getFileName()));
+        }
+        return Optional.empty();
     }
 
     /** Empty if this processor's own code does not come from files, and so cannot be told from another's. */

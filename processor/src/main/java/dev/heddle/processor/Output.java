@@ -26,8 +26,6 @@ final class Output {
     /** With a value, the directory for the IR after each pass; without, it goes beside the generated sources. */
     static final String DUMP_OPTION = "heddle.dump";
 
-    private static final String CACHE = "heddle-processor";
-
     private final Filer filer;
     private final Map<String, String> options;
 
@@ -88,29 +86,17 @@ final class Output {
         }
     }
 
-    /**
-     * Where kernels' files can wait for the next compilation. Maven and Gradle empty the output before each, so this lies
-     * beside it in their build directory, which their {@code clean} removes. Other builds have no such place.
-     */
-    Optional<Path> cacheDirectory() {
+    /** Where the classes go, if that is one directory. */
+    Optional<Path> directory() {
         URI probe;
         try {
             probe = filer.getResource(StandardLocation.CLASS_OUTPUT, "", "any").toUri();
         } catch (IOException severalModules) {
             return Optional.empty();
         }
-        if (!"file".equals(probe.getScheme())) {
-            return Optional.empty();
-        }
-        Path classes = Path.of(probe).resolve("..").normalize();
-        Path gradleBuild = classes.resolve("../../..").normalize();
-        if (Files.isDirectory(classes.resolveSibling("maven-status"))) {
-            return Optional.of(classes.resolveSibling(CACHE).resolve(classes.getFileName()));
-        } else if (classes.startsWith(gradleBuild.resolve("classes/java"))
-                && Files.isDirectory(gradleBuild.resolve("tmp"))) {
-            return Optional.of(gradleBuild.resolve("tmp").resolve(CACHE).resolve(classes.getFileName()));
-        }
-        return Optional.empty();
+        return "file".equals(probe.getScheme())
+                ? Optional.ofNullable(Path.of(probe).getParent())
+                : Optional.empty();
     }
 
     /** Takes the name of a pass and the IR after it, and writes it to a numbered file if dumps were asked for. */

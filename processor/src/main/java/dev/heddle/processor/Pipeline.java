@@ -48,7 +48,7 @@ final class Pipeline {
         this.frontEnd = frontEnd;
         this.reporter = reporter;
         this.output = output;
-        this.cache = output.cacheDirectory().flatMap(KernelCache::in);
+        this.cache = output.directory().flatMap(KernelCache::directoryFor).flatMap(KernelCache::in);
     }
 
     List<Fault> compile(List<Signature> kernels) {
@@ -91,8 +91,8 @@ final class Pipeline {
             // Dumps go through javac's filer, which is for this thread alone.
             return BackEnd.compile(declaration, dump, dump.isPresent() ? Runnable::run : threads);
         }
-        return CompletableFuture.supplyAsync(() -> reuse(cache.get().entry(declaration), declaration, threads), threads)
-                .thenCompose(files -> files);
+        return CompletableFuture.supplyAsync(() -> cache.get().entry(declaration), threads)
+                .thenComposeAsync(entry -> reuse(entry, declaration, threads), threads);
     }
 
     private static CompletableFuture<Optional<Map<String, byte[]>>> reuse(

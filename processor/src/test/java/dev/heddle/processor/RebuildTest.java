@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,16 +41,9 @@ class RebuildTest {
     private Project project;
     private Path cache;
 
-    @BeforeEach
-    void buildAsMavenDoes() throws IOException {
-        Path target = directory.resolve("target");
-        Files.createDirectories(target.resolve("maven-status"));
-        cache = target.resolve("heddle-processor/classes/K");
-        project = new Project(target).source("K", SOURCE).build();
-    }
-
     @Test
     void onlyTheKernelsThatAnEditReachesAreCompiledAgain() throws Exception {
+        buildAsMavenDoes();
         String source = SOURCE;
         assertThat(rebuild(source)).isEmpty();
         for (List<String> edit : List.of(
@@ -76,6 +68,7 @@ class RebuildTest {
 
     @Test
     void aDamagedArchiveIsMadeAgain() throws IOException {
+        buildAsMavenDoes();
         Map<String, String> before = kernelFiles(project);
         byte[] cut = Files.readAllBytes(cache.resolve("helped-0.zip"));
         Files.write(cache.resolve("helped-0.zip"), Arrays.copyOf(cut, cut.length / 2));
@@ -85,6 +78,24 @@ class RebuildTest {
 
         assertThat(rebuild(SOURCE)).containsExactly("helped-0.zip", "inner-0.zip");
         assertThat(kernelFiles(project)).isEqualTo(before);
+    }
+
+    @Test
+    void gradlesCacheLiesAmongItsTemporaryFiles() throws IOException {
+        Path classes = directory.resolve("build/classes/java/main");
+        assertThat(KernelCache.directoryFor(classes)).isEmpty();
+
+        Path temporary = Files.createDirectories(directory.resolve("build/tmp"));
+        assertThat(KernelCache.directoryFor(classes)).contains(temporary.resolve("heddle-processor/main"));
+        assertThat(KernelCache.directoryFor(directory.resolve("build/some/other/place")))
+                .isEmpty();
+    }
+
+    private void buildAsMavenDoes() throws IOException {
+        Path target = directory.resolve("target");
+        Files.createDirectories(target.resolve("maven-status"));
+        cache = target.resolve("heddle-processor/classes/K");
+        project = new Project(target).source("K", SOURCE).build();
     }
 
     /** Empties the output as build tools do, compiles, and gives the archives that were written. */
