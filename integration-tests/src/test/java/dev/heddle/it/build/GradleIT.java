@@ -28,6 +28,8 @@ class GradleIT {
             }
             """;
 
+    private static final String WITHOUT_BINDINGS = "configurations.runtimeClasspath.exclude module: 'heddle-bindings'";
+
     @TempDir
     private static Path home;
 
@@ -57,9 +59,10 @@ class GradleIT {
     }
 
     @Test
-    void theJarFollowsTheKernelsAndTheOptions(@TempDir Path directory) throws IOException {
+    void whatIsPackagedFollowsTheKernelsAndTheOptions(@TempDir Path directory) throws IOException {
         Tutorial tutorial = tutorial(directory);
-        ChildProcess build = gradle(tutorial.project(), "jar", "reportKernels", "--offline", "--build-cache");
+        ChildProcess build =
+                gradle(tutorial.project(), "installDist", "reportKernels", "testClasses", "--offline", "--build-cache");
         Path jar = tutorial.project().resolve("build/libs/my own life.jar");
         build.run().success();
         assertThat(entries(jar))
@@ -72,10 +75,19 @@ class GradleIT {
         Path life = tutorial.source("Life");
         Files.writeString(life, Files.readString(life).replaceFirst("(?s)@Stencil.*(@Reduce)", "$1"));
         Files.delete(tutorial.source("Main"));
+        Path tests = Files.createDirectories(tutorial.project().resolve("src/test/java"));
+        Files.writeString(tests.resolve("Count.java"), Files.readString(life).replace("Life", "Count"));
+        append(tutorial.project().resolve("build.gradle"), WITHOUT_BINDINGS);
         build.with("-Pheddle.cuda=off").run().success();
         assertThat(entries(jar))
                 .anyMatch(name -> name.matches(".*/population-0.*avx2.so"))
                 .noneMatch(name -> name.matches(".*/next-0.*|.*cubin|org/bytedeco.*"));
+        assertThat(tutorial.project().resolve("build/heddle/binaries/test"))
+                .isDirectoryRecursivelyContaining("glob:**/Count/*.so");
+        assertThat(tutorial.project().resolve("build/install/my own life/lib"))
+                .isDirectoryContaining("glob:**heddle-runtime*")
+                .isDirectoryNotContaining("glob:**javacpp*");
+        assertThat(ChildProcess.ROOT.resolve("docs/build-setup.md")).content().contains(WITHOUT_BINDINGS);
     }
 
     @Test

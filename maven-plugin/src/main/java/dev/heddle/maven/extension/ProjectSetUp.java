@@ -39,8 +39,10 @@ public final class ProjectSetUp extends AbstractMavenLifecycleParticipant {
                     && !project.getPackaging().equals("pom")) {
                 new JavacSetUp(session, project, new ClassPathProcessors(resolver, session, project))
                         .apply(compiler, heddle.getVersion());
-                bind(heddle, "compile", forThisMachine);
-                bind(heddle, "test-compile", forThisMachine);
+                // Maven 4 hands out views of an immutable model, and drops the edits of one from before the last
+                // change.
+                bind(project.getPlugin(PLUGIN), "compile", forThisMachine);
+                bind(project.getPlugin(PLUGIN), "test-compile", forThisMachine);
             }
         }
     }
