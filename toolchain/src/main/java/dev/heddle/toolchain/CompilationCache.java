@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /** Compiles each source once per toolchain, target and options. Builds may share it, even at the same time. */
 final class CompilationCache {
     /** They change no binary, and an edit that adds a line moves those of every kernel below it. */
-    private static final Pattern LINE_DIRECTIVES = Pattern.compile("^#line .*", Pattern.MULTILINE);
+    private static final Pattern LINE_DIRECTIVES = Pattern.compile("\n#line [^\n]*");
 
     private final Path root;
 
