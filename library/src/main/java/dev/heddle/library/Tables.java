@@ -30,8 +30,9 @@ record Tables(Grid<int[][]> lines, Grid<?> weights) implements AutoCloseable {
             lines[i][POINT] = pairs.get(i).point();
             weights[i] = pairs.get(i).weight();
         }
+        int[] columns = pairs.stream().mapToInt(Patch.Pair::point).toArray();
         return new Tables(
-                noted(device, lines, rank, Sites::writing),
+                noted(device, lines, rank, anchors -> Sites.writing(anchors, Transfers.ADDED, columns)),
                 filled(device, inFloats ? float[].class : double[].class, inFloats, weights, lines.length));
     }
 

@@ -20,6 +20,9 @@ final class Transfers {
     /** Which array of a sampling kernel is the field. */
     static final int SAMPLED = 2;
 
+    /** Which array of an adding kernel is the row of the series. */
+    static final int ADDED = 2;
+
     /** Where a box starts. A kernel is told that of the cells that it has of the field. */
     record Corner(int w, int z, int y, int x) {}
 

@@ -39,7 +39,8 @@ final class BackEnd {
                         axis))
                 .orElse(written);
         KernelForms optimised = dump.isPresent() ? Passes.run(kernel, dump.get()) : Passes.run(kernel);
-        Relocatable relocatable = Relocation.of(optimised, Descriptors.states(declaration, kernel));
+        Relocatable relocatable =
+                Relocation.of(optimised, Descriptors.states(declaration, kernel), Descriptors.uncut(declaration));
         this.declaration = declaration;
         this.forms = relocatable.forms();
         // No pass may change what the indices take their extents from.

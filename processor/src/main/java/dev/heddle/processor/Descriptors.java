@@ -65,6 +65,13 @@ final class Descriptors {
                 .toList();
     }
 
+    /** The indices along which a kernel carries or folds, unless it gives one total, of which any subtree can be had. */
+    static List<Integer> uncut(Declaration declaration) {
+        boolean givesTotal = declaration.kind() == KernelDescriptor.Kind.REDUCE
+                && declaration.along().size() == declaration.margins().size();
+        return givesTotal || declaration.kind().placesElements() ? List.of() : declaration.along();
+    }
+
     KernelDescriptor describe(List<CpuForm> cpuForms, CpuModule cpu, GpuModule gpu) {
         return new KernelDescriptor(
                 forms.written().name(),

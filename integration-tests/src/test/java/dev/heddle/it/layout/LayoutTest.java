@@ -119,7 +119,10 @@ class LayoutTest {
         mayUseOnly(RUNTIME, "tuning", List.of("backend", "format"));
         mayUseOnly(RUNTIME, "gpu", List.of("driver", "tuning", "host", "backend", "format"));
         mayUseOnly(RUNTIME, "mpi.link", List.of("driver.support", "backend"));
-        mayUseOnly(RUNTIME, "mpi", List.of("cpu", "spi.cpu", "host", "tuning", "driver.support", "backend", "format"));
+        mayUseOnly(
+                RUNTIME,
+                "mpi",
+                List.of("cpu", "spi.cpu", "fusion", "host", "tuning", "driver.support", "backend", "format"));
         for (String vendor : List.of("cuda", "hip", "opencl")) {
             mayUseOnly(RUNTIME, vendor, List.of("driver", "backend", "format"));
         }

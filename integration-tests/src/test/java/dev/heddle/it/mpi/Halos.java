@@ -51,7 +51,7 @@ class Halos {
         checkSteps((kernels, u, c) -> kernels.loopingSteps(STEPS, u), (u, step, y, x) -> {
             int sum = y;
             for (int dy = -3; dy <= (u[y][x] & 3); dy++) {
-                sum = 31 * sum + u[mirrored(y + dy, u.length)][x];
+                sum = 31 * sum + u[PlainCubes.mirrored(y + dy, u.length)][x];
             }
             return sum;
         });
@@ -76,7 +76,8 @@ class Halos {
             Grid<int[][]> u = device.zeros(int[][].class, 200, 16);
             long halos = device.processes() > 1 ? 2 : 0;
             assertThat(Jobs.sentDuring(() -> SpreadKernels.on(device).windowSteps(6, u, 5)))
-                    .isEqualTo(new World.Traffic(3 * halos, 3 * halos * 2 * 5 * 16 * Integer.BYTES));
+                    .isEqualTo(new World.Traffic(
+                            3L * Math.min(2, device.processes() - 1), 3 * halos * 2 * 5 * 16 * Integer.BYTES));
         }
     }
 
@@ -112,11 +113,11 @@ class Halos {
     @Test
     void gridsOfTwoSizesExchangeOnlyTheRowsAtTheCuts() {
         try (Device device = Jobs.withoutGathering(0)) {
-            int[][] fine = Jobs.ints(120, COLUMNS);
+            int[][] fine = Jobs.ints(240, COLUMNS);
             int[][] coarse =
-                    cells(60, (y, x) -> wrapped(fine, 2 * y - 1)[x] + 2 * fine[2 * y][x] + 3 * fine[2 * y + 1][x]);
+                    cells(120, (y, x) -> wrapped(fine, 2 * y - 1)[x] + 2 * fine[2 * y][x] + 3 * fine[2 * y + 1][x]);
             Grid<int[][]> u = device.copyOf(fine);
-            Grid<int[][]> half = device.zeros(int[][].class, 60, COLUMNS);
+            Grid<int[][]> half = device.zeros(int[][].class, 120, COLUMNS);
             long row = (long) COLUMNS * Integer.BYTES;
             assertThat(Jobs.sentDuring(() -> SpreadKernels.on(device).restrictedInto(half, u))
                             .bytes())
@@ -125,7 +126,7 @@ class Halos {
                             .bytes())
                     .isEqualTo(device.process() > 0 ? row : 0);
             Cells.assertHolds(half, coarse);
-            Cells.assertHolds(u, cells(120, (y, x) -> Spread.prolonged(coarse, y, x)));
+            Cells.assertHolds(u, cells(240, (y, x) -> Spread.prolonged(coarse, y, x)));
         }
     }
 
@@ -168,7 +169,7 @@ class Halos {
                         cells(
                                 40,
                                 (y, x) -> wrapped(a, y - 1)[x]
-                                        + 3 * a[mirrored(y - 2, rows)][x]
+                                        + 3 * a[PlainCubes.mirrored(y - 2, rows)][x]
                                         + 5 * a[Math.min(y + 1, rows - 1)][x]
                                         + 7 * (y >= 1 && y <= rows ? a[y - 1][x] : 9)
                                         + rows));
@@ -271,9 +272,5 @@ class Halos {
 
     private static int reflected(int y, int rows) {
         return y < 0 ? reflected(-1 - y, rows) : y >= rows ? reflected(2 * rows - 1 - y, rows) : y;
-    }
-
-    private static int mirrored(int y, int rows) {
-        return rows == 1 ? 0 : y < 0 ? mirrored(-y, rows) : y >= rows ? mirrored(2 * rows - 2 - y, rows) : y;
     }
 }

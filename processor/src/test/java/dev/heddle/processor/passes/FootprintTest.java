@@ -18,7 +18,6 @@ import dev.heddle.runtime.format.Split;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -205,8 +204,7 @@ class FootprintTest {
     /** With nothing but what a footprint needs. */
     private static KernelDescriptor describe(Kernel kernel) {
         KernelDescriptor.Scalar scalar = new KernelDescriptor.Scalar("", ElementType.INT, false, false);
-        Split split =
-                new Split(List.of(), List.of(), false, Split.Hazard.NONE, OptionalInt.empty(), OptionalInt.empty());
+        Split split = new Split(List.of(), List.of(), Split.Hazard.NONE);
         return new KernelDescriptor(
                 "",
                 "",

@@ -73,6 +73,11 @@ public interface Backend extends AutoCloseable {
         return allocation.get();
     }
 
+    /** Empty unless its memory has addresses that other libraries understand. It may compile, so keep the result. */
+    default Optional<Addresses> addresses() {
+        return Optional.empty();
+    }
+
     /** Whether unreachable storage frees itself, as heap arrays do. */
     default boolean isGarbageCollected() {
         return false;

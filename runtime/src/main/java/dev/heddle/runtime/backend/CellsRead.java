@@ -53,9 +53,17 @@ public final class CellsRead {
         }
     }
 
-    /** Of all reads of an array along one axis, before its boundary applies. */
+    /** Of all reads of an array along one axis, before its boundary applies. In a window they count from its origin. */
     public Span subscripts(int array, int axis) {
-        return union(values, array, axis);
+        long origin = 0;
+        for (Split.Cut cut : kernel.split().cuts()) {
+            for (Split.Band band : cut.bands()) {
+                if (band.array() == array && band.axis() == axis) {
+                    origin = hidden(band.isNear() ? cut.origin() : band.origin());
+                }
+            }
+        }
+        return union(values, array, axis).minus(Span.of(origin));
     }
 
     /** The same minus an index of the element that reads. */
@@ -199,15 +207,15 @@ public final class CellsRead {
         return union;
     }
 
-    /** As the body sees it. In a launch on {@linkplain Split windows}, only offsets from it mean anything. */
+    /** As the body sees it, also in a launch on {@linkplain Split windows}. */
     private Span index(int index) {
         Span passed = Span.between(space.lower(index), space.upper(index) - 1L);
-        Split split = kernel.split();
-        if (index > 0 || split.pinned() || split.origin().isEmpty()) {
+        Split.Cut cut = kernel.split().along(index).orElse(null);
+        if (cut == null || cut.pinned() || cut.origin().isEmpty()) {
             return passed;
         }
-        long period = hidden(split.period());
-        return period > 0 ? Span.between(0, period - 1) : passed.plus(Span.of(hidden(split.origin())));
+        long period = hidden(cut.period());
+        return period > 0 ? Span.between(0, period - 1) : passed.plus(Span.of(hidden(cut.origin())));
     }
 
     private Span scalar(int scalar) {
@@ -222,8 +230,10 @@ public final class CellsRead {
 
     private Span length(int array, int axis) {
         long length = arrays.get(array).extent(axis);
-        for (Split.Band band : kernel.split().bands()) {
-            length += band.array() == array && band.axis() == axis ? hidden(band.hiddenRows()) : 0;
+        for (Split.Cut cut : kernel.split().cuts()) {
+            for (Split.Band band : cut.bands()) {
+                length += band.array() == array && band.axis() == axis ? hidden(band.hiddenRows()) : 0;
+            }
         }
         return Span.of(length);
     }

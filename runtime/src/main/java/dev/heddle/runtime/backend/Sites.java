@@ -1,34 +1,61 @@
 package dev.heddle.runtime.backend;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * Where the elements of a scatter with one index touch one of its grids, the field. Its subscripts come from a table, so its
  * footprint cannot tell. It holds for every call whose first array is that table.
  *
  * <p>The kernel has one output, and a scalar for each axis of the field, which it takes off the subscripts there. They are 0
- * unless it is given only a part of the field.
+ * unless it is given only a part of the field. Besides the field it has a row of a series, of which each element reads or
+ * writes one column, and tables with a row for each element. It uses its index for nothing but those rows.
  *
  * @param anchors a cell of the field for each element, in row-major order. They leave out leading axes of extent 1.
  * @param reach how far beyond its anchor an element touches the field on any axis
  * @param hull the least box with all anchors
  * @param field the position of that array, or {@link #OUTPUT}
- * @param columns the cell that each element writes, if the field is read. The output is then one row, of which each cell is
- *     written once.
+ * @param series the same for the row of the series, or {@link #UNKNOWN}. If that is the output, each of its cells is written
+ *     once.
+ * @param columns of the series, for each element
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Sites(int[][] anchors, int reach, Box hull, int field, int[] columns) {
+public record Sites(int[][] anchors, int reach, Box hull, int field, int series, int[] columns) {
     public static final int OUTPUT = -1;
 
-    /** Each element merges into its anchor. */
+    public static final int UNKNOWN = -2;
+
+    /** What the jars of earlier libraries call. */
     public static Sites writing(int[][] anchors) {
-        return new Sites(anchors, 0, hullOf(anchors, List.of(all(anchors))), OUTPUT, new int[0]);
+        return writing(anchors, UNKNOWN, new int[0]);
+    }
+
+    /** Each element merges into its anchor. */
+    public static Sites writing(int[][] anchors, int series, int[] columns) {
+        return new Sites(anchors, 0, hullOf(anchors, List.of(all(anchors))), OUTPUT, series, columns);
     }
 
     public static Sites reading(int[][] anchors, int reach, int field, int[] columns) {
-        return new Sites(anchors, reach, hullOf(anchors, List.of(all(anchors))), field, columns);
+        return new Sites(anchors, reach, hullOf(anchors, List.of(all(anchors))), field, OUTPUT, columns);
+    }
+
+    /** For some runs of its elements, on the part of the field that starts at a box's corner. The box has the leading axes. */
+    public Sites of(List<Box> runs, Box part) {
+        int[] kept = runs.stream()
+                .flatMapToInt(run -> IntStream.range(run.lower(0), run.upper(0)))
+                .toArray();
+        int[][] moved = new int[kept.length][hull.rank()];
+        for (int element = 0; element < kept.length; element++) {
+            int[] anchor = anchors[kept[element]];
+            Arrays.setAll(moved[element], axis -> anchor[axis] - part.lower(part.rank() - anchor.length + axis));
+        }
+        int[] own = series == UNKNOWN
+                ? columns
+                : IntStream.of(kept).map(element -> columns[element]).toArray();
+        return new Sites(moved, reach, hullOf(moved, List.of(all(moved))), field, series, own);
     }
 
     public View field(Launch launch) {

@@ -9,16 +9,18 @@ import java.util.List;
 /**
  * Where a launch lies in the user's call, if it runs on windows of the arrays. A failure's message needs this.
  *
- * @param shift the true first index minus the one that the kernel is given
- * @param period at which the first index wraps, or 0
  * @param firstOutputRow the first coordinate that names row 0 of a listed scatter's outputs
  */
-public record Windows(int shift, int period, List<Window> windows, int firstOutputRow) {
-    public static final Windows NONE = new Windows(0, 0, List.of());
+public record Windows(List<Shift> shifts, List<Window> windows, int firstOutputRow) {
+    public static final Windows NONE = new Windows(List.of(), List.of(), 0);
 
-    public Windows(int shift, int period, List<Window> windows) {
-        this(shift, period, windows, 0);
-    }
+    /**
+     * An index that the kernel is not given as it is.
+     *
+     * @param by the true index minus the one that is given
+     * @param period at which it wraps, or 0
+     */
+    public record Shift(int index, int by, int period) {}
 
     /** It starts at {@code origin} on an axis whose true extent is {@code length}. */
     public record Window(int array, int axis, int origin, int length) {}
@@ -26,9 +28,9 @@ public record Windows(int shift, int period, List<Window> windows, int firstOutp
     /** What Java would have thrown on the whole arrays. */
     public RuntimeException failure(CompiledKernel kernel, FailureReport local) {
         List<Integer> element = new ArrayList<>(local.element());
-        if (!element.isEmpty()) {
-            int first = element.get(0) + shift;
-            element.set(0, period == 0 ? first : Math.floorMod(first, period));
+        for (Shift shift : element.isEmpty() ? List.<Shift>of() : shifts) {
+            int index = element.get(shift.index) + shift.by;
+            element.set(shift.index, shift.period == 0 ? index : Math.floorMod(index, shift.period));
         }
         return kernel.failure(
                 new FailureReport(local.site(), element, local.subscript().map(this::inWholeArray)));

@@ -13,6 +13,8 @@ import dev.heddle.runtime.driver.CommandQueue;
 import dev.heddle.runtime.driver.Program;
 import dev.heddle.runtime.driver.support.OwningContext;
 import dev.heddle.runtime.format.CompiledKernel;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 import org.bytedeco.cuda.cudart.CUctx_st;
 
 /** The device's primary context, which other CUDA libraries in the process share. */
@@ -57,6 +59,21 @@ final class CudaContext extends OwningContext {
             enter();
         }
         return refused;
+    }
+
+    @Override
+    public Optional<Program> compile(String name, String source) {
+        byte[] text =
+                ("#define THREAD threadIdx.x\n#define BLOCK blockIdx.x\n" + source).getBytes(StandardCharsets.UTF_8);
+        return CudaLibrary.loadCompiler()
+                ? Optional.of(CudaProgram.load(
+                        this, Nvrtc.compile(name, text, false, properties().architecture())))
+                : Optional.empty();
+    }
+
+    @Override
+    public boolean hasAddresses() {
+        return true;
     }
 
     @Override

@@ -73,7 +73,7 @@ record CudaProgram(CudaContext context, CUmod_st module) implements Program {
         }
     }
 
-    private static CudaProgram load(CudaContext context, byte[] image) {
+    static CudaProgram load(CudaContext context, byte[] image) {
         CUmod_st module = new CUmod_st();
         context.enter();
         check("cuModuleLoadData", NativeBytes.terminated(image).lend(bytes -> cuModuleLoadData(module, bytes)));

@@ -30,9 +30,15 @@ final class Nvrtc {
     private Nvrtc() {}
 
     static byte[] compile(CompiledKernel kernel, String architecture) {
-        byte[] source = KernelFiles.require(kernel, ".cu");
-        List<String> options =
-                new ArrayList<>(CompilerOptions.cuda(kernel.descriptor().gpu().fastMath()));
+        return compile(
+                kernel.descriptor().name(),
+                KernelFiles.require(kernel, ".cu"),
+                kernel.descriptor().gpu().fastMath(),
+                architecture);
+    }
+
+    static byte[] compile(String name, byte[] source, boolean fastMath, String architecture) {
+        List<String> options = new ArrayList<>(CompilerOptions.cuda(fastMath));
         options.add("--gpu-architecture=" + architecture);
         int[] major = new int[1];
         int[] minor = new int[1];
@@ -43,7 +49,7 @@ final class Nvrtc {
             _nvrtcProgram program = create(source);
             try (PointerPointer<BytePointer> list = new PointerPointer<>(options.toArray(String[]::new))) {
                 if (nvrtcCompileProgram(program, options.size(), list) != NVRTC_SUCCESS) {
-                    throw DriverFailures.notCompiled(kernel, compiler, architecture, log(program));
+                    throw DriverFailures.notCompiled(name, compiler, architecture, log(program));
                 }
                 return cubin(program);
             } finally {

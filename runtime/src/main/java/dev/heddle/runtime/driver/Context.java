@@ -1,6 +1,7 @@
 package dev.heddle.runtime.driver;
 
 import dev.heddle.runtime.format.CompiledKernel;
+import java.util.Optional;
 
 /**
  * The memory and code of one device, which its queues share. Any threads may call it at once, but none while it closes.
@@ -22,6 +23,23 @@ public interface Context extends AutoCloseable {
 
     /** The queue lasts until this context closes. */
     CommandQueue openQueue();
+
+    /**
+     * Compiles and loads a source of the runtime's own, unless there is no compiler for it.
+     *
+     * @param source in what CUDA and HIP have in common, with {@code THREAD} and {@code BLOCK} for a thread's place
+     */
+    default Optional<Program> compile(String name, String source) {
+        return Optional.empty();
+    }
+
+    /** Whether the handle of a buffer is its address. */
+    default boolean hasAddresses() {
+        return false;
+    }
+
+    /** Makes it the calling thread's, where a vendor has such a notion. */
+    default void enter() {}
 
     /** Whether its queues are {@link GraphQueue}s. */
     default boolean hasGraphs() {

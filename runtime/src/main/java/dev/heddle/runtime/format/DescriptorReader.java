@@ -160,11 +160,19 @@ public final class DescriptorReader {
     }
 
     private Split split(Line line, int version) {
-        return new Split(
-                all("band").map(band -> band(band, version)).toList(),
-                line.integers("whole"),
+        List<Split.Cut> cuts = new ArrayList<>(List.of(cut(line, 0, version)));
+        all("cut").forEach(later -> cuts.add(cut(later, later.integer("index"), version)));
+        return new Split(List.copyOf(cuts), line.integers("whole"), Split.Hazard.valueOf(line.text("hazard")));
+    }
+
+    private Split.Cut cut(Line line, int index, int version) {
+        return new Split.Cut(
+                index,
+                all("band")
+                        .filter(band -> (band.has("index") ? band.integer("index") : 0) == index)
+                        .map(band -> band(band, version))
+                        .toList(),
                 line.flag("pinned"),
-                Split.Hazard.valueOf(line.text("hazard")),
                 line.optionalInteger("origin"),
                 line.optionalInteger("period"));
     }

@@ -139,19 +139,23 @@ public final class DescriptorWriter {
     }
 
     private static void addSplit(Split split, List<Line> lines) {
-        lines.add(new Line("split")
-                .withAll("whole", split.whole())
-                .with("pinned", split.pinned())
-                .with("hazard", split.hazard())
-                .withAll("origin", split.origin().stream().boxed().toList())
-                .withAll("period", split.period().stream().boxed().toList()));
-        split.bands()
-                .forEach(band -> lines.add(new Line("band")
-                        .with("array", band.array())
-                        .with("axis", band.axis())
-                        .withAll("origin", band.origin().stream().boxed().toList())
-                        .withAll(
-                                "hiddenRows", band.hiddenRows().stream().boxed().toList())));
+        for (Split.Cut cut : split.cuts()) {
+            Line line = cut.index() == 0
+                    ? new Line("split").withAll("whole", split.whole()).with("hazard", split.hazard())
+                    : new Line("cut").with("index", cut.index());
+            lines.add(line.with("pinned", cut.pinned())
+                    .withAll("origin", cut.origin().stream().boxed().toList())
+                    .withAll("period", cut.period().stream().boxed().toList()));
+            cut.bands()
+                    .forEach(band -> lines.add(new Line("band")
+                            .with("index", cut.index())
+                            .with("array", band.array())
+                            .with("axis", band.axis())
+                            .withAll("origin", band.origin().stream().boxed().toList())
+                            .withAll(
+                                    "hiddenRows",
+                                    band.hiddenRows().stream().boxed().toList())));
+        }
     }
 
     private static Line line(GpuModule.Entry entry) {

@@ -35,6 +35,7 @@ public final class Skew {
 
     private final List<Footing> calls;
     private final Set<Storage> contested;
+    private final boolean inCopies;
     private final IdentityHashMap<Storage, Frame> frames = new IdentityHashMap<>();
     private final boolean[] placed;
     private final int[] indices;
@@ -52,6 +53,16 @@ public final class Skew {
      * @param preferred for each call, the index to take where no other call decides that
      */
     public Skew(List<Footing> calls, Set<Storage> contested, IntUnaryOperator preferred) {
+        this(calls, contested, preferred, false);
+    }
+
+    /**
+     * The same with a choice.
+     *
+     * @param inCopies whether elements that run apart have copies of the grids, so that a write need not wait for earlier reads
+     */
+    public Skew(List<Footing> calls, Set<Storage> contested, IntUnaryOperator preferred, boolean inCopies) {
+        this.inCopies = inCopies;
         this.calls = calls;
         this.contested = contested;
         placed = new boolean[calls.size()];
@@ -225,7 +236,7 @@ public final class Skew {
             List<Access> accesses = ordering(call);
             for (Access access : accesses) {
                 follow(call, access, writes.get(access.storage()));
-                follow(call, access, access.writes() ? reads.get(access.storage()) : null);
+                follow(call, access, access.writes() && !inCopies ? reads.get(access.storage()) : null);
             }
             for (Access access : accesses) {
                 Rows rows = rows(call, access);

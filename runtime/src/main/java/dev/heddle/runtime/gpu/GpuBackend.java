@@ -1,5 +1,6 @@
 package dev.heddle.runtime.gpu;
 
+import dev.heddle.runtime.backend.Addresses;
 import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
@@ -18,6 +19,7 @@ import dev.heddle.runtime.gpu.launch.Plan;
 import dev.heddle.runtime.gpu.launch.PlanCache;
 import dev.heddle.runtime.gpu.launch.Profile;
 import dev.heddle.runtime.gpu.launch.Strategy;
+import dev.heddle.runtime.gpu.memory.BoxCopier;
 import dev.heddle.runtime.gpu.memory.DeviceMemory;
 import dev.heddle.runtime.gpu.memory.GpuStorage;
 import dev.heddle.runtime.gpu.stencil.StencilObstacles;
@@ -92,6 +94,14 @@ final class GpuBackend implements Tunable {
         if (!own.isDeferred()) {
             memory.release(own.buffer(), own.uses().all());
         }
+    }
+
+    @Override
+    public Optional<Addresses> addresses() {
+        return context.hasAddresses()
+                ? Optional.of(new GpuAddresses(
+                        context, streams, BoxCopier.compile(context).orElse(null)))
+                : Optional.empty();
     }
 
     @Override

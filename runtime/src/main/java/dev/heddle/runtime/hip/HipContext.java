@@ -21,6 +21,7 @@ import dev.heddle.runtime.driver.support.DriverFailures;
 import dev.heddle.runtime.driver.support.NativeBytes;
 import dev.heddle.runtime.driver.support.OwningContext;
 import dev.heddle.runtime.format.CompiledKernel;
+import java.nio.charset.StandardCharsets;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +31,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One AMD GPU. */
 final class HipContext extends OwningContext {
+    private static final String PLACES =
+            "#define THREAD __builtin_amdgcn_workitem_id_x()\n#define BLOCK __builtin_amdgcn_workgroup_id_x()\n";
+
     private final int ordinal;
 
     /** A process's only GPU is the current one of every thread. */
@@ -50,7 +54,18 @@ final class HipContext extends OwningContext {
 
     @Override
     public Program load(CompiledKernel kernel) {
-        NativeBytes image = NativeBytes.terminated(codeObject(kernel));
+        return load(codeObject(kernel));
+    }
+
+    @Override
+    public Optional<Program> compile(String name, String source) {
+        byte[] text = (PLACES + source).getBytes(StandardCharsets.UTF_8);
+        return Hiprtc.find(new HipCaller())
+                .map(compiler -> load(compiler.compile(name, text, properties().architecture())));
+    }
+
+    private Program load(byte[] codeObject) {
+        NativeBytes image = NativeBytes.terminated(codeObject);
         images.add(image);
         long module = own(hipModuleUnload, hipModuleLoadData, image.address());
         return function -> {
@@ -95,6 +110,11 @@ final class HipContext extends OwningContext {
                 .filter(compiler -> compiler.suits(kernel))
                 .orElseThrow(() ->
                         DriverFailures.noBinary(kernel, properties(), built, "hiprtc of ROCm 6.2 or later", null));
+    }
+
+    @Override
+    public boolean hasAddresses() {
+        return true;
     }
 
     @Override

@@ -55,7 +55,10 @@ final class Hiprtc {
     }
 
     byte[] compile(CompiledKernel kernel, String architecture) {
-        byte[] source = KernelFiles.require(kernel, ".hip");
+        return compile(kernel.descriptor().name(), KernelFiles.require(kernel, ".hip"), architecture);
+    }
+
+    byte[] compile(String kernel, byte[] source, String architecture) {
         List<String> options = new ArrayList<>(CompilerOptions.hip(false));
         options.add("--offload-arch=" + architecture);
         String key = ProgramCache.key(List.of(identity(), options.toString()), source);

@@ -1,7 +1,10 @@
 package dev.heddle.runtime.mpi;
 
+import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.View;
+import dev.heddle.runtime.mpi.grid.SplitStorage;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers for the arguments of a call, which are equal on the processes that pass the same ones. */
@@ -32,6 +35,22 @@ final class Fingerprints {
         }
         for (int axis = 0; axis < launch.space().rank(); axis++) {
             print = mix(mix(print, launch.space().lower(axis)), launch.space().upper(axis));
+        }
+        return print;
+    }
+
+    static long of(List<Command> chain) {
+        long print = 0;
+        for (Command command : chain) {
+            if (command instanceof Command.OfKernel kernel) {
+                print = mix(print, of(kernel.launch()));
+            } else {
+                print = mix(
+                        mix(print, of(command.written().get(0))),
+                        command instanceof Command.Fill fill
+                                ? fill.bits()
+                                : of(command.read().get(0)));
+            }
         }
         return print;
     }

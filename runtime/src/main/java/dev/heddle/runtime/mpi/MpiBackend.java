@@ -2,7 +2,7 @@ package dev.heddle.runtime.mpi;
 
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
-import dev.heddle.runtime.backend.DeviceMemoryException;
+import dev.heddle.runtime.backend.Command;
 import dev.heddle.runtime.backend.HostCells;
 import dev.heddle.runtime.backend.Launch;
 import dev.heddle.runtime.backend.Share;
@@ -12,15 +12,26 @@ import dev.heddle.runtime.backend.View;
 import dev.heddle.runtime.format.CompiledKernel;
 import dev.heddle.runtime.format.ElementType;
 import dev.heddle.runtime.format.Footprint;
-import dev.heddle.runtime.format.KernelDescriptor;
+import dev.heddle.runtime.mpi.chain.Batches;
+import dev.heddle.runtime.mpi.fold.Folding;
+import dev.heddle.runtime.mpi.fold.Sieve;
+import dev.heddle.runtime.mpi.grid.Blocks;
+import dev.heddle.runtime.mpi.grid.Exchange;
+import dev.heddle.runtime.mpi.grid.HostCopies;
+import dev.heddle.runtime.mpi.grid.Layouts;
+import dev.heddle.runtime.mpi.grid.SplitStorage;
+import dev.heddle.runtime.mpi.halo.Reads;
+import dev.heddle.runtime.mpi.halo.Traversal;
+import dev.heddle.runtime.mpi.job.Node;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -38,13 +49,13 @@ final class MpiBackend implements Backend {
     private final String name;
     private final Node node;
     private final Backend local;
-    private final Layers layers;
+    private final Layouts layouts;
     private final Set<SplitStorage> live = Collections.newSetFromMap(new WeakHashMap<>());
 
     MpiBackend(String name, Node node) {
         this.node = node;
         this.local = node.local();
-        this.layers = new Layers(node, (fingerprint, work) -> call("moving a grid", fingerprint, work));
+        this.layouts = new Layouts(node, (fingerprint, work) -> call("moving a grid", fingerprint, work));
         this.name = name + " (process " + node.rank() + " of " + node.processes() + " on " + local.name() + ")";
     }
 
@@ -69,25 +80,13 @@ final class MpiBackend implements Backend {
         List<SplitStorage> made = new ArrayList<>();
         try {
             call("new grid " + type + Arrays.toString(shape), 0, () -> {
-                made.add(new SplitStorage(
-                        node, number, type, shape, 0, share -> allocateShare(type, shape, share, zeroed)));
+                made.add(new SplitStorage(node, number, type, shape, Blocks.choose(shape, 0, node), zeroed));
                 live.addAll(made);
             });
-            made.get(0).start = zeroed ? SplitStorage.Start.ZEROS : SplitStorage.Start.ANYTHING;
             return made.get(0);
         } catch (RuntimeException e) {
             made.forEach(this::free);
             throw e;
-        }
-    }
-
-    private Storage allocateShare(ElementType type, int[] shape, int[] share, boolean zeroed) {
-        try {
-            return local.allocate(type, share, zeroed);
-        } catch (DeviceMemoryException e) {
-            long bytes = Cuts.all(shape).size() * type.bytes();
-            throw new DeviceMemoryException(
-                    "Cannot hold its share of a grid of " + bytes + " bytes: " + e.getMessage(), e);
         }
     }
 
@@ -116,7 +115,7 @@ final class MpiBackend implements Backend {
 
     @Override
     public void noteSites(Storage table, Sites sites) {
-        ((SplitStorage) table).sites = sites;
+        ((SplitStorage) table).noteSites(sites);
     }
 
     @Override
@@ -135,7 +134,7 @@ final class MpiBackend implements Backend {
 
     @Override
     public void copy(View source, View target) {
-        layers.admitCopy(source, target);
+        layouts.arrangeCopy(source, target);
         write(
                 "copyFrom",
                 Fingerprints.of(source),
@@ -150,14 +149,14 @@ final class MpiBackend implements Backend {
 
     @Override
     public void download(View source, HostCells target) {
-        layers.admit(source);
+        layouts.admit(source);
         call("toArray or copyTo", Fingerprints.of(source), () -> HostCopies.download(node, source, target));
     }
 
     @Override
     public List<String> onEachProcess(
             String call, List<View> components, boolean writes, Function<Share, String> work) {
-        layers.admitAlike(components);
+        layouts.admitAlike(components);
         List<View> written = writes ? components : List.of();
         written.forEach(MpiBackend::begin);
         List<String> answers = result(call, components.isEmpty() ? 0 : Fingerprints.of(components.get(0)), () -> {
@@ -172,13 +171,7 @@ final class MpiBackend implements Backend {
 
     @Override
     public void run(Launch launch) {
-        launch(launch, "", 0, () -> {
-            if (isAlone()) {
-                local.run(localised(launch));
-            } else {
-                plan(launch).run();
-            }
-        });
+        launch(launch, "", 0, local::run, reads -> Schedules.of(node, reads).run());
     }
 
     @Override
@@ -190,15 +183,18 @@ final class MpiBackend implements Backend {
     public void filter(Launch launch, IntFunction<View> result) {
         Sieve sieve = new Sieve(node);
 
-        launch(launch, "", 0, () -> {
-            if (isAlone()) {
-                sieve.test(localised(launch), 0);
-            } else {
-                sieve.test(new Traversal(node, new Reads(launch, 1, node)));
-            }
-            sieve.count();
-        });
-
+        launch(
+                launch,
+                "",
+                0,
+                alone -> {
+                    sieve.test(alone, 0);
+                    sieve.count();
+                },
+                reads -> {
+                    sieve.test(new Traversal(node, reads));
+                    sieve.count();
+                });
         View indices = result.apply(sieve.length());
         write(launch.descriptor().name(), 0, indices, () -> sieve.deliver(indices));
     }
@@ -210,23 +206,21 @@ final class MpiBackend implements Backend {
                 launch,
                 "",
                 0,
-                () -> bits.add(
-                        isAlone()
-                                ? local.reduce(localised(launch))
-                                : new Folding(node, new Traversal(node, new Reads(launch, 1, node))).total()));
+                alone -> bits.add(local.reduce(alone)),
+                reads -> bits.add(new Folding(node, new Traversal(node, reads)).total()));
         return bits.get(0);
     }
 
     @Override
     public void steps(Launch launch, int steps) {
-        launch(launch, "Steps", steps, () -> {
-            if (isAlone()) {
-                local.steps(localised(launch), steps);
-            } else {
-                DeepSteps.of(node, new Reads(launch, steps, node))
-                        .ifPresentOrElse(tiled -> tiled.run(steps), () -> stepSingly(launch, steps));
-            }
-        });
+        launch(launch, "Steps", steps, alone -> local.steps(alone, steps), reads -> Schedules.step(node, reads, steps));
+    }
+
+    @Override
+    public Optional<Command.Failed> runAll(List<Command> commands) {
+        return isAlone()
+                ? Command.runInTurn(commands, this)
+                : new Batches(commands, node, layouts, this, this::runChain).run();
     }
 
     @Override
@@ -245,97 +239,52 @@ final class MpiBackend implements Backend {
         }
     }
 
-    private Runnable plan(Launch launch) {
-        Sites sites = launch.arrays().isEmpty()
-                ? null
-                : SplitStorage.of(launch.arrays().get(0)).sites;
-        if (sites != null) {
-            return new AtSites(node, launch, sites)::run;
-        } else if (launch.descriptor().placing().isListed()) {
-            return Merging.plan(node, launch);
-        }
-        Reads reads = new Reads(launch, 1, node);
-        KernelDescriptor kernel = launch.descriptor();
-        boolean alongRows = kernel.indices().get(0).folded();
-        Runnable byRows = () -> RowOutputs.traverse(node, new Traversal(node, reads));
-        return switch (kernel.kind()) {
-            case STENCIL -> byRows;
-            case FORWARD_SWEEP, REVERSE_SWEEP -> alongRows ? new Handover(node, reads)::run : byRows;
-            case REDUCE -> alongRows ? new Folding(node, new Traversal(node, reads))::intoOutputs : byRows;
-            case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> alongRows ? new Scanning(node, reads)::run : byRows;
-            case HISTOGRAM -> new Folding(node, new Traversal(node, reads))::intoOutputs;
-            case SCATTER -> new Scattering(node, new Traversal(node, reads))::run;
-            case FILTER -> throw new IllegalArgumentException("A filter has no outputs");
-        };
-    }
-
-    /** A traversal for each step, back and forth between two sets of twins. Any may find no room, so the states come last. */
-    private void stepSingly(Launch launch, int steps) {
-        KernelDescriptor kernel = launch.descriptor();
-        List<View> states =
-                launch.outputs().stream().map(Objects::requireNonNull).toList();
-        List<View> twins = new ArrayList<>();
-        try {
-            List<View> from = states;
-            for (int step = 0; step < steps; step++) {
-                if (step < 2) {
-                    states.forEach(state -> twins.add(twinOf(state)));
-                    Exchange.copying(node, states, twins.subList(step * states.size(), twins.size()))
-                            .run();
-                }
-                List<View> to = List.copyOf(twins.subList(step % 2 * states.size(), (step % 2 + 1) * states.size()));
-                List<View> arrays = new ArrayList<>(launch.arrays());
-                for (int result = 0; result < from.size(); result++) {
-                    arrays.set(kernel.results().get(result).state().orElseThrow(), from.get(result));
-                }
-                long[] scalars = new long[launch.scalars().length];
-                kernel.advance(launch.scalars(), step, scalars);
-                plan(new Launch(launch.kernel(), arrays, scalars, new ArrayList<>(to), launch.space()))
-                        .run();
-                to.forEach(this::changed);
-                from = to;
-            }
-            Exchange.copying(node, from, states).overwrite();
-        } finally {
-            twins.forEach(twin -> SplitStorage.of(twin).free(local));
-        }
-    }
-
-    private View twinOf(View state) {
-        return View.dense(
-                new SplitStorage(
-                        node, 0, state.type(), state.shape(), 0, share -> local.allocate(state.type(), share, false)),
-                state.shape());
-    }
-
     private boolean isAlone() {
         return node.processes() == 1;
     }
 
-    /** For a process that owns everything. */
-    private static Launch localised(Launch launch) {
-        List<@Nullable View> outputs = new ArrayList<>(launch.outputs());
-        outputs.replaceAll(output -> output == null ? null : SplitStorage.local(output));
-        List<View> arrays = launch.arrays().stream().map(SplitStorage::local).toList();
-        return new Launch(launch.kernel(), arrays, launch.scalars(), outputs, launch.space());
+    /**
+     * Waits for a GPU if the kernel can fail.
+     *
+     * @param steps 0 unless the call is {@code Steps}
+     * @param alone runs it on this process's device, if there is no other process
+     */
+    private void launch(Launch launch, String suffix, int steps, Consumer<Launch> alone, Consumer<Reads> split) {
+        Reads reads = isAlone() ? null : new Reads(launch, steps, node);
+        if (reads != null) {
+            Schedules.arrange(node, reads, layouts);
+        }
+        calls(
+                launch.descriptor().name() + suffix,
+                31 * Fingerprints.of(launch) + steps,
+                List.of(new Command.Run(launch)),
+                () -> {
+                    if (reads == null) {
+                        alone.accept(launch.on(SplitStorage::local));
+                    } else {
+                        split.accept(reads);
+                    }
+                    if (!launch.descriptor().sites().isEmpty()) {
+                        local.synchronize();
+                    }
+                });
     }
 
-    /** Waits for a GPU if the kernel can fail. */
-    private void launch(Launch launch, String suffix, int steps, Runnable work) {
-        layers.admit(launch);
-        launch.outputs().forEach(MpiBackend::begin);
-        call(launch.descriptor().name() + suffix, 31 * Fingerprints.of(launch) + steps, () -> {
-            work.run();
-            if (!launch.descriptor().sites().isEmpty()) {
-                local.synchronize();
-            }
-        });
-        launch.outputs().forEach(this::changed);
-        launch.arrays().forEach(array -> SplitStorage.of(array).replicas().trim(local));
+    private void runChain(List<Command> chain, Runnable work) {
+        calls("a batch's chain of " + chain.size() + " calls", Fingerprints.of(chain), chain, work);
+    }
+
+    private void calls(String what, long fingerprint, List<Command> commands, Runnable work) {
+        commands.forEach(command -> command.written().forEach(MpiBackend::begin));
+        call(what, fingerprint, work);
+        for (Command command : commands) {
+            command.written().forEach(this::changed);
+            command.read().forEach(array -> SplitStorage.of(array).replicas().trim(local));
+        }
     }
 
     private void write(String what, long fingerprint, View target, Runnable work) {
-        layers.admit(target);
+        layouts.admit(target);
         begin(target);
         call(what, 31 * Fingerprints.of(target) + fingerprint, work);
         changed(target);
@@ -343,7 +292,7 @@ final class MpiBackend implements Backend {
 
     private static void begin(@Nullable View written) {
         if (written != null) {
-            SplitStorage.of(written).start = SplitStorage.Start.WRITTEN;
+            SplitStorage.of(written).beginWriting();
         }
     }
 

@@ -1,8 +1,13 @@
 package dev.heddle.runtime.mpi;
 
+import dev.heddle.runtime.backend.Addresses;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceProvider;
 import dev.heddle.runtime.backend.DeviceProvider.Candidate;
+import dev.heddle.runtime.mpi.job.Agreement;
+import dev.heddle.runtime.mpi.job.Leftovers;
+import dev.heddle.runtime.mpi.job.MpiSettings;
+import dev.heddle.runtime.mpi.job.Node;
 import dev.heddle.runtime.mpi.link.MpiLibrary;
 import dev.heddle.runtime.mpi.link.World;
 import dev.heddle.runtime.tuning.Tuning;
@@ -12,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
@@ -41,6 +47,7 @@ public final class MpiDevices {
                     "heddle.tune cannot be used with several processes, which would time each"
                             + " other and write one file. Tune one process on grids of a share's size, and give all the result");
         }
+        settings.requireFit(world.size());
         String name = PREFIX + provider.kind();
         Seat seat = world.call("open " + name, settings.hashCode(), () -> seat(world));
         Agreement agreement = new Agreement(world);
@@ -48,7 +55,11 @@ public final class MpiDevices {
         try {
             return agreement.call("open " + name, 0, () -> {
                 opened.add(provider.openShare(ordinal.orElseGet(() -> choose(provider, seat)), seat.sharers));
-                return new MpiBackend(name, new Node(world, agreement, opened.get(0), settings));
+                Backend local = opened.get(0);
+                Optional<Addresses> direct = settings.direct() && world.takesPointersOf(provider.kind())
+                        ? local.addresses()
+                        : Optional.empty();
+                return new MpiBackend(name, new Node(world, agreement, local, settings, direct, new Leftovers()));
             });
         } catch (RuntimeException e) {
             opened.forEach(Backend::close);

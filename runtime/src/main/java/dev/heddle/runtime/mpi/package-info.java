@@ -1,2 +1,2 @@
-/** A device whose grids are split between processes, each of which has a device of any other kind. */
+/** A device whose grids are split into blocks between processes, each of which has a device of any other kind. */
 package dev.heddle.runtime.mpi;

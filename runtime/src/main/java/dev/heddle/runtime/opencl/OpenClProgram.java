@@ -50,7 +50,7 @@ record OpenClProgram(OpenClContext context, _cl_program handle) implements Progr
         int result = program.build(options);
         if (result == CL_BUILD_PROGRAM_FAILURE) {
             throw DriverFailures.notCompiled(
-                    kernel, "OpenCL", context.properties().name(), program.log());
+                    kernel.descriptor().name(), "OpenCL", context.properties().name(), program.log());
         }
         check("clBuildProgram", result);
         cache.write(key, program::binary);

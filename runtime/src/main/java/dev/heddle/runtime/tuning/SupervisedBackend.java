@@ -1,5 +1,6 @@
 package dev.heddle.runtime.tuning;
 
+import dev.heddle.runtime.backend.Addresses;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.Box;
 import dev.heddle.runtime.backend.Command;
@@ -182,6 +183,11 @@ final class SupervisedBackend implements Backend {
     @Override
     public void recycle(View temporary) {
         device.recycle(temporary);
+    }
+
+    @Override
+    public Optional<Addresses> addresses() {
+        return device.addresses();
     }
 
     @Override

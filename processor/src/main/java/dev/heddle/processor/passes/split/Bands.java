@@ -5,6 +5,7 @@ import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Tap;
 import dev.heddle.runtime.format.Footprint;
 import dev.heddle.runtime.format.Footprint.Term;
+import dev.heddle.runtime.format.Split;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Finds the arrays whose subscripts on some axis move with the first index, so that a process needs only some of their
+ * Finds the arrays whose subscripts on some axis move with an index, so that a process needs only some of their
  * rows. It goes by the form of the subscripts. Which rows those are, and whether they are few, shows only in a call.
  */
 final class Bands {
@@ -25,7 +26,7 @@ final class Bands {
     record Band(int axis, boolean isNear) {}
 
     /**
-     * What a term has to do with the first index.
+     * What a term has to do with the index.
      *
      * @param moves whether it rises or falls with it
      * @param above with {@code below}, whether it cannot fall further and further behind the index, or run ahead of it
@@ -37,15 +38,19 @@ final class Bands {
     }
 
     private final Footprint footprint;
+    private final int index;
     private final List<Relation> relations = new ArrayList<>();
 
-    private Bands(Footprint footprint) {
+    private Bands(Footprint footprint, int index) {
         this.footprint = footprint;
+        this.index = index;
         footprint.terms().forEach(term -> relations.add(relation(term)));
     }
 
-    static Map<Array.Parameter, Band> of(KernelForms forms, Footprint footprint, List<Array.Parameter> states) {
-        Bands terms = new Bands(footprint);
+    /** Leaves out the axes that the cuts of earlier indices have taken. */
+    static Map<Array.Parameter, Band> of(
+            KernelForms forms, Footprint footprint, List<Array.Parameter> states, int index, List<Split.Cut> earlier) {
+        Bands terms = new Bands(footprint, index);
         Map<Array.Parameter, Band> bands = new LinkedHashMap<>();
         for (Array.Parameter array : forms.general().arrays()) {
             List<Footprint.Read> reads = footprint.reads().stream()
@@ -55,6 +60,9 @@ final class Bands {
                     .filter(tap -> tap.array().equals(array))
                     .toList();
             IntStream.range(0, reads.isEmpty() || array.isRest() ? 0 : array.rank())
+                    .filter(axis -> earlier.stream()
+                            .flatMap(cut -> cut.band(array.position()).stream())
+                            .noneMatch(taken -> taken.axis() == axis))
                     .mapToObj(axis -> terms.band(axis, reads, taps, states.contains(array)))
                     .flatMap(Optional::stream)
                     .reduce((first, later) -> later.isNear && !first.isNear ? later : first)
@@ -67,7 +75,7 @@ final class Bands {
         for (Tap tap : taps) {
             for (int other = 0; other < tap.subscripts().size(); other++) {
                 // A schedule fetches a tap by the index as it is passed, which suits the window's axis alone.
-                if ((tap.subscripts().get(other).index() == 0) != (other == axis)) {
+                if ((tap.subscripts().get(other).index() == index) != (other == axis)) {
                     return Optional.empty();
                 }
             }
@@ -75,12 +83,11 @@ final class Bands {
         List<Relation> subscripts = reads.stream()
                 .map(read -> relations.get(read.subscripts().get(axis)))
                 .toList();
-        // A call in which one array is not near after all gathers all that share the origin. So only those share it
-        // that
-        // are sure to be near, or that must: for their taps, or to be stepped in a deep halo.
+        // A call in which one array is not near after all gathers all that share the origin. So only those
+        // share it that are sure to be near, or that must: for their taps, or to be stepped in a deep halo.
         boolean near = (taps.isEmpty() && !isState)
                 ? reads.stream()
-                        .allMatch(read -> footprint.isIndex(read.subscripts().get(axis), 0))
+                        .allMatch(read -> footprint.isIndex(read.subscripts().get(axis), index))
                 : subscripts.stream().allMatch(Relation.NEAR::equals);
         return near || (taps.isEmpty() && subscripts.stream().allMatch(Relation::moves))
                 ? Optional.of(new Band(axis, near))
@@ -89,7 +96,7 @@ final class Bands {
 
     private Relation relation(Term term) {
         if (term.op().isLeaf()) {
-            return term.op() == Footprint.Op.INDEX && term.left() == 0 ? Relation.NEAR : Relation.NONE;
+            return term.op() == Footprint.Op.INDEX && term.left() == index ? Relation.NEAR : Relation.NONE;
         }
         Relation left = relations.get(term.left());
         Relation right = relations.get(term.right());

@@ -20,6 +20,7 @@ import dev.heddle.processor.passes.transform.DeadCode;
 import dev.heddle.runtime.format.Footprint;
 import dev.heddle.runtime.format.Split;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -32,11 +33,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a kernel run on windows of its arrays, as {@link Split} describes, with no help from a back end. Taps need
- * nothing, since the index and the windows move together. Every other use of the first index gets the origin added,
- * and a read from a window gets that window's origin taken off. This comes after the optimiser, whose proofs need the bare index.
+ * nothing, since the index and the windows move together. Every other use of the index gets the origin added, and a
+ * read from a window gets that window's origin taken off. It runs once for each index, and after the optimiser, whose proofs
+ * need the bare index.
  */
 public final class Relocation {
     private final KernelForms forms;
+    private final int position;
     private final Var index;
     private final Map<Array.Parameter, Bands.Band> windows;
     private final boolean pinned;
@@ -53,13 +56,14 @@ public final class Relocation {
      */
     public record Relocatable(KernelForms original, KernelForms forms, Footprint footprint, Split split) {}
 
-    private Relocation(KernelForms forms, Map<Array.Parameter, Bands.Band> bands) {
+    private Relocation(KernelForms forms, int position, Map<Array.Parameter, Bands.Band> bands) {
         this.forms = forms;
-        index = forms.general().indices().get(0);
+        this.position = position;
+        index = forms.general().indices().get(position);
         scalars = new ArrayList<>(forms.general().scalars());
         windows = new LinkedHashMap<>(bands);
         Set<Array.Parameter> following = forms.taps().stream()
-                .filter(tap -> tap.subscripts().stream().anyMatch(subscript -> subscript.index() == 0))
+                .filter(tap -> tap.subscripts().stream().anyMatch(subscript -> subscript.index() == position))
                 .map(Tap::array)
                 .collect(Collectors.toSet());
         pinned = !windows.keySet().containsAll(following);
@@ -68,12 +72,39 @@ public final class Relocation {
         }
     }
 
-    /** Takes the arrays that {@code Steps} replaces. */
-    public static Relocatable of(KernelForms forms, List<Array.Parameter> states) {
+    /**
+     * Takes the arrays that {@code Steps} replaces.
+     *
+     * @param uncut the indices that no call cuts, unless they are the first
+     */
+    public static Relocatable of(KernelForms forms, List<Array.Parameter> states, Collection<Integer> uncut) {
         Footprint footprint = Footprints.of(forms);
-        Relocation pass = new Relocation(forms, Bands.of(forms, footprint, states));
-        pass.addHiddenScalars(states);
-        return new Relocatable(forms, pass.relocatedForms(), footprint, pass.describe(states));
+        List<Split.Cut> cuts = new ArrayList<>();
+        KernelForms moved = forms;
+        for (int index = 0; index < forms.general().indices().size(); index++) {
+            Relocation pass = new Relocation(moved, index, Bands.of(forms, footprint, states, index, cuts));
+            // The outputs' rows may start anywhere, but their cells in a row must be where the kernel looks for them.
+            if (index == 0 || !(pass.pinned || uncut.contains(index))) {
+                pass.addHiddenScalars(states);
+                moved = pass.relocatedForms();
+                cuts.add(pass.describe());
+            }
+        }
+        Split.Hazard hazard =
+                Hazards.of(forms.guarded(), states, forms.general().gathering().carried());
+        return new Relocatable(
+                forms, moved, footprint, new Split(List.copyOf(cuts), whole(forms, cuts.get(0)), hazard));
+    }
+
+    private static List<Integer> whole(KernelForms forms, Split.Cut first) {
+        Set<Array> read = Walk.all(Stmt.Read.class, forms.simplified().statements()).stream()
+                .map(Stmt.Read::array)
+                .collect(Collectors.toSet());
+        return forms.general().arrays().stream()
+                .filter(array ->
+                        read.contains(array) && first.band(array.position()).isEmpty())
+                .map(Array.Parameter::position)
+                .toList();
     }
 
     /** The variables, lengths and other leaves that a body uses. */
@@ -112,7 +143,9 @@ public final class Relocation {
                 ownOrigins.put(array, hidden(array.name() + " origin"));
             }
         });
-        if (!pinned && states.stream().anyMatch(state -> state.edges().get(0).areBoth(Edge.WRAP))) {
+        if (position == 0
+                && !pinned
+                && states.stream().anyMatch(state -> state.edges().get(0).areBoth(Edge.WRAP))) {
             period = hidden("period");
         }
         used.addAll(expressionsOf(forms.written().body()));
@@ -122,7 +155,7 @@ public final class Relocation {
     }
 
     private Var hidden(String name) {
-        Var scalar = Var.value(name, Type.INT);
+        Var scalar = Var.value(position == 0 ? name : name + " " + position, Type.INT);
         scalars.add(scalar);
         return scalar;
     }
@@ -157,26 +190,14 @@ public final class Relocation {
         return result;
     }
 
-    private Split describe(List<Array.Parameter> states) {
+    private Split.Cut describe() {
         List<Split.Band> described = new ArrayList<>();
         windows.forEach((array, band) -> described.add(new Split.Band(
                 array.position(),
                 band.axis(),
                 position(ownOrigins.get(array)),
                 position(hiddenRows.get(new Expr.Length(array, band.axis()))))));
-        Set<Array> read = Walk.all(Stmt.Read.class, forms.simplified().statements()).stream()
-                .map(Stmt.Read::array)
-                .collect(Collectors.toSet());
-        return new Split(
-                List.copyOf(described),
-                forms.general().arrays().stream()
-                        .filter(array -> read.contains(array) && !windows.containsKey(array))
-                        .map(Array.Parameter::position)
-                        .toList(),
-                pinned,
-                Hazards.of(forms.guarded(), states, forms.general().gathering().carried()),
-                position(origin),
-                position(period));
+        return new Split.Cut(position, List.copyOf(described), pinned, position(origin), position(period));
     }
 
     private OptionalInt position(@Nullable Var scalar) {

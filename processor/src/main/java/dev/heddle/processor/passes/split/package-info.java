@@ -1,2 +1,2 @@
-/** How a kernel runs on a part of its first index. */
+/** How a kernel runs on a box of its index space. */
 package dev.heddle.processor.passes.split;

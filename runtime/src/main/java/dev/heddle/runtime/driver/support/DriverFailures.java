@@ -48,8 +48,8 @@ public final class DriverFailures {
     }
 
     /** A vendor's compiler that refused a kernel's source. */
-    public static IllegalStateException notCompiled(CompiledKernel kernel, String compiler, String target, String log) {
-        return new IllegalStateException(compiler + " cannot compile kernel "
-                + kernel.descriptor().name() + " for " + target + ":\n" + log.strip());
+    public static IllegalStateException notCompiled(String kernel, String compiler, String target, String log) {
+        return new IllegalStateException(
+                compiler + " cannot compile kernel " + kernel + " for " + target + ":\n" + log.strip());
     }
 }

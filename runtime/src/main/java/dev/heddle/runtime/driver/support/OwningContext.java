@@ -42,6 +42,7 @@ public abstract class OwningContext implements Context {
     protected abstract CommandQueue createQueue();
 
     /** Comes before any call of the vendor's library, which might crash on the handles of a closed context. */
+    @Override
     public final void enter() {
         requireOpen();
         makeCurrent();

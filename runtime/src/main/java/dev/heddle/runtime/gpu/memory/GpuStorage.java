@@ -29,7 +29,7 @@ public final class GpuStorage implements Storage {
 
     private final ElementType type;
     private final long size;
-    private final Uses uses = new Uses();
+    private final Uses uses;
     private final Spoilage spoilage = new Spoilage();
     private int laterReaders;
     private Padding padding;
@@ -46,6 +46,11 @@ public final class GpuStorage implements Storage {
     }
 
     GpuStorage(ElementType type, long size, Padding padding, @Nullable Buffer buffer) {
+        this(type, size, padding, buffer, new Uses());
+    }
+
+    private GpuStorage(ElementType type, long size, Padding padding, @Nullable Buffer buffer, Uses uses) {
+        this.uses = uses;
         this.type = type;
         this.size = size;
         this.padding = padding;
@@ -135,6 +140,11 @@ public final class GpuStorage implements Storage {
         if (laterReaders == 0) {
             action.run();
         }
+    }
+
+    /** The memory of a storage without padding, as cells of another type. What uses either uses both. */
+    public GpuStorage as(ElementType other) {
+        return new GpuStorage(other, size * type.bytes() / other.bytes(), Padding.NONE, buffer(), uses);
     }
 
     public Uses uses() {

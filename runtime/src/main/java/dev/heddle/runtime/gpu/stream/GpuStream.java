@@ -14,6 +14,7 @@ import dev.heddle.runtime.gpu.launch.LoadedKernel;
 import dev.heddle.runtime.gpu.launch.Plan;
 import dev.heddle.runtime.gpu.launch.PlanCache;
 import dev.heddle.runtime.gpu.launch.Status;
+import dev.heddle.runtime.gpu.memory.BoxCopier;
 import dev.heddle.runtime.gpu.memory.DeviceMemory;
 import dev.heddle.runtime.gpu.memory.GpuStorage;
 import dev.heddle.runtime.gpu.memory.Temporaries;
@@ -113,12 +114,22 @@ public final class GpuStream implements AutoCloseable {
     }
 
     public void copy(View source, View target) {
+        copy(source, target, null);
+    }
+
+    /** With a kernel, if there is one and it suits the views. */
+    public void copy(View source, View target, @Nullable BoxCopier copier) {
         supply(source);
         supply(target);
         begin(seconds(target));
         View read = access.admit(source);
         View placed = access.write(target);
-        logged(new Effect.Copy(target), () -> copies.copy(GpuStorage.placed(read), placed));
+        View from = GpuStorage.placed(read);
+        logged(
+                new Effect.Copy(target),
+                copier != null && BoxCopier.suits(from, placed)
+                        ? () -> copier.copy(timeline.queue(), from, placed)
+                        : () -> copies.copy(from, placed));
     }
 
     public void download(View source, HostCells target) {

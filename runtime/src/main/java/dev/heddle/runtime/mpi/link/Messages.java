@@ -5,7 +5,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Messages that travel together. Adding one takes its memory and sends nothing, so they can be given up until they are
@@ -21,7 +23,14 @@ public final class Messages {
 
     private final List<Message> all = new ArrayList<>();
 
-    private record Message(int peer, boolean outgoing, NativeBytes bytes, int length, Consumer<ByteBuffer> reader) {}
+    /** It has no bytes of its own if it lies in the memory of a device. */
+    private record Message(
+            int peer,
+            boolean outgoing,
+            long address,
+            int length,
+            @Nullable NativeBytes bytes,
+            Runnable reader) {}
 
     /** What messages hold. */
     enum Load {
@@ -43,12 +52,23 @@ public final class Messages {
     public void send(int peer, int length, Consumer<ByteBuffer> writer) {
         NativeBytes bytes = world.buffers().take(length, load == Load.CELLS);
         writer.accept(window(bytes, length));
-        all.add(new Message(peer, true, bytes, length, sent -> {}));
+        all.add(new Message(peer, true, bytes.address(), length, bytes, () -> {}));
     }
 
     /** The reader is called by {@link #read}, and may not keep the buffer. */
     public void receive(int peer, int length, Consumer<ByteBuffer> reader) {
-        all.add(new Message(peer, false, world.buffers().take(length, load == Load.CELLS), length, reader));
+        NativeBytes bytes = world.buffers().take(length, load == Load.CELLS);
+        all.add(new Message(peer, false, bytes.address(), length, bytes, () -> reader.accept(window(bytes, length))));
+    }
+
+    /** Sends from the memory of a device, which the library {@linkplain World#takesPointersOf takes}. */
+    public void sendFrom(int peer, long address, int length) {
+        all.add(new Message(peer, true, address, length, null, () -> {}));
+    }
+
+    /** Receives into such memory. */
+    public void receiveInto(int peer, long address, int length, Runnable reader) {
+        all.add(new Message(peer, false, address, length, null, reader));
     }
 
     /** Starts all of them, and waits for them. */
@@ -57,8 +77,8 @@ public final class Messages {
         List<Request> open = new ArrayList<>();
         for (Message message : all) {
             long handle = message.outgoing
-                    ? world.send(message.bytes, message.length, message.peer, load != Load.NOTES)
-                    : world.receive(message.bytes, message.length, message.peer);
+                    ? world.send(message.address, message.length, message.peer, load != Load.NOTES)
+                    : world.receive(message.address, message.length, message.peer);
             open.add(new Request(message.peer, handle));
         }
         for (Watch.Wait wait = world.startWait(); !areDone(open); ) {
@@ -70,13 +90,13 @@ public final class Messages {
 
     /** Calls the readers of delivered messages in order. */
     public void read() {
-        all.forEach(message -> message.reader.accept(window(message.bytes, message.length)));
+        all.forEach(message -> message.reader.run());
         discard();
     }
 
     /** Leaves their memory to the next messages. */
     public void discard() {
-        all.forEach(message -> world.buffers().giveBack(message.bytes));
+        all.stream().map(Message::bytes).filter(Objects::nonNull).forEach(world.buffers()::giveBack);
         all.clear();
     }
 

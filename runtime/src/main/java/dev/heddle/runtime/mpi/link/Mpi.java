@@ -82,17 +82,24 @@ final class Mpi {
         return scratch.text(0);
     }
 
+    /** Asks an extension that takes nothing. A library that lacks it says no. */
+    synchronized boolean says(String query) {
+        return ForeignFunction.find(query, INT, List.of())
+                .filter(function -> (int) caller.call(function) != 0)
+                .isPresent();
+    }
+
     int anySource() {
         return abi.anySource;
     }
 
     /** Returns a request. The caller keeps the bytes reachable until that {@linkplain #isDone is done}. */
-    synchronized long send(NativeBytes bytes, int length, int process, int tag) {
-        return start(send, bytes, length, process, tag);
+    synchronized long send(long address, int length, int process, int tag) {
+        return start(send, address, length, process, tag);
     }
 
-    synchronized long receive(NativeBytes bytes, int length, int process, int tag) {
-        return start(receive, bytes, length, process, tag);
+    synchronized long receive(long address, int length, int process, int tag) {
+        return start(receive, address, length, process, tag);
     }
 
     /** Also moves all messages on. Once it says yes, the request is gone. */
@@ -118,8 +125,8 @@ final class Mpi {
         ended = true;
     }
 
-    private long start(Function function, NativeBytes bytes, int length, int process, int tag) {
-        call(function, bytes.address(), length, abi.bytes, process, tag, abi.world, handle.address());
+    private long start(Function function, long address, int length, int process, int tag) {
+        call(function, address, length, abi.bytes, process, tag, abi.world, handle.address());
         openRequests++;
         return handle.buffer().getLong(0);
     }

@@ -44,7 +44,7 @@ final class Notices {
                 .putLong(notice.digest);
         byte[] text = notice.text.getBytes(StandardCharsets.UTF_8);
         out.put(text, 0, Math.min(text.length, out.remaining() - 1));
-        unfinished.add(new Sent(mpi.send(bytes, out.position() + 1, peer, TAG), bytes));
+        unfinished.add(new Sent(mpi.send(bytes.address(), out.position() + 1, peer, TAG), bytes));
     }
 
     boolean allSent() {
@@ -57,7 +57,7 @@ final class Notices {
     List<Notice> arrived() {
         List<Notice> notices = new ArrayList<>();
         while (mpi.hasMessage(TAG)) {
-            long request = mpi.receive(incoming, BYTES, mpi.anySource(), TAG);
+            long request = mpi.receive(incoming.address(), BYTES, mpi.anySource(), TAG);
             for (Patience patience = new Patience(); !mpi.isDone(request); ) {
                 patience.pause();
             }

@@ -1,6 +1,5 @@
 package dev.heddle.runtime.mpi.link;
 
-import dev.heddle.runtime.driver.support.NativeBytes;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -63,6 +62,16 @@ public final class World {
 
     public String host() {
         return mpi.host();
+    }
+
+    /** Whether the library says that messages may lie in the memory of a kind of device. */
+    public boolean takesPointersOf(String kind) {
+        return switch (kind) {
+            case "cuda" -> mpi.says("MPIX_Query_cuda_support");
+            // MPICH's name, and Open MPI's.
+            case "hip" -> mpi.says("MPIX_Query_hip_support") || mpi.says("MPIX_Query_rocm_support");
+            default -> false;
+        };
     }
 
     public synchronized Traffic traffic() {
@@ -153,14 +162,14 @@ public final class World {
                 .toList();
     }
 
-    long send(NativeBytes bytes, int length, int peer, boolean counts) {
+    long send(long address, int length, int peer, boolean counts) {
         sentMessages += counts ? 1 : 0;
         sentBytes += counts ? length : 0;
-        return mpi.send(bytes, length, peer, tag);
+        return mpi.send(address, length, peer, tag);
     }
 
-    long receive(NativeBytes bytes, int length, int peer) {
-        return mpi.receive(bytes, length, peer, tag);
+    long receive(long address, int length, int peer) {
+        return mpi.receive(address, length, peer, tag);
     }
 
     void underWay(Messages messages, boolean are) {

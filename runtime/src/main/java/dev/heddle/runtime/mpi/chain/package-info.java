@@ -1,0 +1,2 @@
+/** The chains of a batch, each with one exchange of deep halos. */
+package dev.heddle.runtime.mpi.chain;
