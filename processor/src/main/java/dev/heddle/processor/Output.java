@@ -48,15 +48,15 @@ final class Output {
         try {
             FileObject last = filer.createResource(
                     StandardLocation.CLASS_OUTPUT, "", Format.resource(stem, Format.DESCRIPTOR_SUFFIX));
+            URI uri = last.toUri();
+            Path beside = "file".equals(uri.getScheme()) ? Path.of(uri) : null;
             for (Map.Entry<String, byte[]> file : files.entrySet()) {
                 String resource = Format.resource(stem, file.getKey());
                 if (file.getKey().equals(Format.DESCRIPTOR_SUFFIX)) {
                     continue;
                 }
-                if ("file".equals(last.toUri().getScheme())) {
-                    write(
-                            Path.of(last.toUri()).resolveSibling(resource.substring(resource.lastIndexOf('/') + 1)),
-                            file.getValue());
+                if (beside != null) {
+                    write(beside.resolveSibling(resource.substring(resource.lastIndexOf('/') + 1)), file.getValue());
                 } else {
                     write(StandardLocation.CLASS_OUTPUT, resource, file.getValue());
                 }

@@ -21,18 +21,17 @@ import dev.heddle.processor.gpu.sweep.GeneralSweep;
 import dev.heddle.processor.gpu.sweep.StagedSweep;
 import dev.heddle.processor.gpu.thread.Offer;
 import dev.heddle.processor.gpu.thread.Scheduled;
-import dev.heddle.processor.gpu.thread.Vectors;
 import dev.heddle.processor.gpu.thread.WithoutWarps;
+import dev.heddle.processor.ir.Body;
 import dev.heddle.processor.ir.Gathering;
 import dev.heddle.processor.ir.KernelForms;
 import dev.heddle.processor.ir.Stmt;
 import dev.heddle.processor.ir.Tap;
-import dev.heddle.processor.ir.Walk;
+import dev.heddle.processor.ir.Type;
 import dev.heddle.processor.ir.loop.Ambient;
 import dev.heddle.processor.ir.loop.LoopChecker;
 import dev.heddle.processor.ir.loop.LoopEntry;
 import dev.heddle.processor.ir.loop.LoopFunction;
-import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
 import dev.heddle.processor.lowering.Boundaries;
 import dev.heddle.processor.lowering.KernelCode;
@@ -47,11 +46,13 @@ import dev.heddle.runtime.format.GpuModule.Schedule;
 import dev.heddle.runtime.format.GpuModule.Size;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.IdentityHashMap;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A kernel as loop IR.
@@ -74,7 +75,10 @@ public record GpuProgram(
 
     public static GpuProgram of(KernelForms forms, Stepping stepping, String name) {
         KernelCode kernel = new KernelCode(forms, Boundaries.branchless());
-        List<LoopEntry> entries = new ArrayList<>();
+        boolean fastMath = forms.general().fastMath();
+        Map<LoopFunction, Survey> functions = new HashMap<>();
+        Set<Need> needs = EnumSet.noneOf(Need.class);
+        List<Variants> entries = new ArrayList<>();
         List<Entry> descriptions = new ArrayList<>();
         List<Declined> declined = new ArrayList<>();
         for (Map.Entry<Schedule, Offer> offer : offers(kernel, stepping).entrySet()) {
@@ -83,38 +87,44 @@ public record GpuProgram(
                 continue;
             }
             List<Stmt> statements = UnusedValues.remove(scheduled.statements());
-            Map<Argument, Ambient> parameters = kernel.parameters().usedBy(statements);
+            Survey survey = new Survey(new Body(statements, List.of()), fastMath, functions);
+            Map<Argument, Ambient> parameters = kernel.parameters().among(survey.ambients());
             String function = name + "_" + scheduled.schedule().name().toLowerCase(Locale.ROOT);
             Entry entry = new Entry(
                     function,
                     scheduled.schedule(),
-                    withPacking(withLocalBytes(scheduled.sizes(), statements), List.copyOf(parameters.values())),
+                    withPacking(
+                            withLocalBytes(scheduled.sizes(), survey.localBytes()), List.copyOf(parameters.values())),
                     scheduled.slot(),
                     scheduled.fusion(),
                     List.copyOf(parameters.keySet()));
             descriptions.add(entry);
-            entries.add(new LoopEntry(
+            LoopEntry usual = new LoopEntry(
                     function,
                     entry.size(Size.THREADS),
                     entry.sizes().getOrDefault(Size.RESIDENT_BLOCKS, 0),
                     List.copyOf(parameters.values()),
-                    statements));
+                    statements);
+            Optional<LoopEntry> withoutWarps = survey.shuffles() || survey.asksToWait()
+                    ? Optional.of(WithoutWarps.lower(usual, survey.asksToWait()))
+                    : Optional.empty();
+            entries.add(new Variants(usual, withoutWarps));
+            // Only a device without warps may lack something.
+            needs.addAll(withoutWarps
+                    .map(lowered -> new Survey(new Body(lowered.statements(), List.of()), fastMath, functions))
+                    .orElse(survey)
+                    .needs());
+            if (usual.parameters().stream().anyMatch(parameter -> parameter.type() == Type.DOUBLE)) {
+                needs.add(Need.DOUBLE);
+            }
         }
-        LoopChecker.check(entries);
-        List<Variants> variants = entries.stream()
-                .map(entry -> new Variants(entry, WithoutWarps.lower(entry)))
-                .toList();
-        boolean fastMath = forms.general().fastMath();
+        LoopChecker.check(entries.stream().map(Variants::usual).toList());
         return new GpuProgram(
                 name,
                 fastMath,
-                variants,
+                List.copyOf(entries),
                 List.copyOf(descriptions),
-                Needs.of(
-                        variants.stream()
-                                .map(entry -> entry.withoutWarps().orElse(entry.usual()))
-                                .toList(),
-                        fastMath),
+                List.copyOf(needs),
                 passedOn(forms),
                 List.copyOf(declined));
     }
@@ -134,30 +144,12 @@ public record GpuProgram(
         return all;
     }
 
-    private static Map<Size, Integer> withLocalBytes(Map<Size, Integer> sizes, List<Stmt> statements) {
+    private static Map<Size, Integer> withLocalBytes(Map<Size, Integer> sizes, long bytes) {
         Map<Size, Integer> all = new EnumMap<>(sizes);
-        long bytes = localBytes(statements, new IdentityHashMap<>());
         if (bytes > 0) {
             all.put(Size.LOCAL_BYTES, (int) Math.min(bytes, Integer.MAX_VALUE));
         }
         return all;
-    }
-
-    /** Each call counts, since functions are inlined. An array may start on a boundary of its own. */
-    private static long localBytes(List<Stmt> statements, IdentityHashMap<LoopFunction, Long> known) {
-        long bytes = 0;
-        for (Stmt.Declare declare : Walk.all(Stmt.Declare.class, statements)) {
-            bytes += (long) declare.array().size() * declare.array().type().bytes() + Vectors.BYTES;
-        }
-        for (LoopStmt.Call call : Walk.all(LoopStmt.Call.class, statements)) {
-            Long called = known.get(call.function());
-            if (called == null) {
-                called = localBytes(call.function().body().statements(), known);
-                known.put(call.function(), called);
-            }
-            bytes += called;
-        }
-        return bytes;
     }
 
     private static List<Integer> passedOn(KernelForms forms) {

@@ -33,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -63,8 +64,13 @@ public final class Parameters {
 
     /** The parameters that the statements use, in the order in which an entry takes them. */
     public Map<Argument, Ambient> usedBy(List<Stmt> statements) {
+        return among(Ambient.usedBy(new Body(statements, List.of())));
+    }
+
+    /** The same, given what they use. */
+    public Map<Argument, Ambient> among(Set<Ambient> ambients) {
         Map<Argument, Ambient> used = new LinkedHashMap<>(declared);
-        used.values().retainAll(Ambient.usedBy(new Body(statements, List.of())));
+        used.values().retainAll(ambients);
         return used;
     }
 

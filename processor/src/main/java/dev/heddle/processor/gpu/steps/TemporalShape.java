@@ -113,14 +113,16 @@ record TemporalShape(
             return new Offer.Declined("No tap reads a neighbour that a queue of planes would serve.");
         } else if (shapes.get(0).mixesEdges()) {
             return new Offer.Declined("One array wraps along the first axis, and another has a different rule there.");
-        } else if (shapes.stream().noneMatch(TemporalShape::fits)) {
+        }
+        shapes.removeIf(shape -> !shape.fits());
+        if (shapes.isEmpty()) {
             return new Offer.Declined("Two time levels take too many registers, instructions or cells of a tile.");
         }
         double singleStep =
                 GpuModule.time(PatchBudget.instructions(kernel.forms()), bytes(arrays) + bytes(body.states()));
         Optional<TemporalShape> best = shapes.stream()
-                .filter(shape -> shape.fits() && shape.time() < TOLERANCE * singleStep)
-                .min(Comparator.comparingDouble(TemporalShape::time));
+                .min(Comparator.comparingDouble(TemporalShape::time))
+                .filter(shape -> shape.time() < TOLERANCE * singleStep);
         return Offer.orDeclined(
                 best.map(builder), "By estimate, the overlap of its tiles costs more than fused steps save.");
     }

@@ -16,7 +16,6 @@ import dev.heddle.processor.ir.loop.LoopExpr;
 import dev.heddle.processor.ir.loop.LoopStmt;
 import dev.heddle.processor.ir.loop.Memory;
 import java.util.List;
-import java.util.Optional;
 
 /** Fits an entry to a target that promises neither warps nor progress: shuffles use shared memory, and no block waits. */
 public final class WithoutWarps extends Rewriter {
@@ -36,19 +35,14 @@ public final class WithoutWarps extends Rewriter {
         this.exchange = Memory.shared("exchange", Type.INT, Math.min(EXCHANGED_WORDS, words) * threads);
     }
 
-    /** Empty if the entry fits as it is. */
-    public static Optional<LoopEntry> lower(LoopEntry entry) {
-        boolean[] asksToWait = {false};
-        Walk.expressions(entry.statements(), part -> asksToWait[0] |= part == LoopExpr.Place.BLOCKS_MAY_WAIT);
-        if (!asksToWait[0] && !Walk.any(entry.statements(), LoopStmt.Shuffle.class::isInstance)) {
-            return Optional.empty();
-        }
-        return Optional.of(new LoopEntry(
+    /** {@code asksToWait} says whether it depends on {@link LoopExpr.Place#BLOCKS_MAY_WAIT}. */
+    public static LoopEntry lower(LoopEntry entry, boolean asksToWait) {
+        return new LoopEntry(
                 entry.name(),
                 entry.threads(),
                 entry.residentBlocks(),
                 entry.parameters(),
-                new WithoutWarps(entry, asksToWait[0]).rewrite(entry.statements())));
+                new WithoutWarps(entry, asksToWait).rewrite(entry.statements()));
     }
 
     @Override

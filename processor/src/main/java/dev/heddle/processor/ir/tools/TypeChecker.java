@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks what nodes cannot check for themselves: that every name is declared once and used in its scope, and that
@@ -27,9 +28,13 @@ import java.util.stream.Stream;
  * IllegalStateException}.
  */
 public final class TypeChecker {
-    /** For each name that has been declared, whether it is in scope. */
-    private final Map<Object, Boolean> inScope = new HashMap<>();
+    /** A list of statements. */
+    private static final class Scope {
+        private boolean ended;
+    }
 
+    private final Map<Object, Scope> declared = new HashMap<>();
+    private Scope current = new Scope();
     private final int indexCount;
     private final Consumer<Stmt> statementRule;
     private final Consumer<Expr> expressionRule;
@@ -91,43 +96,35 @@ public final class TypeChecker {
         }
     }
 
-    private void scope(List<Stmt> statements) {
-        statements(statements);
-        for (Stmt statement : statements) {
-            List<Var> declared = statement.declared();
-            for (int i = 0; i < declared.size(); i++) {
-                inScope.put(declared.get(i), false);
-            }
-            if (statement instanceof Stmt.Declare declare) {
-                inScope.put(declare.array(), false);
-            }
+    private void scope(@Nullable Label label, List<Stmt> statements) {
+        Scope outer = current;
+        current = new Scope();
+        if (label != null) {
+            declare(label);
         }
+        statements(statements);
+        current.ended = true;
+        current = outer;
     }
 
     private void statement(Stmt statement) {
         expressions(statement.operands());
         types(statement);
         statementRule.accept(statement);
-        List<Var> declared = statement.declared();
-        for (int i = 0; i < declared.size(); i++) {
-            declare(declared.get(i));
+        List<Var> variables = statement.declared();
+        for (int i = 0; i < variables.size(); i++) {
+            declare(variables.get(i));
         }
         if (statement instanceof Stmt.Block block) {
-            labelled(block.label(), block.body());
+            scope(block.label(), block.body());
         } else if (statement instanceof Stmt.Loop loop) {
-            labelled(loop.label(), loop.body());
+            scope(loop.label(), loop.body());
         } else {
             List<List<Stmt>> nested = statement.nested();
             for (int i = 0; i < nested.size(); i++) {
-                scope(nested.get(i));
+                scope(null, nested.get(i));
             }
         }
-    }
-
-    private void labelled(Label label, List<Stmt> body) {
-        declare(label);
-        scope(body);
-        inScope.put(label, false);
     }
 
     private void types(Stmt statement) {
@@ -190,11 +187,12 @@ public final class TypeChecker {
     }
 
     private void declare(Object name) {
-        require(inScope.put(name, true) == null, "declared twice", name);
+        require(declared.put(name, current) == null, "declared twice", name);
     }
 
     private void use(Object name) {
-        require(inScope.getOrDefault(name, false), "used outside its scope", name);
+        Scope scope = declared.get(name);
+        require(scope != null && !scope.ended, "used outside its scope", name);
     }
 
     /** Checks that a value is a scalar of this type. */
