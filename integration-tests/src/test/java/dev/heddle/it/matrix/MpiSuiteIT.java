@@ -43,7 +43,7 @@ class MpiSuiteIT {
                             4,
                             "2x2",
                             "cpu",
-                            "(\\.Stencil|Walls|Components|Reads|Grid|Failure)Test"));
+                            "(\\.Stencil|Walls|Components|Reads|Grid|GridFiles|Failure)Test"));
         }
         List<Job> all = new ArrayList<>();
         for (MpiLauncher launcher : MpiLauncher.values()) {
