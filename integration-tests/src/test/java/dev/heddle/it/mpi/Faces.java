@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.heddle.it.support.Cells;
+import dev.heddle.it.support.DriverDouble;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.backend.Heap;
@@ -129,6 +130,20 @@ class Faces {
             // A halo and eight bands of carries cross each cut.
             assertThat(sent).isEqualTo(new World.Traffic(9 * cuts, 2 * cuts * 32 * 16 * Integer.BYTES));
             Cells.assertHolds(out, PlainCubes.upwards(5, plain));
+        }
+    }
+
+    @Test
+    void aKernelPacksTheFacesThatGoFromGpuToGpu() {
+        assumeTrue(Jobs.isOnTheDouble() && World.join().takesPointersOf("cuda"), "halos pass through the host");
+        try (Device device = Jobs.open(0, 2, Jobs.layouts().get(0))) {
+            int[][][] plain = PlainCubes.random(new int[] {SIDE, SIDE, SIDE}, new Random(4));
+            Grid<int[][][]> u = device.copyOf(plain);
+            Grid<int[][][]> out = device.zeros(int[][][].class, u.shape());
+            DriverDouble.calls();
+            CubesKernels.on(device).starInto(out, u);
+            assertThat(DriverDouble.calls()).containsKey("cuLaunchKernel").doesNotContainKey("cuMemcpy3DAsync_v2");
+            Cells.assertHolds(out, PlainCubes.star(plain));
         }
     }
 
