@@ -91,6 +91,10 @@ final class Hosts implements AutoCloseable {
         ip("-n", bridge, "link", "set", port(host), "down");
     }
 
+    void plugIn(int host) {
+        ip("-n", bridge, "link", "set", port(host), "up");
+    }
+
     boolean isIdle(int host) {
         return processes(namespace(host)).isEmpty();
     }

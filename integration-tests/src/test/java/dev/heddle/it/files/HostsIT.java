@@ -46,6 +46,13 @@ class HostsIT {
         }
         assertThat(lose(OPEN_MPI, this::stallAndThenFallSilent)).contains("lost communication", Hosts.address(LOST));
 
+        ChildProcess watched = checkpoint
+                .program("mpi:cpu", Checkpoint.NEVER)
+                .environment("JDK_JAVA_OPTIONS", "-Dheddle.mpi.silence=5");
+        hosts.signal(LOST, "KILL");
+        hosts.plugIn(LOST);
+        assertThat(lose(MPICH, watched, job -> fallSilent())).contains("process 2 has been silent for 5 s");
+
         int saved = checkpoint.step();
         long received = hosts.bytesReceived(2);
         // Over TCP, MPICH 4.0 now and then hangs in MPI_Finalize.
@@ -68,13 +75,22 @@ class HostsIT {
         hosts.signal(LOST, "CONT");
         checkpoint.awaitProgress(job);
         assertThat(job.isAlive()).as("the job outlives a stall").isTrue();
+        fallSilent();
+    }
+
+    private void fallSilent() {
         hosts.unplug(LOST);
         hosts.signal(LOST, "STOP");
     }
 
     /** Gives the output of a job that meets with an accident once it is under way, and then must end on the other hosts. */
     private String lose(MpiLauncher launcher, ChildProcess.Meddler accident) throws InterruptedException {
-        String output = hosts.start(launcher, 3, checkpoint.program("mpi:cpu", Checkpoint.NEVER))
+        return lose(launcher, checkpoint.program("mpi:cpu", Checkpoint.NEVER), accident);
+    }
+
+    private String lose(MpiLauncher launcher, ChildProcess program, ChildProcess.Meddler accident)
+            throws InterruptedException {
+        String output = hosts.start(launcher, 3, program)
                 .whileRunning(job -> {
                     checkpoint.awaitProgress(job);
                     if (job.isAlive()) {

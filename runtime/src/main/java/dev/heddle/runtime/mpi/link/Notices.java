@@ -20,6 +20,8 @@ final class Notices {
     enum Kind {
         /** The sender has long been waiting in a call, which the text names. */
         WAITING,
+        /** The sender's {@link Pulse}. */
+        ALIVE,
         /** The job cannot go on, and the text says why. */
         BROKEN,
         /** The sender's JVM is shutting down. */

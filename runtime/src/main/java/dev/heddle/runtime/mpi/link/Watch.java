@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every process numbers its calls and keeps a digest of all so far, which tags its messages, so calls that differ
  * never pair up. One that has waited long tells those it waits for where it is. In any ring of waiting processes, one is
- * no further than the next, which compares the digests. A process that is merely slow is waited for without limit.
+ * no further than the next, which compares the digests. A process that is merely slow is waited for as long as
+ * it has a {@link Pulse}.
  */
 final class Watch {
     private static final Duration BEFORE_LISTENING = Duration.ofMillis(20);
@@ -45,16 +46,35 @@ final class Watch {
     private final String[] names = new String[HISTORY];
     private final Map<Integer, Notice> waiting = new HashMap<>();
     private final Set<Integer> left = new HashSet<>();
+    private final Pulse pulse;
     private long call;
     private boolean leaving;
     private @Nullable String broken;
 
-    Watch(Mpi mpi, int rank, int size) {
+    Watch(Mpi mpi, int rank, int size, Pulse pulse) {
+        this.pulse = pulse;
         this.mpi = mpi;
         this.rank = rank;
         this.others =
                 IntStream.range(0, size).filter(peer -> peer != rank).boxed().toList();
         this.notices = new Notices(mpi);
+    }
+
+    /** A process that is leaving beats no more, and is not missed. */
+    synchronized void beat() {
+        int size = others.size() + 1;
+        int before = (rank + size - 1) % size;
+        if (size == 1 || broken != null || (leaving && left.contains(before))) {
+            return;
+        }
+        listen();
+        if (!leaving) {
+            tell(List.of((rank + 1) % size), Kind.ALIVE, "");
+        }
+        if (pulse.isLost() && !left.contains(before)) {
+            breakJob("process " + before + " has been silent for " + pulse.limit
+                    + " s, so its host may be lost. If it was only suspended, raise " + Pulse.PROPERTY);
+        }
     }
 
     /** Starts the next call, and returns the tag of its messages. */
@@ -174,6 +194,7 @@ final class Watch {
         for (Notice notice : notices.arrived()) {
             switch (notice.kind()) {
                 case WAITING -> waiting.put(notice.sender(), notice);
+                case ALIVE -> pulse.hear();
                 case BROKEN -> {
                     if (broken == null) {
                         doom(notice.text());

@@ -36,16 +36,17 @@ public final class World {
         }
     }
 
-    private World(Mpi mpi) {
+    private World(Pulse pulse, Mpi mpi) {
         this.mpi = mpi;
         rank = mpi.rank();
         size = mpi.size();
-        watch = new Watch(mpi, rank, size);
+        watch = new Watch(mpi, rank, size, pulse);
+        pulse.start(watch::beat);
     }
 
     public static synchronized World join() {
         if (joined == null) {
-            joined = new World(MpiLibrary.start());
+            joined = new World(new Pulse(), MpiLibrary.start());
             Runtime.getRuntime().addShutdownHook(new Thread(joined.watch::leave, "heddle-mpi-exit"));
         }
         MpiLibrary.requireLaunchedSize(joined.size);
