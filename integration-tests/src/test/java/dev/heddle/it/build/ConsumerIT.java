@@ -347,7 +347,7 @@ class ConsumerIT {
                 .filter(jar -> Path.of(jar)
                         .getFileName()
                         .toString()
-                        .matches("(heddle-(processor|runtime|annotations)|javapoet|asm)-.*"))
+                        .matches("(heddle-(processor|runtime|annotations)|javapoet)-.*"))
                 .collect(Collectors.joining(File.pathSeparator));
     }
 
