@@ -44,11 +44,7 @@ class DeviceSuiteIT {
     void openClOnPocl() {
         Tools.requirePocl();
         ChildProcess suite = wholeIfLong("opencl", "de");
-        if (!Tools.LONG) {
-            // Vectorising across work items would be an eighth of its time.
-            suite.with("--exclude-classname=" + NOT_WORTH_POCLS_TIME).environment("POCL_WORK_GROUP_METHOD", "loops");
-        }
-        DeviceSuite.pass("opencl", suite);
+        DeviceSuite.pass("opencl", Tools.LONG ? suite : suite.with("--exclude-classname=" + NOT_WORTH_POCLS_TIME));
     }
 
     @Test
