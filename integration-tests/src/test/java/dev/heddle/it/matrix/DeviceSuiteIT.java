@@ -44,7 +44,12 @@ class DeviceSuiteIT {
     void openClOnPocl() {
         Tools.requirePocl();
         ChildProcess suite = wholeIfLong("opencl", "de");
-        DeviceSuite.pass("opencl", Tools.LONG ? suite : suite.with("--exclude-classname=" + NOT_WORTH_POCLS_TIME));
+        if (!Tools.LONG) {
+            suite.with("--exclude-classname=" + NOT_WORTH_POCLS_TIME);
+            // It compiles a third quicker. The other tests of OpenCL keep the system's.
+            Tools.newerPocl().ifPresent(drivers -> suite.environment("OCL_ICD_VENDORS", drivers));
+        }
+        DeviceSuite.pass("opencl", suite);
     }
 
     @Test

@@ -2,10 +2,15 @@ package dev.heddle.it.support;
 
 import dev.heddle.runtime.Device;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The devices under test. */
 public final class Devices {
+    /** pocl takes half a second to read its built-in functions, and forgets them when its last context closes. */
+    private static final Map<String, Device> KEPT_OPEN = new ConcurrentHashMap<>();
+
     private Devices() {}
 
     public static List<String> names() {
@@ -19,6 +24,7 @@ public final class Devices {
 
     /** Opens each in turn; JUnit closes it after its test. */
     public static Stream<Device> open() {
+        names().stream().filter("opencl"::equals).forEach(name -> KEPT_OPEN.computeIfAbsent(name, Device::open));
         return names().stream().map(Device::open);
     }
 }

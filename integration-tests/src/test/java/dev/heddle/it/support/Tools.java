@@ -46,6 +46,11 @@ public final class Tools {
         require(new File("/etc/OpenCL/vendors/pocl.icd").exists(), "pocl-opencl-icd");
     }
 
+    /** The directory in which the pocl in {@code HEDDLE_NEWER_POCL} registers its driver. */
+    public static Optional<Path> newerPocl() {
+        return Optional.ofNullable(System.getenv("HEDDLE_NEWER_POCL")).map(home -> Path.of(home, "etc/OpenCL/vendors"));
+    }
+
     /** The home of JDK 25 or later: this one, or that in {@code HEDDLE_NEWER_JDK}. */
     public static Optional<Path> newerJdk() {
         return Runtime.version().feature() >= 25
