@@ -11,6 +11,7 @@ import dev.heddle.runtime.Batch;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.mpi.link.World;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntConsumer;
@@ -18,6 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Batches, whose chains share one exchange. */
 @Tag(Jobs.TAG)
@@ -26,10 +29,59 @@ class Chains {
     private static final int STEPS = 24;
     private static final int POINTS = 12;
 
+    /** One side of an absorbing layer, with its memory as a plain array and as a grid. */
+    private record Side(int top, int left, float[][] plain, Grid<float[][]> memory) {
+        static Side of(Device device, int top, int left, int rows, int columns) {
+            float[][] plain = Jobs.floats(rows, columns);
+            return new Side(top, left, plain, device.copyOf(plain));
+        }
+
+        static List<Side> around(Device device, int side, int depth) {
+            int far = side - 1 - depth;
+            return List.of(
+                    of(device, 0, 0, depth, side - 1),
+                    of(device, far, 0, depth, side - 1),
+                    of(device, 0, 0, side - 1, depth),
+                    of(device, 0, far, side - 1, depth));
+        }
+
+        void absorb(CubesKernels kernels, Grid<float[][]> field, Grid<float[][]> other) {
+            Grid<float[][]> view = field.slice(0, top, top + plain.length).slice(1, left, left + plain[0].length);
+            kernels.absorbInto(view, memory, view, memory, other, top, left);
+        }
+
+        void absorb(float[][] field, float[][] other) {
+            float[][] view = IntStream.range(0, plain.length)
+                    .mapToObj(y -> Arrays.copyOfRange(field[top + y], left, left + plain[y].length))
+                    .toArray(float[][]::new);
+            Cells.forEach(new int[2], Cells.shape(plain), at -> {
+                Cubes.Absorbed next = Cubes.absorb(view, plain, other, top, left, at[0], at[1]);
+                field[top + at[0]][left + at[1]] = next.field();
+                plain[at[0]][at[1]] = next.memory();
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aYeeStepInABatchSendsAQuarterOfTheMessages(boolean absorbs) {
+        long batched = messagesOfYee(true, absorbs);
+        assertThat(4 * batched).isLessThanOrEqualTo(messagesOfYee(false, absorbs));
+    }
+
     @Test
-    void aYeeStepInABatchSendsAQuarterOfTheMessages() {
-        long batched = messagesOfYee(true);
-        assertThat(4 * batched).isLessThanOrEqualTo(messagesOfYee(false));
+    void theMemoryOfALayerStaysWithItsField() {
+        try (Device device = Jobs.open(0, 0, "")) {
+            CubesKernels kernels = CubesKernels.on(device);
+            Grid<float[][]> field = device.zeros(float[][].class, 400, 400);
+            Grid<float[][]> other = device.copyOf(field);
+            List<Side> sides = Side.around(device, 400, 8);
+            Runnable absorb = () -> sides.forEach(side -> side.absorb(kernels, field, other));
+            absorb.run();
+            // Each cut crosses at most two sides, whose halos are one cell deep.
+            assertThat(Jobs.sentByAllDuring(absorb).bytes())
+                    .isLessThanOrEqualTo((device.processes() - 1) * 2L * 9 * Float.BYTES);
+        }
     }
 
     @Test
@@ -76,7 +128,7 @@ class Chains {
     }
 
     /** With sources and receivers all over the field, and on the cuts. */
-    private static long messagesOfYee(boolean inBatch) {
+    private static long messagesOfYee(boolean inBatch, boolean absorbs) {
         int side = 96;
         PlainPoints plain = new PlainPoints(
                 IntStream.range(0, POINTS)
@@ -92,12 +144,15 @@ class Chains {
             List<Grid<float[][]>> fields = cells.stream().map(device::copyOf).toList();
             Grid<float[][]> waveletGrid = device.copyOf(wavelet);
             Grid<float[][]> tracesGrid = device.copyOf(traces);
+            CubesKernels kernels = CubesKernels.on(device);
+            List<Side> layer = absorbs ? Side.around(device, side, 5) : List.of();
             IntConsumer step = t -> {
-                yee(CubesKernels.on(device), fields);
+                layer.forEach(one -> one.absorb(kernels, fields.get(0), fields.get(2)));
+                yee(kernels, fields);
                 points.addInto(fields.get(2), waveletGrid, t);
                 points.sampleInto(tracesGrid, t, fields.get(2));
             };
-            // The first calls share the points' tables.
+            // The first calls share the points' tables, and move the layer's memory.
             step.accept(0);
             World.Traffic sent = Jobs.sentByAllDuring(() -> {
                 try (Batch batch = inBatch ? device.batch() : null) {
@@ -105,11 +160,13 @@ class Chains {
                 }
             });
             for (int t = 0; t < STEPS; t++) {
+                layer.forEach(one -> one.absorb(cells.get(0), cells.get(2)));
                 PlainCubes.yee(cells.get(0), cells.get(1), cells.get(2));
                 plain.add(cells.get(2), wavelet, t);
                 plain.sample(traces, t, cells.get(2));
             }
             IntStream.range(0, 3).forEach(field -> Cells.assertHolds(fields.get(field), cells.get(field)));
+            layer.forEach(one -> Cells.assertHolds(one.memory(), one.plain()));
             Cells.assertHolds(tracesGrid, traces);
             return sent.messages();
         }

@@ -18,6 +18,8 @@ import dev.heddle.annotations.Sweep;
 final class Cubes {
     record Magnetic(float hx, float hy) {}
 
+    record Absorbed(float field, float memory) {}
+
     private Cubes() {}
 
     @Stencil
@@ -52,6 +54,20 @@ final class Cubes {
         return fine[2 * z][2 * y - 1][2 * x] + 3 * fine[2 * z + 1][2 * y][2 * x + 1];
     }
 
+    /** Updates a slab from a larger grid, in which that starts at a corner. */
+    @Stencil
+    static int remembered(
+            int[][][] slab,
+            @Boundary({CLAMP, CONSTANT, WRAP}) int[][][] u,
+            int top,
+            int north,
+            int west,
+            @Index int z,
+            @Index int y,
+            @Index int x) {
+        return 3 * slab[z][y][x] + u[z + top - 1][y + north + 1][x + west] + 5 * u[z + top][y + north][x + west - 1];
+    }
+
     @Stencil
     static int quotients(@Boundary(CLAMP) int[][][] u, @Index int z, @Index int y, @Index int x) {
         return 100 / u[z][y][x] + u[z][y][x - 1];
@@ -80,5 +96,13 @@ final class Cubes {
             @Index int y,
             @Index int x) {
         return ez[y][x] + 0.5f * (hy[y][x] - hy[y][x - 1] - (hx[y][x] - hx[y - 1][x]));
+    }
+
+    /** An absorbing layer, on a view of one field that lies at a corner in the other. */
+    @Stencil
+    static Absorbed absorb(
+            float[][] field, float[][] memory, float[][] other, int top, int left, @Index int y, @Index int x) {
+        float next = 0.9f * memory[y][x] - 0.1f * (other[y + top + 1][x + left] - other[y + top][x + left + 1]);
+        return new Absorbed(field[y][x] + 0.5f * next, next);
     }
 }

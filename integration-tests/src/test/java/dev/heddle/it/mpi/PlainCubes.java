@@ -55,6 +55,15 @@ final class PlainCubes {
                 (z, y, x) -> clamped(fine, 2 * z, 2 * y - 1, 2 * x) + 3 * clamped(fine, 2 * z + 1, 2 * y, 2 * x + 1));
     }
 
+    static int[][][] remembered(int[][][] slab, int[][][] u, int[] corner) {
+        Cell bounded = (z, y, x) -> y < 0 || y >= u[0].length ? 0 : clamped(u, z, y, Math.floorMod(x, u[0][0].length));
+        return cells(
+                Cells.shape(slab),
+                (z, y, x) -> 3 * slab[z][y][x]
+                        + bounded.at(z + corner[0] - 1, y + corner[1] + 1, x + corner[2])
+                        + 5 * bounded.at(z + corner[0], y + corner[1], x + corner[2] - 1));
+    }
+
     static float norm(int[][][] u) {
         int[] shape = Cells.shape(u);
         return PromisedOrder.fold(

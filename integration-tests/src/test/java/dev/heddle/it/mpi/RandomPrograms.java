@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Seeded runs of calls on three grids against plain loops: in any blocks, at any depth, and in batches or not. */
+/** Seeded runs of calls on three grids and a slab against plain loops: in any blocks, at any depth, and in batches or not. */
 @Tag(Jobs.TAG)
 @SuppressWarnings("try") // A batch need only be open.
 class RandomPrograms {
@@ -48,6 +48,9 @@ class RandomPrograms {
         private final Grid<int[]> profileGrid;
         private final List<int[][][]> plain = new ArrayList<>();
         private final List<Grid<int[][][]>> grids = new ArrayList<>();
+        private final Region layer;
+        private final Grid<int[][][]> slabGrid;
+        private int[][][] slab;
         private final List<String> calls = new ArrayList<>();
 
         /** The kinds of call that it makes. Without the later ones its grids stay in their blocks, and its chains are long. */
@@ -57,13 +60,16 @@ class RandomPrograms {
             this.random = random;
             kernels = CubesKernels.on(device);
             shape = random.ints(3, 1, random.nextInt(4) == 0 ? 6 : 26).toArray();
-            kinds = random.nextBoolean() ? 7 : 12;
+            kinds = random.nextBoolean() ? 9 : 15;
             profile = random.ints(shape[2]).toArray();
             profileGrid = device.copyOf(profile);
             for (int grid = 0; grid < GRIDS; grid++) {
                 plain.add(PlainCubes.random(shape, random));
                 grids.add(device.copyOf(plain.get(grid)));
             }
+            layer = layer();
+            slab = PlainCubes.random(extents(layer), random);
+            slabGrid = device.copyOf(slab);
         }
 
         void callAny() {
@@ -98,23 +104,29 @@ class RandomPrograms {
                 }
                 case 5 -> shift(to, from, region);
                 case 6 -> starOfView(to, from, region);
-                case 7 -> {
+                case 7, 8 -> absorb(to, from);
+                case 9 -> {
                     within.starSteps(steps, target);
                     IntStream.range(0, steps).forEach(step -> store(to, region, PlainCubes.star(plain.get(to))));
                 }
-                case 8 -> {
+                case 10 -> {
                     within.diagonalSteps(steps, target, grids.get(other));
                     IntStream.range(0, steps)
                             .forEach(step -> store(to, region, PlainCubes.diagonal(plain.get(to), plain.get(other))));
                 }
-                case 9 -> {
+                case 11 -> {
                     within.placedSteps(steps, target, profileGrid, far);
                     IntStream.range(0, steps)
                             .forEach(step -> store(to, region, PlainCubes.placed(plain.get(to), profile, far)));
                 }
-                case 10 -> {
+                case 12 -> {
                     kernels.within(Region.of(shape)).upwardsInto(target, far, source);
                     plain.set(to, PlainCubes.upwards(far, u));
+                }
+                case 13 -> {
+                    kernels.starSteps(steps, slabGrid);
+                    IntStream.range(0, steps).forEach(step -> slab = PlainCubes.star(slab));
+                    assertThat(kernels.norm(slabGrid)).isEqualTo(PlainCubes.norm(slab));
                 }
                 default -> {
                     assertThat(kernels.within(Region.of(shape)).norm(source)).isEqualTo(PlainCubes.norm(u));
@@ -129,6 +141,36 @@ class RandomPrograms {
                 Cells.assertHolds(
                         grids.get(grid), plain.get(grid), what + " of " + Arrays.toString(shape) + " after " + calls);
             }
+            Cells.assertHolds(slabGrid, slab, what + " in " + layer + " after " + calls);
+        }
+
+        /** The slab takes from one grid, mostly at its own place, and gives to another. */
+        private void absorb(int to, int from) {
+            int[] lower = layer.lower();
+            int[] corner =
+                    random.nextInt(6) == 0 ? plus(lower, random.ints(3, -9, 10).toArray()) : lower;
+            kernels.rememberedInto(slabGrid, slabGrid, grids.get(from), corner[0], corner[1], corner[2]);
+            slab = PlainCubes.remembered(slab, plain.get(from), corner);
+            slice(grids.get(to), lower, layer.upper()).copyFrom(slabGrid);
+            store(to, layer, (z, y, x) -> slab[z - lower[0]][y - lower[1]][x - lower[2]]);
+        }
+
+        /** A few cells thick on one axis, and often clear of the edges on the others. */
+        private Region layer() {
+            int[] lower = new int[3];
+            int[] upper = shape.clone();
+            int thin = random.nextInt(3);
+            for (int axis = 0; axis < 3; axis++) {
+                if (axis == thin) {
+                    int depth = Math.min(shape[axis], 1 + random.nextInt(5));
+                    lower[axis] = random.nextInt(shape[axis] - depth + 1);
+                    upper[axis] = lower[axis] + depth;
+                } else if (shape[axis] > 2 && random.nextBoolean()) {
+                    lower[axis]++;
+                    upper[axis]--;
+                }
+            }
+            return Region.between(lower, upper);
         }
 
         /** Copies a box from as near its place as a cell. */
@@ -148,11 +190,9 @@ class RandomPrograms {
         /** The boundary rule then applies inside the grids. */
         private void starOfView(int to, int from, Region region) {
             int[] lower = region.lower();
-            int[] extents = plus(
-                    region.upper(), IntStream.of(lower).map(start -> -start).toArray());
             int[][][] u = plain.get(from);
             int[][][] star = PlainCubes.star(
-                    PlainCubes.cells(extents, (z, y, x) -> u[z + lower[0]][y + lower[1]][x + lower[2]]));
+                    PlainCubes.cells(extents(region), (z, y, x) -> u[z + lower[0]][y + lower[1]][x + lower[2]]));
             kernels.starInto(
                     slice(grids.get(to), lower, region.upper()), slice(grids.get(from), lower, region.upper()));
             store(to, region, (z, y, x) -> star[z - lower[0]][y - lower[1]][x - lower[2]]);
@@ -194,6 +234,12 @@ class RandomPrograms {
             return grid.slice(0, lower[0], upper[0])
                     .slice(1, lower[1], upper[1])
                     .slice(2, lower[2], upper[2]);
+        }
+
+        private static int[] extents(Region region) {
+            return plus(
+                    region.upper(),
+                    IntStream.of(region.lower()).map(start -> -start).toArray());
         }
 
         private static int[] plus(int[] point, int[] by) {

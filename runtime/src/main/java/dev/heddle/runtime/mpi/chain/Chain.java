@@ -78,7 +78,11 @@ final class Chain {
                 }
             }
             series.fetch();
-            long cells = plan.fields.keySet().iterator().next().own().size() * plan.entries.size();
+            long cells = plan.fields.keySet().stream()
+                            .mapToLong(grid -> grid.own().size())
+                            .max()
+                            .orElseThrow()
+                    * plan.entries.size();
             halos.runDuring(cells, true, () -> inPlace.forEach(this::run));
             strips.forEach(this::run);
             awaitLateFailure();

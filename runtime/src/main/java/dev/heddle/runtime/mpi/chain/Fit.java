@@ -8,6 +8,7 @@ import dev.heddle.runtime.format.Split;
 import dev.heddle.runtime.fusion.Reach;
 import dev.heddle.runtime.fusion.Skew;
 import dev.heddle.runtime.mpi.grid.Placement;
+import dev.heddle.runtime.mpi.grid.Rows;
 import dev.heddle.runtime.mpi.halo.Along;
 import dev.heddle.runtime.mpi.halo.Reads;
 import dev.heddle.runtime.mpi.points.Visit;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * How a link lies along one axis of a chain. All distances are from an element's index to positions in a grid.
  *
  * @param index the link's along the axis, or {@link Reach#NONE}
- * @param before how far before an element the windows of all its operands start
+ * @param before how far before an element the windows with the common origin start
  * @param wraps whether it reads across the edge
  */
 record Fit(int index, int before, boolean wraps, List<Band> bands) {
@@ -30,10 +31,23 @@ record Fit(int index, int before, boolean wraps, List<Band> bands) {
      * @param axis of the view, on which it has a window; or -1 where it is one cell thick and needs none
      * @param start of the view in its grid
      * @param rows that the elements touch
+     * @param isNear whether it has a window that starts at the common origin. Any other has just the rows that are read.
      */
-    record Band(Link.Operand operand, int axis, int start, Skew.Rows rows, boolean wraps) {
+    record Band(Link.Operand operand, int axis, int start, Skew.Rows rows, boolean wraps, boolean isNear) {
+        long before() {
+            return start - rows.least();
+        }
+
         long after() {
-            return Math.max(0, rows.most() - start);
+            return isNear ? Math.max(0, rows.most() - start) : rows.most() - start;
+        }
+
+        /** The subscripts that some elements are given of a view with this extent. */
+        Rows window(Rows elements, int commonOrigin, int extent) {
+            long first = elements.from() - before();
+            long from = isNear ? commonOrigin : wraps ? first : Math.max(0, Math.min(first, extent));
+            long to = wraps ? elements.to() + after() : Math.min(elements.to() + after(), extent);
+            return new Rows((int) from, (int) Math.max(from, to));
         }
     }
 
@@ -58,7 +72,7 @@ record Fit(int index, int before, boolean wraps, List<Band> bands) {
             if (band == null) {
                 return Optional.empty();
             }
-            before = band.axis < 0 ? before : Math.max(before, band.start - band.rows.least());
+            before = band.isNear ? Math.max(before, band.before()) : before;
             bands.add(band);
         }
         boolean wraps = bands.stream().anyMatch(Band::wraps);
@@ -76,12 +90,15 @@ record Fit(int index, int before, boolean wraps, List<Band> bands) {
         Placement placement = Placement.of(field.view()).orElseThrow();
         Visit visit = link.visit();
         int axis = index;
+        boolean isNear = true;
         if (index == Reach.NONE) {
             axis = -1;
         } else if (visit != null) {
             axis = index + field.view().rank() - visit.sites().hull().rank();
         } else if (along != null && field.array() >= 0) {
-            axis = along.cut().band(field.array()).map(Split.Band::axis).orElse(-1);
+            Optional<Split.Band> band = along.cut().band(field.array());
+            axis = band.map(Split.Band::axis).orElse(-1);
+            isNear = band.filter(Split.Band::isNear).isPresent();
         }
         boolean lies = axis < 0
                 ? placement.spanning(ofGrid) < 0
@@ -117,7 +134,7 @@ record Fit(int index, int before, boolean wraps, List<Band> bands) {
                             rows.most(),
                             needsBoth || subscripts.max() > last ? start + last - skew.from(call) : Long.MIN_VALUE));
         }
-        return new Band(field, axis, start, rows, wraps);
+        return new Band(field, axis, start, rows, wraps, isNear && axis >= 0);
     }
 
     private static Sides sides(Reads reads, int array, int axis) {

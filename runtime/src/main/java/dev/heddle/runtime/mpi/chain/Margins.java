@@ -10,12 +10,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a zone of a chain needs and gives along one axis. A zone is the elements whose {@link Skew} positions are from its
  * {@code low} up to its {@code high}. They depend on no others, so a zone can run by itself on copies of the cells around it.
+ * What holds for all fields is counted in their common frame, in which a slab starts at its origin.
  */
 final class Margins {
     /** The positions in a grid from a zone's low end plus {@code below} to its high end plus {@code above}. */
     record Range(long below, long above) {
         Range hull(Range other) {
             return new Range(Math.min(below, other.below), Math.max(above, other.above));
+        }
+
+        Range plus(int distance) {
+            return new Range(below + distance, above + distance);
         }
 
         Range common(Range other) {
@@ -33,10 +38,12 @@ final class Margins {
     /** The cells for which it runs all elements that write or sample them. */
     private @Nullable Range settled;
 
+    private final int axis;
     private boolean wraps;
     private long reach;
 
-    Margins(Skew skew) {
+    Margins(int axis, Skew skew) {
+        this.axis = axis;
         this.skew = skew;
     }
 
@@ -50,13 +57,13 @@ final class Margins {
             touched.merge(grid, cells, Range::hull);
             viewed.merge(
                     grid,
-                    band.axis() < 0
-                            ? cells
-                            : new Range(band.start() - fit.before() - up, band.start() + band.after() - down),
+                    band.isNear()
+                            ? new Range(band.start() - fit.before() - up, band.start() + band.after() - down)
+                            : cells,
                     Range::hull);
             if (band.operand().access().writes() || link.visit() != null) {
                 long last = band.operand().access().writes() ? rows.most() : rows.least();
-                Range written = new Range(last - up, rows.least() - down);
+                Range written = new Range(last - up, rows.least() - down).plus(origin(grid, axis));
                 settled = settled == null ? written : settled.common(written);
             }
             reach = Math.max(reach, rows.most() - rows.least());
@@ -79,18 +86,29 @@ final class Margins {
 
     /** How many more rows a zone touches than it settles, on both sides together. */
     long halos() {
-        Range all = touched.values().stream().reduce(Range::hull).orElseThrow();
+        Range all = touched.entrySet().stream()
+                .map(field -> field.getValue().plus(origin(field.getKey(), axis)))
+                .reduce(Range::hull)
+                .orElseThrow();
         return settled().below() - all.below + all.above - settled().above();
     }
 
     /** A zone that runs past an edge that wraps is made of images of all fields, so they must have one period. */
-    boolean hasOnePeriod(int axis) {
+    boolean hasOnePeriod() {
         return !wraps
                 || touched.keySet().stream()
                                 .mapToInt(grid -> extent(grid, axis))
                                 .distinct()
                                 .count()
                         == 1;
+    }
+
+    static int origin(SplitStorage grid, int axis) {
+        return grid.blocks().origin(grid.blocks().cutAxes()[axis]);
+    }
+
+    static int frame(SplitStorage grid, int axis) {
+        return grid.blocks().frame(grid.blocks().cutAxes()[axis]);
     }
 
     static int extent(SplitStorage grid, int axis) {

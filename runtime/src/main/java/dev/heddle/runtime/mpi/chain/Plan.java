@@ -24,8 +24,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The links that share one exchange. Their <i>fields</i> are the grids that are cut like the first link's, and are read near
- * each element. Any other array is small, stays as it is during the chain, and is read from a copy that every process has.
+ * The links that share one exchange. Their <i>fields</i> are the grids that are cut like the first link's, or are slabs of
+ * those, and are read near each element. Any other array is small, stays as it is during the chain, and is read from a copy that every process has.
  */
 final class Plan {
     /** A zone copies each field in and out, which costs about as much as so many links. */
@@ -46,6 +46,10 @@ final class Plan {
 
     private final Node node;
     private final SplitStorage lead;
+
+    /** Of the lead's frame. */
+    private final double cells;
+
     private final Set<SplitStorage> tables = new HashSet<>();
     private final Set<SplitStorage> sampled = new HashSet<>();
     private double work;
@@ -73,12 +77,15 @@ final class Plan {
     private Plan(List<Link> links, Node node) {
         this.node = node;
         lead = links.get(0).lead().grid();
+        cells = IntStream.range(0, lead.whole().rank())
+                .mapToDouble(lead.blocks()::frame)
+                .reduce(1, (a, b) -> a * b);
         List<Footing> calls = links.stream().map(Link::footing).toList();
         Set<Storage> contested = new HashSet<>();
         links.forEach(link -> fieldsOf(link).forEach(field -> contested.add(field.grid())));
         margins = IntStream.range(0, lead.blocks().cutAxes().length)
                 .mapToObj(axis ->
-                        new Margins(new Skew(calls, contested, call -> indexAlong(links.get(call), axis), true)))
+                        new Margins(axis, new Skew(calls, contested, call -> indexAlong(links.get(call), axis), true)))
                 .toList();
     }
 
@@ -124,14 +131,13 @@ final class Plan {
                                     && !any.access().writes());
         }
         entries.add(new Entry(link, own, fits));
-        double size = (double) link.footing().space().size() / lead.size();
+        double size = (double) link.footing().space().size() / cells;
         work += link.visit() == null ? size : 0;
         widest = Math.max(widest, size);
         for (int axis = 0; axis < margins.size(); axis++) {
             margins.get(axis).add(call, link, fits.get(axis));
         }
-        return IntStream.range(0, margins.size())
-                        .allMatch(axis -> margins.get(axis).hasOnePeriod(axis))
+        return margins.stream().allMatch(Margins::hasOnePeriod)
                 && tables.stream().noneMatch(table -> sampled.contains(table) || isWritten(table))
                 && sampled.stream().noneMatch(fields::containsKey);
     }
@@ -150,7 +156,7 @@ final class Plan {
                                     == visit.tables().get(0).storage()
                             && !liesLike(other.field(), visit.field()));
         }
-        long most = Math.max(TINY_CELLS, lead.size() / node.processes() / SMALL_SHARE);
+        long most = Math.max(TINY_CELLS, (long) cells / node.processes() / SMALL_SHARE);
         for (View table : reads == null ? List.<View>of() : copied(reads, own)) {
             tables.add(SplitStorage.of(table));
             if (table.size() > most
@@ -184,7 +190,7 @@ final class Plan {
         for (int axis = 0; axis < margins.size(); axis++) {
             Margins along = margins.get(axis);
             int count = lead.blocks().count(lead.blocks().cutAxes()[axis]);
-            double rows = Math.max(1.0, (double) Margins.extent(lead, axis) / count);
+            double rows = Math.max(1.0, (double) Margins.frame(lead, axis) / count);
             int ends = along.wraps() || count > 2 ? 2 : 1;
             int depth = node.settings().depth();
             if (along.halos() > 2 * rows || (depth > 0 && along.halos() > 2L * depth * Math.max(1, along.reach()))) {
@@ -193,8 +199,11 @@ final class Plan {
             halosPerLink += ends * (double) along.halos() / rows;
             neighbours *= ends + 1;
         }
-        double exchange = (neighbours - 1) * DeepSteps.EXCHANGE_IN_CELLS * node.processes() / (double) lead.size();
-        return node.settings().depth() > 0 || work * halosPerLink <= LINKS_PER_COPY * widest * fields.size() + exchange;
+        double exchange = (neighbours - 1) * DeepSteps.EXCHANGE_IN_CELLS * node.processes() / cells;
+        double copies = fields.keySet().stream()
+                .mapToDouble(grid -> Math.min(1, grid.size() / cells))
+                .sum();
+        return node.settings().depth() > 0 || work * halosPerLink <= LINKS_PER_COPY * widest * copies + exchange;
     }
 
     private boolean isWritten(SplitStorage grid) {
@@ -216,9 +225,9 @@ final class Plan {
         int[] ofLead = lead.blocks().cutAxes();
         return axes.length == ofLead.length
                 && IntStream.range(0, axes.length).allMatch(axis -> {
-                    int extent = Margins.extent(lead, axis);
+                    int extent = Margins.frame(lead, axis);
                     return grid.blocks().count(axes[axis]) == lead.blocks().count(ofLead[axis])
-                            && Math.abs(Margins.extent(grid, axis) - extent) <= extent / 8 + 2;
+                            && Math.abs(Margins.frame(grid, axis) - extent) <= extent / 8 + 2;
                 });
     }
 

@@ -116,11 +116,12 @@ final class Program {
                         .orElse(null);
                 if (field != null || band.isNear()) {
                     View array = arrays.get(band.array());
-                    long wanted = field == null ? Long.MAX_VALUE : box.upper(index) + field.after();
-                    long end = field != null && field.wraps() ? wanted : Math.min(wanted, array.extent(band.axis()));
-                    Rows rows = new Rows(origin, (int) Math.max(origin, end));
+                    int extent = array.extent(band.axis());
+                    Rows rows = field == null
+                            ? new Rows(origin, Math.max(origin, extent))
+                            : field.window(Rows.of(box, index), origin, extent);
                     arrays.set(band.array(), rows.sliceOf(array, band.axis()));
-                    frame.setWindow(band, origin, rows.count());
+                    frame.setWindow(band, rows.from(), rows.count());
                 }
             }
             outputs.replaceAll(output -> output == null ? null : output.slice(index, origin, box.upper(index), 1));

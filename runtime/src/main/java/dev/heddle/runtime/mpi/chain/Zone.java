@@ -28,7 +28,7 @@ final class Zone {
     private final long[] low;
     private final long[] high;
 
-    /** By cut axis. */
+    /** By cut axis, in the frame. */
     private final Box settled;
 
     /** Whether it runs in the process's blocks, and not in copies. */
@@ -51,11 +51,10 @@ final class Zone {
         Arrays.fill(low, -FAR);
         Arrays.fill(high, FAR);
         Box all = null;
-        boolean holdsAll = true;
         for (SplitStorage grid : plan.fields.keySet()) {
             Box owned = alongCuts(grid, grid.blocks().of(process));
-            holdsAll &= !owned.isEmpty();
-            all = owned.isEmpty() ? all : all == null ? owned : Boxes.hull(all, owned);
+            Box inFrame = alongCuts(grid, moved(grid, grid.blocks().of(process), axis -> Margins.origin(grid, axis)));
+            all = owned.isEmpty() ? all : all == null ? inFrame : Boxes.hull(all, inFrame);
             for (int axis = 0; axis < axes; axis++) {
                 Margins margins = plan.margins.get(axis);
                 Margins.Range viewed = Objects.requireNonNull(margins.viewed.get(grid));
@@ -76,7 +75,7 @@ final class Zone {
                 axes,
                 axis -> within(low[axis] + plan.margins.get(axis).settled().below(), block, axis),
                 axis -> within(high[axis] + plan.margins.get(axis).settled().above(), block, axis));
-        boolean hasCore = holdsAll && !core.isEmpty();
+        boolean hasCore = !core.isEmpty();
         if (hasCore) {
             zones.add(new Zone(plan, process, low, high, core, true));
         }
@@ -113,7 +112,9 @@ final class Zone {
         Box box = Boxes.common(grid.blocks().of(process), field(grid).hull);
         int[] cut = grid.blocks().cutAxes();
         for (int axis = 0; axis < cut.length; axis++) {
-            box = Rows.of(settled, axis).within(Rows.of(box, cut[axis])).in(box, cut[axis]);
+            int origin = Margins.origin(grid, axis);
+            Rows rows = new Rows(settled.lower(axis) - origin, settled.upper(axis) - origin);
+            box = rows.within(Rows.of(box, cut[axis])).in(box, cut[axis]);
         }
         return box;
     }

@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A grid cut into a block for each process. The processes are numbered through the blocks in row-major order. */
+/**
+ * A grid cut into a block for each process. The processes are numbered through the blocks in row-major order. The cuts share out a
+ * <i>frame</i> evenly, which is the grid itself unless that is a {@linkplain Slabs slab} of another.
+ */
 public final class Blocks {
     private static final int MOST_CUT_AXES = 3;
 
@@ -18,10 +21,18 @@ public final class Blocks {
 
     private final int[] shape;
     private final int[] counts;
+    private final int[] frame;
+    private final int[] origin;
 
     Blocks(int[] shape, int[] counts) {
+        this(shape, counts, shape, new int[shape.length]);
+    }
+
+    Blocks(int[] shape, int[] counts, int[] frame, int[] origin) {
         this.shape = shape.clone();
         this.counts = counts.clone();
+        this.frame = frame.clone();
+        this.origin = origin.clone();
     }
 
     /** Only the first axis is cut. */
@@ -79,6 +90,16 @@ public final class Blocks {
         return counts[axis];
     }
 
+    /** The extent of the frame. */
+    public int frame(int axis) {
+        return frame[axis];
+    }
+
+    /** Where in the frame the grid starts. */
+    public int origin(int axis) {
+        return origin[axis];
+    }
+
     public int[] cutAxes() {
         return IntStream.range(0, counts.length)
                 .filter(axis -> counts[axis] > 1)
@@ -89,8 +110,8 @@ public final class Blocks {
         int[] lower = new int[shape.length];
         int[] upper = new int[shape.length];
         for (int axis = shape.length - 1, rest = process; axis >= 0; rest /= counts[axis--]) {
-            lower[axis] = firstRow(shape[axis], rest % counts[axis], counts[axis]);
-            upper[axis] = firstRow(shape[axis], rest % counts[axis] + 1, counts[axis]);
+            lower[axis] = firstRow(axis, rest % counts[axis]);
+            upper[axis] = firstRow(axis, rest % counts[axis] + 1);
         }
         return new Box(lower, upper);
     }
@@ -109,7 +130,15 @@ public final class Blocks {
     }
 
     boolean areCutLike(Blocks other) {
+        return haveCountsOf(other) && Arrays.equals(frame, other.frame) && Arrays.equals(origin, other.origin);
+    }
+
+    boolean haveCountsOf(Blocks other) {
         return Arrays.equals(counts, other.counts);
+    }
+
+    boolean areOfSlab() {
+        return !Arrays.equals(frame, shape);
     }
 
     /** How many processes hold cells. */
@@ -134,9 +163,14 @@ public final class Blocks {
      * Blocks start at multiples of a power of two. So each is a few subtrees of a reduction, and staggered grids, whose
      * extents differ by one, are mostly cut at the same rows.
      */
-    private static int firstRow(int rows, int place, int count) {
+    private int firstRow(int axis, int place) {
+        int rows = frame[axis];
+        int count = counts[axis];
+        if (place == 0 || place == count) {
+            return place == 0 ? 0 : shape[axis];
+        }
         long grain = Math.max(1, Integer.highestOneBit(rows / count / GRAINS_PER_BLOCK));
         long even = ((long) rows * place + count - 1) / count;
-        return place == count ? rows : (int) ((even + grain / 2) / grain * grain);
+        return (int) Math.max(0, Math.min(shape[axis], (even + grain / 2) / grain * grain - origin[axis]));
     }
 }

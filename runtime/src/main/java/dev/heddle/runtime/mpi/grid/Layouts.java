@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 /**
  * Cuts grids anew when a call needs that. A grid remembers the axes that calls have needed whole, and grids that are used
  * together pass those on, and follow the greatest {@link Choice} among them. Both only grow, so a program's grids soon settle.
- * The exception is a grid of which calls between them need every axis whole, which follows the latest.
+ * The exception is a grid of which calls between them need every axis whole, which follows the latest. A
+ * {@linkplain Slabs slab} follows only the grid in which it lies.
  */
 public final class Layouts {
     /** A call that goes through less than this part of a grid fetches what it needs, and has no say in the blocks. */
@@ -133,6 +134,17 @@ public final class Layouts {
         arrange(List.of(Use.whole(target), Use.whole(source)), List.of(), Boxes.all(target.shape()), -1, false);
     }
 
+    /** Moves the slabs of a stencil or sweep to the part of a grid with which they are first used. */
+    public void placeSlabs(Launch launch) {
+        Slabs.of(launch).forEach((slab, blocks) -> {
+            boolean isPlaced = slab.blocks().areOfSlab() && slab.blocks().haveCountsOf(blocks);
+            if (!isPlaced && !blocks.cutAny(slab.wholeAxes)) {
+                cut(slab, blocks);
+                slab.choice = null;
+            }
+        });
+    }
+
     /**
      * Readies the grids of a call, and lines them up.
      *
@@ -178,8 +190,9 @@ public final class Layouts {
 
     private void lineUp(List<Member> members, int free) {
         members.forEach(member -> member.keepWhole(0));
-        List<Member> partners =
-                members.stream().filter(member -> member.spans(free)).toList();
+        List<Member> partners = members.stream()
+                .filter(member -> member.spans(free) && !member.grid.blocks().areOfSlab())
+                .toList();
         int whole = 0;
         for (Member partner : partners) {
             whole |= partner.indicesOf(partner.grid.wholeAxes);

@@ -123,6 +123,9 @@ public final class Reads {
                     launch.space(),
                     cuttable,
                     kernel.slicing().isPresent());
+            if (kernel.kind().isStencilOrSweep()) {
+                layouts.placeSlabs(launch);
+            }
         }
     }
 
