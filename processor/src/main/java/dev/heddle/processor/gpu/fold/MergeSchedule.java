@@ -115,7 +115,13 @@ public final class MergeSchedule {
         return Math.max(1, threads / Integer.SIZE);
     }
 
+    /** A second thread stands idle, since pocl 7 can run a part of a loop twice in a block of one. */
     private Scheduled singly() {
+        code.when(equal(THREAD, ZERO), this::mergeAllInOrder);
+        return new Scheduled(Schedule.SERIAL, Map.of(Size.THREADS, 2), List.of(), code.statements());
+    }
+
+    private void mergeAllInOrder() {
         forRange(code, "element", ZERO, list.elementCount(), ONE, element -> {
             List<Var> item = list.newItem();
             code.when(list.compute(element, item), () -> {
@@ -123,7 +129,6 @@ public final class MergeSchedule {
                 store(position, accumulator.apply(code, load(position), list.value(item)));
             });
         });
-        return new Scheduled(Schedule.SERIAL, Map.of(Size.THREADS, 1), List.of(), code.statements());
     }
 
     /** Each round fetches the next one's items before it merges its own, so the first has none. */
