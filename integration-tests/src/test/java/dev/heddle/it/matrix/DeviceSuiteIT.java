@@ -46,7 +46,7 @@ class DeviceSuiteIT {
         ChildProcess suite = wholeIfLong("opencl", "de");
         if (!Tools.LONG) {
             suite.with("--exclude-classname=" + NOT_WORTH_POCLS_TIME);
-            // It compiles a third quicker. The other tests of OpenCL keep the system's.
+            // It compiles much more quickly. The other tests of OpenCL keep the system's.
             Tools.newerPocl().ifPresent(drivers -> suite.environment("OCL_ICD_VENDORS", drivers));
         }
         DeviceSuite.pass("opencl", suite);
