@@ -30,6 +30,7 @@ class Chains {
     private static final int POINTS = 12;
 
     /** One side of an absorbing layer, with its memory as a plain array and as a grid. */
+    @SuppressWarnings("ArrayRecordComponent") // Sides are never compared.
     private record Side(int top, int left, float[][] plain, Grid<float[][]> memory) {
         static Side of(Device device, int top, int left, int rows, int columns) {
             float[][] plain = Jobs.floats(rows, columns);
