@@ -12,15 +12,15 @@ import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Grid;
 import dev.heddle.runtime.Region;
 import java.lang.reflect.Method;
-import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 
-/** Steps of a kernel of {@link Steppers} on random arrays, to hold a GPU against the reference device. */
+/** Steps of a kernel of {@link Steppers} on random arrays, to hold a GPU against its method. */
 final class StepsCase {
     private static final int FIRST_STEP = -3;
     private static final int VECTOR_BYTES = 16;
@@ -64,15 +64,12 @@ final class StepsCase {
 
     /** Forces each strategy in turn, which the call must then use. */
     void check(Device gpu, String... strategies) {
-        List<Object> expected;
-        try (Device reference = Device.open("reference")) {
-            expected = run(reference, Layout.WHOLE).stream()
-                    .map(grid -> grid.view().toArray())
-                    .toList();
-        }
+        List<Object> expected = arrays();
+        PlainSteppers plain = new PlainSteppers(method, shape, region.orElse(Region.of(shape)));
+        IntStream.range(FIRST_STEP, FIRST_STEP + steps).forEach(step -> plain.step(expected, step));
         for (String strategy : strategies) {
             Set<String> used = Forcing.used(strategy, () -> {
-                List<Layout.Placed> grids = run(gpu, layout);
+                List<Layout.Placed> grids = run(gpu);
                 for (int i = 0; i < grids.size(); i++) {
                     try (Layout.Placed grid = grids.get(i)) {
                         grid.assertHolds(expected.get(i), this + ", array " + i);
@@ -84,21 +81,29 @@ final class StepsCase {
     }
 
     /** An array of lower rank follows the last axes. */
-    private List<Layout.Placed> run(Device device, Layout views) {
+    private List<Object> arrays() {
         Random random = new Random(Arrays.hashCode(shape));
-        List<Layout.Placed> grids = new ArrayList<>();
-        List<Object> arguments = new ArrayList<>(List.of(steps));
-        for (Parameter parameter : method.getParameters()) {
-            Class<?> type = parameter.getType();
+        List<Object> arrays = new ArrayList<>();
+        for (Class<?> type : method.getParameterTypes()) {
             if (type.isArray()) {
                 int rank = type.getName().lastIndexOf('[') + 1;
                 int[] extents = Arrays.copyOfRange(shape, shape.length - rank, shape.length);
-                Object cells = Cells.random(Primitive.of(type), extents, random);
-                grids.add(inAlignedSlice ? alignedSlice(device, cells, extents) : views.place(device, cells, extents));
-                arguments.add(grids.get(grids.size() - 1).view());
-            } else if (parameter.isAnnotationPresent(Step.class)) {
-                arguments.add(FIRST_STEP);
+                arrays.add(Cells.random(Primitive.of(type), extents, random));
             }
+        }
+        return arrays;
+    }
+
+    private List<Layout.Placed> run(Device device) {
+        List<Layout.Placed> grids = arrays().stream()
+                .map(cells -> inAlignedSlice
+                        ? alignedSlice(device, cells, Cells.shape(cells))
+                        : layout.place(device, cells, Cells.shape(cells)))
+                .toList();
+        List<Object> arguments = new ArrayList<>(List.of(steps));
+        grids.forEach(grid -> arguments.add(grid.view()));
+        if (Arrays.stream(method.getParameters()).anyMatch(any -> any.isAnnotationPresent(Step.class))) {
+            arguments.add(FIRST_STEP);
         }
         SteppersKernels kernels = SteppersKernels.on(device);
         Reflection.call(region.map(kernels::within).orElse(kernels), method.getName() + "Steps", arguments);

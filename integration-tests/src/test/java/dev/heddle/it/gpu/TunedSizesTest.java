@@ -2,12 +2,9 @@ package dev.heddle.it.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heddle.it.support.Cells;
 import dev.heddle.it.support.Forcing;
 import dev.heddle.it.support.IdleGpu;
 import dev.heddle.it.support.Inputs;
-import dev.heddle.it.support.Primitive;
-import dev.heddle.it.support.PromisedOrder;
 import dev.heddle.it.support.TunedDevice;
 import dev.heddle.runtime.Device;
 import dev.heddle.runtime.Region;
@@ -23,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,7 +37,7 @@ class TunedSizesTest {
 
     @OnEveryGpu
     @Tag("large")
-    void randomSizesAgreeWithTheReferenceDevice(Device gpu) throws IOException {
+    void randomSizesAgreeWithPlainLoops(Device gpu) throws IOException {
         List<String> log = new ArrayList<>();
         for (int seed = 0; seed < ROUNDS; seed++) {
             Random random = new Random(seed);
@@ -83,17 +79,9 @@ class TunedSizesTest {
 
     @OnEveryGpu
     void oneBlockMayFoldEveryTileOfAProductInRunsOfAnyLength(Device gpu) throws IOException {
-        float[][] a = inputs.floats(65, 523);
-        float[][] b = inputs.floats(523, 2);
-        Object expected = Cells.filled(
-                Primitive.FLOAT,
-                new int[] {65, 2},
-                at -> PromisedOrder.fold(0, 523, k -> Products.folded(a, b, at[0], at[1], k), Float::sum));
-        Consumer<Device> product = tuned -> assertThat(Forcing.used(
-                        "",
-                        () -> Cells.assertHolds(
-                                ProductsKernels.on(tuned).folded(tuned.copyOf(a), tuned.copyOf(b)), expected)))
-                .contains("tiled");
+        ProbeCase folded = ProbeCase.folded(inputs.floats(65, 523), inputs.floats(523, 2));
+        Consumer<Device> product =
+                tuned -> assertThat(Forcing.used("", () -> folded.check(tuned))).contains("tiled");
         for (int segment : new int[] {32, 1024}) {
             Path file = Files.writeString(
                     directory.resolve("tuning.txt"),
@@ -126,36 +114,20 @@ class TunedSizesTest {
     private void runAll(Device gpu) {
         new StepsCase("swirl", 37, 521).steps(7).check(gpu, "temporal", "resident");
         new StepsCase("cube", 11, 29, 20).steps(3).check(gpu, "temporal", "stream", "shuffle");
-        byte[][][] volume = inputs.bytes(5, 19, 80);
-        check(gpu, on -> ProbesKernels.on(on).mark(on.copyOf(volume)).sum().toArray(), "general", "strided", "direct");
+        check(gpu, ProbeCase.mark(inputs.bytes(5, 19, 80)), "general", "strided", "direct");
         float[][][] rows = inputs.floats(3, 5, 1100);
-        check(gpu, on -> ProbesKernels.on(on).total(on.copyOf(rows)), "tree");
-        check(gpu, on -> ProbesKernels.on(on).running(on.copyOf(rows[0])).toArray(), "two-pass");
+        check(gpu, ProbeCase.total(rows), "tree");
+        check(gpu, ProbeCase.running(rows[0]), "two-pass");
         float[][] columns = inputs.floats(131, 300);
-        check(
-                gpu,
-                on -> ProbesKernels.on(on).greatest(on.copyOf(columns)).small().toArray(),
-                "tree",
-                "atomic");
-        int[][] table = inputs.ints(67, 133);
-        check(gpu, on -> ProbesKernels.on(on).before(on.copyOf(table)).shift().toArray(), "two-pass", "look-back");
-        float[][] right = inputs.floats(300, 67);
-        check(
-                gpu,
-                on -> ProductsKernels.on(on)
-                        .folded(on.copyOf(columns), on.copyOf(right))
-                        .toArray(),
-                "tiled");
-        int[] bins = inputs.ints(20_001, -1, 40);
-        check(gpu, on -> ProbesKernels.on(on).count(37, on.copyOf(bins)).toArray(), "shared-bins", "global-bins");
+        check(gpu, ProbeCase.greatest(columns), "tree", "atomic");
+        check(gpu, ProbeCase.before(inputs.ints(67, 133)), "two-pass", "look-back");
+        check(gpu, ProbeCase.folded(columns, inputs.floats(300, 67)), "tiled");
+        check(gpu, ProbeCase.count(37, inputs.ints(20_001, -1, 40)), "shared-bins", "global-bins");
     }
 
-    private static void check(Device gpu, Function<Device, Object> call, String... strategies) {
-        try (Device reference = Device.open("reference")) {
-            Object expected = call.apply(reference);
-            for (String strategy : strategies) {
-                Forcing.used(strategy, () -> assertThat(call.apply(gpu)).isEqualTo(expected));
-            }
+    private static void check(Device gpu, ProbeCase probe, String... strategies) {
+        for (String strategy : strategies) {
+            Forcing.used(strategy, () -> probe.check(gpu));
         }
     }
 
