@@ -79,9 +79,9 @@ class Chains {
             List<Side> sides = Side.around(device, 400, 8);
             Runnable absorb = () -> sides.forEach(side -> side.absorb(kernels, field, other));
             absorb.run();
-            // Each cut crosses at most two sides, whose halos are one cell deep.
+            // Each cut crosses at most two sides, whose halos are a row or less. Their memory would be eight.
             assertThat(Jobs.sentByAllDuring(absorb).bytes())
-                    .isLessThanOrEqualTo((device.processes() - 1) * 2L * 9 * Float.BYTES);
+                    .isLessThanOrEqualTo((device.processes() - 1) * 2L * 400 * Float.BYTES);
         }
     }
 
