@@ -19,7 +19,8 @@
     <!-- The package under dev.heddle.it whose tests are compiled. Naming one saves compiling every kernel. -->
     <topic>**</topic>
     <heddle.test.jvm></heddle.test.jvm>
-    <argLine>${test.jit} -XX:-OmitStackTraceInFastThrow --enable-native-access=ALL-UNNAMED ${heddle.test.jvm}</argLine>
+    <test.options>-XX:-OmitStackTraceInFastThrow --enable-native-access=ALL-UNNAMED ${heddle.test.jvm}</test.options>
+    <argLine>${test.jit} ${test.options}</argLine>
     <skipTests>false</skipTests>
     <consumer.repository>${project.build.directory}/consumer-repository</consumer.repository>
   </properties>
@@ -164,6 +165,8 @@
           </execution>
         </executions>
         <configuration>
+          <!-- Counting instructions takes an interpreter, which repays the optimising JIT compiler. -->
+          <argLine>${test.options}</argLine>
           <systemPropertyVariables>
             <heddle.test.root>${project.basedir}/..</heddle.test.root>
             <heddle.test.version>${project.version}</heddle.test.version>
