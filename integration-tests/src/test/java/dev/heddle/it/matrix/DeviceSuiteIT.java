@@ -5,7 +5,6 @@ import static dev.heddle.it.support.ChildJvm.TEST_CLASSES;
 import dev.heddle.it.support.ChildJvm;
 import dev.heddle.it.support.ChildProcess;
 import dev.heddle.it.support.Tools;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -24,10 +23,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Order(1)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DeviceSuiteIT {
-    /** The optimising compiler would take more time than it saves. */
+    /** The JVM only drives these devices, and its optimising compiler would take a core from them. */
     private static final String LIGHT_JIT = "-XX:TieredStopAtLevel=1";
-
-    private static final String FULL_JIT = "-XX:TieredStopAtLevel=4";
 
     /** It takes seconds to compile a stencil, and these show nothing of OpenCL that the others and the doubles do not. */
     private static final String NOT_WORTH_POCLS_TIME =
@@ -39,8 +36,7 @@ class DeviceSuiteIT {
     void cpuInTheJvmForm() {
         DeviceSuite.pass(
                 "cpu in the JVM form",
-                whole("cpu", "tr", "-Dheddle.cpu.code=jvm", Tools.LONG ? FULL_JIT : LIGHT_JIT)
-                        .with("--exclude-package=dev.heddle.it.generated"));
+                whole("cpu", "tr", "-Dheddle.cpu.code=jvm").with("--exclude-package=dev.heddle.it.generated"));
     }
 
     @Test
@@ -77,9 +73,8 @@ class DeviceSuiteIT {
                 : suite.with("--exclude-tag=large", "--exclude-classname=.*\\.(Stencil|SteppingKernels)Test");
     }
 
-    private static ChildProcess whole(String device, String language, String... jvmOptions) {
-        String[] options = Stream.concat(Stream.of(jvmOptions), Stream.of("-Duser.language=" + language))
-                .toArray(String[]::new);
-        return DeviceSuite.on(device, ChildJvm.CLASS_PATH, options).with("--scan-class-path", TEST_CLASSES);
+    private static ChildProcess whole(String device, String language, String jvmOption) {
+        return DeviceSuite.on(device, ChildJvm.CLASS_PATH, jvmOption, "-Duser.language=" + language)
+                .with("--scan-class-path", TEST_CLASSES);
     }
 }
