@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 
 /**
  * The links that share one exchange. Their <i>fields</i> are the grids that are cut like the first link's, or are slabs of
- * those, and are read near each element. Any other array is small, stays as it is during the chain, and is read from a copy that every process has.
+ * those, and are read near each element. Any other array is small, stays as it is during the chain, and is read from a copy that
+ * every process has.
  */
 final class Plan {
     /** A zone copies each field in and out, which costs about as much as so many links. */
