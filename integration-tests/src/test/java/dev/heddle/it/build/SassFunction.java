@@ -8,6 +8,7 @@ import dev.heddle.it.build.SassInstruction.Kind;
 import dev.heddle.it.build.SassInstruction.Operand;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 
@@ -49,7 +50,9 @@ final class SassFunction {
     private final class Warp {
         private final SassRegisters registers;
         private final Deque<Path> ready = new ArrayDeque<>(List.of(new Path(0, ALL)));
+        private final int[][] sourceLanes = new int[MAX_SOURCES][LANES];
         private final int[] inputs = new int[MAX_SOURCES];
+        private final int[] results = new int[LANES];
 
         /** For each convergence barrier, the lanes that it expects, those that wait at it, and where. */
         private final int[] expected = new int[BARRIERS];
@@ -62,10 +65,10 @@ final class SassFunction {
 
         Warp(ByteBuffer arguments, int block, int warp) {
             registers = new SassRegisters(arguments);
-            for (int lane = 0; lane < LANES; lane++) {
-                registers.set(SassArithmetic.THREAD, lane, warp * LANES + lane);
-                registers.set(SassArithmetic.BLOCK, lane, block);
-            }
+            Arrays.setAll(results, lane -> warp * LANES + lane);
+            registers.set(SassArithmetic.THREAD, ALL, results);
+            Arrays.fill(results, block);
+            registers.set(SassArithmetic.BLOCK, ALL, results);
         }
 
         Counts run() {
@@ -147,14 +150,36 @@ final class SassFunction {
                     known &= registers.known(sources.get(i));
                 }
                 registers.forget(write.target(), perhaps & ~known);
-                for (; known != 0; known &= known - 1) {
-                    int lane = Integer.numberOfTrailingZeros(known);
-                    for (int i = 0; i < sources.size(); i++) {
-                        inputs[i] = registers.get(sources.get(i), lane);
-                    }
-                    registers.set(write.target(), lane, write.function().applyAsInt(inputs));
+                if (known != 0) {
+                    apply(write, known);
                 }
             }
+        }
+
+        private void apply(Write write, int lanes) {
+            int sources = write.sources().size();
+            boolean isUniform = true;
+            for (int i = 0; i < sources; i++) {
+                int[] values = sourceLanes[i];
+                registers.get(write.sources().get(i), values);
+                isUniform &= Arrays.equals(values, 0, LANES - 1, values, 1, LANES);
+            }
+            if (isUniform) {
+                Arrays.fill(results, result(write, sources, 0));
+            } else {
+                for (int rest = lanes; rest != 0; rest &= rest - 1) {
+                    int lane = Integer.numberOfTrailingZeros(rest);
+                    results[lane] = result(write, sources, lane);
+                }
+            }
+            registers.set(write.target(), lanes, results);
+        }
+
+        private int result(Write write, int sources, int lane) {
+            for (int i = 0; i < sources; i++) {
+                inputs[i] = sourceLanes[i][lane];
+            }
+            return write.function().applyAsInt(inputs);
         }
 
         /** The result is known where it is the same for each value that the unknown predicates may have. */

@@ -47,24 +47,40 @@ final class SassRegisters {
         return predicate.sign() == '!' ? ~truths[predicate.value()] : truths[predicate.value()];
     }
 
-    /** A predicate is 0 or 1. */
-    int get(Operand operand, int lane) {
-        int value =
-                switch (operand.kind()) {
-                    case REGISTER -> values[operand.value()][lane];
-                    case PREDICATE -> (truth(operand) >>> lane) & 1;
-                    case CONSTANT -> arguments.getInt(operand.value() - ARGUMENTS);
-                    default -> operand.value();
-                };
-        return operand.sign() == '-' ? -value : operand.sign() == '~' ? ~value : value;
+    /** Gives each lane's value. A predicate is 0 or 1. */
+    void get(Operand operand, int[] into) {
+        switch (operand.kind()) {
+            case REGISTER -> System.arraycopy(values[operand.value()], 0, into, 0, LANES);
+            case PREDICATE -> {
+                int truth = truth(operand);
+                for (int lane = 0; lane < LANES; lane++) {
+                    into[lane] = (truth >>> lane) & 1;
+                }
+            }
+            case CONSTANT -> Arrays.fill(into, arguments.getInt(operand.value() - ARGUMENTS));
+            default -> Arrays.fill(into, operand.value());
+        }
+        if (operand.sign() == '-' || operand.sign() == '~') {
+            int carry = operand.sign() == '-' ? 1 : 0;
+            for (int lane = 0; lane < LANES; lane++) {
+                into[lane] = ~into[lane] + carry;
+            }
+        }
     }
 
-    void set(Operand target, int lane, int value) {
+    void set(Operand target, int lanes, int[] from) {
         if (target.kind() == Kind.REGISTER) {
-            values[target.value()][lane] = value;
-            known[target.value()] |= 1 << lane;
+            int[] register = values[target.value()];
+            for (int lane = 0; lane < LANES; lane++) {
+                register[lane] = ((lanes >>> lane) & 1) != 0 ? from[lane] : register[lane];
+            }
+            known[target.value()] |= lanes;
         } else {
-            decide(target, 1 << lane, value << lane);
+            int truth = 0;
+            for (int lane = 0; lane < LANES; lane++) {
+                truth |= (from[lane] & 1) << lane;
+            }
+            decide(target, lanes, truth);
         }
     }
 
