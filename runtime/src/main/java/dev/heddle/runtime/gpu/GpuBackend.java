@@ -52,7 +52,7 @@ final class GpuBackend implements Tunable {
     private final Streams streams;
     private final boolean replays;
 
-    GpuBackend(String kind, int ordinal, Context context) {
+    GpuBackend(String kind, int ordinal, Context context, boolean mayReplay) {
         String product = " (" + context.properties().name() + ")";
         this.name = kind + ":" + ordinal + product;
         this.model = kind + product;
@@ -61,7 +61,7 @@ final class GpuBackend implements Tunable {
         this.memory = new DeviceMemory(name, context);
         this.kernels = new Kernels(name, context, memory, steering);
         this.streams = new Streams(context, memory, kernels);
-        this.replays = context.hasGraphs() && !"false".equals(System.getProperty("heddle.gpu.graphs"));
+        this.replays = context.hasGraphs() && mayReplay;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.heddle.runtime.gpu;
 import dev.heddle.runtime.backend.Backend;
 import dev.heddle.runtime.backend.DeviceProvider;
 import dev.heddle.runtime.backend.DeviceUnavailableException;
+import dev.heddle.runtime.backend.Settings;
 import dev.heddle.runtime.driver.Context;
 import dev.heddle.runtime.driver.DeviceProperties;
 import dev.heddle.runtime.driver.Driver;
@@ -41,11 +42,13 @@ public final class GpuProvider implements DeviceProvider {
 
     @Override
     public Backend open(int ordinal) {
-        return backend(ordinal, driver.open(ordinal));
+        boolean mayReplay = mayReplay();
+        return backend(ordinal, driver.open(ordinal), mayReplay);
     }
 
     @Override
     public Backend openForProgram(int ordinal) {
+        boolean mayReplay = mayReplay();
         Context context = driver.open(ordinal);
         try {
             for (CompiledKernel kernel : ProgramKernels.all()) {
@@ -56,10 +59,15 @@ public final class GpuProvider implements DeviceProvider {
             context.close();
             throw new DeviceUnavailableException(String.valueOf(e.getMessage()), true, e);
         }
-        return backend(ordinal, context);
+        return backend(ordinal, context, mayReplay);
     }
 
-    private Backend backend(int ordinal, Context context) {
-        return Tuning.applied(new GpuBackend(kind(), ordinal, context));
+    /** Asked before a context is opened, which a bad value would leave open. */
+    private static boolean mayReplay() {
+        return Settings.flag("heddle.gpu.graphs", true);
+    }
+
+    private Backend backend(int ordinal, Context context, boolean mayReplay) {
+        return Tuning.applied(new GpuBackend(kind(), ordinal, context, mayReplay));
     }
 }

@@ -1,6 +1,7 @@
 package dev.heddle.runtime.tuning;
 
 import dev.heddle.runtime.backend.Backend;
+import dev.heddle.runtime.backend.Settings;
 import dev.heddle.runtime.format.Format;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ public final class Tuning {
 
     /** Whether devices that are opened now rehearse their launches. */
     public static boolean isOn() {
-        return flag(TUNE);
+        return Settings.flag(TUNE, false);
     }
 
     /** A device with nothing to tune, under the profiler if that is on. */
@@ -43,7 +43,7 @@ public final class Tuning {
      */
     public static Backend applied(Tunable device) {
         try {
-            return flag(TUNE) ? tuning(device) : following(device);
+            return isOn() ? tuning(device) : following(device);
         } catch (RuntimeException e) {
             device.close();
             throw e;
@@ -85,7 +85,7 @@ public final class Tuning {
     }
 
     private static Backend supervised(Tunable device, @Nullable Entries entries, @Nullable Tuner tuner) {
-        boolean profiles = flag("heddle.profile");
+        boolean profiles = Settings.flag("heddle.profile", false);
         return entries == null && !profiles
                 ? device
                 : SupervisedBackend.around(device, entries, tuner, profiles ? Profiler.ofThisJvm() : null);
@@ -129,16 +129,6 @@ public final class Tuning {
 
     private static String property(String name) {
         return System.getProperty(name, "").strip();
-    }
-
-    /** A bare {@code -Dname} is true. */
-    private static boolean flag(String name) {
-        String value = System.getProperty(name, "false").strip();
-        return switch (value.toLowerCase(Locale.ROOT)) {
-            case "", "true" -> true;
-            case "false" -> false;
-            default -> throw new IllegalArgumentException(name + " is '" + value + "', not true or false");
-        };
     }
 
     private static long nanos(String name, int defaultSeconds) {

@@ -1,5 +1,6 @@
 package dev.heddle.runtime.cpu.machine;
 
+import dev.heddle.runtime.backend.Settings;
 import dev.heddle.runtime.cpu.binary.CodeChoice;
 import dev.heddle.runtime.spi.cpu.Scratch;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +49,10 @@ public record CpuSettings(
         String tile = System.getProperty("heddle.cpu.tile");
         return new CpuSettings(
                 true,
-                property(
+                Settings.number(
                         "heddle.cpu.threads",
                         Math.max(1, Runtime.getRuntime().availableProcessors() / sharers),
+                        1,
                         MAX_THREADS),
                 CodeChoice.fromProperties(),
                 schedule(System.getProperty("heddle.schedule", "")),
@@ -83,7 +85,7 @@ public record CpuSettings(
     }
 
     private static int chunkCellsProperty() {
-        return property("heddle.cpu.chunk", MOST_CHUNK_CELLS, MOST_CHUNK_CELLS);
+        return Settings.number("heddle.cpu.chunk", MOST_CHUNK_CELLS, 1, MOST_CHUNK_CELLS);
     }
 
     private static TileShape tile(String text) {
@@ -92,22 +94,9 @@ public record CpuSettings(
             throw new IllegalArgumentException("heddle.cpu.tile is '" + text + "', not steps,planes,rows,columns");
         }
         return new TileShape(
-                number("heddle.cpu.tile's steps", sizes[0], TileShape.MAX_DEPTH),
-                number("heddle.cpu.tile's planes", sizes[1], Integer.MAX_VALUE),
-                number("heddle.cpu.tile's rows", sizes[2], 4096),
-                number("heddle.cpu.tile's columns", sizes[3], Scratch.MAX_RUN));
-    }
-
-    private static int property(String name, int otherwise, int most) {
-        String text = System.getProperty(name);
-        return text == null ? otherwise : number(name, text, most);
-    }
-
-    private static int number(String name, String text, int most) {
-        long value = text.strip().matches("[0-9]{1,10}") ? Long.parseLong(text.strip()) : 0;
-        if (value < 1 || value > most) {
-            throw new IllegalArgumentException(name + " is '" + text + "', not a whole number from 1 to " + most);
-        }
-        return (int) value;
+                Settings.parse("heddle.cpu.tile's steps", sizes[0], 1, TileShape.MAX_DEPTH),
+                Settings.parse("heddle.cpu.tile's planes", sizes[1], 1, Integer.MAX_VALUE),
+                Settings.parse("heddle.cpu.tile's rows", sizes[2], 1, 4096),
+                Settings.parse("heddle.cpu.tile's columns", sizes[3], 1, Scratch.MAX_RUN));
     }
 }

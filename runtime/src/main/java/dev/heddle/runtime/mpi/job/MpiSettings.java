@@ -1,5 +1,6 @@
 package dev.heddle.runtime.mpi.job;
 
+import dev.heddle.runtime.backend.Settings;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,14 +17,13 @@ public record MpiSettings(int gatherMebibytes, int depth, List<Integer> blocks, 
     public static final int MAX_DEPTH = 1024;
 
     private static final String BLOCKS_PROPERTY = "heddle.mpi.blocks";
-    private static final String DIRECT_PROPERTY = "heddle.mpi.direct";
 
     public static MpiSettings fromProperties() {
         return new MpiSettings(
-                property(GATHER_PROPERTY, 256, 1 << 20),
-                property("heddle.mpi.depth", 0, MAX_DEPTH),
+                Settings.number(GATHER_PROPERTY, 256, 0, 1 << 20),
+                Settings.number("heddle.mpi.depth", 0, 0, MAX_DEPTH),
                 blocksProperty(),
-                directProperty());
+                Settings.flag("heddle.mpi.direct", true));
     }
 
     public long gatherBytes() {
@@ -47,21 +47,5 @@ public record MpiSettings(int gatherMebibytes, int depth, List<Integer> blocks, 
                     BLOCKS_PROPERTY + " is '" + text + "', not the processes along 1 to 3 axes, as in 4x2");
         }
         return Stream.of(text.split("[xX, ]+")).map(Integer::valueOf).toList();
-    }
-
-    private static boolean directProperty() {
-        String text = System.getProperty(DIRECT_PROPERTY, "true").strip();
-        if (!text.matches("(?i)true|false")) {
-            throw new IllegalArgumentException(DIRECT_PROPERTY + " is '" + text + "', not true or false");
-        }
-        return Boolean.parseBoolean(text);
-    }
-
-    private static int property(String name, int otherwise, int most) {
-        String text = System.getProperty(name, Integer.toString(otherwise)).strip();
-        if (!text.matches("[0-9]{1,9}") || Integer.parseInt(text) > most) {
-            throw new IllegalArgumentException(name + " is '" + text + "', not a whole number from 0 to " + most);
-        }
-        return Integer.parseInt(text);
     }
 }

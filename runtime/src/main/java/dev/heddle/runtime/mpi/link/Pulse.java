@@ -1,6 +1,7 @@
 package dev.heddle.runtime.mpi.link;
 
 import dev.heddle.runtime.backend.Daemons;
+import dev.heddle.runtime.backend.Settings;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
@@ -12,17 +13,9 @@ final class Pulse {
     static final String PROPERTY = "heddle.mpi.silence";
 
     /** The seconds after which a process counts as lost, or 0 for never. */
-    final int limit;
+    final int limit = Settings.number(PROPERTY, 300, 0, Integer.MAX_VALUE);
 
     private int silentBeats;
-
-    Pulse() {
-        String text = System.getProperty(PROPERTY, "300").strip();
-        if (!text.matches("[0-9]{1,9}")) {
-            throw new IllegalArgumentException(PROPERTY + " is '" + text + "', not a whole number of seconds");
-        }
-        limit = Integer.parseInt(text);
-    }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It beats until the JVM ends.
     void start(Runnable beat) {
