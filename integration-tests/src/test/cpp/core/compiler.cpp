@@ -1,8 +1,10 @@
 #include "compiler.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <spawn.h>
+#include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -60,8 +62,22 @@ bool run_program(const std::vector<std::string>& command) {
   return status == 0;
 }
 
-// Another process may be building the same thing, so each works under a name of its own and then renames.
+class FileLock {
+ public:
+  explicit FileLock(const std::string& path) : file_(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
+    while (flock(file_, LOCK_EX) < 0 && errno == EINTR) {
+    }
+  }
+  ~FileLock() { close(file_); }
+
+ private:
+  int file_;
+};
+
+// The processes of a job want a kernel at the same time, so one builds it and the others wait. It gets its name only when whole.
 void build(const std::string& unit, const std::string& flags, const std::string& library) {
+  FileLock lock(library + ".lock");
+  if (access(library.c_str(), R_OK) == 0) return;
   std::string stem = library + "." + std::to_string(getpid());
   std::string source = stem + ".cpp";
   std::ofstream(source) << unit;
@@ -114,7 +130,7 @@ const Code& compile(const std::string& unit) {
   std::string flags = std::string(common_flags) + " " + (sanitizer::active() ? sanitizer_flags : hook_flags);
   std::string library = setting("KERNELS") + "/" + fnv128(vendor::name + flags + unit) + ".so";
   if (!loaded.contains(library)) {
-    if (access(library.c_str(), R_OK) != 0) build(unit, flags, library);
+    build(unit, flags, library);
     loaded.emplace(library, load(library));
   }
   return loaded.at(library);
