@@ -1,11 +1,13 @@
 package dev.heddle.gradle;
 
+import dev.heddle.toolchain.TuningRun;
 import java.util.List;
 import java.util.Map;
 import java.util.ResourceBundle;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.file.Directory;
+import org.gradle.api.plugins.JavaApplication;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.ClasspathNormalizer;
@@ -49,6 +51,7 @@ public final class HeddlePlugin implements Plugin<Project> {
             sources.getOutput().dir(Map.of("builtBy", kernels), kernels.flatMap(CompileKernels::getBinaries));
             if (SourceSet.isMain(sources)) {
                 registerReport(project, javac, kernels);
+                registerTuning(project, sources);
             }
         });
     }
@@ -83,6 +86,32 @@ public final class HeddlePlugin implements Plugin<Project> {
                     .set(project.provider(() -> javac.get().getOptions().getEncoding())
                             .orElse("UTF-8"));
             task.getReportFile().convention(own(project).map(own -> own.file("report.html")));
+        });
+    }
+
+    private static void registerTuning(Project project, SourceSet sources) {
+        Provider<JavaApplication> application =
+                project.provider(() -> project.getExtensions().findByType(JavaApplication.class));
+        Directory root = project.getLayout().getProjectDirectory();
+        project.getTasks().register("tuneKernels", TuneKernels.class, task -> {
+            task.setGroup("build");
+            task.setDescription("Runs a program with tuning on, and keeps the results among the resources.");
+            task.classpath(sources.getRuntimeClasspath());
+            task.setIgnoreExitValue(true);
+            task.getMainClass()
+                    .convention(
+                            property(project, "mainClass").orElse(application.flatMap(JavaApplication::getMainClass)));
+            task.getJvmArguments().add(TuningRun.NATIVE_ACCESS);
+            task.getJvmArguments()
+                    .addAll(application
+                            .map(JavaApplication::getApplicationDefaultJvmArgs)
+                            .orElse(List.of()));
+            task.getJvmArguments().addAll(list(project, "jvmArguments"));
+            task.args(list(project, "arguments").get());
+            task.getTuning().convention(root.file(property(project, "tuning").orElse(TuningRun.USUAL_FILE)));
+            task.getDevice().convention(property(project, "device"));
+            task.getSeconds().convention(property(project, "tune.seconds"));
+            task.getTotalSeconds().convention(property(project, "tune.totalSeconds"));
         });
     }
 

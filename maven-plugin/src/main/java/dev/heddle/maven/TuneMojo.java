@@ -1,9 +1,10 @@
 package dev.heddle.maven;
 
-import dev.heddle.runtime.format.Format;
+import dev.heddle.toolchain.BuildFailure;
+import dev.heddle.toolchain.BuildLog;
+import dev.heddle.toolchain.TuningRun;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,7 @@ public final class TuneMojo extends AbstractMojo {
     private @Nullable String device;
 
     /** The file that gets the results. By default it is a resource, which later runs find on the class path. */
-    @Parameter(property = "heddle.tuning", defaultValue = "${project.basedir}/src/main/resources/" + Format.TUNING)
+    @Parameter(property = "heddle.tuning", defaultValue = "${project.basedir}/" + TuningRun.USUAL_FILE)
     private File tuning;
 
     /** The most time for one kernel at one shape. */
@@ -64,19 +65,12 @@ public final class TuneMojo extends AbstractMojo {
     public void execute() throws MojoExecutionException, MojoFailureException {
         if (project.getPackaging().equals("pom")) {
             return;
-        } else if (mainClass == null) {
-            throw new MojoFailureException("Name the program to tune, as in -Dheddle.mainClass=demo.Main");
         }
         try {
-            int status = run(command(mainClass));
-            if (status != 0) {
-                throw new MojoFailureException(
-                        mainClass + " ended with status " + status + ". What was tuned until then is in " + tuning);
-            } else if (tuning.exists()) {
-                getLog().info("The results are in " + tuning);
-            } else {
-                getLog().warn(mainClass + " ended with nothing tuned");
-            }
+            TuningRun run = TuningRun.of(mainClass, tuning.toPath());
+            run.conclude(exitStatus(run), new BuildLog(getLog()::debug, getLog()::info, getLog()::warn));
+        } catch (BuildFailure e) {
+            throw new MojoFailureException(e.getMessage(), e);
         } catch (IOException | DependencyResolutionRequiredException e) {
             throw new MojoExecutionException("Cannot run " + mainClass + ": " + e.getMessage(), e);
         } catch (InterruptedException e) {
@@ -85,32 +79,21 @@ public final class TuneMojo extends AbstractMojo {
         }
     }
 
-    private List<String> command(String program) {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-Djava.util.logging.SimpleFormatter.format=[%4$s] %5$s%6$s%n"));
-        define(command, "heddle.tune", "true");
-        define(command, "heddle.tuning", tuning.getPath());
-        define(command, "heddle.device", device);
-        define(command, "heddle.tune.seconds", seconds);
-        define(command, "heddle.tune.totalSeconds", totalSeconds);
+    private List<String> command(TuningRun run) {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), TuningRun.NATIVE_ACCESS));
+        run.systemProperties(device, seconds, totalSeconds)
+                .forEach((name, value) -> command.add("-D" + name + "=" + value));
         command.addAll(jvmArguments);
-        command.add(program);
+        command.add(run.mainClass());
         command.addAll(arguments);
         return command;
     }
 
-    private static void define(List<String> command, String name, @Nullable String value) {
-        if (value != null) {
-            command.add("-D" + name + "=" + value);
-        }
-    }
-
-    private int run(List<String> command)
+    private int exitStatus(TuningRun run)
             throws IOException, InterruptedException, DependencyResolutionRequiredException {
         ProcessBuilder builder =
-                new ProcessBuilder(command).directory(project.getBasedir()).inheritIO();
+                new ProcessBuilder(command(run)).directory(project.getBasedir()).inheritIO();
         // A command line on Windows is too short for it.
         builder.environment().put("CLASSPATH", String.join(File.pathSeparator, project.getRuntimeClasspathElements()));
         Process process = builder.start();
@@ -118,8 +101,7 @@ public final class TuneMojo extends AbstractMojo {
             return process.waitFor();
         } finally {
             process.destroy();
-            // Among the resources it would be packaged.
-            Files.deleteIfExists(Path.of(tuning + ".lock"));
+            run.removeLock();
         }
     }
 }

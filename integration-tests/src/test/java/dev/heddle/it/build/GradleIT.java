@@ -42,10 +42,8 @@ class GradleIT {
     }
 
     @AfterAll
-    void stopTheDaemon() {
-        if (Files.exists(home.resolve("daemon"))) {
-            gradle(home, "--stop").run().success();
-        }
+    void stopTheDaemon() throws IOException {
+        Consumers.stopGradle(home);
     }
 
     @Test
@@ -88,6 +86,22 @@ class GradleIT {
                 .isDirectoryContaining("glob:**heddle-runtime*")
                 .isDirectoryNotContaining("glob:**javacpp*");
         assertThat(ChildProcess.ROOT.resolve("docs/build-setup.md")).content().contains(WITHOUT_BINDINGS);
+    }
+
+    @Test
+    void tuningRunsTheApplicationAndWritesAResource(@TempDir Path directory) throws IOException {
+        Tutorial tutorial = tutorial(directory);
+        append(
+                tutorial.project().resolve("build.gradle"),
+                "application.applicationDefaultJvmArgs = ['-Dheddle.profile']");
+        ChildProcess tune = gradle(tutorial.project(), "tuneKernels", "--offline", "--build-cache")
+                .with("--configuration-cache", "-Pheddle.device=cpu", "-Pheddle.tune.seconds=0.2");
+
+        assertThat(tutorial.check(tune)).contains("Tuned Life.next", "Heddle profile of cpu", "The results are in");
+        Path resources = tutorial.project().resolve("src/main/resources/META-INF/heddle");
+        assertThat(resources.toFile().list()).containsExactly("tuning.txt");
+        assertThat(resources.resolve("tuning.txt")).content().contains("kernel=Life/next-0", "device=cpu");
+        assertThat(tune.with("-Dheddle.mainClass=Life").run().failure()).contains("Life ended with status 1");
     }
 
     @Test

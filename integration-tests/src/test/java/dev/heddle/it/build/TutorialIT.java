@@ -49,7 +49,7 @@ class TutorialIT {
                 assertThat(tutorial.check(tutorial.gradle(repository, home).environment("JAVA_HOME", jdk)))
                         .contains("sm_120", "gfx1201");
             } finally {
-                Consumers.gradle(repository, home, tutorial.project(), "--stop").run();
+                Consumers.stopGradle(home);
             }
         }
     }

@@ -1,0 +1,53 @@
+package dev.heddle.toolchain;
+
+import dev.heddle.runtime.format.Format;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A run of the user's program with tuning on, whose results go to a file. */
+public record TuningRun(String mainClass, Path file) {
+    /** Within a project. Later runs find it on the class path. */
+    public static final String USUAL_FILE = "src/main/resources/" + Format.TUNING;
+
+    public static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+
+    public static TuningRun of(@Nullable String mainClass, Path file) throws BuildFailure {
+        if (mainClass == null) {
+            throw new BuildFailure("Name the program to tune, as in -Dheddle.mainClass=demo.Main");
+        }
+        return new TuningRun(mainClass, file);
+    }
+
+    /** An option that is null keeps the runtime's default. */
+    public Map<String, String> systemProperties(
+            @Nullable String device, @Nullable String seconds, @Nullable String totalSeconds) {
+        Map<String, String> properties = new HashMap<>(Map.of(
+                "java.util.logging.SimpleFormatter.format", "[%4$s] %5$s%6$s%n",
+                "heddle.tune", "true",
+                "heddle.tuning", file.toString()));
+        properties.compute("heddle.device", (name, none) -> device);
+        properties.compute("heddle.tune.seconds", (name, none) -> seconds);
+        properties.compute("heddle.tune.totalSeconds", (name, none) -> totalSeconds);
+        return properties;
+    }
+
+    /** Among the resources, the tuner's lock would be packaged. */
+    public void removeLock() throws IOException {
+        Files.deleteIfExists(Path.of(file + ".lock"));
+    }
+
+    public void conclude(int status, BuildLog log) throws BuildFailure {
+        if (status != 0) {
+            throw new BuildFailure(
+                    mainClass + " ended with status " + status + ". What was tuned until then is in " + file);
+        } else if (Files.exists(file)) {
+            log.info("The results are in " + file);
+        } else {
+            log.warn(mainClass + " ended with nothing tuned");
+        }
+    }
+}
