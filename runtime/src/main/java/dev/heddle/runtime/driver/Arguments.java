@@ -62,11 +62,6 @@ public final class Arguments {
         return Arrays.equals(values, 0, count, other.values, 0, other.count);
     }
 
-    /** The same wherever {@link #areSameAs} holds. */
-    public int digest() {
-        return Arrays.hashCode(Arrays.copyOf(values, count));
-    }
-
     public int count() {
         return count;
     }

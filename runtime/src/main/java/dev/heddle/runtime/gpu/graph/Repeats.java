@@ -1,7 +1,6 @@
 package dev.heddle.runtime.gpu.graph;
 
 import dev.heddle.runtime.driver.KernelLaunch;
-import java.util.Comparator;
 import java.util.List;
 
 /** Compares sequences of launches by the driver calls that a graph would save. */
@@ -13,10 +12,6 @@ final class Repeats {
     static final int LONG_NODES = MOST_NODES / 2 + 1;
 
     private static final int FEWEST_NODES = 4;
-
-    private static final Comparator<KernelLaunch> CUT_ORDER = Comparator.<KernelLaunch>comparingLong(
-                    launch -> launch.blocks().x())
-            .thenComparingInt(launch -> launch.arguments().digest());
 
     private Repeats() {}
 
@@ -58,18 +53,16 @@ final class Repeats {
         return best;
     }
 
-    /**
-     * Where to end a sequence that has no such period. Ending it before its largest launch cuts each round of a longer period
-     * in the same places, wherever the first cut fell. Among launches of one size, the arguments decide.
-     */
-    static int cut(List<KernelLaunch> launches) {
-        if (launches.size() <= MOST_NODES) {
-            return launches.size();
+    /** Whether a long sequence comes again at the start of the launches. Its first few rule most places out cheaply. */
+    static boolean recurs(List<KernelLaunch> sequence, List<KernelLaunch> launches) {
+        if (sequence.size() < LONG_NODES || sequence.size() > launches.size()) {
+            return false;
         }
-        int best = MOST_NODES;
-        for (int at = MOST_NODES - 1; at >= LONG_NODES; at--) {
-            best = CUT_ORDER.compare(launches.get(at), launches.get(best)) > 0 ? at : best;
+        for (int i = 0; i < FEWEST_NODES; i++) {
+            if (sequence.get(i).repeats(launches.get(i))) {
+                return saving(sequence, launches) > 0;
+            }
         }
-        return best;
+        return false;
     }
 }

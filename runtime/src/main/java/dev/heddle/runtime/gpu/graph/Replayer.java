@@ -49,7 +49,7 @@ final class Replayer {
         if (period > 0) {
             return attempt(period, () -> graphs.add(launches.subList(0, period)));
         }
-        return once(List.copyOf(launches.subList(0, outOfStep > 0 ? outOfStep : Repeats.cut(launches))));
+        return once(List.copyOf(launches.subList(0, outOfStep > 0 ? outOfStep : cut(launches))));
     }
 
     /** How many launches come before those of a known graph, or 0 if that is not soon. */
@@ -62,6 +62,22 @@ final class Replayer {
             }
         }
         return 0;
+    }
+
+    /** Ends a sequence where an earlier one comes again, so that each round of a long period is cut in the same places. */
+    private int cut(List<KernelLaunch> launches) {
+        if (launches.size() <= Repeats.MOST_NODES) {
+            return launches.size();
+        }
+        for (int skipped = 0; skipped < Repeats.MOST_NODES; skipped++) {
+            List<KernelLaunch> rest = launches.subList(skipped, launches.size());
+            for (List<KernelLaunch> earlier : seen) {
+                if (Repeats.recurs(earlier, rest)) {
+                    return skipped > 0 ? skipped : earlier.size();
+                }
+            }
+        }
+        return Repeats.MOST_NODES;
     }
 
     /** For a sequence that is not followed by its like, but may have come before. */
