@@ -280,9 +280,7 @@ class ConsumerIT {
             assertThat(java.run().success()).contains("energy 13.5 on cuda:0");
         }
         Path tuning = directory.resolve("tuning.txt");
-        String[] tune = {
-            "-Dheddle.device=cuda", "-Dheddle.tune=true", "-Dheddle.tune.seconds=1", "-Dheddle.tuning=" + tuning
-        };
+        String[] tune = {"-Dheddle.device=cuda", "-Dheddle.tune=true", "-Dheddle.tuning=" + tuning};
         Object[] cuda = ChildJvm.emulate("--driver-only", "cuda", shaded);
         ChildProcess.of(jdk.resolve("bin/java"))
                 .with((Object[]) tune)

@@ -95,9 +95,10 @@ class GradleIT {
                 tutorial.project().resolve("build.gradle"),
                 "application.applicationDefaultJvmArgs = ['-Dheddle.profile']");
         ChildProcess tune = gradle(tutorial.project(), "tuneKernels", "--offline", "--build-cache")
-                .with("--configuration-cache", "-Pheddle.device=cpu", "-Pheddle.tune.seconds=0.2");
+                .with("--configuration-cache", "-Pheddle.device=cpu", "-Pheddle.tune.seconds=8");
 
-        assertThat(tutorial.check(tune)).contains("Tuned Life.next", "Heddle profile of cpu", "The results are in");
+        assertThat(tutorial.check(tune))
+                .contains("for up to 8.00 s", "Tuned Life.next", "Heddle profile of cpu", "The results are in");
         Path resources = tutorial.project().resolve("src/main/resources/META-INF/heddle");
         assertThat(resources.toFile().list()).containsExactly("tuning.txt");
         assertThat(resources.resolve("tuning.txt")).content().contains("kernel=Life/next-0", "device=cpu");
