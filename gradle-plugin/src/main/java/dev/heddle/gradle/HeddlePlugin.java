@@ -101,6 +101,9 @@ public final class HeddlePlugin implements Plugin<Project> {
             task.getMainClass()
                     .convention(
                             property(project, "mainClass").orElse(application.flatMap(JavaApplication::getMainClass)));
+            boolean hasOthers =
+                    project.getParent() != null || !project.getChildProjects().isEmpty();
+            task.getProgramIsOptional().convention(application.map(own -> false).orElse(hasOthers));
             task.getJvmArguments().add(TuningRun.NATIVE_ACCESS);
             task.getJvmArguments()
                     .addAll(application

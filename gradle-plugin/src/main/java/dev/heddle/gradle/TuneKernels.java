@@ -32,10 +32,20 @@ public abstract class TuneKernels extends JavaExec {
     @Internal
     public abstract Property<String> getTotalSeconds();
 
+    /** Whether the program may be another project's. */
+    @Internal
+    public abstract Property<Boolean> getProgramIsOptional();
+
     @Override
     @TaskAction
     public void exec() {
         try {
+            if (getProgramIsOptional().get() && !TuningRun.canRun(getMainClass().getOrNull(), getClasspath())) {
+                getLogger()
+                        .lifecycle(
+                                "This project has no {} to tune", getMainClass().getOrElse("main class"));
+                return;
+            }
             TuningRun run = TuningRun.of(
                     getMainClass().getOrNull(), getTuning().get().getAsFile().toPath());
             systemProperties(run.systemProperties(

@@ -31,14 +31,16 @@ public final class ReportMojo extends AbstractMojo {
     @Parameter(defaultValue = "${project.build.sourceEncoding}")
     private @Nullable String encoding;
 
-    /** With the source roots that the build has added. */
-    @Parameter(defaultValue = "${executedProject}", readonly = true, required = true)
+    @Parameter(defaultValue = "${project}", readonly = true, required = true)
     private MavenProject project;
 
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
+        ForkedBuild.shareClasses(project);
+        // It has the source roots that the build has added.
+        MavenProject built = project.getExecutionProject();
         JavaSources sources = new JavaSources(
-                project.getCompileSourceRoots().stream().map(Path::of).toList(),
+                built.getCompileSourceRoots().stream().map(Path::of).toList(),
                 encoding == null ? StandardCharsets.UTF_8 : Charset.forName(encoding));
         Path classes = Path.of(project.getBuild().getOutputDirectory());
         try {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
+import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 @Execute(phase = LifecyclePhase.PROCESS_CLASSES)
 @SuppressWarnings("NullAway.Init") // Maven sets the fields.
 public final class TuneMojo extends AbstractMojo {
+    private static final String LACKS_PROGRAM = "heddle.lacksProgram";
+
     /** The program whose launches are tuned. */
     @Parameter(property = "heddle.mainClass")
     private @Nullable String mainClass;
@@ -61,12 +64,16 @@ public final class TuneMojo extends AbstractMojo {
     @Parameter(defaultValue = "${project}", readonly = true, required = true)
     private MavenProject project;
 
+    @Parameter(defaultValue = "${session}", readonly = true, required = true)
+    private MavenSession session;
+
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
-        if (project.getPackaging().equals("pom")) {
-            return;
-        }
+        ForkedBuild.shareClasses(project);
         try {
+            if (isPassedOver()) {
+                return;
+            }
             TuningRun run = TuningRun.of(mainClass, tuning.toPath());
             run.conclude(exitStatus(run), new BuildLog(getLog()::debug, getLog()::info, getLog()::warn));
         } catch (BuildFailure e) {
@@ -77,6 +84,24 @@ public final class TuneMojo extends AbstractMojo {
             Thread.currentThread().interrupt();
             throw new MojoExecutionException("Interrupted while running " + mainClass, e);
         }
+    }
+
+    /** If no module has the program, the last one tries, and so reports the cause. */
+    private boolean isPassedOver() throws IOException, DependencyResolutionRequiredException {
+        if (isParent(project)) {
+            return true;
+        } else if (TuningRun.canRun(
+                mainClass,
+                project.getRuntimeClasspathElements().stream().map(File::new).toList())) {
+            return false;
+        }
+        project.setContextValue(LACKS_PROGRAM, true);
+        return !session.getProjects().stream()
+                .allMatch(module -> isParent(module) || module.getContextValue(LACKS_PROGRAM) != null);
+    }
+
+    private static boolean isParent(MavenProject module) {
+        return module.getPackaging().equals("pom");
     }
 
     private List<String> command(TuningRun run) {

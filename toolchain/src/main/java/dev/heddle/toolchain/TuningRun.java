@@ -1,10 +1,15 @@
 package dev.heddle.toolchain;
 
 import dev.heddle.runtime.format.Format;
+import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +23,21 @@ public record TuningRun(String mainClass, Path file) {
     public static TuningRun of(@Nullable String mainClass, Path file) throws BuildFailure {
         if (mainClass == null) {
             throw new BuildFailure("Name the program to tune, as in -Dheddle.mainClass=demo.Main");
+        } else if (file.endsWith("off")) {
+            throw new BuildFailure("Tuning needs a file for its results, but heddle.tuning is 'off'");
         }
         return new TuningRun(mainClass, file);
+    }
+
+    /** In a build of several modules, tuning passes over those that cannot run the program. */
+    public static boolean canRun(@Nullable String mainClass, Iterable<File> classPath) throws IOException {
+        List<URL> places = new ArrayList<>();
+        for (File place : classPath) {
+            places.add(place.toURI().toURL());
+        }
+        try (URLClassLoader loader = new URLClassLoader(places.toArray(URL[]::new), null)) {
+            return mainClass != null && loader.findResource(mainClass.replace('.', '/') + ".class") != null;
+        }
     }
 
     /** An option that is null keeps the runtime's default. */
@@ -42,8 +60,8 @@ public record TuningRun(String mainClass, Path file) {
 
     public void conclude(int status, BuildLog log) throws BuildFailure {
         if (status != 0) {
-            throw new BuildFailure(
-                    mainClass + " ended with status " + status + ". What was tuned until then is in " + file);
+            throw new BuildFailure(mainClass + " ended with status " + status
+                    + (Files.exists(file) ? ". What was tuned until then is in " + file : ""));
         } else if (Files.exists(file)) {
             log.info("The results are in " + file);
         } else {

@@ -137,6 +137,17 @@ class GradleIT {
         assertThat(run.run().success()).contains("path 2.25");
     }
 
+    @Test
+    void tuningPassesOverTheProjectsThatLackTheProgram(@TempDir Path directory) throws IOException {
+        Path project = Consumers.copy("modules", directory);
+        ChildProcess tune = gradle(
+                project, "tuneKernels", "--offline", "--configuration-cache", "-Pheddle.cuda=off", "-Pheddle.amd=off");
+
+        assertThat(tune.run().success()).containsOnlyOnce(ModulesIT.ANSWER).contains("has no main class to tune");
+        assertThat(project.resolve(ModulesIT.TUNING)).content().contains("kernel=kernels.Lens/path-0");
+        assertThat(tune.with("-Pheddle.tuning=off").run().failure()).contains("heddle.tuning is 'off'");
+    }
+
     private static Tutorial tutorial(Path directory) throws IOException {
         Tutorial tutorial = Tutorial.in(directory);
         append(tutorial.project().resolve("build.gradle"), ONE_OF_EACH);

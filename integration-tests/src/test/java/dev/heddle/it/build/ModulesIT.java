@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A user's project of three modules: formulas, kernels that use them, and an application. */
 class ModulesIT {
     static final String OPTICS = "formulas/src/main/java/formulas/Optics.java";
+    static final String TUNING = "application/src/main/resources/META-INF/heddle/tuning.txt";
 
     /** Half of 1 + 2 + 3, times the index of crown glass. */
     static final String ANSWER = "path 4.5";
@@ -84,6 +85,27 @@ class ModulesIT {
         assertThat(application.run().failure()).contains("Kernel Lens.path is stale: formulas.Optics.java");
     }
 
+    @Test
+    void reportAndTuningBuildTheModulesThatTheyNeed() {
+        maven("heddle:report");
+        assertThat(project.resolve("kernels/target/heddle/report.html"))
+                .content()
+                .contains("Lens.path");
+
+        assertThat(maven("heddle:tune", "-Dheddle.mainClass=application.Main", "-Dheddle.device=cpu"))
+                .containsOnlyOnce(ANSWER);
+        assertThat(project.resolve(TUNING)).content().contains("kernel=kernels.Lens/path-0");
+    }
+
+    @Test
+    void tuningFailsIfNoModuleHasTheProgram() {
+        assertThat(command("heddle:tune", "-Dheddle.mainClass=application.Mian", "-Dheddle.cpu=off")
+                        .run()
+                        .failure())
+                .contains("application.Mian ended with status 1")
+                .doesNotContain("What was tuned");
+    }
+
     static void changeTheFormula(Path project) throws IOException {
         Path file = project.resolve(OPTICS);
         Files.writeString(file, Files.readString(file).replace("/ 2;", "/ 4;"));
@@ -95,10 +117,12 @@ class ModulesIT {
     }
 
     private String maven(String... arguments) {
+        return command(arguments).run().success();
+    }
+
+    private ChildProcess command(String... arguments) {
         return Consumers.maven(REPOSITORY, project, arguments)
-                .with("-Dheddle.cuda=off", "-Dheddle.amd=off", "-DargLine=" + Consumers.NATIVE_CODE_ONLY)
-                .run()
-                .success();
+                .with("-Dheddle.cuda=off", "-Dheddle.amd=off", "-DargLine=" + Consumers.NATIVE_CODE_ONLY);
     }
 
     private static ChildProcess java(Object... arguments) {
