@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A run of the user's program with tuning on, whose results go to a file. */
@@ -47,9 +48,9 @@ public record TuningRun(String mainClass, Path file) {
                 "java.util.logging.SimpleFormatter.format", "[%4$s] %5$s%6$s%n",
                 "heddle.tune", "true",
                 "heddle.tuning", file.toString()));
-        properties.compute("heddle.device", (name, none) -> device);
-        properties.compute("heddle.tune.seconds", (name, none) -> seconds);
-        properties.compute("heddle.tune.totalSeconds", (name, none) -> totalSeconds);
+        Optional.ofNullable(device).ifPresent(given -> properties.put("heddle.device", given));
+        Optional.ofNullable(seconds).ifPresent(given -> properties.put("heddle.tune.seconds", given));
+        Optional.ofNullable(totalSeconds).ifPresent(given -> properties.put("heddle.tune.totalSeconds", given));
         return properties;
     }
 
